@@ -1,0 +1,218 @@
+/**
+ * @file Tree-sitter grammar for Mie, an MLIR-like compiler IR
+ * @license MIT
+ *
+ * The grammar knows no op: an operation is results, a name, then tokens, groups and regions up to
+ * the end of the line. Closers are optional and every character is some token, so half-typed text
+ * damages only its own line. Reporting such text is the language server's job.
+ */
+
+/// <reference types="tree-sitter-cli/dsl" />
+
+const BLANK = '[ \\t\\v\\f\\u0085\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]';
+const WORD = '[A-Za-z_](-*[A-Za-z0-9_])*';
+const NAME = `${WORD}(-*\\.${WORD})*`;
+const DOTTED_NAME = `${WORD}(-*\\.${WORD})+`;
+const LOCAL_NAME = '(-*[A-Za-z0-9_.])+';
+const STRING_BODY = '"([^"\\\\\\r\\n]|\\\\[^\\r\\n])*';
+
+const OTHER_PUNCTUATION = ['-', '*', '+', '%', '$', '^', '#', '!', '~', '@', '?', '<', '>', '->'];
+
+export default grammar({
+  name: 'mie',
+
+  extras: $ => [new RegExp(BLANK), $.comment, $.continuation],
+
+  supertypes: $ => [$.operation],
+
+  inline: $ => [$._register, $._word, $._plain, $._atom, $._group, $._inline_item, $._item],
+
+  rules: {
+    source_file: $ => seq(
+      optional($._top_line),
+      repeat(seq($._newline, optional($._top_line))),
+    ),
+
+    _top_line: $ => choice($._line, alias($._stray_brace_line, $.invalid_line)),
+
+    _line: $ => choice(
+      $._statement,
+      prec.right(seq($.label, optional($._statement))),
+    ),
+
+    _statement: $ => choice($.operation, $.clause, $.invalid_line),
+
+    // Operations
+
+    operation: $ => choice(
+      $.custom_operation,
+      $.generic_operation,
+      $.graph_operation,
+      $.instruction,
+      $.incomplete_operation,
+    ),
+
+    custom_operation: $ => operation($, alias($.name, $.custom_name)),
+    graph_operation: $ => operation($, $.graph_name),
+    instruction: $ => operation($, $.instruction_name),
+
+    // The parts may come in any order here, so that a malformed op still has a tree.
+    generic_operation: $ => prec.right(seq(
+      optional(field('results', $.result_list)),
+      field('name', $.generic_name),
+      repeat(choice(
+        field('operands', $.operand_list),
+        field('successors', $.successor_list),
+        field('regions', $.region_list),
+        field('attributes', $.dictionary),
+        $.region,
+        $.successor,
+        $._register,
+        $._word,
+        $.name,
+        $._plain,
+        $.unmatched,
+        ',',
+        '=',
+      )),
+      optional(seq(':', optional(field('type', $.signature)))),
+    )),
+
+    incomplete_operation: $ => prec.right(seq(
+      field('results', $.result_list),
+      optional(seq(
+        choice($._register, $._word, $._plain, $._group, $.successor, $.region, $.unmatched, ',', '=', ':'),
+        optional($._items),
+      )),
+    )),
+
+    result_list: $ => seq($._registers, '='),
+    _registers: $ => choice($._register, seq($._registers, ',', $._register)),
+
+    operand_list: $ => prec.right(seq('(', optional(seq($._inline_item, repeat($._item))), optional(')'))),
+    region_list: $ => prec.right(seq(
+      '(',
+      choice($.region, alias($._empty_region, $.region)),
+      repeat(choice($._atom, $.parentheses, $.brackets, $.dictionary, $.successor, $.region, alias($._empty_region, $.region))),
+      optional(')'),
+    )),
+    successor_list: $ => prec.right(seq(
+      '[',
+      repeat(choice($._atom, $._group, $.region, alias($._listed_successor, $.successor))),
+      optional(']'),
+    )),
+    _listed_successor: $ => prec.right(seq(
+      field('name', $.block_name),
+      optional(':'),
+      optional(field('arguments', alias($.parentheses, $.argument_list))),
+    )),
+    signature: $ => $._items,
+
+    // `case {`, `get {`: a line that continues the operation before it.
+    clause: $ => prec.right(seq(
+      field('name', $._word),
+      optional($._inline_items),
+      field('body', $.region),
+      optional($._items),
+    )),
+
+    // Blocks and regions
+
+    label: $ => prec.right(seq(
+      field('name', $.block_name),
+      optional(field('parameters', alias($.parentheses, $.parameter_list))),
+      optional(':'),
+    )),
+
+    successor: $ => prec.right(seq(
+      field('name', $.block_name),
+      optional(field('arguments', alias($.parentheses, $.argument_list))),
+    )),
+
+    region: $ => prec.right(seq('{', repeat1($._region_line), optional('}'))),
+    _region_line: $ => prec.right(seq($._newline, optional($._line))),
+    _empty_region: _ => prec(1, seq('{', '}')),
+
+    // Lines that are no operation, label or clause
+
+    invalid_line: $ => prec.right(choice(
+      seq($._word, optional($._inline_items)),
+      seq(choice($._plain, $._group, $.region, ')', ']', ',', '=', ':'), optional($._items)),
+      seq($._registers, optional(seq(choice($._register, $._after_registers), optional($._items)))),
+      seq($._registers, ',', optional(seq(choice($._after_registers, ',', '='), optional($._items)))),
+    )),
+    _after_registers: $ => choice($._word, $.name, $._plain, $._group, $.successor, $.region, $.unmatched, ':'),
+    _stray_brace_line: $ => prec.right(seq('}', optional($._items))),
+
+    // What follows an op's name
+
+    _items: $ => prec.right(repeat1(choice($._item, $.unmatched))),
+    _inline_items: $ => prec.right(repeat1(choice($._inline_item, $.unmatched))),
+    _item: $ => choice($._inline_item, $.region),
+    _inline_item: $ => choice($._atom, $._group, $.successor),
+    _group: $ => choice($.parentheses, $.brackets, $.dictionary),
+
+    parentheses: $ => prec.right(seq('(', repeat($._item), optional(')'))),
+    brackets: $ => prec.right(seq('[', repeat($._item), optional(']'))),
+    dictionary: $ => prec.right(seq('{', repeat($._item), optional('}'))),
+    unmatched: _ => prec(-1, choice(')', ']', '}')),
+
+    _atom: $ => choice($._register, $._word, $.name, $._plain, ',', '=', ':'),
+    _register: $ => choice($.register, $.machine_register),
+    _word: $ => choice($.word, $.builtin_type),
+    _plain: $ => choice(
+      $.symbol,
+      $.dialect_type,
+      $.dialect_attribute,
+      $.integer,
+      $.float,
+      $.string,
+      $.unclosed_string,
+      $.stray,
+      ...OTHER_PUNCTUATION,
+    ),
+
+    // Tokens. Of two that match the same text, the earlier wins.
+
+    integer: _ => /-?([0-9]+|0[xX][0-9A-Fa-f]+)/,
+    float: _ => choice(
+      /-?[0-9]+(\.[0-9]*([eE][+-]?[0-9]+)?|[eE][+-]?[0-9]+)/,
+      /-?(inf|nan|INF|NaN)/,
+    ),
+    builtin_type: _ => /[if][0-9]+|index|str|ptr|memref|void/,
+
+    register: $ => dashed($, `%${LOCAL_NAME}`),
+    machine_register: $ => dashed($, `\\$${LOCAL_NAME}`),
+    block_name: $ => dashed($, `\\^${LOCAL_NAME}`),
+    symbol: $ => dashed($, `@${LOCAL_NAME}`),
+    dialect_type: $ => dashed($, `!${NAME}`),
+    dialect_attribute: $ => dashed($, `#${NAME}`),
+    generic_name: $ => dashed($, `~${DOTTED_NAME}`),
+    graph_name: $ => dashed($, `\\+${DOTTED_NAME}`),
+    instruction_name: $ => dashed($, `\\*${DOTTED_NAME}`),
+    name: $ => dashed($, DOTTED_NAME),
+    word: $ => dashed($, WORD),
+    _dash: _ => token.immediate('-'),
+
+    string: _ => new RegExp(`${STRING_BODY}"`),
+    unclosed_string: _ => new RegExp(`${STRING_BODY}\\\\?`),
+    comment: _ => /;[^\r\n]*/,
+    continuation: _ => new RegExp(`\\\\${BLANK}*(\\r\\n|\\r|\\n)`),
+    _newline: _ => /\r\n|\r|\n/,
+    stray: _ => token(prec(-1, /[^\r\n]/)),
+  },
+});
+
+function operation($, name) {
+  return prec.right(seq(
+    optional(field('results', $.result_list)),
+    field('name', name),
+    optional($._items),
+  ));
+}
+
+// A name may end in `-`, but never in the `-` of `->`. The lexer cannot look ahead, so trailing
+// dashes are tokens of their own, which lose to the longer `->`.
+function dashed($, pattern) {
+  return prec.right(seq(new RegExp(pattern), repeat($._dash)));
+}

@@ -1,0 +1,1 @@
+"""Lowering, name resolution, control flow and symbols."""

@@ -1,0 +1,1 @@
+"""The verifier: one module for each family of rules."""

@@ -1,0 +1,1 @@
+"""One module for each editor feature. Results are plain data."""

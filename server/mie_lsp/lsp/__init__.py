@@ -1,0 +1,1 @@
+"""The protocol. The only importer of pygls and lsprotocol."""

@@ -1,0 +1,1 @@
+"""From lines of text to tokens. The only importer of tree-sitter."""

@@ -1,0 +1,1 @@
+"""Documents, caches and settings. The only reader of the disk."""

@@ -9,7 +9,8 @@
 
 /// <reference types="tree-sitter-cli/dsl" />
 
-const BLANK = '[ \\t\\v\\f\\u0085\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]';
+const BLANKS = ' \\t\\v\\f\\u0085\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff';
+const BLANK = `[${BLANKS}]`;
 const WORD = '[A-Za-z_](-*[A-Za-z0-9_])*';
 const NAME = `${WORD}(-*\\.${WORD})*`;
 const DOTTED_NAME = `${WORD}(-*\\.${WORD})+`;
@@ -111,7 +112,7 @@ export default grammar({
     // `case {`, `get {`: a line that continues the operation before it.
     clause: $ => prec.right(seq(
       field('name', $._word),
-      optional($._inline_items),
+      inlineItems($),
       field('body', $.region),
       optional($._items),
     )),
@@ -136,7 +137,7 @@ export default grammar({
     // Lines that are no operation, label or clause
 
     invalid_line: $ => prec.right(choice(
-      seq($._word, optional($._inline_items)),
+      seq($._word, inlineItems($)),
       seq(choice($._plain, $._group, $.region, ')', ']', ',', '=', ':'), optional($._items)),
       seq($._registers, optional(seq(choice($._register, $._after_registers), optional($._items)))),
       seq($._registers, ',', optional(seq(choice($._after_registers, ',', '='), optional($._items)))),
@@ -147,7 +148,6 @@ export default grammar({
     // What follows an op's name
 
     _items: $ => prec.right(repeat1(choice($._item, $.unmatched))),
-    _inline_items: $ => prec.right(repeat1(choice($._inline_item, $.unmatched))),
     _item: $ => choice($._inline_item, $.region),
     _inline_item: $ => choice($._atom, $._group, $.successor),
     _group: $ => choice($.parentheses, $.brackets, $.dictionary),
@@ -199,7 +199,8 @@ export default grammar({
     comment: _ => /;[^\r\n]*/,
     continuation: _ => new RegExp(`\\\\${BLANK}*(\\r\\n|\\r|\\n)`),
     _newline: _ => /\r\n|\r|\n/,
-    stray: _ => token(prec(-1, /[^\r\n]/)),
+    // If this matched a blank, the lexer would make blanks part of the token after them.
+    stray: _ => token(prec(-1, new RegExp(`[^\\r\\n${BLANKS}]`))),
   },
 });
 
@@ -209,6 +210,12 @@ function operation($, name) {
     field('name', name),
     optional($._items),
   ));
+}
+
+// Not a rule of its own: that would have to end before `{`, where a region and a dictionary still
+// look alike.
+function inlineItems($) {
+  return repeat(choice($._inline_item, $.unmatched));
 }
 
 // A name may end in `-`, but never in the `-` of `->`. The lexer cannot look ahead, so trailing

@@ -2,6 +2,13 @@
 // can load the same file as a tree-sitter parser.
 #include <Python.h>
 
+// An editor has no Python to supply these. Unless they are weak, it cannot load a build that binds
+// symbols at load time, as hardened toolchains' builds do.
+#ifdef __ELF__
+#pragma weak PyCapsule_New
+#pragma weak PyModuleDef_Init
+#endif
+
 typedef struct TSLanguage TSLanguage;
 
 const TSLanguage *tree_sitter_mie(void);

@@ -1,0 +1,44 @@
+"""`mie-lsp paths`: where an editor finds the compiled parser and its queries."""
+
+import argparse
+import json
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+SUMMARY = "print where the tree-sitter parser and its queries are installed"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "name",
+        nargs="?",
+        choices=("parser", "queries"),
+        help="print only this path (default: both, as a JSON object)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    paths = {"parser": _parser_library(), "queries": _queries_folder()}
+    for name, path in paths.items():
+        if path is None:
+            print(f"mie-lsp: cannot find the {name}; reinstall mie-lsp", file=sys.stderr)
+            return 2
+    if arguments.name:
+        print(paths[arguments.name])
+    else:
+        print(json.dumps({name: str(path) for name, path in paths.items()}, ensure_ascii=False))
+    return 0
+
+
+def _parser_library() -> Path | None:
+    spec = find_spec("mie_lsp.syntax._binding")
+    return Path(spec.origin) if spec and spec.origin else None
+
+
+def _queries_folder() -> Path | None:
+    package = Path(__file__).resolve().parents[1]
+    in_wheel = package / "queries"
+    # An editable install runs from the checkout, where the queries stay with the grammar.
+    in_checkout = package.parent.parent / "grammar" / "queries"
+    return next((folder for folder in (in_wheel, in_checkout) if folder.is_dir()), None)

@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.mie setlocal filetype=mie

@@ -1,0 +1,32 @@
+if exists('b:did_ftplugin')
+  finish
+endif
+let b:did_ftplugin = 1
+
+let s:cpo = &cpoptions
+set cpoptions&vim
+
+setlocal comments=:; commentstring=;\ %s
+setlocal formatoptions-=t formatoptions+=cql
+" A name is one word, sigil included. 94 is `^`, which would mean "not" here.
+setlocal iskeyword=@,48-57,_,-,.,%,$,94,@-@,!,#
+
+command! -buffer -bar -nargs=? MieGraph call mie#graph#Open(<q-args>, <q-mods>)
+
+let b:undo_ftplugin = 'setlocal comments< commentstring< formatoptions< iskeyword<'
+      \ . ' | silent! delcommand MieGraph'
+
+if exists('g:loaded_ale') && !(has('nvim-0.11') && get(g:, 'mie_lsp', 1))
+  setlocal omnifunc=mie#ale#Complete
+  let b:undo_ftplugin .= ' | setlocal omnifunc<'
+endif
+
+if has('nvim-0.11') && luaeval('require("mie.treesitter").start()')
+  let b:undo_ftplugin .= ' | call v:lua.vim.treesitter.stop()'
+  call mie#fold#Enable('v:lua.vim.treesitter.foldexpr()')
+elseif has('folding')
+  call mie#fold#Enable('mie#fold#Level(v:lnum)')
+endif
+
+let &cpoptions = s:cpo
+unlet s:cpo

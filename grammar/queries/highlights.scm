@@ -38,7 +38,8 @@
 (comment) @comment
 
 ; Punctuation
-["=" "->" "-" "*" "+" "?" "<" ">"] @operator
+; A lone `-` is left out, since the same node ends a name such as `%a-`.
+["=" "->" "*" "+" "?" "<" ">"] @operator
 ["," ":"] @punctuation.delimiter
 ["(" ")" "[" "]" "{" "}"] @punctuation.bracket
 (continuation) @punctuation.special

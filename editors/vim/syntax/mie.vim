@@ -88,12 +88,12 @@ syntax match mieLabelColon /:/ contained nextgroup=mieHeadAfterLabel
 " What starts a continued line is neither a label nor an op name.
 call s:Match('mieContinuation', '\\' . s:blank . '*$', 'skipnl skipwhite nextgroup=@mieTokens')
 
-highlight default link mieCustomOperation Function
+highlight default link mieCustomOperation Statement
 highlight default link mieGenericOperation Macro
-highlight default link mieGraphOperation Statement
+highlight default link mieGraphOperation Special
 highlight default link mieInstruction Special
 highlight default link mieRegister Identifier
-highlight default link mieMachineRegister Special
+highlight default link mieMachineRegister Constant
 highlight default link mieIdentifier Constant
 highlight default link mieBlockLabel Label
 highlight default link mieBlockIdentifier Tag

@@ -19,7 +19,11 @@ const registry = new textmate.Registry({
   },
 });
 
-/** Returns `{line, start, end, scopes}` for each token; all from 0, columns in UTF-16 units. */
+/**
+ * Lines and columns count from 0, columns in UTF-16 units.
+ * @param {string} text
+ * @returns {Promise<{line: number, start: number, end: number, scopes: string[]}[]>}
+ */
 export async function tokenize(text, scopeName = 'source.mie') {
   const grammar = await registry.loadGrammar(scopeName);
   let state = textmate.INITIAL;

@@ -1,0 +1,36 @@
+// The entry point: wires commands and events to the server and the graph view.
+
+import * as vscode from 'vscode';
+
+import { GraphCommand } from './graph/command';
+import { Server } from './server/server';
+import { StatusItem } from './server/status-item';
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Mie', { log: true });
+  const current = new Server(log, context.extensionPath);
+  const graph = new GraphCommand(current, context.extensionUri);
+  const restart = () => current.restart();
+  server = current;
+
+  context.subscriptions.push(
+    log,
+    graph,
+    new StatusItem(current),
+    vscode.commands.registerCommand('mie.showGraph', (uri: unknown, line: unknown) => graph.run(uri, line)),
+    vscode.commands.registerCommand('mie.restartServer', restart),
+    vscode.commands.registerCommand('mie.showLog', () => log.show(true)),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+    vscode.workspace.onDidChangeWorkspaceFolders(restart),
+    vscode.workspace.onDidChangeConfiguration(async (event) => {
+      if (event.affectsConfiguration('mie.server.path')) await restart();
+    }),
+  );
+  void restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,62 @@
+// The LSP client for one server executable.
+
+import { createInterface } from 'node:readline';
+
+import type * as vscode from 'vscode';
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  RevealOutputChannelOn,
+  TransportKind,
+} from 'vscode-languageclient/node';
+
+export class Client extends LanguageClient {
+  constructor(executable: string, cwd: string, log: vscode.LogOutputChannel, onExit: () => void) {
+    super(
+      'mie',
+      'Mie',
+      { command: executable, transport: TransportKind.stdio, options: { cwd } },
+      {
+        documentSelector: [
+          { language: 'mie', scheme: 'file' },
+          { language: 'mie', scheme: 'untitled' },
+        ],
+        initializationOptions: { graphView: true },
+        outputChannel: log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        // The library logs all of stderr as errors, but the server's whole log goes there.
+        stdioOptions: { stdout: forward(log), stderr: forward(log) },
+        initializationFailedHandler: () => false,
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed: () => {
+            onExit();
+            return { action: CloseAction.DoNotRestart, handled: true };
+          },
+        },
+      },
+    );
+  }
+
+  /** Ends the server in any state. The library refuses to stop one that has not finished starting. */
+  async close(): Promise<void> {
+    const child = this.serverProcess;
+    try {
+      await this.dispose();
+    } catch {
+      child?.kill();
+    }
+  }
+
+  /** Only logs: the library would raise several notifications for one failed start. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+function forward(log: vscode.LogOutputChannel) {
+  return (input: NodeJS.ReadableStream) => {
+    createInterface({ input }).on('line', (line) => log.info(line));
+  };
+}

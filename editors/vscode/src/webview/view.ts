@@ -1,0 +1,61 @@
+// The script of the graph's webview.
+
+import type { FromView, ToView } from '../graph/messages';
+import { parseDrawing } from './drawing';
+import { Viewport } from './viewport';
+
+const ZOOM_STEP = 1.25;
+
+const editor = acquireVsCodeApi();
+const canvas = element('canvas');
+const notice = element('notice');
+const viewport = new Viewport(canvas);
+let subject: number | undefined;
+
+window.addEventListener('message', ({ data }: MessageEvent<ToView>) => {
+  // A notice leaves the last graph in place, dimmed.
+  canvas.classList.toggle('stale', data.kind === 'notice');
+  if (data.kind === 'notice') {
+    notice.textContent = data.text;
+    return;
+  }
+  const drawing = parseDrawing(data.svg);
+  const isEmpty = !drawing?.querySelector('[data-line]');
+  notice.textContent = isEmpty ? 'There is no function or graph to draw.' : '';
+  viewport.show(isEmpty ? undefined : drawing);
+  if (subject !== data.subject) viewport.reset();
+  subject = data.subject;
+});
+
+canvas.addEventListener('click', jump);
+canvas.addEventListener('keydown', (event) => {
+  if (event.key === 'Enter') jump(event);
+});
+canvas.addEventListener(
+  'wheel',
+  (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    viewport.zoom(ZOOM_STEP ** (-event.deltaY / 100));
+  },
+  { passive: false },
+);
+element('zoom-in').addEventListener('click', () => viewport.zoom(ZOOM_STEP));
+element('zoom-out').addEventListener('click', () => viewport.zoom(1 / ZOOM_STEP));
+element('fit').addEventListener('click', () => viewport.fit());
+send({ kind: 'ready' });
+
+function jump({ target }: Event): void {
+  const node = target instanceof Element ? target.closest<SVGElement>('[data-line]') : null;
+  if (node) send({ kind: 'jump', line: Number(node.dataset.line) });
+}
+
+function send(message: FromView): void {
+  editor.postMessage(message);
+}
+
+function element(id: string): HTMLElement {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}

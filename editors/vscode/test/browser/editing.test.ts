@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { Sandbox } from './sandbox';
+import { step, until, withWorkbench } from './workbench';
+
+// With a byte-order mark, CRLF, and a character of two UTF-16 units before the mistake.
+const PROGRAM = `\uFEFFfunc.func @twice(%x: i32) -> i32 {
+\t%sum = arith.addi %x, %x : i32
+\t~func.return(%sum) {note = "𝄞漢"} : (i32) -> ()
+}
+%bad = ~arith.constant() {note = "𝄞漢", value = 300 : i8} : () -> i8
+`.replaceAll('\n', '\r\n');
+
+const FILE = 'naïve #1.mie';
+
+test('editing with the real server', async (t) => {
+  const sandbox = new Sandbox({ [`project/${FILE}`]: PROGRAM });
+  sandbox.installServer('bin/mie-lsp');
+  await withWorkbench(sandbox, { file: FILE }, async (workbench) => {
+    const { page, squiggles } = workbench;
+
+    await step(t, 'a mistake gets a squiggle, exactly under it', async () => {
+      await squiggles.waitFor();
+      await until(async () => {
+        const [squiggle, number] = await Promise.all([squiggles.boundingBox(), workbench.token('300').boundingBox()]);
+        if (!squiggle || !number) return false;
+        return Math.abs(squiggle.x - number.x) < 2 && Math.abs(squiggle.width - number.width) < 2;
+      });
+    });
+
+    await step(t, 'hover shows the type and definition of a register', async () => {
+      await workbench.token('%sum').last().hover();
+      const hover = page.locator('.monaco-hover', { hasText: 'arith.addi' });
+      assert.match(await hover.innerText(), /i32/);
+    });
+
+    await step(t, 'go to definition', async () => {
+      await workbench.goTo(3, 17);
+      await page.keyboard.press('F12');
+      await workbench.cursorOn(2);
+    });
+
+    await step(t, 'mending the mistake clears the squiggle', async () => {
+      await workbench.token('300').dblclick();
+      await page.keyboard.type('30');
+      await squiggles.waitFor({ state: 'detached' });
+    });
+
+    await step(t, 'a mistake in mie.toml is reported there as soon as it is saved', async () => {
+      sandbox.write('project/mie.toml', 'dialect = []\n');
+      await workbench.open('mie.toml');
+      await squiggles.first().waitFor();
+    });
+
+    await step(t, 'an untitled file is checked', async () => {
+      await workbench.command('File: New Untitled Text File');
+      await page.locator('.tab.active', { hasText: 'Untitled' }).waitFor();
+      await squiggles.waitFor({ state: 'detached' });
+      await workbench.command('Change Language Mode');
+      await workbench.pick('Mie', 'Mie');
+      await workbench.status('check').waitFor();
+      await page.keyboard.insertText('%a = arith.addi %nothing, %nothing : i32');
+      await squiggles.first().waitFor();
+    });
+  });
+});

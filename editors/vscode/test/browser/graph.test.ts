@@ -1,0 +1,150 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { Sandbox } from './sandbox';
+import { PATIENCE_MS, step, withWorkbench } from './workbench';
+
+const MARKUP = "</text><script>alert(1)</script><a href='command:mie.showLog'>&amp;";
+const PROGRAM = `func.func @first() {
+\tcf.br ^only.first
+^only.first:
+\tfunc.return
+}
+func.func @second(%c: i1) {
+\tcf.br-cond %c, ^left, ^right
+^left:
+\tfunc.return
+^right:
+\tfunc.return
+}
+select.graph {
+\t%text = acme.text "${MARKUP}" -> str
+\t%quote = acme.text "\\" URL=\\"command:mie.showLog" -> str
+}
+`;
+const DANGEROUS = 'main :is(a, script, image, img, foreignObject, style, [href], [style], [onclick])';
+
+test('the graph view with the real server', async (t) => {
+  const sandbox = new Sandbox({ 'project/a.mie': PROGRAM });
+  sandbox.installServer('bin/mie-lsp');
+  await withWorkbench(sandbox, { file: 'a.mie' }, async (workbench) => {
+    const { page, graph } = workbench;
+    const node = (label: RegExp) => graph.locator('[data-line]', { hasText: label });
+    const right = node(/^\s*\^right/);
+
+    await step(t, 'a code lens opens the graph of its function beside the text', async () => {
+      await page.locator('.codelens-decoration a').nth(1).click();
+      await right.waitFor();
+      assert.equal(await node(/only\.first/).count(), 0);
+      assert.equal(await page.locator('.editor-group-container').count(), 2);
+    });
+
+    await step(t, 'a click on a node jumps to its line', async () => {
+      await right.click();
+      await workbench.cursorOn(10);
+    });
+
+    await step(t, 'the view stays on its function as lines are added above it', async () => {
+      await workbench.goTo(1, 1);
+      for (let count = 0; count < 4; count++) await page.keyboard.press('Enter');
+      await right.and(graph.locator('[data-line="13"]')).click();
+      await workbench.cursorOn(14);
+    });
+
+    await step(t, 'it follows edits', async () => {
+      await page.keyboard.insertText('^added: func.return\n');
+      await node(/\^added/).waitFor();
+    });
+
+    await step(t, 'the command shows the graph at the cursor, and its strings stay text', async () => {
+      await workbench.goTo(19, 1);
+      await workbench.command('Mie: Show Graph');
+      await node(/%quote/).waitFor();
+      assert.equal(await right.count(), 0);
+      assert.equal(await graph.locator(DANGEROUS).count(), 0);
+    });
+
+    await step(t, 'outside any function it shows them all', async () => {
+      await workbench.goTo(1, 1);
+      await workbench.command('Mie: Show Graph');
+      await node(/^\s*\^only\.first/).waitFor();
+      await right.waitFor();
+    });
+  });
+});
+
+test('the graph view with any DOT', async (t) => {
+  const sandbox = new Sandbox({
+    'project/a.mie': '\n\n; three\n',
+    'graph.dot': `digraph {
+      a [id="n0-line-3", label="${MARKUP.replace('&', '&amp;')}", URL="command:mie.showLog", tooltip="<b>"]
+      b [id="n1-line-999", label=<<table><tr><td href="javascript:alert(1)">cell</td></tr></table>>]
+      c [label="\u0001\uFFFF", fontname="x' onclick='alert(1)", class="stale", id="notice"]
+      a -> b [URL="javascript:alert(1)"]
+    }`,
+  });
+  sandbox.installMockServer('bin/mie-lsp');
+  await withWorkbench(sandbox, { file: 'a.mie' }, async (workbench) => {
+    const { page, graph } = workbench;
+    const nodes = graph.locator('[data-line]');
+    const width = async () => Number(await graph.locator('svg').getAttribute('width'));
+    await workbench.status('check').waitFor();
+    await workbench.command('Mie: Show Graph');
+
+    await step(t, 'markup shows as text, and links are dropped', async () => {
+      assert.equal((await nodes.first().textContent())?.trim(), MARKUP);
+      assert.equal(await graph.locator(`${DANGEROUS}, main [id], main [class]`).count(), 0);
+    });
+
+    await step(t, 'the content security policy would stop markup that got in', async () => {
+      const blocked = await graph.locator('main').evaluate(
+        (main, patience) =>
+          new Promise<string[]>((resolve, reject) => {
+            const directives = new Set<string>();
+            document.addEventListener('securitypolicyviolation', ({ effectiveDirective }) => {
+              if (directives.add(effectiveDirective).size === 3) resolve([...directives].sort());
+            });
+            const markup = '<script>document.title = "ran"</script><style>* {}</style><img src="data:,">';
+            main.append(document.createRange().createContextualFragment(markup));
+            setTimeout(reject, patience, new Error('some markup was not blocked'));
+          }),
+        PATIENCE_MS,
+      );
+      assert.deepEqual(blocked, ['img-src', 'script-src-elem', 'style-src-elem']);
+    });
+
+    await step(t, 'the keyboard jumps too, and a line past the end is the last', async () => {
+      await nodes.first().press('Enter');
+      await workbench.cursorOn(3);
+      await nodes.last().click();
+      await workbench.cursorOn(4);
+    });
+
+    await step(t, 'bad DOT gives a notice, and the zoom outlasts redrawing', async () => {
+      sandbox.write('graph.dot', 'digraph { ->');
+      await page.keyboard.type(';');
+      await graph.getByText('cannot be drawn').waitFor();
+
+      sandbox.write('graph.dot', 'digraph { x [id="n0-line-1"] }');
+      await page.keyboard.type(';');
+      await graph.getByText('x', { exact: true }).waitFor();
+      const before = await width();
+      await graph.getByLabel('Zoom in').click();
+      const zoomed = await width();
+      assert.ok(zoomed > before);
+
+      await nodes.click();
+      await workbench.cursorOn(1);
+      sandbox.write('graph.dot', 'digraph { y [id="n0-line-1"] }');
+      await page.keyboard.type(';');
+      await graph.getByText('y', { exact: true }).waitFor();
+      assert.equal(await width(), zoomed);
+    });
+
+    await step(t, 'an empty graph says so', async () => {
+      sandbox.write('graph.dot', 'digraph {}');
+      await page.keyboard.type(';');
+      await graph.getByText('no function or graph').waitFor();
+    });
+  });
+});

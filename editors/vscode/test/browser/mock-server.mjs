@@ -1,0 +1,12 @@
+// A language server that answers `mie/graph` with the DOT in the file that its argument names.
+
+import { readFileSync } from 'node:fs';
+
+import { createProtocolConnection } from 'vscode-languageserver-protocol/node';
+
+const connection = createProtocolConnection(process.stdin, process.stdout);
+connection.onRequest('initialize', () => ({ capabilities: {} }));
+connection.onRequest('mie/graph', () => ({ dot: readFileSync(process.argv[2], 'utf8') }));
+connection.onRequest('shutdown', () => null);
+connection.onNotification('exit', () => process.exit(0));
+connection.listen();

@@ -1,0 +1,99 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { Sandbox } from './sandbox';
+import { step, until, withWorkbench } from './workbench';
+
+const FILES = { 'project/a.mie': '%one = arith.constant 1 : i32\n' };
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+test('from no server to a running one', async (t) => {
+  const sandbox = new Sandbox({ ...FILES, 'project/notes.md': 'Text\n\n```mie\nfunc.return %fenced\n```\n\nand %prose\n' });
+  await withWorkbench(sandbox, { file: 'a.mie' }, async (workbench) => {
+    const { page } = workbench;
+    const latest = () => sandbox.starts().at(-1)?.pid ?? assert.fail('no server was started');
+
+    await step(t, 'with none, it says how to install one and still highlights', async () => {
+      await workbench.notification('pipx install .').waitFor();
+      await workbench.status('warning').waitFor();
+      await workbench.token('arith.constant').waitFor();
+    });
+
+    await step(t, 'one that cannot start gives one message, and its output is in the log', async () => {
+      sandbox.installServer('bin/mie-lsp', ['sh', '-c', 'echo no module named pygls >&2; exit 1']);
+      await workbench.notification('pipx install .').getByText('Try Again').click();
+      await workbench.notification('server failed').waitFor();
+      await until(async () => (await workbench.notification('').count()) === 1);
+      await workbench.notification('server failed').getByText('Show Log').click();
+      await page.keyboard.press('F1');
+      await workbench.pick('>View: Toggle Maximized Panel', 'View: Toggle Maximized Panel');
+      await page.locator('.output-view').getByText(/no\smodule\snamed\spygls/).waitFor();
+      await workbench.command('View: Toggle Panel Visibility');
+      assert.equal(sandbox.starts().length, 1);
+    });
+
+    await step(t, 'a click on the status item finds a new one', async () => {
+      sandbox.installMockServer('bin/mie-lsp');
+      await workbench.status('warning').click();
+      await workbench.status('check').waitFor();
+    });
+
+    await step(t, 'a restart ends the old process, and prefers .venv', async () => {
+      const old = latest();
+      sandbox.installMockServer('project/.venv/bin/mie-lsp');
+      await workbench.command('Mie: Restart Server');
+      await until(() => latest() !== old && !isAlive(old));
+      await workbench.status('check').waitFor();
+      assert.equal(sandbox.starts().at(-1)?.name, 'project/.venv/bin/mie-lsp');
+    });
+
+    await step(t, 'a server that dies is started again', async () => {
+      const old = latest();
+      process.kill(old, 'SIGKILL');
+      await until(() => latest() !== old);
+      await workbench.status('check').waitFor();
+    });
+
+    await step(t, 'a new setting applies at once', async () => {
+      sandbox.write('project/.vscode/settings.json', '{"mie.server.path": "tools/nothing"}');
+      await workbench.notification('names no executable').waitFor();
+      await until(() => !sandbox.starts().some(({ pid }) => isAlive(pid)));
+    });
+
+    await step(t, 'a Markdown fence is highlighted, and only the fence', async () => {
+      await workbench.open('notes.md');
+      await workbench.token('%fenced').waitFor();
+      await workbench.token('and %prose').waitFor();
+    });
+  });
+});
+
+test('an untrusted workspace runs none of its servers until it is trusted', async () => {
+  const sandbox = new Sandbox({ ...FILES, 'project/.vscode/settings.json': '{"mie.server.path": "../named"}' });
+  sandbox.installMockServer('project/.venv/bin/mie-lsp');
+  // Outside the workspace, so that only the withholding of the setting keeps it from running.
+  sandbox.installMockServer('named');
+  const started = () => sandbox.starts().map(({ name }) => name);
+
+  await withWorkbench(sandbox, { file: 'a.mie', trusted: false }, async (workbench) => {
+    await workbench.notification('only if you trust').waitFor();
+    assert.deepEqual(started(), []);
+
+    sandbox.installMockServer('bin/mie-lsp');
+    await workbench.command('Mie: Restart Server');
+    await workbench.status('check').waitFor();
+    assert.deepEqual(started(), ['bin/mie-lsp']);
+
+    await workbench.command('Workspaces: Manage Workspace Trust');
+    await workbench.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await until(() => started().length > 1);
+    assert.deepEqual(started(), ['bin/mie-lsp', 'named']);
+  });
+});

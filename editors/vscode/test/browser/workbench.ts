@@ -1,0 +1,119 @@
+// Drives the editor in Chromium as a user would.
+
+import type { TestContext } from 'node:test';
+import { pathToFileURL } from 'node:url';
+
+import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
+
+import { startCodeServer } from './code-server';
+import { findTool, type Sandbox } from './sandbox';
+
+interface Options {
+  /** The file of the workspace to open. */
+  file: string;
+  trusted?: boolean;
+  settings?: object;
+}
+
+/** Only ends a test that hangs; a loaded machine must never reach it. */
+export const PATIENCE_MS = 60_000;
+
+/** Runs `steps` in a fresh editor, then removes the editor and the sandbox. */
+export async function withWorkbench(
+  sandbox: Sandbox,
+  { file, trusted = true, settings = {} }: Options,
+  steps: (workbench: Workbench) => Promise<void>,
+): Promise<void> {
+  const server = await startCodeServer(sandbox, trusted, settings);
+  try {
+    const browser = await chromium.launch({
+      executablePath: findTool('chromium'),
+      args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
+    try {
+      page.setDefaultTimeout(PATIENCE_MS);
+      const payload = JSON.stringify([['openFile', `vscode-remote://${pathToFileURL(sandbox.path(`project/${file}`)).pathname}`]]);
+      await page.goto(`${server.url}?${new URLSearchParams({ folder: sandbox.path('project'), payload }).toString()}`);
+      await page.locator('.view-line').first().waitFor();
+      await steps(new Workbench(page));
+    } catch (error) {
+      await page.screenshot({ path: 'failure.png' });
+      throw error;
+    } finally {
+      await browser.close();
+    }
+  } finally {
+    await server.stop();
+    sandbox.remove();
+  }
+}
+
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  get graph(): FrameLocator {
+    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  get squiggles(): Locator {
+    return this.page.locator('.editor-instance .squiggly-error');
+  }
+
+  status(icon: 'check' | 'warning'): Locator {
+    return this.page.locator('.statusbar-item', { hasText: 'mie-lsp' }).locator(`.codicon-${icon}`);
+  }
+
+  notification(text: string): Locator {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  /** A piece of text that is highlighted as one token. */
+  token(text: string): Locator {
+    return this.page.locator('.editor-instance .view-line').getByText(text, { exact: true });
+  }
+
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press('F1');
+    await this.pick(`>${title}`, title);
+  }
+
+  async open(file: string): Promise<void> {
+    await this.page.keyboard.press('F1');
+    await this.pick(file, file);
+    await this.page.locator('.tab.active', { hasText: file }).waitFor();
+  }
+
+  async pick(query: string, label: string): Promise<void> {
+    await this.page.locator('.quick-input-box input').fill(query);
+    await this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+  }
+
+  /** Lines and columns count from 1, as the editor shows them. */
+  async goTo(line: number, column: number): Promise<void> {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(`:${line}:${column}`);
+    await this.page.locator('.quick-input-list').getByText(`Go to line ${line}`).waitFor();
+    await this.page.keyboard.press('Enter');
+    await this.cursorOn(line);
+  }
+
+  async cursorOn(line: number): Promise<void> {
+    await this.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
+  }
+}
+
+export async function until(condition: () => boolean | Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await condition())) {
+    if (Date.now() > deadline) throw new Error(`never came true: ${condition.toString()}`);
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+}
+
+/** A subtest whose failure ends its parent, as the later steps build on it. */
+export async function step(t: TestContext, name: string, body: () => Promise<void>): Promise<void> {
+  let outcome: Promise<void> | undefined;
+  await t.test(name, () => (outcome = body()));
+  await outcome;
+}

@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { test } from 'node:test';
+
+import snippets from '../../snippets.json';
+
+const PARAMETERS = '%a: i32, %b: i32, %lb: index, %ub: index, %step: index, %condition: i1';
+
+function withDefaults(body: string[]): string {
+  const values = new Map<string, string>();
+  return body
+    .join('\n')
+    .replace(/\$\{(\d):([^}]*)\}/g, (_, stop: string, value: string) => (values.set(stop, value), value))
+    .replace(/\$(\d)/g, (_, stop: string) => values.get(stop) ?? '');
+}
+
+function inContext(prefix: string, text: string): string {
+  if (['module', 'func', 'graph'].includes(prefix)) return text;
+  if (prefix === 'block') return `func.func @f(%x: i32) {\ncf.br ^name(%x: i32)\n${text}\nfunc.return\n}`;
+  return `func.func @f(${PARAMETERS}) {\n${text}\nfunc.return\n}`;
+}
+
+for (const { prefix, body } of Object.values(snippets)) {
+  test(`the snippet ${prefix} is valid Mie as it stands`, () => {
+    const input = `${inContext(prefix, withDefaults(body))}\n`;
+    const { status, stdout, stderr, error } = spawnSync('mie-lsp', ['check', '-'], { input, encoding: 'utf8' });
+    assert.ifError(error);
+    assert.equal(status, 0, stdout + stderr);
+  });
+}

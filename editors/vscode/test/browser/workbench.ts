@@ -1,7 +1,6 @@
 // Drives the editor in Chromium as a user would.
 
 import type { TestContext } from 'node:test';
-import { pathToFileURL } from 'node:url';
 
 import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
 
@@ -33,10 +32,10 @@ export async function withWorkbench(
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
     try {
       page.setDefaultTimeout(PATIENCE_MS);
-      const payload = JSON.stringify([['openFile', `vscode-remote://${pathToFileURL(sandbox.path(`project/${file}`)).pathname}`]]);
-      await page.goto(`${server.url}?${new URLSearchParams({ folder: sandbox.path('project'), payload }).toString()}`);
-      await page.locator('.view-line').first().waitFor();
-      await steps(new Workbench(page));
+      await page.goto(`${server.url}?folder=${encodeURIComponent(sandbox.path('project'))}`);
+      const workbench = new Workbench(page);
+      await workbench.open(file);
+      await steps(workbench);
     } catch (error) {
       await page.screenshot({ path: 'failure.png' });
       throw error;
@@ -79,9 +78,8 @@ export class Workbench {
   }
 
   async open(file: string): Promise<void> {
-    await this.page.keyboard.press('F1');
-    await this.pick(file, file);
-    await this.page.locator('.tab.active', { hasText: file }).waitFor();
+    await this.page.locator('.explorer-folders-view').getByText(file, { exact: true }).dblclick();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${encodeURIComponent(file)}"]`).waitFor();
   }
 
   async pick(query: string, label: string): Promise<void> {

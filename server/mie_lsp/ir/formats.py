@@ -1,0 +1,88 @@
+"""The compiled form of an op's `format`. The same elements match, describe and print an op."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """A word or punctuation. An empty one only keeps its neighbours from being spaced apart."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Variable:
+    """`$name`: an operand, attribute, successor, region or region parameter."""
+
+    name: str
+    is_list: bool
+    """Whether it stands for all of a variadic's items, with commas between them."""
+
+
+@dataclass(frozen=True)
+class Types:
+    """`type(...)` or `type-list(...)`: the types of some operands, results or parameters."""
+
+    names: tuple[str, ...]
+    is_list: bool
+    """Whether it may stand for another number of types than one."""
+    is_item: bool = False
+    """Whether it is the type of the parameter, or the item of a repetition, just before it."""
+    parenthesized: bool = False
+    before_arrow: bool = False
+    optional_names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Returns:
+    """`returns($name)`: the results of the function type in an attribute."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Message:
+    """`message($values, $attribute)`: `word`, `key:%a key:%b` or `word(key:%a, _:%b)`."""
+
+    values: str
+    attribute: str
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """`attr-dict`: where attributes that the format does not name are printed."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`(a | b)`, or with `?` after it, a part that may be left out. The first fit is taken."""
+
+    options: tuple[Format, ...]
+    is_optional: bool
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """`(a)*`, or `list(a)`: one or more with commas between them."""
+
+    body: Format
+    with_commas: bool
+
+
+Element: TypeAlias = Keyword | Variable | Types | Returns | Message | Dictionary | Choice | Repeat
+Format: TypeAlias = tuple[Element, ...]
+
+
+def elements_in(format_: Format) -> Iterator[Element]:
+    """Every element, at any depth, in the order of the text."""
+    for element in format_:
+        yield element
+        if isinstance(element, Choice):
+            for option in element.options:
+                yield from elements_in(option)
+        elif isinstance(element, Repeat):
+            yield from elements_in(element.body)

@@ -1,0 +1,179 @@
+"""What a statement's skeleton means, apart from any place or names.
+
+A form is worked out once and shared by every statement with that skeleton, so it must not change.
+It refers to text by tokens; a statement turns a token into its real text and its span.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from mie_lsp.ir import definitions
+from mie_lsp.ir.definitions import OpDefinition, Part
+from mie_lsp.ir.types import Type
+from mie_lsp.syntax.tokens import Token
+
+
+class Fault(NamedTuple):
+    """A mistake in the tokens from `first` to `last`. In `message`, `{found}` is their text."""
+
+    code: str
+    first: Token
+    last: Token
+    message: str
+    replacement: str | None = None
+    related: tuple[Token, str] | None = None
+
+
+class TypeMention(NamedTuple):
+    """One place where a type is written."""
+
+    type: Type
+    first: Token
+    last: Token
+
+
+class Attribute(NamedTuple):
+    kind: str
+    """integer, float, string, array, type, symbol, word, message, flag, dialect or error."""
+    token: Token
+    """The literal itself, where there is one; else `first`."""
+    first: Token
+    last: Token
+    type: Type | None = None
+    """Of a number; for the kind `type`, the value."""
+    items: tuple[Attribute, ...] = ()
+    key: Token | None = None
+    """Its name, if it stands in a dictionary."""
+
+
+class Operand(NamedTuple):
+    token: Token
+    part: Part | None = None
+    """None for a successor's argument, and in an unknown op."""
+    stated: TypeMention | None = None
+    as_parameter: Type | None = None
+    """In an unknown op's header, a register that cannot be used there is a parameter of the op's
+    regions, of this type."""
+
+
+class Parameter(NamedTuple):
+    token: Token
+    stated: Type | None
+    part: Part | None = None
+
+
+class Successor(NamedTuple):
+    token: Token
+    arguments: tuple[int, ...]
+    """Indices of the op's operands."""
+    last: Token
+    part: Part | None = None
+
+
+class RegionForm(NamedTuple):
+    token: Token
+    part: Part | None = None
+    parameters: tuple[Parameter, ...] = ()
+
+
+class Number(NamedTuple):
+    """A literal whose value must fit a type, and perhaps an enum."""
+
+    token: Token
+    type: Type
+    enum: Part | None = None
+
+
+class Label(NamedTuple):
+    name: Token
+    parameters: tuple[Parameter, ...]
+    last: Token
+    is_malformed: bool
+    faults: tuple[Fault, ...]
+
+
+class Typing(NamedTuple):
+    """An op's rules applied to the types of its operands."""
+
+    misstated: tuple[int, ...]
+    """The operands whose stated type is not their own."""
+    fault: Fault | None
+    """The first rule that is broken."""
+    results: tuple[Type, ...]
+    parameters: tuple[tuple[Type, ...], ...]
+    """For each region, the types of the parameters in the op's header."""
+    entries: tuple[tuple[Type, ...] | None, ...]
+    """For each region, the types that its entry block must have, if the rules say."""
+
+
+Style = Literal["none", "custom", "generic", "invalid"]
+
+
+@dataclass(slots=True, eq=False)
+class Form:
+    style: Style = "none"
+    """`none` for a blank line or a label alone; `invalid` for a line that is not an operation."""
+    tokens: tuple[Token, ...] = ()
+    label: Label | None = None
+    name: Token | None = None
+    definition: OpDefinition | None = None
+    """None if the op is unknown, or is broken and so counts as unknown."""
+    meant: OpDefinition | None = None
+    """What the name refers to, even if the op is broken."""
+    breakage: Fault | None = None
+    """The first of syntax, limit, unknown-op, bad-form, misplaced-op and arity."""
+    faults: tuple[Fault, ...] = ()
+    """The other mistakes that show in the skeleton alone."""
+    has_syntax_error: bool = False
+
+    results: tuple[Token, ...] = ()
+    """The named results."""
+    result_types: tuple[Type, ...] = ()
+    """Of all results, named or not, as far as the skeleton tells."""
+    stated_results: Mapping[str, tuple[Type | None, ...]] = field(default_factory=dict)
+    """For each of the definition's results, one entry for each item."""
+    result_mentions: tuple[TypeMention, ...] = ()
+    """Where result types are written."""
+    operands: tuple[Operand, ...] = ()
+    """Every use of a register, in the order of the text; the arguments of successors too."""
+    successors: tuple[Successor, ...] = ()
+    regions: tuple[RegionForm, ...] = ()
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    numbers: tuple[Number, ...] = ()
+    signature: Type | None = None
+    """A function's type, if it declares one."""
+    symbol: Token | None = None
+    """The symbol that the op defines."""
+    references: tuple[Token, ...] = ()
+    """The symbols that it names."""
+    callee: Token | None = None
+    mentions: tuple[TypeMention | Attribute, ...] = ()
+    """Every type and attribute that is written, inner ones first."""
+    unknown_dialects: tuple[tuple[str, Fault], ...] = ()
+
+    is_plain: bool = False
+    """Whether the op is sound, and has nothing to it but typed operands and results."""
+    infers: bool = False
+    """Whether a result or a parameter takes its type from a register."""
+    has_place: bool = False
+    """Whether it needs a certain parent, a function or a graph around it."""
+    traits: frozenset[str] = frozenset()
+    operand_slots: tuple[int, ...] = ()
+    typings: dict[tuple[Type, ...], Typing] = field(default_factory=dict)
+    """Remembers the outcome for each list of operand types."""
+    as_unknown: Callable[[], Form] | None = None
+    """How the op reads where it is misplaced. None if an earlier breakage hides its place."""
+
+    @property
+    def is_broken(self) -> bool:
+        return self.breakage is not None or self.meant is not self.definition
+
+    @property
+    def is_function(self) -> bool:
+        return definitions.FUNCTION in self.traits
+
+
+NO_FORM = Form()

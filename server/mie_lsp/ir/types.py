@@ -1,0 +1,140 @@
+"""Types. They are interned, so two spellings of one type are one object."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+from weakref import WeakValueDictionary
+
+TypeParameter: TypeAlias = "Type | int | str | tuple[TypeParameter, ...]"
+
+INTEGER = "builtin.int"
+FLOAT = "builtin.float"
+MEMREF = "memref.memref"
+FUNCTION = "function"
+STORAGE = "storage"
+FLOAT_WIDTHS = (16, 32, 64, 80, 128)
+SHORT_NAMES = {"builtin.index": "index", "builtin.string": "str", "ptr.ptr": "ptr"}
+
+
+class Type:
+    __slots__ = ("__weakref__", "is_opaque", "name", "parameters", "text")
+
+    name: str
+    """`dialect.type`, or FUNCTION or STORAGE."""
+    text: str
+    """The shortest spelling."""
+    parameters: Mapping[str, TypeParameter]
+    is_opaque: bool
+    """Whether its dialect is unknown."""
+
+    def __str__(self) -> str:
+        return self.text
+
+    __repr__ = __str__
+
+    @property
+    def long_text(self) -> str:
+        if self.name in (INTEGER, FLOAT):
+            return f"!{self.name}<{self.parameters['width']}>"
+        if self.name == MEMREF:
+            return f"!memref.{self.text}"
+        return f"!{self.name}" if self.name in SHORT_NAMES else self.text
+
+    @property
+    def is_integer(self) -> bool:
+        return self.name == INTEGER or self is INDEX
+
+    @property
+    def is_float(self) -> bool:
+        return self.name == FLOAT
+
+    @property
+    def width(self) -> int:
+        """Of an integer or a float, in bits."""
+        width = self.parameters.get("width", 64)
+        assert isinstance(width, int)
+        return width
+
+    def part(self, name: str) -> tuple[Type, ...]:
+        """The types in one parameter, such as a function's `inputs` or a memref's `element`."""
+        value = self.parameters.get(name, ())
+        return tuple(
+            t for t in (value if isinstance(value, tuple) else (value,)) if type(t) is Type
+        )
+
+
+_interned: WeakValueDictionary[tuple[str, bool], Type] = WeakValueDictionary()
+
+
+def intern(
+    name: str,
+    text: str,
+    parameters: Mapping[str, TypeParameter] | None = None,
+    is_opaque: bool = False,
+) -> Type:
+    # Projects may define one type with other parameter names, so those are part of the key.
+    key = (" ".join([text, *(parameters or ())]), is_opaque)
+    if (type_ := _interned.get(key)) is None:
+        type_ = _interned[key] = Type()
+        type_.name, type_.text, type_.is_opaque = name, text, is_opaque
+        type_.parameters = parameters or {}
+    return type_
+
+
+def integer(width: int) -> Type:
+    return intern(INTEGER, f"i{width}", {"width": width})
+
+
+def floating(width: int) -> Type:
+    return intern(FLOAT, f"f{width}", {"width": width})
+
+
+def memref(shape: Sequence[int | str], element: Type) -> Type:
+    text = "*".join(map(str, [*shape, element]))
+    return intern(MEMREF, f"memref<{text}>", {"shape": tuple(shape), "element": element})
+
+
+def function(inputs: Sequence[Type], results: Sequence[Type]) -> Type:
+    parameters = {"inputs": tuple(inputs), "results": tuple(results)}
+    return intern(FUNCTION, f"{type_list(inputs)} -> {result_list(results)}", parameters)
+
+
+def storage(members: Sequence[Type]) -> Type:
+    return intern(STORAGE, type_list(members), {"members": tuple(members)})
+
+
+def named(name: str, parameters: Mapping[str, TypeParameter] | None = None) -> Type:
+    values = [
+        str(item)
+        for value in (parameters or {}).values()
+        for item in (value if isinstance(value, tuple) else (value,))
+    ]
+    text = f"!{name}<{', '.join(values)}>" if values else SHORT_NAMES.get(name, f"!{name}")
+    return intern(name, text, parameters)
+
+
+def type_list(types: Sequence[Type]) -> str:
+    return f"({', '.join(map(str, types))})"
+
+
+def result_list(types: Sequence[Type]) -> str:
+    """The types as they are written after `->`."""
+    bare = len(types) == 1 and types[0].name not in (FUNCTION, STORAGE)
+    return types[0].text if bare else type_list(types)
+
+
+def matches(a: TypeParameter, b: TypeParameter) -> bool:
+    """Equality, except that an unknown type, at any depth, matches every type."""
+    if a == b or a is UNKNOWN or b is UNKNOWN:
+        return True
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(matches, a, b))
+    if isinstance(a, Type) and isinstance(b, Type) and a.name == b.name and not a.is_opaque:
+        return matches(tuple(a.parameters.values()), tuple(b.parameters.values()))
+    return False
+
+
+UNKNOWN = intern("?", "?")
+"""A type that is not known, or is in error."""
+INDEX = named("builtin.index")

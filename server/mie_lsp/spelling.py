@@ -1,0 +1,73 @@
+"""Suggests the nearest name for a typo, and words small parts of messages."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Collection, Iterable, Iterator
+
+_SCAN_AT_MOST = 300
+_LONGEST = 100
+_NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
+
+
+def nearest(name: str, *tables: Collection[str], excluded: Collection[str] = ()) -> str | None:
+    """The closest name in any table, if one is close enough to be a typo. Earlier tables win."""
+    if len(name) > _LONGEST:
+        return None
+    allowed = min(3, max(1, len(name) // 3))
+    best = None
+    for table in tables:
+        # A big table is probed instead of scanned, so that many errors stay linear.
+        small = len(table) <= _SCAN_AT_MOST
+        for candidate in sorted(table if small else filter(table.__contains__, _one_edit(name))):
+            if candidate == name or candidate in excluded:
+                continue
+            if (distance := _distance(name, candidate, allowed)) <= allowed:
+                best, allowed = candidate, distance - 1
+    return best
+
+
+def did_you_mean(name: str | None) -> str:
+    return f"; did you mean `{name}`?" if name else ""
+
+
+def counted(count: int, noun: str) -> str:
+    plural = "indices" if noun == "index" else f"{noun}s"
+    return f"{count} {noun if count == 1 else plural}"
+
+
+def one_of(choices: Iterable[str]) -> str:
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def shortened(text: str, length: int = 80) -> str:
+    return text if len(text) <= length else f"{text[: length - 3]}..."
+
+
+def _one_edit(name: str) -> Iterator[str]:
+    for cut in range(len(name) + 1):
+        head, tail = name[:cut], name[cut:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for character in _NAME_CHARACTERS:
+            yield head + character + tail
+            yield head + character + tail[1:]
+
+
+def _distance(a: str, b: str, allowed: int) -> int:
+    """Edit distance, in which swapping two neighbours is one edit. Exact only up to `allowed`."""
+    if abs(len(a) - len(b)) > allowed or len(set(a) - set(b)) > allowed:
+        return allowed + 1
+    older = previous = list(range(len(b) + 1))
+    for i, left in enumerate(a, 1):
+        current = [i]
+        for j, right in enumerate(b, 1):
+            cost = min(previous[j] + 1, current[-1] + 1, previous[j - 1] + (left != right))
+            if i > 1 and j > 1 and left == b[j - 2] and right == a[i - 2]:
+                cost = min(cost, older[j - 2] + 1)
+            current.append(cost)
+        if min(current) > allowed:
+            return allowed + 1
+        older, previous = previous, current
+    return previous[-1]

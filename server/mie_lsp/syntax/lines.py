@@ -1,0 +1,88 @@
+"""The line scan: marks the few lines that decide where an op or a region begins and ends."""
+
+from __future__ import annotations
+
+import re
+
+from mie_lsp.limits import LINE_CHARACTERS
+from mie_lsp.text import BLANKS, BOM, LINE_ENDS
+
+CLOSES = 1
+"""`}` is first on the line."""
+OPENS = 2
+"""`{` is last on the line, comments aside."""
+JOINS = 4
+"""The line ends in a continuation."""
+WORD = 8
+"""The line opens or joins, and starts with an undotted word."""
+SEPARATES = 16
+"""The line is `; -----`."""
+TOO_LONG = 32
+
+SEPARATOR = "; -----"
+_TAB_WIDTH = 4
+_SPACE = BLANKS + LINE_ENDS
+
+_code = re.compile(r'(?:[^";]++|"(?:[^"\\]|\\.)*+")*+').match
+_word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*+(?!\.[A-Za-z_])").match
+_next_mark = re.compile(rb"[^\0]").search
+find_marks = re.compile(rb"[^\0]").finditer
+
+
+def mark_lines(lines: list[str]) -> bytearray:
+    marks = bytearray(
+        [
+            _mark(line) if "{" in line or "}" in line or "\\" in line or SEPARATOR in line else 0
+            for line in lines
+        ]
+    )
+    if max(map(len, lines), default=0) > LINE_CHARACTERS:
+        for row, line in enumerate(lines):
+            if len(line) > LINE_CHARACTERS and not marks[row] & SEPARATES:
+                marks[row] |= TOO_LONG
+    return marks
+
+
+def code_of(line: str) -> str:
+    """The line without its comment and outer blanks. An unclosed string is cut to its quote."""
+    line = line.strip(_SPACE)
+    if '"' not in line and ";" not in line:
+        return line
+    match = _code(line)
+    assert match
+    end = match.end()
+    return line[: end + 1] if line.startswith('"', end) else line[:end].rstrip(BLANKS)
+
+
+def indentation(line: str) -> int:
+    blanks = line[: len(line) - len(line.lstrip(BLANKS))]
+    return len(blanks.replace(BOM, "").expandtabs(_TAB_WIDTH))
+
+
+def next_marked(marks: bytearray, start: int, end: int) -> int:
+    """The first marked row from `start` on, or `end`."""
+    match = _next_mark(marks, start, end)
+    return match.start() if match else end
+
+
+def last_joined(marks: bytearray, row: int, end: int) -> int:
+    """The last row of the line that starts at `row`, with its continuation lines."""
+    while marks[row] & JOINS and row + 1 < end:
+        row += 1
+    return row
+
+
+def is_clause(marks: bytearray, row: int, end: int) -> bool:
+    """Whether the line at `row` continues the op before it, as `case {` does."""
+    return row < end and bool(marks[row] & WORD and marks[last_joined(marks, row, end)] & OPENS)
+
+
+def _mark(line: str) -> int:
+    line = line.strip(_SPACE)
+    if line == SEPARATOR:
+        return SEPARATES
+    code = code_of(line)
+    mark = OPENS if code.endswith("{") else JOINS if code.endswith("\\") and code == line else 0
+    if code.startswith("}"):
+        return mark | CLOSES
+    return mark | WORD if mark and _word(code) else mark

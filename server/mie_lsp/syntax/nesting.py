@@ -1,0 +1,161 @@
+"""Pairs the braces of regions, and repairs them by indentation when they do not balance."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+
+from mie_lsp.syntax.lines import CLOSES, JOINS, OPENS, code_of, find_marks, indentation, last_joined
+
+_Brace = tuple[int, int, int]
+"""The first and last row of a line with its continuations, and its OPENS and CLOSES marks."""
+
+
+@dataclass
+class Nesting:
+    ends: dict[int, int] = field(default_factory=dict)
+    """For each row that ends in a region's `{`, the row after the region's body."""
+    repairs: dict[int, int] = field(default_factory=dict)
+    """The entries of `ends` that have no `}`; and the row of each stray `}`, mapped to itself."""
+
+    def __post_init__(self) -> None:
+        self._repaired_rows = sorted(self.repairs)
+
+    def is_closed(self, row: int) -> bool:
+        return self.repairs.get(row, row) == row
+
+    def has_repair(self, start: int, end: int) -> bool:
+        rows = self._repaired_rows
+        return bisect_left(rows, start) != bisect_left(rows, end)
+
+    def is_whole(self, marks: bytearray, start: int, end: int) -> bool:
+        """Whether every region that begins or ends in these rows lies within them."""
+        closers: set[int] = set()
+        for first, last, mark in _braces(marks, start, end):
+            if mark & CLOSES and first not in closers and first not in self.repairs:
+                return False
+            if mark & OPENS:
+                if self.ends[last] + self.is_closed(last) > end:
+                    return False
+                closers.add(self.ends[last])
+        return True
+
+
+def pair_braces(lines: list[str], marks: bytearray, start: int, end: int) -> Nesting:
+    braces = _braces(marks, start, end)
+    ends: dict[int, int] = {}
+    stack: list[int] = []
+    astray = 0
+    for first, last, mark in braces:
+        if mark & CLOSES:
+            if stack:
+                ends[stack.pop()] = first
+            else:
+                astray += 1
+        if mark & OPENS:
+            stack.append(last)
+    if not stack and not astray:
+        return Nesting(ends)
+    return _Repair(lines, marks, end, len(stack), astray).run(braces)
+
+
+def _braces(marks: bytearray, start: int, end: int) -> list[_Brace]:
+    braces = []
+    last = -1
+    for match in find_marks(marks, start, end):
+        first = match.start()
+        if first > last:
+            mark = marks[first]
+            last = first
+            if mark & JOINS:
+                last = last_joined(marks, first, end)
+                mark = mark & CLOSES | marks[last] & OPENS
+            braces.append((first, last, mark))
+    return braces
+
+
+class _Repair:
+    """Blames no more braces than are in excess, and only where the indentation points to them.
+
+    So a function that is oddly indented, but balanced, stays as it is.
+    """
+
+    def __init__(
+        self, lines: list[str], marks: bytearray, end: int, left_open: int, astray: int
+    ) -> None:
+        self.lines, self.marks, self.end = lines, marks, end
+        self.left_open, self.astray = left_open, astray
+        self.stack: list[tuple[int, int]] = []  # the row and the indentation of each open `{`
+        self.ends: dict[int, int] = {}
+        self.repairs: dict[int, int] = {}
+
+    def run(self, braces: list[_Brace]) -> Nesting:
+        lines, stack = self.lines, self.stack
+        for first, last, mark in braces:
+            depth = indentation(lines[first])
+            if mark & CLOSES:
+                self._close(first, last, depth, reopens=bool(mark & OPENS))
+            elif self.left_open and stack and depth <= stack[-1][1] and mark & OPENS:
+                self._leave_dedented(first, depth)
+            if mark & OPENS:
+                stack.append((last, depth))
+        while stack:
+            self._leave_open(self.end)
+        return Nesting(self.ends, self.repairs)
+
+    def _close(self, first: int, last: int, depth: int, reopens: bool) -> None:
+        stack = self.stack
+        if self.left_open and stack and depth < stack[-1][1]:
+            outer = len(stack) - 1
+            while outer > 0 and len(stack) - outer <= self.left_open and stack[outer][1] > depth:
+                outer -= 1
+            if stack[outer][1] == depth and (reopens or not self._goes_on(last, depth)):
+                while len(stack) > outer + 1:
+                    self._leave_open(first)
+        if not stack or (self.astray and self._looks_astray(last, depth, reopens)):
+            self.astray = max(0, self.astray - 1)
+            self.repairs[first] = first
+        else:
+            self.ends[stack.pop()[0]] = first
+
+    def _looks_astray(self, row: int, depth: int, reopens: bool) -> bool:
+        opened_at = self.stack[-1][1]
+        if reopens:
+            return depth > opened_at
+        return self._goes_on(row, opened_at, or_closes=depth != opened_at)
+
+    def _leave_dedented(self, row: int, depth: int) -> None:
+        """An op that opens a region no deeper than an indented body's `{` is outside that body."""
+        if code_of(self.lines[row]).startswith("^"):
+            return
+        stack = self.stack
+        while self.left_open and stack and depth <= stack[-1][1] and self._goes_on(*stack[-1]):
+            self._leave_open(row)
+
+    def _goes_on(self, row: int, depth: int, or_closes: bool = False) -> bool:
+        """Whether the line after `row` belongs to a region that was opened at `depth`."""
+        for following in range(row + 1, self.end):
+            if (found := self._depth(following)) is not None:
+                closes = or_closes and bool(self.marks[following] & CLOSES)
+                return found > depth or (closes and found == depth)
+        return False
+
+    def _leave_open(self, limit: int) -> None:
+        opener, depth = self.stack.pop()
+        self.left_open = max(0, self.left_open - 1)
+        row = opener + 1
+        while row < limit and ((found := self._depth(row)) is None or found > depth):
+            row = self._after_statement(row)
+        self.ends[opener] = self.repairs[opener] = min(row, limit)
+
+    def _after_statement(self, row: int) -> int:
+        while (row := last_joined(self.marks, row, self.end)) in self.ends:
+            if self.repairs.get(row, row) != row:
+                return self.ends[row]
+            row = self.ends[row]
+        return row + 1
+
+    def _depth(self, row: int) -> int | None:
+        """The line's indentation, unless it is blank, a comment or a label."""
+        code = code_of(self.lines[row])
+        return indentation(self.lines[row]) if code and code[0] != "^" else None

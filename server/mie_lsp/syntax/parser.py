@@ -1,0 +1,217 @@
+"""Parses one statement with the tree-sitter grammar, and flattens its tree to tokens.
+
+A statement is a label, an op or both. Its text is the skeleton of the op's own lines: the bodies
+of its regions are left out, and are parsed statement by statement in their turn.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from tree_sitter import Language, Node, Parser
+
+from mie_lsp import limits
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax._binding import language
+from mie_lsp.syntax.skeleton import split_at_values
+from mie_lsp.syntax.tokens import Token
+from mie_lsp.text import BLANKS
+
+_parser = Parser(Language(language()))
+
+_CLOSERS = {
+    "parentheses": ")",
+    "operand_list": ")",
+    "region_list": ")",
+    "parameter_list": ")",
+    "argument_list": ")",
+    "brackets": "]",
+    "successor_list": "]",
+    "dictionary": "}",
+}
+_KINDS = {
+    "builtin_type": kinds.WORD,
+    "custom_name": kinds.OP_NAME,
+    "generic_name": kinds.OP_NAME,
+    "graph_name": kinds.OP_NAME,
+    "instruction_name": kinds.OP_NAME,
+    "unmatched": kinds.PUNCTUATION,
+}
+_EXTRAS = ("comment", "continuation")
+_NOT_OPERATIONS = ("invalid_line", "clause", "ERROR")
+_unusual_characters = re.compile(r"[^\x01-\x7f]").sub
+_line_ends = re.compile(r"\r\n?|\n").finditer
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """Text that is not tokens in balanced brackets. `{found}` stands for the token's text."""
+
+    token: Token
+    message: str
+    code: str = "syntax"
+
+
+@dataclass
+class Parsed:
+    tokens: list[Token] = field(default_factory=list)
+    label_end: int = 0
+    """The tokens before this index are a label."""
+    is_operation: bool = False
+    results: list[Token] = field(default_factory=list)
+    name: Token | None = None
+    body_start: int = 0
+    """The index of the first token after the results and the op name."""
+    regions: list[Token] = field(default_factory=list)
+    flaws: list[Flaw] = field(default_factory=list)
+    """The one to report comes first."""
+    foreign_lines: list[Token] = field(default_factory=list)
+    """The first token of each line between an op and its clause that belongs to neither."""
+
+
+def parse(skeleton: str) -> Parsed:
+    # With ASCII stand-ins, tree-sitter's byte offsets are offsets in the skeleton.
+    source = _unusual_characters(lambda match: " " if match[0] in BLANKS else "`", skeleton)
+    flattener = _Flattener(skeleton)
+    for node in _parser.parse(f"{source}\n".encode()).root_node.children:
+        if node.type not in _EXTRAS:
+            flattener.add_line(node)
+    parsed = flattener.parsed
+    parsed.flaws += flattener.unclosed_flaws()
+    return parsed
+
+
+class _Flattener:
+    def __init__(self, skeleton: str) -> None:
+        self.skeleton = skeleton
+        self.parsed = Parsed()
+        self.unclosed: list[tuple[Token, str, int]] = []
+        parts = split_at_values(skeleton)
+        offsets = list(accumulate(map(len, parts)))
+        self.value_starts, self.value_ends = offsets[0:-1:2], offsets[1::2]
+        self.value_lengths = [0, *accumulate(map(len, parts[1::2]))]
+        self.line_starts = [0, *(match.end() for match in _line_ends(skeleton))]
+        self.region, self.region_line = -1, 0
+        self.region_closers: dict[int, Token] = {}
+        self.has_statement = self.is_generic = False
+
+    def add_line(self, node: Node) -> None:
+        parsed = self.parsed
+        if node.type == "label":
+            self._add(node)
+            parsed.label_end = parsed.body_start = len(parsed.tokens)
+        elif not self.has_statement:
+            self.has_statement = True
+            self._add_statement(node)
+        elif any(_line_ends(self.skeleton, *node.byte_range)):
+            self._add(node)
+        else:
+            while node.child_count:
+                node = node.children[0]
+            parsed.foreign_lines.append(self._token(node))
+
+    def _add_statement(self, node: Node) -> None:
+        parsed = self.parsed
+        parsed.is_operation = node.type not in _NOT_OPERATIONS
+        self.is_generic = node.type == "generic_operation"
+        for child in node.children:
+            start, kind = len(parsed.tokens), child.type
+            self._add(child)
+            if kind == "result_list":
+                parsed.results = [t for t in parsed.tokens[start:] if t.kind in kinds.REGISTERS]
+                parsed.body_start = len(parsed.tokens)
+            elif _KINDS.get(kind) == kinds.OP_NAME:
+                parsed.name, parsed.body_start = parsed.tokens[start], start + 1
+
+    def _add(self, root: Node) -> None:
+        tokens, flaws = self.parsed.tokens, self.parsed.flaws
+        pending = [(root, 0)]
+        while pending:
+            node, depth = pending.pop()
+            kind = node.type
+            if kind == "region" or (kind == "dictionary" and self._is_empty_region(node, depth)):
+                self._add_region(node)
+            elif node.child_count and kind != "unmatched":
+                children = node.children
+                if closer := _CLOSERS.get(kind):
+                    depth += 1
+                    if depth > limits.NESTING:
+                        message = f"brackets nest more than {limits.NESTING} deep"
+                        flaws.insert(0, Flaw(self._token(children[0]), message, "limit"))
+                        continue
+                    if children[-1].type != closer:
+                        self._note_unclosed(children, closer)
+                pending += [(child, depth) for child in reversed(children)]
+            elif kind not in _EXTRAS and node.end_byte > node.start_byte:
+                token = self._token(node)
+                tokens.append(token)
+                if kind == "unmatched":
+                    flaws.append(Flaw(token, "`{found}` closes nothing"))
+                elif kind == kinds.UNCLOSED_STRING:
+                    flaws.append(Flaw(token, 'expected `"` to close this string on its line'))
+                elif kind in (kinds.STRAY, "ERROR"):
+                    flaws.append(Flaw(token, f"unexpected character {_describe(token.text)}"))
+
+    def _is_empty_region(self, node: Node, depth: int) -> bool:
+        if node.child_count != 2 or node.children[1].type != "}":
+            return False
+        return depth > 0 if self.is_generic else depth == 0 or self._is_starred_generic()
+
+    def _is_starred_generic(self) -> bool:
+        name = self.parsed.name
+        return name is not None and name.text[0] == "*"
+
+    def _add_region(self, node: Node) -> None:
+        parsed, children = self.parsed, node.children
+        token = self._token(children[0])._replace(kind=kinds.EMPTY_REGION)
+        text = self.skeleton[node.start_byte : node.end_byte]
+        line_ends = len(list(_line_ends(text)))
+        if children[-1].type != "}":
+            parsed.flaws.append(Flaw(token, "expected a region's `{` to be last on its line"))
+        elif not line_ends:
+            token = token._replace(text=text)
+        elif line_ends > sum(child.type == "continuation" for child in children):
+            token = token._replace(kind=kinds.REGION)
+            self.region = len(parsed.regions)
+            self.region_line = bisect_right(self.line_starts, children[-1].start_byte) - 1
+            self.region_closers[node.start_byte] = self._token(children[-1])
+        parsed.tokens.append(token)
+        parsed.regions.append(token)
+
+    def _note_unclosed(self, children: list[Node], closer: str) -> None:
+        regions = [child.start_byte for child in children if child.type == "region"]
+        self.unclosed.append((self._token(children[0]), closer, regions[-1] if regions else -1))
+
+    def unclosed_flaws(self) -> Iterator[Flaw]:
+        """Innermost first. After a region, the line at fault is that of the region's `}`."""
+        for opener, closer, last_region in reversed(self.unclosed):
+            if brace := self.region_closers.get(last_region):
+                yield Flaw(brace, f"expected `{closer}` after this region")
+            else:
+                yield Flaw(opener, f"expected `{closer}` to close this `{opener.text}`")
+
+    def _token(self, node: Node) -> Token:
+        start, end = node.byte_range
+        text = self.skeleton[start:end]
+        kind = _KINDS.get(node.type, node.type) if node.is_named else kinds.PUNCTUATION
+        if text in kinds.NUMBER_WORDS:
+            kind = kinds.WORD
+        line = bisect_right(self.line_starts, start) - 1
+        line_start = self.line_starts[line]
+        first = bisect_right(self.value_ends, line_start)
+        before = bisect_right(self.value_ends, start)
+        is_value = before < len(self.value_starts) and self.value_starts[before] == start
+        column = start - line_start - self.value_lengths[before] + self.value_lengths[first]
+        slot = before if is_value else -1
+        line -= self.region_line
+        return Token(kind, text, slot, start, self.region, line, column, first, before)
+
+
+def _describe(character: str) -> str:
+    if character.isprintable() and character != "`":
+        return f"`{character}`"
+    return f"U+{ord(character[0]):04X}"

@@ -1,0 +1,56 @@
+"""Tokens of a skeleton. Every op with that skeleton shares them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+# Kinds. Those that the grammar has a node for carry that node's name.
+WORD = "word"
+NAME = "name"
+OP_NAME = "op_name"
+REGISTER = "register"
+MACHINE_REGISTER = "machine_register"
+BLOCK = "block_name"
+SYMBOL = "symbol"
+DIALECT_TYPE = "dialect_type"
+DIALECT_ATTRIBUTE = "dialect_attribute"
+INTEGER = "integer"
+FLOAT = "float"
+STRING = "string"
+UNCLOSED_STRING = "unclosed_string"
+STRAY = "stray"
+PUNCTUATION = "punctuation"
+REGION = "region"
+"""The `{` of a region with a body."""
+EMPTY_REGION = "empty_region"
+"""`{}` where a region may stand."""
+END = "end"
+
+REGISTERS = (REGISTER, MACHINE_REGISTER)
+REGIONS = (REGION, EMPTY_REGION)
+NUMBER_WORDS = ("inf", "nan", "INF", "NaN")
+"""Words that are numbers where a number is due."""
+
+
+class Token(NamedTuple):
+    """A token, placed so that its span follows from the values and the regions of any one op."""
+
+    kind: str
+    text: str
+    """A placeholder if the token has a slot. Ask the statement for the real text."""
+    slot: int = -1
+    """Which of the statement's values this token is, or -1."""
+    order: int = 0
+    """Grows from one token of a statement to the next."""
+    region: int = -1
+    """The last of the op's regions whose body lies before the token, or -1."""
+    line: int = 0
+    """Rows from that region's `}`, or else from the op's first row."""
+    column: int = 0
+    """Characters before the token on its row, leaving out values."""
+    first_slot: int = 0
+    end_slot: int = 0
+    """The values before the token on its row are those from `first_slot` to `end_slot`."""
+
+
+END_TOKEN = Token(END, "")

@@ -1,0 +1,142 @@
+"""Lines of text, spans in them, edits, and the protocol's position encodings.
+
+Inside the server a column counts code points. Only LF, CRLF and CR end a line.
+"""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Encoding = Literal["utf-8", "utf-16", "utf-32"]
+
+BOM = "\ufeff"
+BLANKS = (
+    " \t\v\f\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000" + BOM
+)
+"""What may stand between tokens: Unicode white space that ends no line, and the byte-order mark."""
+LINE_ENDS = "\r\n"
+
+
+class Position(NamedTuple):
+    row: int
+    column: int
+
+
+class Span(NamedTuple):
+    start: Position
+    end: Position
+
+    @staticmethod
+    def on_row(row: int, start: int, end: int) -> Span:
+        return Span(Position(row, start), Position(row, end))
+
+    def touches(self, position: Position) -> bool:
+        """Whether the position is inside the span or at either end."""
+        return self.start <= position <= self.end
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+class Unchanged(NamedTuple):
+    """How many lines at the top and at the bottom are as they were."""
+
+    head: int
+    tail: int
+
+    def after(self, earlier: Unchanged | None) -> Unchanged:
+        if earlier is None:
+            return self
+        return Unchanged(min(self.head, earlier.head), min(self.tail, earlier.tail))
+
+
+class Text:
+    """Mutable text. Each line keeps its ending; the last line has none, and may be empty."""
+
+    def __init__(self, source: str = "") -> None:
+        self.lines = split_lines(source)
+        self.length = len(source)
+
+    def __str__(self) -> str:
+        return "".join(self.lines)
+
+    def line(self, row: int) -> str:
+        """The line without its ending."""
+        return self.lines[row].rstrip(LINE_ENDS)
+
+    @property
+    def end(self) -> Position:
+        return Position(len(self.lines) - 1, len(self.lines[-1]))
+
+    def slice(self, span: Span) -> str:
+        start, end = span
+        if start.row == end.row:
+            return self.lines[start.row][start.column : end.column]
+        middle = self.lines[start.row + 1 : end.row]
+        first, last = self.lines[start.row][start.column :], self.lines[end.row][: end.column]
+        return "".join([first, *middle, last])
+
+    def edit(self, edit: Edit) -> Unchanged:
+        start, end = sorted(edit.span)
+        lines, first = self.lines, start.row
+        source = lines[first][: start.column] + edit.text + lines[end.row][end.column :]
+        if first and source.startswith("\n") and lines[first - 1].endswith("\r"):
+            first -= 1
+            source = lines[first] + source
+        tail = len(lines) - end.row - 1
+        replacement = split_lines(source)
+        self.replace_lines(first, end.row + 1, replacement[:-1] if tail else replacement)
+        return Unchanged(first, tail)
+
+    def replace_lines(self, start: int, end: int, lines: list[str]) -> None:
+        self.length += sum(map(len, lines)) - sum(map(len, self.lines[start:end]))
+        self.lines[start:end] = lines
+
+    def from_units(self, row: int, units: int, encoding: Encoding) -> Position:
+        """The position that a client means, clamped to the text."""
+        if row >= len(self.lines):
+            return self.end
+        line = self.line(row)
+        if encoding == "utf-32" or line.isascii():
+            return Position(row, min(units, len(line)))
+        for column, character in enumerate(line):
+            units -= _width(character, encoding)
+            if units < 0:
+                return Position(row, column)
+        return Position(row, len(line))
+
+    def to_units(self, position: Position, encoding: Encoding) -> int:
+        """The position's column as a client counts it."""
+        line = self.lines[position.row]
+        if encoding == "utf-32" or line.isascii():
+            return position.column
+        return _width(line[: position.column], encoding)
+
+
+def split_lines(source: str) -> list[str]:
+    lines = io.StringIO(source, newline="").readlines()
+    if not lines or lines[-1][-1] in LINE_ENDS:
+        lines.append("")
+    return lines
+
+
+def apply_edits(source: str, edits: Iterable[Edit]) -> str:
+    """Apply edits that do not overlap, all given in the positions of `source`."""
+    text = Text(source)
+    pieces, done = [], Position(0, 0)
+    for span, replacement in sorted(edits, key=lambda edit: edit.span):
+        pieces += [text.slice(Span(done, span.start)), replacement]
+        done = span.end
+    return "".join([*pieces, text.slice(Span(done, text.end))])
+
+
+def _width(text: str, encoding: Encoding) -> int:
+    if encoding == "utf-8":
+        # A lone surrogate stands for one byte that the client sent and that was not UTF-8.
+        return len(text.encode("utf-8", "replace"))
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,0 +1,79 @@
+"""Joins a region's blocks by their edges, and finds what makes those edges untrustworthy."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from mie_lsp.analysis.dominance import compute_dominance
+from mie_lsp.ir.definitions import TERMINATOR
+from mie_lsp.ir.nodes import Block, Op, Region
+
+
+class FlowFault(NamedTuple):
+    kind: Literal["missing-terminator", "after-terminator"]
+    region: Region
+    block: Block | None
+    """None if the region is empty."""
+    terminator: Op | None = None
+
+
+def link_blocks(region: Region, terminator_rule: str) -> list[FlowFault]:
+    """Set the region's labels, edges and dominance. `terminator_rule` is that of its op's part."""
+    blocks = region.blocks
+    labels = region.labels = {}
+    is_sound = True
+    for block in blocks:
+        block.predecessors, block.successors = [], []
+        if label := block.form.label:
+            first = labels.setdefault(block.values[label.name.slot], block)
+            is_sound &= first is block and not label.is_malformed
+
+    faults: list[FlowFault] = []
+    for index, block in enumerate(blocks):
+        terminator = None
+        for op in block.ops:
+            form = op.form
+            if form.is_plain:
+                continue
+            if terminator is None and TERMINATOR in form.traits:
+                terminator = op
+            is_sound &= _add_edges(op, labels) and not form.has_syntax_error
+        if terminator is None:
+            last = block.ops[-1].form if block.ops else None
+            following = blocks[index + 1] if index + 1 < len(blocks) else None
+            if last and last.definition is None:
+                is_sound &= not last.is_broken
+            elif _needs_terminator(block, following, terminator_rule):
+                faults.append(FlowFault("missing-terminator", region, block))
+        elif terminator is not block.ops[-1]:
+            faults.append(FlowFault("after-terminator", region, block, terminator))
+    if not blocks and terminator_rule == "even-if-empty":
+        faults.append(FlowFault("missing-terminator", region, None))
+
+    if len(blocks) > 1 and region.is_ordered and is_sound and not faults:
+        compute_dominance(blocks)
+    else:
+        for block in blocks:
+            block.is_reachable, block.dominator_order, block.dominated_end = True, 0, 1
+    return faults if region.is_ordered else []
+
+
+def _add_edges(op: Op, labels: dict[str, Block]) -> bool:
+    """False if the op names a block that is not there."""
+    all_found = True
+    for successor in op.form.successors:
+        target = labels.get(op.values[successor.token.slot])
+        if target is None:
+            all_found = False
+        elif successor.part is None or successor.part.is_branch:
+            op.block.successors.append(target)
+            target.predecessors.append(op.block)
+    return all_found
+
+
+def _needs_terminator(block: Block, following: Block | None, rule: str) -> bool:
+    # A label that is still being typed has its own diagnostic.
+    for each in (None if block.ops else block, following):
+        if each and each.form.label and each.form.label.is_malformed:
+            return False
+    return following is not None or rule != "never"

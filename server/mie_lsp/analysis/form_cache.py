@@ -1,0 +1,83 @@
+"""Gives the form of a statement's text. Each skeleton is parsed and matched once."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from mie_lsp import limits
+from mie_lsp.analysis.statement_form import StatementReader
+from mie_lsp.dialects.cursor import NeedsLiterals
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.ir.forms import Fault, Form
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.parser import Parsed, parse
+from mie_lsp.syntax.skeleton import hollow, with_literals
+
+_MOST_FORMS = 4096
+_LONGEST_SKELETON = 2000
+
+_DEFECTS = {
+    "unclosed": ("syntax", "expected a `}` to close this region"),
+    "too-deep": ("limit", f"regions nest more than {limits.NESTING} deep"),
+    "too-long": ("limit", f"a line holds at most {limits.LINE_CHARACTERS:,} characters"),
+}
+
+
+class Defect(NamedTuple):
+    """A breakage that the line scan found, and that the statement's own text does not show."""
+
+    kind: Literal["unclosed", "too-deep", "too-long"]
+    body: int = 0
+    """Which of the op's regions with a body is at fault."""
+
+
+class FormCache:
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry
+        self.by_skeleton: dict[str, Form] = {}
+        self._with_literals: dict[str, Form] = {}
+
+    def read(self, text: str, defect: Defect | None = None) -> tuple[Form, list[str]]:
+        skeleton, values = hollow(text)
+        if defect:
+            return self._build(with_literals(skeleton, values), True, defect), values
+        return self.by_skeleton.get(skeleton) or self.read_new(skeleton, values), values
+
+    def read_new(self, skeleton: str, values: list[str]) -> Form:
+        """The form of a skeleton that is not in `by_skeleton`."""
+        literal = with_literals(skeleton, values) if self._with_literals else ""
+        if form := self._with_literals.get(literal):
+            return form
+        try:
+            return _remember(self.by_skeleton, skeleton, self._build(skeleton, False))
+        except NeedsLiterals:
+            literal = with_literals(skeleton, values)
+            return _remember(self._with_literals, literal, self._build(literal, True))
+
+    def _build(self, skeleton: str, has_literals: bool, defect: Defect | None = None) -> Form:
+        parsed = parse(skeleton)
+        fault = _fault_of(defect, parsed) if defect else None
+        return StatementReader(parsed, self.registry, has_literals, fault).read()
+
+
+@lru_cache(maxsize=16)
+def forms_of(registry: Registry) -> FormCache:
+    return FormCache(registry)
+
+
+def _remember(forms: dict[str, Form], key: str, form: Form) -> Form:
+    if len(forms) >= _MOST_FORMS:
+        forms.clear()
+    if len(key) <= _LONGEST_SKELETON:
+        forms[key] = form
+    return form
+
+
+def _fault_of(defect: Defect, parsed: Parsed) -> Fault | None:
+    kind = kinds.STRAY if defect.kind == "too-long" else kinds.REGION
+    tokens = [token for token in parsed.tokens if token.kind == kind]
+    if defect.body >= len(tokens):
+        return None
+    code, message = _DEFECTS[defect.kind]
+    return Fault(code, tokens[defect.body], tokens[defect.body], message)

@@ -1,0 +1,94 @@
+"""Reads an op in generic form, and assigns what it holds to the parts of its definition."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mie_lsp.analysis.reading import Reading, describe_count, share_out
+from mie_lsp.dialects.attribute_reader import read_dictionary
+from mie_lsp.dialects.cursor import Cursor
+from mie_lsp.dialects.matcher import A_REGION, A_REGISTER, read_successor
+from mie_lsp.dialects.type_reader import read_parenthesized, read_type_list
+from mie_lsp.ir.definitions import OpDefinition, Part, Role
+from mie_lsp.ir.forms import Operand, RegionForm
+from mie_lsp.ir.types import Type
+from mie_lsp.spelling import counted
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.tokens import Token
+
+
+def read_generic(cursor: Cursor, named_results: int, number_type: Type | None = None) -> Reading:
+    """Raises `Mismatch` if the op is malformed."""
+    reading = Reading()
+    registers: list[Token] = []
+    if cursor.peek().kind not in kinds.REGIONS and cursor.accept("("):
+        registers = _read_listed(cursor, kinds.REGISTERS, A_REGISTER)
+    reading.operands = [Operand(token) for token in registers]
+    if cursor.accept("["):
+        while not cursor.accept("]"):
+            if reading.successors:
+                cursor.expect(",")
+            reading.add_successor(read_successor(cursor))
+    if cursor.accept("("):
+        reading.regions = [RegionForm(t) for t in _read_listed(cursor, kinds.REGIONS, A_REGION)]
+    if cursor.sees("{"):
+        reading.add_entries(read_dictionary(cursor, number_type), cursor)
+    cursor.expect(":")
+    inputs = (read_type_list if cursor.sees("void") else read_parenthesized)(cursor).mentions
+    cursor.expect("->")
+    reading.result_mentions = read_type_list(cursor).mentions
+    cursor.expect_end()
+
+    if len(inputs) == len(registers):
+        reading.operands[: len(inputs)] = map(Operand, registers, [None] * len(inputs), inputs)
+    else:
+        expected = counted(len(registers), "operand type")
+        reading.note_miscount(f"expected {expected}, one for each operand, found {len(inputs)}")
+    if named_results not in (0, len(reading.result_mentions)):
+        expected = counted(len(reading.result_mentions), "result")
+        reading.note_miscount(f"expected {expected}, found {counted(named_results, 'name')}")
+    return reading
+
+
+def assign_parts(reading: Reading, definition: OpDefinition) -> None:
+    own_operands = len(reading.operands) - sum(len(s.arguments) for s in reading.successors)
+    for index, part in enumerate(_parts(reading, definition, "operand", own_operands)):
+        reading.operands[index] = reading.operands[index]._replace(part=part)
+    for index, part in enumerate(_parts(reading, definition, "successor", len(reading.successors))):
+        reading.successors[index] = reading.successors[index]._replace(part=part)
+    for index, part in enumerate(_parts(reading, definition, "region", len(reading.regions))):
+        reading.regions[index] = reading.regions[index]._replace(part=part)
+    results = reading.result_mentions
+    owners = _parts(reading, definition, "result", len(results))
+    for part in definition.with_role("result"):
+        own = (
+            mention.type for mention, owner in zip(results, owners, strict=False) if owner is part
+        )
+        reading.stated_results[part.name] = tuple(own)
+
+
+def _read_listed(cursor: Cursor, token_kinds: Sequence[str], description: str) -> list[Token]:
+    listed: list[Token] = []
+    while not cursor.accept(")"):
+        if listed:
+            cursor.expect(",")
+        listed.append(cursor.take(token_kinds, description))
+    return listed
+
+
+def _parts(reading: Reading, definition: OpDefinition, role: Role, count: int) -> list[Part | None]:
+    """The part that each item belongs to. None where the count alone cannot tell."""
+    parts = definition.with_role(role)
+    shares = share_out(count, parts)
+    if shares is None:
+        reading.note_miscount(f"expected {describe_count(parts, role)}, found {count}")
+        return []
+    from_front = _spread(parts, shares)
+    if role == "result":
+        return [*from_front]
+    from_back = _spread(parts[::-1], share_out(count, parts[::-1]) or [])[::-1]
+    return [a if a is b else None for a, b in zip(from_front, from_back, strict=True)]
+
+
+def _spread(parts: Sequence[Part], shares: list[int]) -> list[Part]:
+    return [part for part, share in zip(parts, shares, strict=True) for _ in range(share)]

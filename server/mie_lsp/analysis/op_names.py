@@ -1,0 +1,89 @@
+"""Finds what an op's name refers to, legacy spellings included."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mie_lsp.dialects.cursor import UnknownDialect
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.dialects.type_reader import is_sized, sized_type
+from mie_lsp.ir.definitions import OpDefinition
+from mie_lsp.ir.formats import Format
+from mie_lsp.ir.forms import Fault
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.spelling import did_you_mean, nearest
+from mie_lsp.syntax.tokens import Token
+
+PREFIXES = "~+*"
+
+
+@dataclass
+class Named:
+    is_generic: bool
+    notes: list[object]
+    definition: OpDefinition | None = None
+    format: Format | None = None
+    prefix_type: Type | None = None
+    """The `i32` of `i32.constant`."""
+    unknown_op: Fault | None = None
+
+
+def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
+    bare = name.text.lstrip(PREFIXES)
+    dialect, _, rest = bare.partition(".")
+    named = Named(is_generic=name.text[0] == "~", notes=[])
+    written = bare if named.is_generic else name.text
+    prefixed = _type_prefixed(dialect, rest, registry)
+    is_starred = name.text[0] == "*" and written not in registry.ops
+    if is_starred and following and following.text == "(" and (bare in registry.ops or prefixed):
+        named.is_generic, written = True, bare
+        if not prefixed:
+            message = f"`{name.text}(` is an earlier spelling of `~{bare}(`"
+            named.notes.append(Fault("legacy-syntax", name, name, message, f"~{bare}"))
+
+    if definition := registry.ops.get(written):
+        named.definition, named.format = definition, definition.format
+    elif prefixed and written == bare:
+        named.definition, named.format = prefixed, prefixed.type_prefixed_format
+        named.prefix_type = sized_type(dialect, name) or UNKNOWN
+        if named.prefix_type is UNKNOWN:
+            named.notes.append(Fault("unknown-type", name, name, f"there is no type `{dialect}`"))
+        message = f"`{name.text}` is an earlier spelling of `{prefixed.name}` with a type"
+        named.notes.append(Fault("legacy-syntax", name, name, message))
+    elif prefixed or registry.knows(dialect):
+        named.unknown_op = _unknown_op(name, bare, bool(prefixed), registry)
+    else:
+        named.notes.append(UnknownDialect(dialect, name))
+    return named
+
+
+def _type_prefixed(dialect: str, rest: str, registry: Registry) -> OpDefinition | None:
+    if is_sized(dialect) and not registry.knows(dialect):
+        for definition in registry.ops.values():
+            if definition.type_prefixed_format and definition.name.partition(".")[2] == rest:
+                return definition
+    return None
+
+
+def _unknown_op(name: Token, bare: str, is_type_prefixed: bool, registry: Registry) -> Fault:
+    dialect, _, rest = bare.partition(".")
+    prefix = name.text.removesuffix(bare)
+    spellings = [each for each in (bare, f"+{bare}", f"*{bare}") if each in registry.ops]
+    if spellings or is_type_prefixed:
+        right = spellings[0] if spellings else bare
+        kind = {"+": "a graph op", "*": "an instruction"}.get(right[0], "an op with no prefix")
+        message = f"`{bare}` is {kind}{did_you_mean(right)}"
+        return Fault("unknown-op", name, name, message, None if prefix == "~" else right)
+
+    siblings: dict[str, str] = {}
+    for each in sorted(registry.ops, key=lambda each: each[0] != prefix and each[0] in PREFIXES):
+        if each.lstrip(PREFIXES).startswith(f"{dialect}."):
+            spelled = f"~{each}" if prefix == "~" and each[0] not in PREFIXES else each
+            if each[0] == prefix or each.partition(".")[2] not in siblings:
+                siblings[each.partition(".")[2]] = spelled
+    close = nearest(rest, siblings) or next(
+        (s for s in siblings if s.lower() == rest.lower()), None
+    )
+    suggestion = siblings[close] if close else None
+    message = f"the `{dialect}` dialect has no op `{rest}`{did_you_mean(suggestion)}"
+    return Fault("unknown-op", name, name, message, suggestion)

@@ -1,0 +1,52 @@
+"""Where an op may stand."""
+
+from __future__ import annotations
+
+from mie_lsp.ir.definitions import GRAPH_ONLY, GRAPH_OP, GRAPH_SCOPE, RETURN, OpDefinition
+from mie_lsp.ir.nodes import Op, Region
+from mie_lsp.ir.walk import regions_around
+from mie_lsp.spelling import one_of
+
+
+def has_place(definition: OpDefinition) -> bool:
+    return bool(definition.parents) or not definition.traits.isdisjoint((GRAPH_ONLY, RETURN))
+
+
+def is_graph(region: Region) -> bool:
+    return region.op is not None and GRAPH_SCOPE in region.op.form.traits
+
+
+def is_opaque(region: Region) -> bool:
+    """Whether the region is that of an unknown or broken op."""
+    return region.op is not None and region.op.form.definition is None
+
+
+def enclosing_function(region: Region) -> Op | None:
+    """The nearest op around that is a function, or is unknown and so may be one."""
+    for each in regions_around(region):
+        if each.op and (each.op.form.is_function or each.op.definition is None):
+            return each.op
+    return None
+
+
+def misplacement(definition: OpDefinition, region: Region) -> str | None:
+    """Why such an op cannot stand directly in the region, if it cannot."""
+    if is_opaque(region):
+        return None
+    parent, traits = region.op, definition.traits
+    found = f"in `{parent.name}`" if parent else "at the top level"
+    if is_graph(region) and traits.isdisjoint((GRAPH_ONLY, GRAPH_OP)):
+        return f"is not allowed in a graph, found it {found}"
+    if GRAPH_ONLY in traits and not is_graph(region):
+        return f"belongs directly in a graph, found it {found}"
+    if definition.parents and not (parent and is_one_of(parent, definition.parents)):
+        parents = one_of(f"`{name}`" for name in definition.parents)
+        return f"belongs directly in {parents}, found it {found}"
+    if RETURN in traits and enclosing_function(region) is None:
+        return f"belongs inside a function, found it {found}"
+    return None
+
+
+def is_one_of(op: Op, names: tuple[str, ...]) -> bool:
+    definition = op.definition
+    return definition is not None and not {definition.name, *definition.aliases}.isdisjoint(names)

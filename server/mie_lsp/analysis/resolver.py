@@ -1,0 +1,248 @@
+"""Places ops, defines registers, binds their uses and infers their types.
+
+It may be run again on the same ops: it sets all that it relies on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mie_lsp.analysis.control_flow import FlowFault, link_blocks
+from mie_lsp.analysis.placement import is_graph, is_opaque, misplacement
+from mie_lsp.analysis.scopes import Binding, look_up
+from mie_lsp.analysis.type_rules import typing_of
+from mie_lsp.ir.forms import Form
+from mie_lsp.ir.nodes import Block, Op, Region, Register
+from mie_lsp.ir.types import UNKNOWN
+from mie_lsp.syntax.tokens import REGISTER
+
+
+class BadUse(NamedTuple):
+    op: Op
+    operand: int
+    binding: Binding
+
+
+@dataclass(slots=True)
+class Scope:
+    """Regions that were resolved together, with what they hold and what the resolver found."""
+
+    regions: list[Region] = field(default_factory=list)
+    ops: list[Op] = field(default_factory=list)
+    notable_ops: list[Op] = field(default_factory=list)
+    """Those whose form is not plain."""
+    misplaced: list[tuple[Op, str]] = field(default_factory=list)
+    bad_uses: list[BadUse] = field(default_factory=list)
+    flow_faults: list[FlowFault] = field(default_factory=list)
+    skipped: list[Op] = field(default_factory=list)
+    """Ops whose regions were left for scopes of their own."""
+    outer_names: set[str] = field(default_factory=set)
+    """The names that were looked up beyond the scope, found or not."""
+    outer_uses: list[tuple[Register, Op]] = field(default_factory=list)
+
+
+def resolve_file(region: Region, skips: Callable[[Op], bool] = lambda op: False) -> Scope:
+    resolver = _Resolver(skips)
+    resolver.resolve(region, "never")
+    return resolver.scope
+
+
+def resolve_regions(op: Op) -> Scope:
+    """Resolve the regions of an op that `resolve_file` skipped."""
+    resolver = _Resolver(lambda op: False)
+    resolver.enter(op)
+    return resolver.scope
+
+
+class _Resolver:
+    def __init__(self, skips: Callable[[Op], bool]) -> None:
+        self.scope = Scope()
+        self.skips = skips
+        self.own_regions: set[Region | None] = set()
+
+    def enter(self, op: Op) -> None:
+        form, typing = op.form, typing_of(op)
+        if form.definition is None:
+            for register in op.regions[0].parameters:
+                register.users = [op] * (op.operands.count(register) - 1)
+        for region, region_form, types in zip(
+            op.regions, form.regions, typing.parameters, strict=True
+        ):
+            rule = region_form.part.terminator if region_form.part else "never"
+            if rule == "with-results":
+                rule = "even-if-empty" if typing.results else "never"
+            if form.definition:
+                tokens = [parameter.token for parameter in region_form.parameters]
+                region.parameters = [Register(op.text_of(token), op, token) for token in tokens]
+                for register, type_ in zip(region.parameters, types, strict=True):
+                    register.block, register.index, register.type = None, -1, type_
+            self.resolve(region, rule)
+
+    def resolve(self, region: Region, terminator_rule: str) -> None:
+        scope = self.scope
+        scope.regions.append(region)
+        self.own_regions.add(region)
+        region.is_ordered = not (is_graph(region) or is_opaque(region))
+        first_notable = len(scope.notable_ops)
+        self._define(region)
+        scope.flow_faults += link_blocks(region, terminator_rule)
+        self._bind(region)
+        notable = scope.notable_ops[first_notable:]
+        _infer([op for op in notable if op.form.infers and op.results])
+        for op in notable:
+            if op.regions:
+                if self.skips(op):
+                    scope.skipped.append(op)
+                else:
+                    self.enter(op)
+
+    def _define(self, region: Region) -> None:
+        table = region.registers = {}
+        region.duplicates = {}
+        in_graph = is_graph(region)
+        notable = self.scope.notable_ops
+        if not is_opaque(region):
+            for register in region.parameters:
+                _add(region, register)
+        for block in region.blocks:
+            if block.form.label and block.form.label.parameters:
+                self._define_parameters(block)
+            self.scope.ops += block.ops
+            for index, op in enumerate(block.ops):
+                op.index = index
+                form = op.form = op.written
+                if in_graph or not form.is_plain:
+                    if (in_graph or form.has_place) and form.as_unknown:
+                        form = self._place(op)
+                    notable.append(op)
+                if not form.results:
+                    continue
+                if not op.results:
+                    op.results = [Register(op.values[t.slot], op, t) for t in form.results]
+                for register, type_ in zip(op.results, form.result_types, strict=False):
+                    register.block, register.index = block, index
+                    register.type, register.users = type_, []
+                    name = register.name
+                    if name[0] != "%" or table.setdefault(name, register) is not register:
+                        _add(region, register)
+        if is_opaque(region):
+            # That a header's register is a parameter is a guess, so it yields to a definition.
+            for register in region.parameters:
+                table.setdefault(register.name, register)
+
+    def _define_parameters(self, block: Block) -> None:
+        assert block.form.label
+        parameters = block.form.label.parameters
+        if not block.parameters:
+            block.parameters = [
+                Register(block.text_of(p.token), block, p.token) for p in parameters
+            ]
+        for register, parameter in zip(block.parameters, parameters, strict=True):
+            register.block, register.index = block, -1
+            register.type, register.users = parameter.stated or UNKNOWN, []
+            _add(block.region, register)
+
+    def _place(self, op: Op) -> Form:
+        form = op.written
+        assert form.meant
+        assert form.as_unknown
+        if reason := misplacement(form.meant, op.region):
+            self.scope.misplaced.append((op, reason))
+            op.form = form.as_unknown()
+        return op.form
+
+    def _bind(self, region: Region) -> None:
+        table = region.registers
+        if region.duplicates:
+            table = {name: each for name, each in table.items() if name not in region.duplicates}
+        find = table.get
+        for block in region.blocks:
+            order = block.dominator_order
+            for op in block.ops:
+                values = op.values
+                operands: list[Register | None] = []
+                for slot in op.form.operand_slots:
+                    register = find(values[slot])
+                    # Most uses are of a register of this region that plainly dominates them.
+                    if register is not None and (
+                        register.index < op.index
+                        if (home := register.block) is block
+                        else home is None or home.dominator_order <= order < home.dominated_end
+                    ):
+                        register.users.append(op)
+                    else:
+                        register = self._bind_other(op, len(operands), operands)
+                    operands.append(register)
+                op.operands = operands
+                if op.regions and op.form.definition is None:
+                    _adopt_parameters(op)
+
+    def _bind_other(self, op: Op, index: int, earlier: list[Register | None]) -> Register | None:
+        operand = op.form.operands[index]
+        if operand.token.kind != REGISTER:
+            return None
+        name = op.values[operand.token.slot]
+        binding = look_up(op, name, is_strict=operand.as_parameter is not None)
+        is_outer = binding.region not in self.own_regions
+        if is_outer:
+            self.scope.outer_names.add(name)
+        if binding.fault and operand.as_parameter is not None:
+            return _header_parameter(op, index, earlier)
+        if register := binding.register:
+            register.users.append(op)
+            if is_outer:
+                self.scope.outer_uses.append((register, op))
+        is_excused = op.form.style == "invalid" or (
+            binding.fault == "not-dominated" and operand.part and not operand.part.must_dominate
+        )
+        if binding.fault and not is_excused:
+            self.scope.bad_uses.append(BadUse(op, index, binding))
+        return register
+
+
+def _add(region: Region, register: Register) -> None:
+    name = register.name
+    if name[0] == "%" and (first := region.registers.setdefault(name, register)) is not register:
+        region.duplicates.setdefault(name, [first]).append(register)
+
+
+def _header_parameter(op: Op, index: int, earlier: list[Register | None]) -> Register:
+    operand = op.form.operands[index]
+    name = op.text_of(operand.token)
+    for register in earlier:
+        if register and register.name == name and _is_header_parameter(register, op):
+            return register
+    # The uses in a region that is not resolved again must keep pointing at the same register.
+    kept = (each for each in op.regions[0].parameters if each.token == operand.token)
+    register = next(kept, None) or Register(name, op, operand.token)
+    register.block, register.index, register.type = None, -1, operand.as_parameter or UNKNOWN
+    return register
+
+
+def _is_header_parameter(register: Register, op: Op) -> bool:
+    return register.owner is op and register.block is None
+
+
+def _adopt_parameters(op: Op) -> None:
+    parameters = [r for r in dict.fromkeys(op.operands) if r and _is_header_parameter(r, op)]
+    for region in op.regions:
+        region.parameters = parameters
+
+
+def _infer(ops: list[Op]) -> None:
+    """Give results the types that follow from operands, each op after those that it uses."""
+    waiting: set[object] = set(ops)
+    for root in ops:
+        stack = [root] if root in waiting else []
+        while stack:
+            op = stack[-1]
+            if op in waiting:
+                waiting.remove(op)
+                owners = (register.owner for register in op.operands if register)
+                stack += [owner for owner in owners if isinstance(owner, Op) and owner in waiting]
+            else:
+                stack.pop()
+                for register, type_ in zip(op.results, typing_of(op).results, strict=False):
+                    register.type = type_

@@ -1,0 +1,88 @@
+"""Looks a register up from the place of an op."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from mie_lsp.analysis.placement import is_opaque
+from mie_lsp.ir.definitions import ISOLATED
+from mie_lsp.ir.nodes import Op, Region, Register
+from mie_lsp.syntax.tokens import MACHINE_REGISTER
+
+
+class Binding(NamedTuple):
+    register: Register | None
+    fault: Literal["undefined-register", "isolated-capture", "not-dominated"] | None = None
+    barrier: Op | None = None
+    """The isolated op that the use crosses."""
+    region: Region | None = None
+    """The one that defines the register."""
+
+
+def look_up(op: Op, name: str, is_strict: bool = False) -> Binding:
+    """What a use of `name` in the op's header means.
+
+    Directly inside an unknown op, dominance is checked only if `is_strict`.
+    """
+    checks_dominance = is_strict or not is_opaque(op.region)
+    barrier = None
+    while True:
+        region = op.region
+        checks_dominance &= op.block.is_reachable
+        if register := region.registers.get(name):
+            break
+        if region.op is None:
+            return Binding(None, "undefined-register")
+        op = region.op
+        if barrier is None and ISOLATED in op.form.traits:
+            barrier = op
+    if definitions := region.duplicates.get(name):
+        above = bisect_left(definitions, float(op.offset), key=_place)
+        register, checks_dominance = definitions[max(0, above - 1)], False
+    if barrier:
+        return Binding(register, "isolated-capture", barrier, region)
+    if checks_dominance and region.is_ordered and not dominates(register, op):
+        return Binding(register, "not-dominated", None, region)
+    return Binding(register, None, None, region)
+
+
+def dominates(register: Register, op: Op) -> bool:
+    """Whether a register dominates an op of the same region."""
+    if register.block is op.block:
+        return register.index < op.index
+    return register.block is None or register.block.dominates(op.block)
+
+
+def nearest_write(op: Op, name: str) -> Register | None:
+    """The definition of a machine register: its nearest write above, here or further out."""
+    includes_own = False
+    while True:
+        blocks = op.region.blocks
+        for block in reversed(blocks[: blocks.index(op.block) + 1]):
+            ops = (
+                block.ops[: block.ops.index(op) + includes_own] if block is op.block else block.ops
+            )
+            for registers in (*(other.results for other in reversed(ops)), block.parameters):
+                if register := _written(registers, name):
+                    return register
+        if register := _written(op.region.parameters, name):
+            return register
+        if op.region.op is None:
+            return None
+        op, includes_own = op.region.op, True
+
+
+def _written(registers: Sequence[Register], name: str) -> Register | None:
+    for register in registers:
+        if register.name == name and register.token.kind == MACHINE_REGISTER:
+            return register
+    return None
+
+
+def _place(register: Register) -> float:
+    """Orders definitions; a parameter comes before an op on its label's line."""
+    if register.block is None:
+        return -1
+    return register.owner.offset - 0.5 * (register.index < 0)

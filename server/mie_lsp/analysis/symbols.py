@@ -1,0 +1,107 @@
+"""Symbol tables, and finding what a symbol names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mie_lsp.ir.definitions import SYMBOL_TABLE
+from mie_lsp.ir.nodes import Op, Region, SymbolTable
+from mie_lsp.ir.walk import file_of, regions_around
+from mie_lsp.syntax.tokens import Token
+
+
+class Symbol(NamedTuple):
+    op: Op
+    token: Token
+    is_certain: bool
+    """False if an unknown op leaves it open whether a reference means this one."""
+
+
+def may_define_symbol(op: Op) -> bool:
+    form = op.form
+    return form.symbol is not None or (bool(form.references) and _is_unknown(op))
+
+
+def build_tables(file: Region, definers: Iterable[Op]) -> None:
+    tables: dict[Op | None, SymbolTable] = {}
+    file.symbols = tables
+    homes: dict[Region, list[SymbolTable]] = {}
+    for op in definers:
+        if (home := homes.get(op.region)) is None:
+            home = homes[op.region] = _reach(op.region, tables)
+        form = op.form
+        if form.symbol:
+            name, defined = op.symbol_name(form.symbol), home[0].defined
+            first = defined.setdefault(name, op)
+            if first is not op and op.row < first.row:
+                defined[name] = op
+            for table in home[1:]:
+                table.possible.setdefault(name, []).append((op, form.symbol))
+        else:
+            for token in form.references:
+                for table in home:
+                    table.possible.setdefault(op.symbol_name(token), []).append((op, token))
+
+
+def tables_around(region: Region) -> Iterator[SymbolTable]:
+    """The tables that a reference in the region searches, from the inside out."""
+    tables = file_of(region).symbols or {}
+    for holder in _holders(region):
+        if table := tables.get(holder):
+            yield table
+
+
+def is_declared(region: Region, name: str) -> bool:
+    return any(name in table.defined or name in table.possible for table in tables_around(region))
+
+
+def find_certain(region: Region, name: str) -> Op | None:
+    """The definition that a reference means, unless an unknown op may hide it."""
+    for table in tables_around(region):
+        if name in table.defined or name in table.possible:
+            return table.defined.get(name)
+    return None
+
+
+def find_symbol(region: Region, name: str) -> Symbol | None:
+    """The likeliest definition: that of a known op, else an unknown op's that looks like one."""
+    candidates: list[Symbol] = []
+    for table in tables_around(region):
+        if op := table.defined.get(name):
+            assert op.form.symbol
+            candidates.append(Symbol(op, op.form.symbol, not candidates))
+            break
+        if possible := table.possible.get(name):
+            op, token = min(possible, key=lambda each: (_unlikelihood(*each), each[0].row))
+            candidates.append(Symbol(op, token, False))
+    return min(candidates, key=lambda each: _unlikelihood(each.op, each.token), default=None)
+
+
+def _unlikelihood(op: Op, token: Token) -> int:
+    if token is op.form.symbol:
+        return 0
+    if token is op.form.references[0]:
+        return 0 if op.regions else 1 if not op.results else 2
+    return 3
+
+
+def _is_unknown(op: Op) -> bool:
+    return op.form.meant is None and op.form.style != "invalid"
+
+
+def _holders(region: Region) -> Iterator[Op | None]:
+    for each in regions_around(region):
+        op = each.op
+        if op is None or op.form.definition is None or SYMBOL_TABLE in op.form.traits:
+            yield op
+
+
+def _reach(region: Region, tables: dict[Op | None, SymbolTable]) -> list[SymbolTable]:
+    """The nearest table, and the next ones for as long as the nearer may be no tables at all."""
+    reached = []
+    for holder in _holders(region):
+        reached.append(tables.setdefault(holder, SymbolTable()))
+        if holder is None or holder.form.definition:
+            break
+    return reached

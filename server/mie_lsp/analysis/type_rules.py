@@ -1,0 +1,208 @@
+"""Applies an op's type constraints: finds the first one that is broken, and infers the rest."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from mie_lsp.ir import types
+from mie_lsp.ir.definitions import Constraint, OpDefinition, Part, Tie
+from mie_lsp.ir.forms import Fault, Form, Typing
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.spelling import counted, one_of
+from mie_lsp.syntax.tokens import Token
+
+_REMEMBERED = 256
+
+
+def typing_of(op: Op) -> Typing:
+    actual = tuple([register.type if register else UNKNOWN for register in op.operands])
+    return op.form.typings.get(actual) or apply_rules(op.form, actual)
+
+
+def effective_types(op: Op) -> list[Type]:
+    """Of each operand: the type stated for it, else its register's."""
+    actual = (register.type if register else UNKNOWN for register in op.operands)
+    return list(map(_effective, (o.stated and o.stated.type for o in op.form.operands), actual))
+
+
+def apply_rules(form: Form, actual: tuple[Type, ...]) -> Typing:
+    """`actual` holds the type of each operand's register."""
+    misstated = tuple(
+        index
+        for index, (operand, type_) in enumerate(zip(form.operands, actual, strict=True))
+        if operand.stated and not types.matches(operand.stated.type, type_)
+    )
+    if form.definition is None:
+        nothing = (None,) * len(form.regions)
+        typing = Typing(misstated, None, form.result_types, ((),) * len(nothing), nothing)
+    else:
+        typing = _Solver(form, form.definition, actual).solve(misstated)
+    if len(form.typings) >= _REMEMBERED:
+        form.typings.clear()
+    form.typings[actual] = typing
+    return typing
+
+
+def describe(constraint: Constraint) -> str:
+    names = {"integer": "an integer", "float": "a float", types.MEMREF: "a memref"}
+    return one_of(
+        f"`{option}`" if isinstance(option, Type) else names.get(option, f"`!{option}<...>`")
+        for option in constraint.options
+    )
+
+
+def _effective(stated: Type | None, actual: Type) -> Type:
+    return actual if stated is None or stated is UNKNOWN else stated
+
+
+class _Solver:
+    def __init__(self, form: Form, definition: OpDefinition, actual: tuple[Type, ...]) -> None:
+        assert form.name
+        self.form, self.definition, self.name = form, definition, form.name
+        self.items: dict[str, list[tuple[Type | None, Token]]] = defaultdict(list)
+        """For each part: the type of each item, if it has one yet, and the token to blame."""
+        for operand, type_ in zip(form.operands, actual, strict=True):
+            if operand.part:
+                effective = _effective(operand.stated.type if operand.stated else None, type_)
+                self.items[operand.part.name].append((effective, operand.token))
+        for region in form.regions:
+            for token, stated, part in region.parameters:
+                assert part
+                self.items[part.name].append((stated, token))
+        for name, stated_types in form.stated_results.items():
+            self.items[name] = [(stated, self.name) for stated in stated_types]
+        for part in definition.with_role("attribute"):
+            if attribute := form.attributes.get(part.name):
+                each = attribute.items if part.is_variadic else (attribute,)
+                self.items[part.name] = [(item.type, item.token) for item in each]
+        self.bound = {
+            name: [self._own_type(definition.parts[name], type_) for type_, _ in items]
+            for name, items in self.items.items()
+        }
+
+    def solve(self, misstated: tuple[int, ...]) -> Typing:
+        fault = culprit = None
+        checked = [p for p in self.definition.parts.values() if p.role != "attribute"]
+        checked.sort(key=lambda part: part.role == "result")
+        for part in checked:
+            if fault := self._miscount(part):
+                break
+        else:
+            for part in checked:
+                if fault := self._violation(part):
+                    culprit = part.role
+                    break
+        if misstated:
+            fault = culprit = None
+        results = [
+            UNKNOWN if culprit == "result" else self._final(part, index, fault is not None)
+            for part in self.definition.with_role("result")
+            for index in range(len(self.items[part.name]))
+        ]
+        regions = self.form.regions
+        entries = tuple(None if fault or misstated else self._entry(r.part) for r in regions)
+        return Typing(misstated, fault, tuple(results), self._parameters(bool(fault)), entries)
+
+    def _own_type(self, part: Part, type_: Type | None) -> Type:
+        if type_ is None or type_ is UNKNOWN:
+            return (part.default if type_ is None else None) or part.constraint.exact or UNKNOWN
+        return type_ if part.constraint.admits(type_) else UNKNOWN
+
+    def _source(self, tie: Tie) -> tuple[object, ...] | Type | None:
+        """What a tie stands for: a tuple if that is a list, None if it is not known."""
+        bound = self.bound.get(tie.source)
+        if tie.part is None and self.definition.parts[tie.source].is_variadic:
+            is_unassigned = self.form.style == "generic" and bound is None
+            return None if is_unassigned and self._has_unassigned() else tuple(bound or ())
+        if not bound or tie.part is None:
+            return bound[0] if bound else None
+        value = bound[0].parameters.get(tie.part)
+        return value if isinstance(value, Type | tuple) else None
+
+    def _has_unassigned(self) -> bool:
+        """Whether a generic op has operands whose part cannot be told."""
+        arguments = sum(len(successor.arguments) for successor in self.form.successors)
+        return sum(operand.part is None for operand in self.form.operands) > arguments
+
+    def _expected(self, part: Part, index: int) -> Type:
+        source = self._source(part.constraint.tie) if part.constraint.tie else None
+        found = source if not isinstance(source, tuple) else source[index : index + 1]
+        if isinstance(found, tuple):
+            found = found[0] if found and isinstance(found[0], Type) else None
+        return found or UNKNOWN
+
+    def _wanted_count(self, part: Part) -> int | None:
+        tie = part.count or part.constraint.tie
+        source = self._source(tie) if tie and part.is_variadic else None
+        return len(source) if isinstance(source, tuple) else None
+
+    def _miscount(self, part: Part) -> Fault | None:
+        if self.form.style == "generic" and (part.role == "parameter" or self._has_unassigned()):
+            return None
+        wanted, found = self._wanted_count(part), len(self.items[part.name])
+        if wanted is None or wanted == found:
+            return None
+        tie = part.count or part.constraint.tie
+        assert tie
+        source = f"the {tie.part} of `{tie.source}`" if tie.part else f"`{tie.source}`"
+        message = f"expected {counted(wanted, 'item')} in `{part.name}` to match {source}"
+        return Fault("arity", self.name, self.name, f"{message}, found {found}")
+
+    def _violation(self, part: Part) -> Fault | None:
+        tie = part.constraint.tie
+        root = self.definition.parts[tie.source] if tie and not tie.part else part
+        for index, (type_, token) in enumerate(self.items[part.name]):
+            if type_ is None or type_ is UNKNOWN:
+                continue
+            expected = self._expected(part, index)
+            if tie and not types.matches(expected, type_):
+                source = f"the {tie.part or 'type'} of `{tie.source}`"
+                return self._fault(part, token, f"`{expected}`, {source},", type_)
+            if not root.constraint.admits(type_):
+                return self._fault(part, token, describe(root.constraint), type_)
+            if root is not part and expected is UNKNOWN and self.bound.get(root.name):
+                self.bound[root.name][index if root.is_variadic else 0] = type_
+        return None
+
+    def _fault(self, part: Part, token: Token, expected: str, found: Type) -> Fault:
+        subject = f"the {part.role} `{part.name}` of `{self.name.text}`"
+        message = f"expected {expected} for {subject}, found `{found}`"
+        return Fault("type-mismatch", token, token, message)
+
+    def _final(self, part: Part, index: int, has_fault: bool) -> Type:
+        stated = self.items[part.name][index][0]
+        tie = part.constraint.tie
+        if stated is not None and stated is not UNKNOWN:
+            return stated
+        if tie is None:
+            return self.bound[part.name][index]
+        # After a fault there is no telling which of the tied types was meant.
+        if has_fault and (part.role == "parameter" or self.form.infers):
+            return UNKNOWN
+        expected = self._expected(part, index)
+        return part.default or UNKNOWN if expected is UNKNOWN and stated is None else expected
+
+    def _parameters(self, has_fault: bool) -> tuple[tuple[Type, ...], ...]:
+        seen: dict[str, int] = defaultdict(int)
+        regions = []
+        for region in self.form.regions:
+            found = []
+            for _, _, part in region.parameters:
+                assert part
+                found.append(self._final(part, seen[part.name], has_fault))
+                seen[part.name] += 1
+            regions.append(tuple(found))
+        return tuple(regions)
+
+    def _entry(self, region: Part | None) -> tuple[Type, ...] | None:
+        parameters = region.parameters if region else ()
+        if region is None or region.is_variadic or not any(p.constraint.tie for p in parameters):
+            return None
+        entry: list[Type] = []
+        for part in parameters:
+            count = 1 if part.is_fixed else self._wanted_count(part)
+            if count is None:
+                return None
+            entry += [part.constraint.exact or self._expected(part, i) for i in range(count)]
+        return tuple(entry)

@@ -1,0 +1,122 @@
+"""Reads an op that has no definition to go by, or is broken: takes what its tokens show."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from mie_lsp.analysis.reading import Reading
+from mie_lsp.dialects.attribute_reader import read_attribute
+from mie_lsp.dialects.cursor import Cursor, Mismatch
+from mie_lsp.dialects.matcher import read_successor
+from mie_lsp.dialects.type_reader import is_sized, read_type, read_type_list
+from mie_lsp.ir.definitions import SYMBOL_NAME
+from mie_lsp.ir.forms import Attribute, Fault, Operand, RegionForm, Successor
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.syntax import tokens as kinds
+
+_SYMBOL_KEYS = (SYMBOL_NAME, "callee")
+
+
+def read_unknown(cursor: Cursor, has_header: bool) -> Reading:
+    """`has_header` is whether its registers may be parameters of its regions."""
+    reading = Reading()
+    reading.regions = [RegionForm(t) for t in cursor.tokens if t.kind in kinds.REGIONS]
+    may_define = has_header and bool(reading.regions)
+    final_arrow = _final_arrow(cursor)
+    while (token := cursor.token).kind != kinds.END:
+        start = cursor.mark()
+        try:
+            if token.kind in kinds.REGISTERS:
+                is_candidate = may_define and token.kind == kinds.REGISTER
+                as_parameter = _declared_type(cursor) if is_candidate else None
+                reading.operands.append(Operand(cursor.advance(), as_parameter=as_parameter))
+            elif cursor.index == final_arrow:
+                _read_results(cursor, reading)
+            else:
+                _read_other(cursor, reading)
+        except Mismatch:
+            cursor.back_up(start)
+            cursor.advance()
+            if token.kind == kinds.BLOCK:
+                reading.successors.append(Successor(token, (), token))
+    # A bare word in a form that we do not know need not be a type.
+    cursor.notes[:] = [note for note in cursor.notes if not _blames_word(note)]
+    return reading
+
+
+def _read_other(cursor: Cursor, reading: Reading) -> None:
+    token = cursor.token
+    if token.kind == kinds.BLOCK:
+        reading.add_successor(read_successor(cursor))
+    elif token.kind == kinds.SYMBOL:
+        reading.references.append(cursor.advance())
+    elif token.text in _SYMBOL_KEYS and cursor.peek().text == "=":
+        cursor.index += 2
+        attribute = read_attribute(cursor)
+        if attribute.kind not in ("string", "symbol"):
+            raise Mismatch
+        reading.attributes[token.text] = attribute
+    elif token.kind == kinds.DIALECT_ATTRIBUTE and cursor.previous.text not in (":", "->"):
+        _skip_no_name(cursor, read_attribute(cursor))
+    elif token.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE):
+        mention = read_type(cursor)
+        _skip_no_name(cursor, Attribute("type", mention.first, mention.first, mention.last))
+    elif token.kind == kinds.WORD and cursor.previous.text in (":", "->", "(", ","):
+        if read_type(cursor).type is UNKNOWN:
+            raise Mismatch
+    else:
+        cursor.advance()
+
+
+def _skip_no_name(cursor: Cursor, read: Attribute) -> None:
+    """Go back to any register or symbol inside `<...>`, so that it still resolves."""
+    index = cursor.index
+    while cursor.tokens[index - 1] is not read.first:
+        index -= 1
+        if cursor.tokens[index].kind in (kinds.REGISTER, kinds.SYMBOL):
+            cursor.index = index
+
+
+def _final_arrow(cursor: Cursor) -> int:
+    """The last `->` outside all brackets; of a chain `-> (a) -> b`, that is the second."""
+    found, depth = -1, 0
+    for index, token in enumerate(cursor.tokens):
+        if token.kind == kinds.PUNCTUATION:
+            depth += (token.text in "([{") - (token.text in ")]}")
+            if token.text == "->" and depth == 0:
+                found = index
+    return found
+
+
+def _read_results(cursor: Cursor, reading: Reading) -> None:
+    cursor.advance()
+    mentions = read_type_list(cursor, commas=True).mentions
+    if cursor.token.kind in (kinds.END, *kinds.REGIONS) or cursor.sees("{"):
+        reading.result_mentions = mentions
+
+
+def _declared_type(cursor: Cursor) -> Type:
+    """The `T` of an item `%a: T` in parentheses, if the cursor is at one."""
+    start = cursor.mark()
+    before = cursor.tokens[max(0, cursor.index - 2)]
+    starts_item = cursor.previous.text == "(" or (
+        cursor.previous.text == "," and before.kind not in kinds.REGISTERS
+    )
+    type_ = UNKNOWN
+    if starts_item and cursor.peek().text == ":":
+        cursor.index += 2
+        with suppress(Mismatch):
+            found = read_type(cursor).type
+            if cursor.sees(")") or (cursor.sees(",") and cursor.peek().kind == kinds.REGISTER):
+                type_ = found
+    cursor.back_up(start)
+    return type_
+
+
+def _blames_word(note: object) -> bool:
+    return (
+        isinstance(note, Fault)
+        and note.code == "unknown-type"
+        and note.first.kind == kinds.WORD
+        and not is_sized(note.first.text)
+    )

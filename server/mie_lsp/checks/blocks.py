@@ -1,0 +1,76 @@
+"""Labels, successors and reachability."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from mie_lsp.analysis.resolver import Scope
+from mie_lsp.analysis.type_rules import effective_types
+from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.ir import types
+from mie_lsp.ir.forms import Successor
+from mie_lsp.ir.nodes import Block, Op, Register
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.spelling import nearest
+from mie_lsp.syntax.tokens import REGISTER
+
+
+def check(scope: Scope) -> Iterator[Problem]:
+    for region in scope.regions:
+        for block in region.blocks:
+            if not (label := block.form.label):
+                continue
+            first = region.labels[block.values[label.name.slot]]
+            if first is not block:
+                message = "`{found}` is already a block of this region"
+                related = label_of(first, "first defined here")
+                yield Problem("duplicate-block", block, label.name, message, related)
+            elif not block.is_reachable:
+                message = "no path leads from the region's entry to `{found}`"
+                yield Problem("unreachable-block", block, label.name, message)
+    for op in scope.notable_ops:
+        for successor in op.form.successors:
+            name = op.values[successor.token.slot]
+            if target := op.region.labels.get(name):
+                if (successor.arguments or target.parameters) and _passes_values(op, successor):
+                    yield from _check_arguments(op, successor, target)
+            elif op.form.style != "invalid":
+                message = "`{found}` is not a block of this region"
+                suggest = partial(nearest, name, op.region.labels)
+                yield Problem("undefined-block", op, successor.token, message, suggest=suggest)
+
+
+def label_of(block: Block, message: str) -> Elsewhere:
+    assert block.form.label
+    return Elsewhere(block, block.form.label.name, message)
+
+
+def _passes_values(op: Op, successor: Successor) -> bool:
+    return op.form.definition is not None and (not successor.part or successor.part.is_branch)
+
+
+def _check_arguments(op: Op, successor: Successor, target: Block) -> Iterator[Problem]:
+    operands = op.form.operands
+    stated = [mention.type for i in successor.arguments if (mention := operands[i].stated)]
+    if stated == [register.type for register in target.parameters] and UNKNOWN not in stated:
+        return
+    if any(
+        op.operands[i] is None and operands[i].token.kind == REGISTER for i in successor.arguments
+    ):
+        return
+    effective = effective_types(op)
+    given = tuple(effective[index] for index in successor.arguments)
+    wanted = _types(target.parameters)
+    if target is op.region.blocks[0] and not wanted:
+        wanted = _types(op.region.parameters)
+    assert target.form.label
+    if not types.matches(given, wanted) and not target.form.label.is_malformed:
+        expected, found = types.type_list(wanted), types.type_list(given)
+        message = f"expected the arguments `{expected}` for `{{found}}`, found `{found}`"
+        related = label_of(target, f"takes `{expected}`")
+        yield Problem("successor-mismatch", op, successor.token, message, related)
+
+
+def _types(registers: Sequence[Register]) -> tuple[Type, ...]:
+    return tuple(register.type for register in registers)

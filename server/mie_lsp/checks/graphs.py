@@ -1,0 +1,72 @@
+"""The shape of graphs: no labels and no cycles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mie_lsp.analysis.placement import is_graph
+from mie_lsp.analysis.resolver import Scope
+from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.ir.nodes import Op, Region, Register
+from mie_lsp.ir.walk import ops_in
+
+_Use = tuple[Op, int, Register]
+_Edges = dict[Op, dict[Op, _Use]]
+"""For each op of a graph: the ops that it uses, each with the first such use."""
+
+
+def check(scope: Scope) -> Iterator[Problem]:
+    for region in filter(is_graph, scope.regions):
+        for block in region.blocks:
+            if (label := block.form.label) and not label.is_malformed:
+                message = "a graph is one block with no label, found `{found}`"
+                yield Problem("graph-shape", block, label.name, message)
+        edges = _edges(region)
+        for members in _cycles(edges):
+            first = min(members, key=lambda op: op.offset)
+            user, index, register = next(u for to, u in edges[first].items() if to in members)
+            message = "`{found}` depends on the op that uses it here, which makes a cycle"
+            related = Elsewhere(register.owner, register.token, "defined here")
+            yield Problem("graph-cycle", user, user.form.operands[index].token, message, related)
+
+
+def _edges(region: Region) -> _Edges:
+    edges: _Edges = {op: {} for block in region.blocks for op in block.ops}
+    for op, used in edges.items():
+        for user in (op, *ops_in(op.regions)) if op.form.style != "invalid" else ():
+            for index, register in enumerate(user.operands):
+                if register and register.index >= 0 and register.name not in region.duplicates:
+                    owner = register.owner
+                    if isinstance(owner, Op) and owner in edges:
+                        used.setdefault(owner, (user, index, register))
+    return edges
+
+
+def _cycles(edges: _Edges) -> Iterator[set[Op]]:
+    """The strongly connected components that hold a cycle, by Tarjan's algorithm."""
+    numbers: dict[Op, int] = {}
+    lowest: dict[Op, int] = {}
+    unfinished: list[Op] = []
+    for root in edges:
+        path = [] if root in numbers else [(root, iter(edges[root]))]
+        while path:
+            op, targets = path[-1]
+            if op not in numbers:
+                numbers[op] = lowest[op] = len(numbers)
+                unfinished.append(op)
+            target = next(targets, None)
+            if target is None:
+                path.pop()
+                if path:
+                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[op])
+                if lowest[op] == numbers[op]:
+                    members = set()
+                    while op not in members:
+                        members.add(unfinished.pop())
+                    lowest.update(dict.fromkeys(members, len(edges)))
+                    if len(members) > 1 or op in edges[op]:
+                        yield members
+            elif target in numbers:
+                lowest[op] = min(lowest[op], lowest[target])
+            else:
+                path.append((target, iter(edges[target])))

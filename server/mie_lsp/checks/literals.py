@@ -1,0 +1,48 @@
+"""Numbers against their types and enums."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mie_lsp import limits
+from mie_lsp.analysis.resolver import Scope
+from mie_lsp.checks.problem import Problem
+from mie_lsp.ir.forms import Number
+from mie_lsp.ir.literals import fits, integer_value
+from mie_lsp.ir.types import UNKNOWN, Type
+
+_PLACEHOLDERS = ("INF", "NaN")
+"""What upstream prints for a value of any type that it cannot show."""
+
+
+def check(scope: Scope) -> Iterator[Problem]:
+    for op in [op for op in scope.ops if op.form.numbers]:
+        for number in op.form.numbers:
+            if found := _fault(op.text_of(number.token), number):
+                yield Problem(found[0], op, number.token, found[1])
+
+
+def _fault(text: str, number: Number) -> tuple[str, str] | None:
+    _, type_, enum = number
+    if len(text) > limits.LITERAL_CHARACTERS:
+        return "limit", f"a number has at most {limits.LITERAL_CHARACTERS:,} characters"
+    if not type_.is_integer:
+        if type_.is_float or type_ is UNKNOWN or type_.is_opaque:
+            return None
+        return "bad-literal", f"expected an integer or float type for `{{found}}`, found `{type_}`"
+    value = integer_value(text)
+    if enum and (value is None or not 0 <= value < len(enum.values)):
+        cases = f"0 to {len(enum.values) - 1} ({' '.join(enum.values)})"
+        return "bad-attribute", f"expected {cases} for `{enum.name}`, found `{{found}}`"
+    if value is None and text not in _PLACEHOLDERS:
+        return "bad-literal", f"expected an integer for `{type_}`, found `{{found}}`"
+    if value is not None and not fits(value, type_):
+        return "bad-literal", f"`{{found}}` does not fit `{type_}`, which holds {_range(type_)}"
+    return None
+
+
+def _range(type_: Type) -> str:
+    width = type_.width
+    if width > 64:
+        return f"-2^{width - 1} to 2^{width} - 1"
+    return f"{-(2 ** (width - 1))} to {2**width - 1}"

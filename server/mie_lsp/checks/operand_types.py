@@ -1,0 +1,30 @@
+"""Stated types against registers' types, and types against an op's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mie_lsp.analysis.resolver import Scope
+from mie_lsp.analysis.type_rules import apply_rules
+from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.ir.types import UNKNOWN
+
+
+def check(scope: Scope) -> Iterator[Problem]:
+    for op in scope.ops:
+        form = op.form
+        actual = tuple([register.type if register else UNKNOWN for register in op.operands])
+        typing = form.typings.get(actual) or apply_rules(form, actual)
+        if typing.fault:
+            yield Problem.of(typing.fault, op)
+        for index in typing.misstated:
+            register, (token, _, stated, _) = op.operands[index], form.operands[index]
+            assert register
+            assert stated
+            message = (
+                f"expected the stated type `{stated.type}`, but `{{found}}` is `{register.type}`"
+            )
+            related = Elsewhere(
+                register.owner, register.token, f"defined as `{register.type}` here"
+            )
+            yield Problem("type-mismatch", op, token, message, related)

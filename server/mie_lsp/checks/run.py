@@ -1,0 +1,41 @@
+"""Runs checks so that an internal error in one does not stop the others."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from mie_lsp.analysis.resolver import Scope
+from mie_lsp.checks import (
+    blocks,
+    forms,
+    graphs,
+    literals,
+    operand_types,
+    registers,
+    signatures,
+    terminators,
+)
+from mie_lsp.checks.problem import Problem
+
+_T = TypeVar("_T")
+_log = logging.getLogger(__name__)
+
+LOCAL_CHECKS = (forms, registers, operand_types, literals, blocks, terminators, signatures, graphs)
+"""Each has `check(scope)`, and looks no further than the scope and what it names."""
+
+
+def check_scope(scope: Scope) -> list[Problem]:
+    problems: list[Problem] = []
+    for module in LOCAL_CHECKS:
+        problems += guarded(module.check, scope)
+    return problems
+
+
+def guarded(check: Callable[[_T], Iterable[Problem]], subject: _T) -> list[Problem]:
+    try:
+        return list(check(subject))
+    except Exception:
+        _log.exception("internal error in the check %s", check.__module__)
+        return []

@@ -1,0 +1,62 @@
+"""Returns, yields and entry blocks against the op around them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mie_lsp.analysis.placement import enclosing_function, is_one_of
+from mie_lsp.analysis.resolver import Scope
+from mie_lsp.analysis.type_rules import effective_types, typing_of
+from mie_lsp.checks.blocks import label_of
+from mie_lsp.checks.problem import Problem, name_of
+from mie_lsp.ir import types
+from mie_lsp.ir.definitions import RETURN
+from mie_lsp.ir.nodes import Op, Region
+from mie_lsp.ir.types import Type
+
+
+def check(scope: Scope) -> Iterator[Problem]:
+    for op in scope.notable_ops:
+        definition = op.form.definition
+        if definition is None:
+            continue
+        if RETURN in definition.traits:
+            function = enclosing_function(op.region)
+            if function and function.form.signature:
+                yield from _compare(op, function, function.form.signature.part("results"))
+        elif definition.yields_to and op.parent and is_one_of(op.parent, definition.yields_to):
+            yield from _compare(op, op.parent, typing_of(op.parent).results)
+    for holder in dict.fromkeys(region.op for region in scope.regions):
+        if holder:
+            for region, wanted in zip(holder.regions, typing_of(holder).entries, strict=True):
+                if wanted is not None and region.blocks:
+                    yield from _check_entry(holder, region, wanted)
+
+
+def own_operand_types(op: Op) -> tuple[Type, ...]:
+    """Without the arguments of its successors."""
+    arguments = {index for successor in op.form.successors for index in successor.arguments}
+    return tuple(t for index, t in enumerate(effective_types(op)) if index not in arguments)
+
+
+def _compare(op: Op, parent: Op, wanted: Sequence[Type]) -> Iterator[Problem]:
+    given = own_operand_types(op)
+    if not types.matches(given, tuple(wanted)):
+        expected, found = types.type_list(wanted), types.type_list(given)
+        message = f"expected `{expected}`, the results of `{parent.name}`, found `{found}`"
+        related = name_of(parent, f"gives `{expected}`")
+        yield Problem.at_name("signature-mismatch", op, message, related)
+
+
+def _check_entry(op: Op, region: Region, wanted: tuple[Type, ...]) -> Iterator[Problem]:
+    entry, is_function = region.blocks[0], op.form.is_function
+    label = entry.form.label
+    # In custom form the header has the parameters, and a label need not list any.
+    must_list = op.form.style == "generic" and (is_function or label is not None)
+    given = tuple(register.type for register in entry.parameters)
+    if (label and label.is_malformed) or not (given or must_list) or types.matches(given, wanted):
+        return
+    code = "signature-mismatch" if is_function or len(given) != len(wanted) else "type-mismatch"
+    expected, found = types.type_list(wanted), types.type_list(given)
+    message = f"expected an entry block that takes `{expected}`, found `{found}`"
+    yield Problem.at_name(code, op, message, label_of(entry, f"takes `{found}`") if label else None)

@@ -1,0 +1,34 @@
+"""Blocks that lack a terminator, and ops that follow one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mie_lsp.analysis.resolver import Scope
+from mie_lsp.checks.problem import Problem, name_of
+from mie_lsp.ir.nodes import Block, Region
+
+
+def check(scope: Scope) -> Iterator[Problem]:
+    for _, region, block, terminator in scope.flow_faults:
+        if block is None or terminator is None:
+            yield _missing(region, block)
+            continue
+        following = block.ops[block.ops.index(terminator) + 1 :]
+        if op := next((op for op in following if op.form.name), None):
+            message = f"expected a label or `}}` after the terminator, found `{op.name}`"
+            related = name_of(terminator, "the block ends here")
+            yield Problem.at_name("after-terminator", op, message, related)
+
+
+def _missing(region: Region, block: Block | None) -> Problem:
+    code, expected = "missing-terminator", "expected a terminator at the end of"
+    if block and block.ops:
+        last = block.ops[-1]
+        return Problem.at_name(code, last, f"{expected} the block, found `{last.name}`")
+    if block and block.form.label:
+        return Problem(
+            code, block, block.form.label.name, f"{expected} `{{found}}`, which is empty"
+        )
+    assert region.op
+    return Problem.at_name(code, region.op, f"{expected} this op's region, which is empty")

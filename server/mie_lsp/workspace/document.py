@@ -1,0 +1,76 @@
+"""A text that is being edited, and its analysis."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Generator
+from pathlib import Path
+
+from mie_lsp.diagnostics import Diagnostic
+from mie_lsp.text import Edit, Position, Span, Text, Unchanged
+from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.workspace.memory import collector
+from mie_lsp.workspace.project import Project
+from mie_lsp.workspace.report import diagnose
+
+_log = logging.getLogger(__name__)
+_NOTHING = Unchanged(0, 0)
+
+
+class Document:
+    def __init__(self, source: str, project: Project, path: Path | None = None) -> None:
+        self.text = Text(source)
+        self.path = path
+        self.project = project
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self.analysis = Analysis(self.project.registry)
+        """True to the text only while `is_analysed`."""
+        self.is_analysed = False
+        self._unchanged: Unchanged | None = _NOTHING
+        self._is_new = True
+
+    def edit(self, edit: Edit) -> None:
+        self._unchanged = self.text.edit(edit).after(self._unchanged)
+        self.is_analysed = False
+
+    def replace(self, source: str) -> None:
+        self.edit(Edit(Span(Position(0, 0), self.text.end), source))
+
+    def move_to(self, project: Project) -> None:
+        """Take other settings or dialects."""
+        self.project = project
+        if project.registry is not self.analysis.registry:
+            self._start_over()
+
+    def steps(self) -> Generator[bool, None, None]:
+        """Analyse the text in short steps. After one that yields True, the rest may be dropped."""
+        try:
+            with collector.paused(builds_anew=self._is_new):
+                if (unchanged := self._unchanged) is not None:
+                    self._unchanged = None
+                    for _ in self.analysis.follow(self.text, unchanged):
+                        yield False
+                for _ in self.analysis.settle():
+                    yield True
+        except Exception:
+            _log.exception("internal error in the analysis")
+            was_new = self._is_new
+            self._start_over()
+            if not was_new:
+                yield from self.steps()
+                return
+        else:
+            self._is_new = False
+        self.is_analysed = True
+
+    def analyse(self) -> Analysis:
+        """Analyse the text in one go."""
+        if not self.is_analysed:
+            for _ in self.steps():
+                pass
+        return self.analysis
+
+    def diagnostics(self) -> list[Diagnostic]:
+        return diagnose(self.analyse(), self.project.severities)

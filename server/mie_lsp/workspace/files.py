@@ -1,0 +1,52 @@
+"""Reading `.mie` files, and finding them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from mie_lsp import limits
+
+SUFFIX = ".mie"
+_MOST_BYTES = 4 * limits.FILE_CHARACTERS + 4
+_CHUNK = 2**24
+
+
+class UnreadableFile(Exception):
+    """The message gives the cause, but not the file's name."""
+
+
+def read_source(path: Path) -> str:
+    """The file's text with its line endings, and without a byte-order mark."""
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream)
+    except OSError as error:
+        raise UnreadableFile(error.strerror or str(error)) from error
+
+
+def read_stream(stream: BinaryIO) -> str:
+    data = bytearray()
+    while chunk := stream.read(_CHUNK):
+        data += chunk
+        if len(data) > _MOST_BYTES:
+            # Whatever these bytes are, there are too many: stand in for them without decoding.
+            return " " * (limits.FILE_CHARACTERS + 1)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = len((error.object[: error.start] + b".").splitlines())
+        byte = error.object[error.start]
+        message = f"not UTF-8: byte 0x{byte:02X} on line {line}; save the file as UTF-8"
+        raise UnreadableFile(message) from error
+
+
+def sources_under(
+    folder: Path, on_error: Callable[[OSError], None] | None = None
+) -> Iterator[Path]:
+    """The `.mie` files at any depth, sorted. Hidden folders and linked ones are not entered."""
+    for parent, folders, names in os.walk(folder, onerror=on_error):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if name.endswith(SUFFIX))

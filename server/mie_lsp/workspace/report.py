@@ -1,0 +1,57 @@
+"""Turns an analysis's problems into the diagnostics that a user sees."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
+
+from mie_lsp import limits
+from mie_lsp.checks.problem import Problem
+from mie_lsp.diagnostics import CODES, Diagnostic, Severity
+from mie_lsp.spelling import counted
+from mie_lsp.text import Span
+from mie_lsp.workspace.analysis import Analysis
+
+Severities = Mapping[str, Severity | None]
+"""For each code; None turns it off."""
+
+DEFAULT_SEVERITIES: Severities = {name: code.severity for name, code in CODES.items()}
+
+
+def diagnose(
+    analysis: Analysis,
+    severities: Severities = DEFAULT_SEVERITIES,
+    at_most: int | None = limits.DIAGNOSTICS,
+) -> list[Diagnostic]:
+    """In the order of the text. Past `at_most` the gravest stay, and one more counts the rest."""
+    if analysis.refusal:
+        message = f"{analysis.refusal}, so this one is not analysed"
+        severity = severities["limit"]
+        return [Diagnostic("limit", severity, Span.on_row(0, 0, 0), message)] if severity else []
+
+    candidates: dict[Severity, list[Problem]] = {severity: [] for severity in Severity}
+    totals: Counter[Severity] = Counter()
+    for group in analysis.findings():
+        runs: dict[str, list[list[Problem]]] = {}
+        for findings in group:
+            for code, problems in findings.items():
+                runs.setdefault(code, []).append(problems)
+        for code, run in runs.items():
+            if severity := severities[code]:
+                totals[severity] += sum(map(len, run))
+                candidates[severity] += islice((p for each in run for p in each), at_most)
+
+    shown: list[Diagnostic] = []
+    for severity, problems in candidates.items():
+        room = len(problems) if at_most is None else at_most - len(shown)
+        if room < len(problems):
+            problems = sorted(problems, key=Problem.order)[:room] if room else []
+        shown += [problem.to_diagnostic(severity, analysis.module.text) for problem in problems]
+        totals[severity] -= len(problems)
+    shown.sort(key=lambda diagnostic: (diagnostic.span, diagnostic.code, diagnostic.message))
+    if rest := +totals:
+        counts = ", ".join(counted(rest[each], str(each)) for each in sorted(rest))
+        message = f"{rest.total()} more diagnostics are not shown ({counts})"
+        shown.append(Diagnostic("limit", min(rest), shown[-1].span, message))
+    return shown

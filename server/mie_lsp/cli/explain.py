@@ -1,0 +1,28 @@
+"""`mie-lsp explain`"""
+
+from __future__ import annotations
+
+import argparse
+
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, complain, input_of
+from mie_lsp.features.explain import explain, explainable_names
+from mie_lsp.features.markup import to_plain_text
+from mie_lsp.spelling import did_you_mean, nearest
+from mie_lsp.workspace.project import Projects
+
+SUMMARY = "describe an op, a type, an attribute, a trait, a dialect or a diagnostic code"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="such as arith.addi or not-dominated")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    registry = input_of("-").project(Projects()).registry
+    sections = explain(arguments.name, registry)
+    if sections is None:
+        suggestion = nearest(arguments.name, explainable_names(registry))
+        complain(arguments.name, f"nothing has that name{did_you_mean(suggestion)}")
+        return CANNOT_RUN
+    print(to_plain_text(sections))
+    return OK

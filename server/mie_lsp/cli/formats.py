@@ -1,0 +1,122 @@
+"""How `check` prints a file's diagnostics."""
+
+from __future__ import annotations
+
+import unicodedata
+from typing import Any
+
+from mie_lsp.diagnostics import Diagnostic, Severity
+from mie_lsp.features.markup import printable
+from mie_lsp.text import Position, Span, Text
+
+_COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;34"}
+_BOLD, _NOTE = "1", "1;36"
+_GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
+_WIDEST_EXCERPT = 160
+_TAB = "    "
+
+
+def concise(name: str, diagnostic: Diagnostic, coloured: bool = False) -> str:
+    colour = _COLOURS.get(diagnostic.severity, _NOTE)
+    place = _paint(f"{_place(name, diagnostic.span)}:", _BOLD, coloured)
+    severity = _paint(f"{diagnostic.severity}:", colour, coloured)
+    return f"{place} {severity} {_one_line(diagnostic.message)} [{diagnostic.code}]"
+
+
+def full(name: str, diagnostic: Diagnostic, text: Text, coloured: bool) -> str:
+    colour = _COLOURS.get(diagnostic.severity, _NOTE)
+    lines = [concise(name, diagnostic, coloured), _excerpt(text, diagnostic.span, colour, coloured)]
+    for span, message in diagnostic.related:
+        note = _paint("note:", _NOTE, coloured)
+        lines.append(f"{_place(name, span)}: {note} {_one_line(message)}")
+        lines.append(_excerpt(text, span, _NOTE, coloured))
+    return "\n".join(lines)
+
+
+def github(name: str, diagnostic: Diagnostic) -> str:
+    start, end = diagnostic.span
+    properties = {
+        "file": name,
+        "line": start.row + 1,
+        "endLine": end.row + 1,
+        "col": start.column + 1,
+        "endColumn": end.column + 1,
+        "title": diagnostic.code,
+    }
+    listed = ",".join(
+        f"{key}={_github_text(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in properties.items()
+    )
+    level = _GITHUB_LEVELS.get(diagnostic.severity, "notice")
+    return f"::{level} {listed}::{_github_text(diagnostic.message)}"
+
+
+def json_entry(name: str, diagnostic: Diagnostic) -> dict[str, Any]:
+    return {
+        "file": name,
+        **_json_span(diagnostic.span),
+        "severity": str(diagnostic.severity),
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        "related": [
+            {"file": name, **_json_span(span), "message": message}
+            for span, message in diagnostic.related
+        ],
+    }
+
+
+def _json_span(span: Span) -> dict[str, int]:
+    (row, column), (end_row, end_column) = span
+    return {
+        "line": row + 1,
+        "column": column + 1,
+        "endLine": end_row + 1,
+        "endColumn": end_column + 1,
+    }
+
+
+def _github_text(text: str) -> str:
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _place(name: str, span: Span) -> str:
+    return f"{_one_line(name)}:{span.start.row + 1}:{span.start.column + 1}"
+
+
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", "\ufffd")
+
+
+def _excerpt(text: Text, span: Span, colour: str, coloured: bool) -> str:
+    row, start = span.start
+    line = text.line(row) if row < len(text.lines) else ""
+    end = min(span.end, Position(row, len(line))).column
+    left = max(0, start - _WIDEST_EXCERPT // 2) if len(line) > _WIDEST_EXCERPT else 0
+    right = left + _WIDEST_EXCERPT
+    before = "..." * bool(left) + _shown(line[left:start])
+    marked = _shown(line[start : min(end, right)])
+    after = _shown(line[end:right]) + "..." * (right < len(line))
+    number = f"{row + 1:5}"
+    underline = _paint("^" * max(1, _cells(marked)), colour, coloured)
+    source = f"{number} | {before}{marked}{after}"
+    return f"{source}\n{' ' * len(number)} | {' ' * _cells(before)}{underline}"
+
+
+def _shown(text: str) -> str:
+    return printable(text.replace("\t", _TAB))
+
+
+def _cells(text: str) -> int:
+    """How wide a terminal draws the text."""
+    return sum(
+        0 if unicodedata.category(each) in ("Mn", "Me", "Cf") else 1 + _is_wide(each)
+        for each in text
+    )
+
+
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+def _paint(text: str, colour: str, coloured: bool) -> str:
+    return f"\x1b[{colour}m{text}\x1b[0m" if coloured else text

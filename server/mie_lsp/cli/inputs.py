@@ -1,0 +1,58 @@
+"""The files that a command's arguments name."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mie_lsp.features.markup import printable
+from mie_lsp.workspace.document import Document
+from mie_lsp.workspace.files import read_source, read_stream, sources_under
+from mie_lsp.workspace.project import Project, Projects
+
+OK, FOUND_ERRORS, CANNOT_RUN = 0, 1, 2
+"""The exit codes."""
+
+
+class Input(NamedTuple):
+    name: str
+    """As it is shown to the user."""
+    path: Path | None
+    """None for standard input."""
+
+    def project(self, projects: Projects) -> Project:
+        """Standard input has the project of the working folder."""
+        return projects.of((self.path or Path("-")).absolute())
+
+    def read(self) -> str:
+        """Raises `UnreadableFile`."""
+        return read_source(self.path) if self.path else read_stream(sys.stdin.buffer)
+
+    def open(self, projects: Projects) -> Document:
+        """Raises `UnreadableFile`."""
+        return Document(self.read(), self.project(projects), self.path)
+
+
+def input_of(argument: str) -> Input:
+    return Input("<stdin>", None) if argument == "-" else Input(argument, Path(argument))
+
+
+def find_inputs(arguments: Sequence[str], projects: Projects) -> list[Input]:
+    """Each file once. A folder that cannot be listed is kept, so that reading it says why."""
+    found: dict[object, Input] = {}
+    for named in map(input_of, arguments):
+        inputs = [named]
+        if named.path and named.path.is_dir():
+            unlisted: list[OSError] = []
+            paths = [*sources_under(named.path, unlisted.append)]
+            inputs = [input_of(str(path)) for path in paths + [e.filename for e in unlisted]]
+        for each in inputs:
+            if not (each.path and each.project(projects).excludes(each.path.absolute())):
+                found.setdefault(each.path and each.path.absolute(), each)
+    return list(found.values())
+
+
+def complain(name: str, message: object) -> None:
+    print(printable(f"mie-lsp: {name}: {message}"), file=sys.stderr)

@@ -1,0 +1,103 @@
+"""The `mie-lsp` command."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mie_lsp import __version__
+
+COMMANDS = (
+    "check",
+    "explain",
+    "paths",
+)
+"""Each is a module here with `SUMMARY`, `configure(parser)` and `run(arguments)`."""
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        words = list(sys.argv[1:] if argv is None else argv)
+        parser = _parser(words)
+        arguments = parser.parse_args(words)
+        _start_logging(arguments, parser)
+        if arguments.command is None:
+            return _serve()
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+
+
+def _parser(words: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mie-lsp",
+        description="Tools for Mie IR. With no command, serves the Language Server Protocol.",
+    )
+    parser.add_argument("--version", action="version", version=f"mie-lsp {__version__}")
+    parser.add_argument("--stdio", action="store_true", help="serve on stdin and stdout (default)")
+    # vscode-languageclient adds this, and `initialize` carries the same number.
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    _add_logging_options(parser)
+    parser.set_defaults(log_file=None, log_level="warning", command=None)
+    # Serving starts sooner, and so does each command, without the imports of the others.
+    named = [name for name in COMMANDS if name in words]
+    is_serving = not named and set(words) <= {"--stdio"}
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name in [] if is_serving else named if words[0] in named else COMMANDS:
+        module = import_module(f"mie_lsp.cli.{name}")
+        command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
+        command.set_defaults(run=module.run)
+        module.configure(command)
+        _add_logging_options(command)
+    return parser
+
+
+def _add_logging_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--log-file", metavar="FILE", default=argparse.SUPPRESS, help="log to FILE, not to stderr"
+    )
+    parser.add_argument(
+        "--log-level",
+        choices=["debug", "info", "warning", "error"],
+        default=argparse.SUPPRESS,
+        help="the least that is logged (default: warning)",
+    )
+
+
+def _start_logging(arguments: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
+    try:
+        logging.basicConfig(
+            filename=arguments.log_file,
+            level=arguments.log_level.upper(),
+            format="%(asctime)s %(levelname)s %(name)s: %(message)s",
+        )
+    except OSError as error:
+        parser.error(f"cannot log to {arguments.log_file}: {error.strerror}")
+
+
+def _serve() -> int:
+    # The protocol's types take most of a second to import, so no command may pay for them. The
+    # import makes no garbage, and is quicker while the collector does not look for any.
+    gc.disable()
+    from mie_lsp.lsp.server import serve
+
+    serve()
+    return 0

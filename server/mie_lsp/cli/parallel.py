@@ -1,0 +1,39 @@
+"""Runs a job on each input, on all cores when there is enough to do."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import TypeVar
+
+from mie_lsp.cli.inputs import Input
+
+_T = TypeVar("_T")
+_BYTES_WORTH_A_POOL = 200_000
+
+
+@contextmanager
+def each_result(job: Callable[[Input], _T], inputs: Sequence[Input]) -> Iterator[Iterator[_T]]:
+    """The results in the order of the inputs. `job` and its results must pickle."""
+    files = [each for each in inputs if each.path]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    workers = min(cores or 1, len(files))
+    if workers < 2 or sum(map(_size, files)) < _BYTES_WORTH_A_POOL:
+        yield map(job, inputs)
+        return
+    # Only a run that needs it pays for importing multiprocessing. Ctrl-C is the parent's to handle.
+    pool = import_module("multiprocessing").Pool(
+        workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    )
+    with pool:
+        results = pool.imap(job, files, chunksize=max(1, min(16, len(files) // (workers * 8))))
+        yield (next(results) if each.path else job(each) for each in inputs)
+
+
+def _size(file: Input) -> int:
+    with suppress(OSError):
+        return file.path.stat().st_size if file.path else 0
+    return 0

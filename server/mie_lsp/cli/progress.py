@@ -1,0 +1,52 @@
+"""A progress line on a terminal, for runs that take long enough to need one."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_SECONDS_BEFORE_SHOWING = 0.5
+_SECONDS_BETWEEN_UPDATES = 0.2
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class Progress:
+    """Use it in a `with`. Print inside `with progress.hidden()`."""
+
+    def __init__(self, verb: str, total: int) -> None:
+        self.verb, self.total, self.done = verb, total, 0
+        self._lock = threading.Lock()
+        self._finished = threading.Event()
+        self._is_shown = False
+
+    def __enter__(self) -> Progress:
+        if sys.stderr.isatty():
+            threading.Thread(target=self._show, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._finished.set()
+        with self.hidden():
+            pass
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        with self._lock:
+            if self._is_shown:
+                self._is_shown = False
+                print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+            yield
+
+    def _show(self) -> None:
+        started, wait = time.monotonic(), _SECONDS_BEFORE_SHOWING
+        while not self._finished.wait(wait):
+            wait = _SECONDS_BETWEEN_UPDATES
+            with self._lock:
+                if not self._finished.is_set():
+                    seconds = time.monotonic() - started
+                    line = f"{self.verb}: {self.done} of {self.total} files done, {seconds:.0f} s"
+                    print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
+                    self._is_shown = True

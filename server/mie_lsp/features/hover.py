@@ -1,0 +1,158 @@
+"""Hover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mie_lsp.analysis.symbols import Symbol
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.features.explain import describe
+from mie_lsp.features.markup import Code, Paragraph, Section
+from mie_lsp.features.target import OpName, Target, target_at
+from mie_lsp.ir import types
+from mie_lsp.ir.forms import Attribute, TypeMention
+from mie_lsp.ir.nodes import Block, Module, Op, Register, Statement
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.spelling import counted, shortened
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.lines import code_of
+from mie_lsp.syntax.tokens import Token
+from mie_lsp.text import Position, Span
+
+_LONGEST_LINE = 400
+_MOST_BLOCKS = 20
+_BUILTIN_ATTRIBUTES = {"integer": "int", "float": "float", "string": "string", "array": "array"}
+_UNNAMED_TYPES = {
+    types.FUNCTION: "A function type.",
+    types.STORAGE: "A storage type: its members, side by side.",
+    UNKNOWN.name: "A type that is not known. It matches every type.",
+}
+
+
+class Hover(NamedTuple):
+    span: Span
+    sections: list[Section]
+
+
+def hover(module: Module, registry: Registry, position: Position) -> Hover | None:
+    target = target_at(module, position)
+    if target is None:
+        return None
+    meaning, span = target.meaning, target.span
+    if isinstance(meaning, TypeMention | Attribute):
+        span = target.statement.span_of(meaning.first, meaning.last)
+    sections = list(_sections(module, registry, target, span))
+    return Hover(span, sections) if sections else None
+
+
+def _sections(module: Module, registry: Registry, target: Target, span: Span) -> Iterator[Section]:
+    match target.meaning:
+        case Register() as register:
+            yield from _register(module, register)
+        case Block() as block:
+            yield from _block(block)
+        case Symbol(op, token, _):
+            yield Code(source_line(module, op, token).removesuffix("{").rstrip())
+            if op.form.signature and op.form.style == "generic":
+                yield Paragraph(f"`{op.form.signature}`", "Signature")
+        case OpName(op):
+            yield from _op(op, registry)
+        case TypeMention(type_, _, _):
+            yield from _type(type_, registry, shortened(module.text.slice(span)))
+        case Attribute() as attribute:
+            yield from _attribute(attribute, registry, shortened(module.text.slice(span), 200))
+        case None if target.token.kind == kinds.MACHINE_REGISTER:
+            yield Code(target.statement.text_of(target.token))
+            yield Paragraph("A machine register that is not written above this use.")
+        case None if isinstance(target.statement, Op):
+            yield from _named_attribute(target.statement, target.token)
+
+
+def source_line(module: Module, statement: Statement, token: Token) -> str:
+    """The line that holds a token, with its continuation lines and without comments."""
+    lines, first = module.text.lines, statement.row_of(token)
+    last = first
+    while first > max(statement.row, last - 10) and code_of(lines[first - 1]).endswith("\\"):
+        first -= 1
+    while last + 1 < min(len(lines), first + 20) and code_of(lines[last]).endswith("\\"):
+        last += 1
+    pieces = (code_of(line).removesuffix("\\").rstrip() for line in lines[first : last + 1])
+    return shortened(" ".join(pieces), _LONGEST_LINE)
+
+
+def _register(module: Module, register: Register) -> Iterator[Section]:
+    yield Code(f"{register.name} : {register.type}")
+    is_machine = register.token.kind == kinds.MACHINE_REGISTER
+    line = register.span.start.row + 1
+    uses = "" if is_machine else f", with {counted(len(register.users), 'use')}"
+    yield Paragraph(f"{'Written' if is_machine else 'Defined'} on line {line}{uses}:")
+    yield Code(source_line(module, register.owner, register.token))
+
+
+def _block(block: Block) -> Iterator[Section]:
+    is_entry = block is block.region.blocks[0]
+    parameters = block.parameters or (block.region.parameters if is_entry else ())
+    listed = ", ".join(f"{register.name}: {register.type}" for register in parameters)
+    yield Code(f"{block.name}({listed})" if listed else f"{block.name}")
+    yield Paragraph(_block_names(block.predecessors), "Predecessors")
+    yield Paragraph(_block_names(block.successors), "Successors")
+
+
+def _block_names(blocks: Sequence[Block]) -> str:
+    distinct = list(dict.fromkeys(blocks))
+    names = [f"`{b.name}`" if b.name else "the entry block" for b in distinct[:_MOST_BLOCKS]]
+    more = [f"and {len(distinct) - _MOST_BLOCKS} more"] * (len(distinct) > _MOST_BLOCKS)
+    return ", ".join(names + more) or "none"
+
+
+def _op(op: Op, registry: Registry) -> Iterator[Section]:
+    if op.form.meant:
+        yield from describe(op.form.meant, registry)
+        return
+    dialect = op.name.lstrip("~+*").partition(".")[0]
+    yield Code(op.name)
+    if registry.knows(dialect):
+        yield Paragraph(f"The `{dialect}` dialect has no such op.")
+    else:
+        yield Paragraph(f"An op of the unknown dialect `{dialect}`. Only its names are checked.")
+
+
+def _type(type_: Type, registry: Registry, written: str) -> Iterator[Section]:
+    if type_ is UNKNOWN and written != "?":
+        return
+    yield Code(shortened(type_.text, _LONGEST_LINE))
+    if definition := registry.types.get(type_.name):
+        yield Paragraph(definition.summary)
+        yield Paragraph(f"`{shortened(type_.long_text, _LONGEST_LINE)}`", "Long spelling")
+    else:
+        yield Paragraph(_UNNAMED_TYPES.get(type_.name, "A type of an unknown dialect."))
+
+
+def _attribute(attribute: Attribute, registry: Registry, written: str) -> Iterator[Section]:
+    is_long = attribute.first.kind == kinds.DIALECT_ATTRIBUTE
+    name = f"builtin.{_BUILTIN_ATTRIBUTES.get(attribute.kind)}"
+    definition = registry.attributes.get(attribute.first.text[1:] if is_long else name)
+    if definition is None:
+        if attribute.kind == "dialect":
+            yield from (Code(written), Paragraph("An attribute of an unknown dialect."))
+        return
+    if attribute.first is attribute.last and attribute.type:
+        written = f"{written} : {attribute.type}"
+    yield Code(written)
+    yield Paragraph(definition.summary)
+    yield Paragraph("", "Long spelling")
+    yield Code(written if is_long else f"#{name}<{written}>")
+
+
+def _named_attribute(op: Op, token: Token) -> Iterator[Section]:
+    """An enum's case, a flag or the key of an attribute that the op's definition names."""
+    for name, attribute in op.form.attributes.items():
+        part = op.definition.parts.get(name) if op.definition else None
+        if part and token in (attribute.key, attribute.token) and token.kind == kinds.WORD:
+            yield Paragraph(f"The attribute `{name}` of `{op.name}`. {part.summary}")
+            if token.text in part.values:
+                yield Paragraph("", "Long spelling")
+                yield Code(f"{name} = #builtin.int<{part.values.index(token.text)} : i64>")
+            if part.values:
+                yield Paragraph(", ".join(f"`{value}`" for value in part.values), "Values from 0")

@@ -1,0 +1,87 @@
+"""Short documents for hover and `explain`, as Markdown or plain text. Users' text stays text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+_CODE_SPAN = re.compile(r"`([^`]+)`")
+_SPECIAL = re.compile(r"[\\`*_\[\]<>~&|$@]|:(?=//)|(?<=www)\.|^[#+=-]|(?<=^\d)[.)]", re.IGNORECASE)
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+class Code(NamedTuple):
+    """A block of Mie."""
+
+    text: str
+
+
+class Paragraph(NamedTuple):
+    """In `text`, only backticks around code have a meaning."""
+
+    text: str
+    title: str = ""
+
+
+class Bullets(NamedTuple):
+    title: str
+    items: Sequence[str]
+
+
+Section: TypeAlias = Code | Paragraph | Bullets
+
+
+def to_markdown(sections: Sequence[Section]) -> str:
+    rendered = []
+    for section in sections:
+        if isinstance(section, Code):
+            fence = "`" * max(3, _longest_backticks(section.text) + 1)
+            rendered.append(f"{fence}mie\n{printable(section.text)}\n{fence}")
+        elif isinstance(section, Paragraph):
+            title = f"**{section.title}:** " if section.title else ""
+            rendered.append(f"{title}{inline_markdown(section.text)}".rstrip())
+        else:
+            items = [f"- {inline_markdown(item)}" for item in section.items]
+            rendered.append("\n".join([f"**{section.title}:**", "", *items]))
+    return "\n\n".join(rendered)
+
+
+def to_plain_text(sections: Sequence[Section]) -> str:
+    rendered = []
+    for section in sections:
+        if isinstance(section, Code):
+            rendered.append(section.text)
+        elif isinstance(section, Paragraph):
+            title = f"{section.title}: " if section.title else ""
+            rendered.append(f"{title}{_without_backticks(section.text)}".rstrip())
+        else:
+            items = [f"  {_without_backticks(item)}" for item in section.items]
+            rendered.append("\n".join([f"{section.title}:", *items]))
+    return printable("\n\n".join(rendered))
+
+
+def inline_markdown(text: str) -> str:
+    pieces = _CODE_SPAN.split(printable(" ".join(text.split())))
+    for index, piece in enumerate(pieces):
+        if index % 2 == 0:
+            pieces[index] = _SPECIAL.sub(r"\\\g<0>", piece)
+        else:
+            # Two spans that touch would read as one, with other backticks at its ends.
+            pieces[index] = f"{' ' * (index > 1 and not pieces[index - 1])}`{piece}`"
+    return "".join(pieces)
+
+
+def printable(text: str) -> str:
+    """The text with U+FFFD for each character that could steer a terminal or reorder a line."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def _without_backticks(text: str) -> str:
+    return _CODE_SPAN.sub(r"\1", " ".join(text.split()))
+
+
+def _longest_backticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,154 @@
+"""One document and its queue of edits and requests.
+
+Each request is answered on the text as it was when the request was sent. Edits with no request
+between them are analysed together, and an analysis that an edit overtakes is dropped.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mie_lsp.lsp.view import View
+from mie_lsp.text import Edit, Encoding, Span
+from mie_lsp.workspace.document import Document
+from mie_lsp.workspace.project import Project
+
+_SECONDS_BETWEEN_PAUSES = 0.004
+
+Point = tuple[int, int]
+"""A line and a character, as the client counts."""
+
+
+class TextChange(NamedTuple):
+    range: tuple[Point, Point] | None
+    """None replaces the whole text."""
+    text: str
+
+
+@dataclass
+class _Changes:
+    version: int
+    changes: Sequence[TextChange]
+
+
+@dataclass
+class _Request:
+    uri: str
+    answer: Callable[[View], Any]
+    future: asyncio.Future[Any]
+
+
+class Buffer:
+    def __init__(
+        self,
+        uri: str,
+        version: int | None,
+        document: Document,
+        encoding: Encoding,
+        on_analysed: Callable[[View], None] | None = None,
+    ) -> None:
+        self.uri, self.version, self.document, self.encoding = uri, version, document, encoding
+        self._on_analysed = on_analysed
+        self._queue: deque[_Changes | _Request | Project] = deque()
+        self._task: asyncio.Task[None] | None = None
+        self._is_announced = False
+        self._wake()
+
+    def change(self, version: int, changes: Sequence[TextChange]) -> None:
+        self._queue.append(_Changes(version, changes))
+        self._wake()
+
+    def move_to(self, project: Project) -> None:
+        """Check the document again, with these dialects and settings."""
+        self._queue.append(project)
+        self._wake()
+
+    def ask(self, answer: Callable[[View], Any], uri: str | None = None) -> asyncio.Future[Any]:
+        future = asyncio.get_running_loop().create_future()
+        self._queue.append(_Request(uri or self.uri, answer, future))
+        self._wake()
+        return future
+
+    def close(self) -> asyncio.Task[None]:
+        """Announce nothing more. The task ends when the waiting requests have been answered."""
+        self._on_analysed = None
+        self._wake()
+        assert self._task
+        return self._task
+
+    def _wake(self) -> None:
+        if self._task is None or self._task.done():
+            self._task = asyncio.ensure_future(self._work())
+
+    async def _work(self) -> None:
+        while True:
+            self._apply_edits()
+            if not self._is_wanted():
+                return
+            if not self.document.is_analysed:
+                await self._analyse()
+                continue
+            has_later_edits = any(not isinstance(item, _Request) for item in self._queue)
+            if self._on_analysed and not self._is_announced and not has_later_edits:
+                self._is_announced = True
+                self._on_analysed(self._view(self.uri))
+            if not self._queue:
+                return
+            self._answer(self._queue.popleft())
+            if self._queue:
+                # Let a cancellation of the next request arrive.
+                await asyncio.sleep(0)
+
+    def _is_wanted(self) -> bool:
+        return self._on_analysed is not None or bool(self._queue)
+
+    def _apply_edits(self) -> None:
+        """Take all that comes before the first request that is still waited for."""
+        while self._queue and not _is_waiting(self._queue[0]):
+            item = self._queue.popleft()
+            if isinstance(item, Project):
+                self.document.move_to(item)
+            elif isinstance(item, _Changes):
+                self.version = item.version
+                for change in item.changes:
+                    self._apply(change)
+            self._is_announced &= isinstance(item, _Request)
+
+    def _apply(self, change: TextChange) -> None:
+        document = self.document
+        if change.range is None:
+            document.replace(change.text)
+        else:
+            start, end = (document.text.from_units(*at, self.encoding) for at in change.range)
+            document.edit(Edit(Span(start, end), change.text))
+
+    async def _analyse(self) -> None:
+        steps = self.document.steps()
+        deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
+        for may_drop in steps:
+            if time.monotonic() > deadline:
+                await asyncio.sleep(0)
+                is_overtaken = self._queue and not _is_waiting(self._queue[0])
+                if (may_drop and is_overtaken) or not self._is_wanted():
+                    steps.close()
+                    return
+                deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
+
+    def _answer(self, request: object) -> None:
+        assert isinstance(request, _Request)
+        try:
+            request.future.set_result(request.answer(self._view(request.uri)))
+        except Exception as error:
+            request.future.set_exception(error)
+
+    def _view(self, uri: str) -> View:
+        return View(uri, self.document.text, self.encoding, self.document, self.version)
+
+
+def _is_waiting(item: object) -> bool:
+    return isinstance(item, _Request) and not item.future.done()

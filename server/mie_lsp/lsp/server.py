@@ -1,0 +1,62 @@
+"""Builds the server, and serves one client on standard input and output."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import sys
+
+from lsprotocol import types
+from pygls.io_ import StdoutWriter
+
+from mie_lsp.lsp import lifecycle, navigation, reading
+from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.transport import start_reading
+from mie_lsp.workspace.memory import collector
+
+_HANDLERS = (
+    lifecycle,
+    navigation,
+    reading,
+)
+
+
+def serve() -> None:
+    with collector.paused(builds_anew=True):
+        session = create_server()
+    asyncio.run(_serve(session))
+
+
+def create_server() -> Session:
+    session = Session()
+    for module in _HANDLERS:
+        module.register(session)
+    return session
+
+
+async def _serve(session: Session) -> None:
+    protocol = session.protocol
+    protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    # A stray `print` must not get into the protocol's stream.
+    sys.stdout = sys.stderr
+    logging.getLogger("mie_lsp").addHandler(_ErrorNotice(session))
+    start_reading(sys.stdin.buffer, protocol.receive, protocol.exit_when_idle)
+    await asyncio.Event().wait()
+
+
+class _ErrorNotice(logging.Handler):
+    """Tells the user of each internal error, once."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(logging.ERROR)
+        self.session = session
+        self.shown: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        notice = f"mie-lsp: {record.getMessage()} ({type(error).__name__}); the log has the details"
+        if notice not in self.shown:
+            self.shown.add(notice)
+            self.session.window_show_message(
+                types.ShowMessageParams(types.MessageType.Error, notice)
+            )

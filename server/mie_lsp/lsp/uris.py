@@ -1,0 +1,27 @@
+"""URIs. One document may be spelled several ways, and a client gets its own spelling back."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+_file_uri = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL).fullmatch
+_drive = re.compile(r"^/[A-Za-z]:")
+
+
+def key_of(uri: str) -> str:
+    """The same for every spelling of one document."""
+    path = path_of(uri)
+    return path.as_uri() if path else uri
+
+
+def path_of(uri: str) -> Path | None:
+    match = _file_uri(uri)
+    if match is None:
+        return None
+    # Some clients leave `#` and `?` in a file name unescaped, so neither ends the path.
+    host, path = match[1], unquote(match[2], errors="surrogateescape")
+    path = _drive.sub(lambda drive: drive[0].lower()[os.name == "nt" :], path)
+    return Path(f"//{host}{path}" if host and host != "localhost" else path).absolute()

@@ -36,7 +36,8 @@ test('editing with the real server', async (t) => {
     });
 
     await step(t, 'go to definition', async () => {
-      await workbench.goTo(3, 17);
+      await workbench.token('%sum').last().click();
+      await workbench.cursorOn(3);
       await page.keyboard.press('F12');
       await workbench.cursorOn(2);
     });

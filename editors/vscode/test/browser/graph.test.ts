@@ -45,7 +45,7 @@ test('the graph view with the real server', async (t) => {
     });
 
     await step(t, 'the view stays on its function as lines are added above it', async () => {
-      await workbench.goTo(1, 1);
+      await workbench.goTo(1);
       for (let count = 0; count < 4; count++) await page.keyboard.press('Enter');
       await right.and(graph.locator('[data-line="13"]')).click();
       await workbench.cursorOn(14);
@@ -57,7 +57,7 @@ test('the graph view with the real server', async (t) => {
     });
 
     await step(t, 'the command shows the graph at the cursor, and its strings stay text', async () => {
-      await workbench.goTo(19, 1);
+      await workbench.goTo(19);
       await workbench.command('Mie: Show Graph');
       await node(/%quote/).waitFor();
       assert.equal(await right.count(), 0);
@@ -65,7 +65,7 @@ test('the graph view with the real server', async (t) => {
     });
 
     await step(t, 'outside any function it shows them all', async () => {
-      await workbench.goTo(1, 1);
+      await workbench.goTo(1);
       await workbench.command('Mie: Show Graph');
       await node(/^\s*\^only\.first/).waitFor();
       await right.waitFor();

@@ -87,10 +87,10 @@ export class Workbench {
     await this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
   }
 
-  /** Lines and columns count from 1, as the editor shows them. */
-  async goTo(line: number, column: number): Promise<void> {
+  /** Lines count from 1, as the editor shows them. */
+  async goTo(line: number): Promise<void> {
     await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(`:${line}:${column}`);
+    await this.page.locator('.quick-input-box input').fill(`:${line}`);
     await this.page.locator('.quick-input-list').getByText(`Go to line ${line}`).waitFor();
     await this.page.keyboard.press('Enter');
     await this.cursorOn(line);

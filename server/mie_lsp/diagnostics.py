@@ -47,6 +47,9 @@ def _in_function(*lines: str, header: str = "()") -> str:
     return "\n".join([f"func.func @f{header} {{", *body, "}"])
 
 
+BAD_CONFIG = "bad-config"
+"""A mistake in `mie.toml` or a dialect file. It is always an error, so it is not among `CODES`."""
+
 CODES = {
     "syntax": Code(
         "The text is not tokens, operations and balanced brackets, or a generic op or a label is "

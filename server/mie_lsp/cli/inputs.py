@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mie_lsp.cli import formats
 from mie_lsp.features.markup import printable
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import read_source, read_stream, sources_under
@@ -52,6 +53,23 @@ def find_inputs(arguments: Sequence[str], projects: Projects) -> list[Input]:
             if not (each.path and each.project(projects).excludes(each.path.absolute())):
                 found.setdefault(each.path and each.path.absolute(), each)
     return list(found.values())
+
+
+def report_mistakes(projects: Projects) -> int:
+    """Print the mistakes in the settings and dialects that were used, and give the exit code.
+
+    A command ends with `return max(status, report_mistakes(projects))`.
+    """
+    mistakes = projects.mistakes()
+    for path, _, diagnostic in mistakes:
+        print(formats.concise(shown_name(path), diagnostic), file=sys.stderr)
+    return CANNOT_RUN if mistakes else OK
+
+
+def shown_name(path: Path) -> str:
+    """Relative to the working folder, if it is in there."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def complain(name: str, message: object) -> None:

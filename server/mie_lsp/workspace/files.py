@@ -18,6 +18,12 @@ class UnreadableFile(Exception):
     """The message gives the cause, but not the file's name."""
 
 
+class NotUtf8(UnreadableFile):
+    def __init__(self, byte: int, row: int) -> None:
+        super().__init__(f"not UTF-8: byte 0x{byte:02X} on line {row + 1}; save the file as UTF-8")
+        self.row = row
+
+
 def read_source(path: Path) -> str:
     """The file's text with its line endings, and without a byte-order mark."""
     try:
@@ -34,13 +40,16 @@ def read_stream(stream: BinaryIO) -> str:
         if len(data) > _MOST_BYTES:
             # Whatever these bytes are, there are too many: stand in for them without decoding.
             return " " * (limits.FILE_CHARACTERS + 1)
+    return decode(data)
+
+
+def decode(data: bytes | bytearray) -> str:
+    """Without a byte-order mark."""
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = len((error.object[: error.start] + b".").splitlines())
-        byte = error.object[error.start]
-        message = f"not UTF-8: byte 0x{byte:02X} on line {line}; save the file as UTF-8"
-        raise UnreadableFile(message) from error
+        row = len((error.object[: error.start] + b".").splitlines()) - 1
+        raise NotUtf8(error.object[error.start], row) from error
 
 
 def sources_under(

@@ -1,12 +1,25 @@
-"""The dialects and settings that apply to a file."""
+"""The dialects and settings that apply to a file: those of the nearest `mie.toml` above it."""
 
 from __future__ import annotations
 
+import os
+import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mie_lsp.dialects.registry import Registry, builtin_registry
+from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
+from mie_lsp.workspace import globs
 from mie_lsp.workspace.report import DEFAULT_SEVERITIES, Severities
+from mie_lsp.workspace.settings import Settings
+from mie_lsp.workspace.toml_file import Mistake, TomlFile
+
+SETTINGS_FILE = "mie.toml"
+MOST_MISTAKES = 100
+"""That are reported for one project at a time."""
+
+_QUICK_SEARCH_SECONDS = 0.002
+_REST_PER_SEARCH = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,17 +28,146 @@ class Project:
     severities: Severities = field(default_factory=lambda: DEFAULT_SEVERITIES)
     indent: str | None = None
     """One level of indentation for the formatter, if the project sets it."""
+    root: Path | None = None
+    """The folder of `mie.toml`, if there is one."""
+    exclude: tuple[str, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
+    """In `mie.toml` and the dialect files. All that they do not touch is in force."""
 
     def excludes(self, path: Path) -> bool:
-        return False
+        if not (self.exclude and self.root):
+            return False
+        names = Path(os.path.relpath(path, self.root)).parts
+        return any(globs.covers(pattern, names) for pattern in self.exclude)
 
 
 class Projects:
-    """Finds the project of each file."""
+    """Finds the project of each file. It is the same object until one of its files changes."""
 
     def __init__(self) -> None:
         self._default = Project()
+        self._loaders: dict[str, _Loader] = {}
+        self._by_folder: dict[str, Project] = {}
 
     def of(self, path: Path | None) -> Project:
         """`path` is None for a text that is no file."""
-        return self._default
+        return self._find(os.path.dirname(os.path.abspath(path))) if path else self._default
+
+    def of_folder(self, folder: Path) -> Project:
+        return self._find(os.path.abspath(folder))
+
+    def expire(self, thoroughly: bool = False) -> None:
+        """Look at the disk again for the next answers. That is cheap enough for each keystroke.
+
+        A pattern that is slow to search is searched only now and then, unless `thoroughly`.
+        """
+        self._by_folder.clear()
+        if thoroughly:
+            for loader in self._loaders.values():
+                loader.next_search = 0
+
+    def mistakes(self) -> list[Mistake]:
+        """Of the projects that have been asked for."""
+        return mistakes_of(self._by_folder.values())
+
+    def _find(self, folder: str) -> Project:
+        passed = []
+        while (project := self._by_folder.get(folder)) is None:
+            passed.append(folder)
+            if project := self._rooted_at(folder):
+                break
+            folder = os.path.dirname(folder)
+        self._by_folder.update(dict.fromkeys(passed, project))
+        return project
+
+    def _rooted_at(self, folder: str) -> Project | None:
+        if not os.path.lexists(os.path.join(folder, SETTINGS_FILE)):
+            self._loaders.pop(folder, None)
+            return self._default if os.path.dirname(folder) == folder else None
+        if folder not in self._loaders:
+            self._loaders[folder] = _Loader(Path(folder))
+        return self._loaders[folder].project()
+
+
+def mistakes_of(projects: Iterable[Project]) -> list[Mistake]:
+    """Each once, also where projects share a dialect file."""
+    mistakes = (each for project in dict.fromkeys(projects) for each in project.mistakes)
+    return list({(each.path, each.diagnostic): each for each in mistakes}.values())
+
+
+class _Loader:
+    """Keeps one project in step with its files, and redoes only what a change touches."""
+
+    def __init__(self, root: Path) -> None:
+        self.next_search = 0.0
+        self._root = root
+        self._read_settings()
+        self._paths: list[Path] = []
+        self._pattern_faults: list[str] = []
+        self._dialects: dict[Path, TomlFile] = {}
+        self._registry = builtin_registry()
+
+    def project(self) -> Project:
+        if not self._file.is_current():
+            self._read_settings()
+        if time.monotonic() >= self.next_search:
+            self._search()
+        self._read_dialects()
+        if self._project is None:
+            settings = self._settings
+            self._project = Project(
+                self._registry,
+                settings.severities,
+                settings.indent,
+                self._root,
+                settings.exclude,
+                self._mistakes(),
+            )
+        return self._project
+
+    def _read_settings(self) -> None:
+        self._file = TomlFile(self._root / SETTINGS_FILE)
+        self._settings = Settings(self._file.data)
+        self._project: Project | None = None
+        self.next_search = 0
+
+    def _search(self) -> None:
+        started = time.thread_time()
+        paths, faults = [], []
+        for pattern in dict.fromkeys(self._settings.dialects):
+            try:
+                found = globs.expand(self._root, pattern)
+            except globs.TooBroad:
+                most = f"{globs.MOST_FOLDERS:,}"
+                faults.append(f"`{pattern}` searches more than {most} folders; name fewer")
+                continue
+            found = [path for path in found if path.name != SETTINGS_FILE]
+            paths += found
+            if not found:
+                advice = "write a dialect file's path from the folder of `mie.toml`, or remove it"
+                faults.append(f"no file matches `{pattern}`; {advice}")
+        if faults != self._pattern_faults:
+            self._project = None
+        self._paths, self._pattern_faults = list(dict.fromkeys(paths)), faults
+        if (took := time.thread_time() - started) > _QUICK_SEARCH_SECONDS:
+            self.next_search = time.monotonic() + took * _REST_PER_SEARCH
+
+    def _read_dialects(self) -> None:
+        current = {path: file for path, file in self._dialects.items() if file.is_current()}
+        files = [current.get(path) or TomlFile(path) for path in self._paths]
+        if files != list(self._dialects.values()):
+            self._dialects = {file.path: file for file in files}
+            readable = [DialectFile(file.path, file.data) for file in files if not file.failure]
+            base = builtin_registry()
+            self._registry = Registry(readable, base) if readable else base
+            self._project = None
+
+    def _mistakes(self) -> tuple[Mistake, ...]:
+        faults = [
+            *((self._file, error.key, error.message) for error in self._settings.errors),
+            *((self._file, ("dialects",), message) for message in self._pattern_faults),
+            *((self._dialects[e.path], e.key, e.message) for e in self._registry.errors),
+        ]
+        mistakes = [file.failure for file in (self._file, *self._dialects.values()) if file.failure]
+        mistakes += [file.mistake(key, message) for file, key, message in faults[:MOST_MISTAKES]]
+        return tuple(sorted(mistakes, key=lambda each: (each.path, each.diagnostic.span)))

@@ -154,6 +154,10 @@ CODES = {
         "The input is past a documented limit, and that part of it is not analysed.",
         "ptr.alloca i99999999",
     ),
+    "unmet-expectation": Code(
+        "A `; expect:` comment names a diagnostic that its line does not get.",
+        'meta.source-filename "main.im" ; expect: arity',
+    ),
     "unreachable-block": Code(
         "No path leads from the region's entry to the block.",
         _in_function("func.return", "^dead:", "func.return"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from mie_lsp.diagnostics import Diagnostic
 from mie_lsp.text import Edit, Position, Span, Text, Unchanged
 from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.workspace.expectations import Expectations
 from mie_lsp.workspace.memory import collector
 from mie_lsp.workspace.project import Project
 from mie_lsp.workspace.report import diagnose
@@ -22,6 +23,7 @@ class Document:
         self.text = Text(source)
         self.path = path
         self.project = project
+        self.expectations = Expectations(self.text)
         self._start_over()
 
     def _start_over(self) -> None:
@@ -32,7 +34,9 @@ class Document:
         self._is_new = True
 
     def edit(self, edit: Edit) -> None:
-        self._unchanged = self.text.edit(edit).after(self._unchanged)
+        unchanged = self.text.edit(edit)
+        self.expectations.follow(self.text, unchanged)
+        self._unchanged = unchanged.after(self._unchanged)
         self.is_analysed = False
 
     def replace(self, source: str) -> None:
@@ -73,4 +77,7 @@ class Document:
         return self.analysis
 
     def diagnostics(self) -> list[Diagnostic]:
-        return diagnose(self.analyse(), self.project.severities)
+        """A file that its project excludes has none."""
+        if self.path and self.project.excludes(self.path):
+            return []
+        return diagnose(self.analyse(), self.project.severities, expectations=self.expectations)

@@ -101,6 +101,7 @@ class _Loader:
     def __init__(self, root: Path) -> None:
         self.next_search = 0.0
         self._root = root
+        self._project: Project | None = None
         self._read_settings()
         self._paths: list[Path] = []
         self._pattern_faults: list[str] = []
@@ -128,7 +129,7 @@ class _Loader:
     def _read_settings(self) -> None:
         self._file = TomlFile(self._root / SETTINGS_FILE)
         self._settings = Settings(self._file.data)
-        self._project: Project | None = None
+        self._project = None
         self.next_search = 0
 
     def _search(self) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import islice
+from itertools import chain, islice
 
 from mie_lsp import limits
 from mie_lsp.checks.problem import Problem
@@ -12,6 +12,7 @@ from mie_lsp.diagnostics import CODES, Diagnostic, Severity
 from mie_lsp.spelling import counted
 from mie_lsp.text import Span
 from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.workspace.expectations import UNMET, Expectations, Mark
 
 Severities = Mapping[str, Severity | None]
 """For each code; None turns it off."""
@@ -23,14 +24,19 @@ def diagnose(
     analysis: Analysis,
     severities: Severities = DEFAULT_SEVERITIES,
     at_most: int | None = limits.DIAGNOSTICS,
+    expectations: Expectations | None = None,
 ) -> list[Diagnostic]:
-    """In the order of the text. Past `at_most` the gravest stay, and one more counts the rest."""
+    """In the order of the text. Past `at_most` the gravest stay, and one more counts the rest.
+
+    What a `; expect:` comment marks is left out. Giving the `expectations` saves a search for them.
+    """
     if analysis.refusal:
         message = f"{analysis.refusal}, so this one is not analysed"
         severity = severities["limit"]
         return [Diagnostic("limit", severity, Span.on_row(0, 0, 0), message)] if severity else []
 
-    candidates: dict[Severity, list[Problem]] = {severity: [] for severity in Severity}
+    audit = (expectations or Expectations(analysis.module.text)).audit()
+    candidates: dict[Severity, list[Problem | Mark]] = {severity: [] for severity in Severity}
     totals: Counter[Severity] = Counter()
     for group in analysis.findings():
         runs: dict[str, list[list[Problem]]] = {}
@@ -38,15 +44,21 @@ def diagnose(
             for code, problems in findings.items():
                 runs.setdefault(code, []).append(problems)
         for code, run in runs.items():
+            if audit.expects(code):
+                run = [audit.unexpected(code, list(chain.from_iterable(run)))]
             if severity := severities[code]:
                 totals[severity] += sum(map(len, run))
-                candidates[severity] += islice((p for each in run for p in each), at_most)
+                candidates[severity] += islice(chain.from_iterable(run), at_most)
+    if severity := severities[UNMET]:
+        unmet = audit.unmet()
+        totals[severity] += len(unmet)
+        candidates[severity] += unmet[:at_most]
 
     shown: list[Diagnostic] = []
     for severity, problems in candidates.items():
         room = len(problems) if at_most is None else at_most - len(shown)
         if room < len(problems):
-            problems = sorted(problems, key=Problem.order)[:room] if room else []
+            problems = sorted(problems, key=lambda problem: problem.order())[:room] if room else []
         shown += [problem.to_diagnostic(severity, analysis.module.text) for problem in problems]
         totals[severity] -= len(problems)
     shown.sort(key=lambda diagnostic: (diagnostic.span, diagnostic.code, diagnostic.message))

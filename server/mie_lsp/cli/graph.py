@@ -1,0 +1,43 @@
+"""`mie-lsp graph`"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, complain, input_of
+from mie_lsp.features.graph import drawable, drawable_by_symbol, to_dot
+from mie_lsp.spelling import did_you_mean, nearest
+from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.project import Projects
+
+SUMMARY = "write the control flow of functions and the data flow of graphs as Graphviz DOT"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a file, or - for stdin")
+    parser.add_argument("--symbol", metavar="NAME", help="draw only this function or class")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    file = input_of(arguments.file)
+    try:
+        analysis = file.open(Projects()).analyse()
+    except UnreadableFile as error:
+        complain(file.name, error)
+        return CANNOT_RUN
+    if analysis.refusal:
+        complain(file.name, analysis.refusal)
+        return CANNOT_RUN
+    if arguments.symbol is None:
+        ops = list(drawable(analysis.module.files))
+    else:
+        name = "@" + arguments.symbol.removeprefix("@")
+        by_symbol = drawable_by_symbol(analysis.module)
+        if name not in by_symbol:
+            hint = did_you_mean(nearest(name, by_symbol))
+            complain(file.name, f"no function or graph is named `{name}`{hint}")
+            return CANNOT_RUN
+        ops = by_symbol[name]
+    sys.stdout.buffer.write(to_dot(ops).encode())
+    return OK

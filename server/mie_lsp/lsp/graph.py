@@ -1,0 +1,48 @@
+"""Handlers for an editor's graph view: the request `mie/graph`, and the lenses that open it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from mie_lsp.features.graph import drawable, drawable_at, flow_of, to_dot
+from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.view import View
+from mie_lsp.text import Span
+
+_SHOW_GRAPH = "mie.showGraph"
+
+
+def register(session: Session) -> None:
+    @session.on_document(types.TEXT_DOCUMENT_CODE_LENS)
+    def code_lenses(view: View, params: types.CodeLensParams) -> list[dict[str, Any]]:
+        options = session.initialize_params and session.initialize_params.initialization_options
+        if not (isinstance(options, dict) and options.get("graphView") is True):
+            return []
+        return [
+            {
+                "range": view.json_range(Span.on_row(op.row, 0, len(view.text.line(op.row)))),
+                "command": {
+                    "title": f"Show {flow_of(op)} flow",
+                    "command": _SHOW_GRAPH,
+                    "arguments": [view.uri, op.row],
+                },
+            }
+            for op in drawable(view.module.files)
+        ]
+
+    @session.feature("mie/graph")
+    def graph(params: Any) -> Any:
+        # pygls does not check the params of a method that is not the specification's.
+        uri = getattr(getattr(params, "textDocument", None), "uri", None)
+        row = getattr(params, "line", None)
+        if not isinstance(uri, str) or not (row is None or type(row) is int):
+            raise JsonRpcInvalidParams("expected `textDocument.uri`, and a whole number as `line`")
+
+        def answer(view: View) -> dict[str, str]:
+            op = None if row is None else drawable_at(view.module, row)
+            return {"dot": to_dot([op] if op else drawable(view.module.files))}
+
+        return session.ask(uri, answer)

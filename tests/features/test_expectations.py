@@ -48,7 +48,7 @@ def test_the_mark_removes_any_diagnostic(code, comment):
 
 
 def test_a_mark_above_a_clause_leaves_it_with_its_op():
-    source = "gpu.switch { ; expect: unknown-dialect\n}\ncase (%a: i32, %a: i32) { ; why\n}\n"
+    source = "gpu.switch { ; expect: unknown-dialect\n}\ncase i99999999 ) { ; why\n}\n"
     assert diagnose(analysed(marked(source))) == []
 
 

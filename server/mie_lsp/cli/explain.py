@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 
-from mie_lsp.cli.inputs import CANNOT_RUN, OK, complain, input_of
+from mie_lsp.cli.inputs import CANNOT_RUN, complain, report_mistakes
 from mie_lsp.features.explain import explain, explainable_names
 from mie_lsp.features.markup import to_plain_text
 from mie_lsp.spelling import did_you_mean, nearest
@@ -18,11 +19,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    registry = input_of("-").project(Projects()).registry
+    projects = Projects()
+    registry = projects.of_folder(Path()).registry
+    status = report_mistakes(projects)
     sections = explain(arguments.name, registry)
     if sections is None:
         suggestion = nearest(arguments.name, explainable_names(registry))
         complain(arguments.name, f"nothing has that name{did_you_mean(suggestion)}")
         return CANNOT_RUN
     print(to_plain_text(sections))
-    return OK
+    return status

@@ -20,7 +20,7 @@ def concise(name: str, diagnostic: Diagnostic, coloured: bool = False) -> str:
     colour = _COLOURS.get(diagnostic.severity, _NOTE)
     place = _paint(f"{_place(name, diagnostic.span)}:", _BOLD, coloured)
     severity = _paint(f"{diagnostic.severity}:", colour, coloured)
-    return f"{place} {severity} {_one_line(diagnostic.message)} [{diagnostic.code}]"
+    return f"{place} {severity} {one_line(diagnostic.message)} [{diagnostic.code}]"
 
 
 def full(name: str, diagnostic: Diagnostic, text: Text, coloured: bool) -> str:
@@ -28,7 +28,7 @@ def full(name: str, diagnostic: Diagnostic, text: Text, coloured: bool) -> str:
     lines = [concise(name, diagnostic, coloured), _excerpt(text, diagnostic.span, colour, coloured)]
     for span, message in diagnostic.related:
         note = _paint("note:", _NOTE, coloured)
-        lines.append(f"{_place(name, span)}: {note} {_one_line(message)}")
+        lines.append(f"{_place(name, span)}: {note} {one_line(message)}")
         lines.append(_excerpt(text, span, _NOTE, coloured))
     return "\n".join(lines)
 
@@ -54,18 +54,18 @@ def github(name: str, diagnostic: Diagnostic) -> str:
 def json_entry(name: str, diagnostic: Diagnostic) -> dict[str, Any]:
     return {
         "file": name,
-        **_json_span(diagnostic.span),
+        **json_span(diagnostic.span),
         "severity": str(diagnostic.severity),
         "code": diagnostic.code,
         "message": diagnostic.message,
         "related": [
-            {"file": name, **_json_span(span), "message": message}
+            {"file": name, **json_span(span), "message": message}
             for span, message in diagnostic.related
         ],
     }
 
 
-def _json_span(span: Span) -> dict[str, int]:
+def json_span(span: Span) -> dict[str, int]:
     (row, column), (end_row, end_column) = span
     return {
         "line": row + 1,
@@ -80,10 +80,12 @@ def _github_text(text: str) -> str:
 
 
 def _place(name: str, span: Span) -> str:
-    return f"{_one_line(name)}:{span.start.row + 1}:{span.start.column + 1}"
+    # In a CI log, a line that starts with `::` is a command to GitHub's runner.
+    name = f"./{name}" if name.lstrip().startswith("::") else name
+    return f"{one_line(name)}:{span.start.row + 1}:{span.start.column + 1}"
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return printable(text).replace("\n", "\ufffd")
 
 

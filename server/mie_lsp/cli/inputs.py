@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from mie_lsp.cli import formats
-from mie_lsp.features.markup import printable
 from mie_lsp.workspace.document import Document
-from mie_lsp.workspace.files import read_source, read_stream, sources_under
+from mie_lsp.workspace.files import UnreadableFile, read_source, read_stream, sources_under
 from mie_lsp.workspace.project import Project, Projects
 
 OK, FOUND_ERRORS, CANNOT_RUN = 0, 1, 2
@@ -25,11 +25,15 @@ class Input(NamedTuple):
 
     def project(self, projects: Projects) -> Project:
         """Standard input has the project of the working folder."""
-        return projects.of((self.path or Path("-")).absolute())
+        return projects.of(self.path) if self.path else projects.of_folder(Path())
 
     def read(self) -> str:
         """Raises `UnreadableFile`."""
-        return read_source(self.path) if self.path else read_stream(sys.stdin.buffer)
+        if self.path is None:
+            return read_stream(sys.stdin.buffer)
+        if self.path.suffix == ".toml" and os.path.exists(self.path):
+            raise UnreadableFile("this is TOML, not Mie; name a dialect file in `mie.toml`")
+        return read_source(self.path)
 
     def open(self, projects: Projects) -> Document:
         """Raises `UnreadableFile`."""
@@ -41,17 +45,24 @@ def input_of(argument: str) -> Input:
 
 
 def find_inputs(arguments: Sequence[str], projects: Projects) -> list[Input]:
-    """Each file once. A folder that cannot be listed is kept, so that reading it says why."""
-    found: dict[object, Input] = {}
+    """Each file once. A folder that cannot be listed is kept, so that reading it says why.
+
+    Naming `mie.toml` or one of its dialect files only loads that project.
+    """
+    found: dict[str | None, Input] = {}
     for named in map(input_of, arguments):
         inputs = [named]
-        if named.path and named.path.is_dir():
+        if named.path and os.path.isdir(named.name):
+            projects.of_folder(named.path)
             unlisted: list[OSError] = []
             paths = [*sources_under(named.path, unlisted.append)]
-            inputs = [input_of(str(path)) for path in paths + [e.filename for e in unlisted]]
+            inputs = [
+                Input(str(path), Path(path)) for path in paths + [e.filename for e in unlisted]
+            ]
         for each in inputs:
-            if not (each.path and each.project(projects).excludes(each.path.absolute())):
-                found.setdefault(each.path and each.path.absolute(), each)
+            project = each.project(projects)
+            if not (each.path and (project.excludes(each.path) or project.is_read_from(each.path))):
+                found.setdefault(each.path and os.path.realpath(each.path), each)
     return list(found.values())
 
 
@@ -73,4 +84,4 @@ def shown_name(path: Path) -> str:
 
 
 def complain(name: str, message: object) -> None:
-    print(printable(f"mie-lsp: {name}: {message}"), file=sys.stderr)
+    print(formats.one_line(f"mie-lsp: {name}: {message}"), file=sys.stderr)

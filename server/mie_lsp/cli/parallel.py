@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -24,12 +23,8 @@ def each_result(job: Callable[[Input], _T], inputs: Sequence[Input]) -> Iterator
     if workers < 2 or sum(map(_size, files)) < _BYTES_WORTH_A_POOL:
         yield map(job, inputs)
         return
-    # Only a run that needs it pays for importing multiprocessing. Ctrl-C is the parent's to handle.
-    pool = import_module("multiprocessing").Pool(
-        workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    )
-    with pool:
-        results = pool.imap(job, files, chunksize=max(1, min(16, len(files) // (workers * 8))))
+    # Only a run that needs it pays for importing multiprocessing.
+    with import_module("mie_lsp.cli.pool").results(job, files, workers) as results:
         yield (next(results) if each.path else job(each) for each in inputs)
 
 

@@ -55,7 +55,14 @@ def decode(data: bytes | bytearray) -> str:
 def sources_under(
     folder: Path, on_error: Callable[[OSError], None] | None = None
 ) -> Iterator[Path]:
-    """The `.mie` files at any depth, sorted. Hidden folders and linked ones are not entered."""
+    """The `.mie` files at any depth, sorted. Hidden names and linked folders are passed over.
+
+    So are pipes and devices, which may never end.
+    """
     for parent, folders, names in os.walk(folder, onerror=on_error):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if name.endswith(SUFFIX))
+        for name in sorted(names):
+            if name.endswith(SUFFIX) and not name.startswith("."):
+                path = Path(parent, name)
+                if os.path.isfile(path) or not os.path.exists(path):
+                    yield path

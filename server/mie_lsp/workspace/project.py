@@ -31,14 +31,19 @@ class Project:
     root: Path | None = None
     """The folder of `mie.toml`, if there is one."""
     exclude: tuple[str, ...] = ()
+    files: tuple[Path, ...] = ()
+    """`mie.toml` and the dialect files."""
     mistakes: tuple[Mistake, ...] = ()
-    """In `mie.toml` and the dialect files. All that they do not touch is in force."""
+    """In those files. All that they do not touch is in force."""
 
     def excludes(self, path: Path) -> bool:
         if not (self.exclude and self.root):
             return False
         names = Path(os.path.relpath(path, self.root)).parts
         return any(globs.covers(pattern, names) for pattern in self.exclude)
+
+    def is_read_from(self, path: Path) -> bool:
+        return Path(os.path.abspath(path)) in self.files
 
 
 class Projects:
@@ -122,6 +127,7 @@ class _Loader:
                 settings.indent,
                 self._root,
                 settings.exclude,
+                (self._file.path, *self._dialects),
                 self._mistakes(),
             )
         return self._project

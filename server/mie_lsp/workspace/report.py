@@ -55,12 +55,12 @@ def diagnose(
         candidates[severity] += unmet[:at_most]
 
     shown: list[Diagnostic] = []
-    for severity, problems in candidates.items():
-        room = len(problems) if at_most is None else at_most - len(shown)
-        if room < len(problems):
-            problems = sorted(problems, key=lambda problem: problem.order())[:room] if room else []
-        shown += [problem.to_diagnostic(severity, analysis.module.text) for problem in problems]
-        totals[severity] -= len(problems)
+    for severity, chosen in candidates.items():
+        room = len(chosen) if at_most is None else at_most - len(shown)
+        if room < len(chosen):
+            chosen = sorted(chosen, key=lambda each: each.order())[:room] if room else []
+        shown += [each.to_diagnostic(severity, analysis.module.text) for each in chosen]
+        totals[severity] -= len(chosen)
     shown.sort(key=lambda diagnostic: (diagnostic.span, diagnostic.code, diagnostic.message))
     if rest := +totals:
         counts = ", ".join(counted(rest[each], str(each)) for each in sorted(rest))

@@ -20,7 +20,9 @@ def check_attributes(
     for part in definition.with_role("attribute"):
         attribute = attributes.get(part.name)
         if attribute is None:
-            if is_generic and part.is_fixed and part.kind != "flag":
+            # The custom form has matched, so it lacks only what it leaves to its dictionary.
+            is_due = is_generic or part.name not in definition.in_format
+            if is_due and part.is_fixed and part.kind != "flag":
                 message = f"expected the attribute `{part.name}`, {_describe(part)}"
                 cursor.notes.append(Fault("missing-attribute", name, name, message))
         elif attribute.key is not None or part.kind == "number":

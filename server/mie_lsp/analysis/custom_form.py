@@ -95,6 +95,7 @@ class _Assembly:
             first, last = found[0].first, found[-1].last
             array = Attribute("array", first, first, last, items=tuple(found))
             self.reading.attributes[part.name] = array if part.is_variadic else found[0]
+            self.counts[part.name] = len(found)
         for element, mentions in lists:
             self._hand_out(element, mentions)
 
@@ -181,10 +182,12 @@ class _Assembly:
             return 1
         if tie and self.definition.parts[tie.source].is_variadic:
             return self.counts[tie.source]
-        if part.is_variadic:
-            return int(part.default is not None)
-        is_typed = bool(tie or part.default or part.constraint.exact)
-        return int(is_typed and named > sum(result.is_fixed for result in results))
+        if part.is_variadic and part.default:
+            return 1
+        if not (tie or part.default or part.constraint.exact):
+            return 0
+        spare = max(0, named - sum(result.is_fixed for result in results))
+        return spare if part.is_variadic else min(spare, 1)
 
     def add_function_type(self) -> None:
         """A format may spread a function's type over its parameters and `returns(...)`."""

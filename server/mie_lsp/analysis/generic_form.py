@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from mie_lsp.analysis.reading import Reading, describe_count, share_out
 from mie_lsp.dialects.attribute_reader import read_dictionary
 from mie_lsp.dialects.cursor import Cursor
+from mie_lsp.dialects.generic_layout import leaders, turns
 from mie_lsp.dialects.matcher import A_REGION, A_REGISTER, read_successor
 from mie_lsp.dialects.type_reader import read_parenthesized, read_type_list
 from mie_lsp.ir.definitions import OpDefinition, Part, Role
@@ -51,20 +53,19 @@ def read_generic(cursor: Cursor, named_results: int, number_type: Type | None = 
 
 
 def assign_parts(reading: Reading, definition: OpDefinition) -> None:
-    own_operands = len(reading.operands) - sum(len(s.arguments) for s in reading.successors)
-    for index, part in enumerate(_parts(reading, definition, "operand", own_operands)):
-        reading.operands[index] = reading.operands[index]._replace(part=part)
+    results = reading.result_mentions
+    owners = _parts(reading, definition, "result", len(results))
+    for result in definition.with_role("result"):
+        own = (each.type for each, owner in zip(results, owners, strict=False) if owner is result)
+        reading.stated_results[result.name] = tuple(own)
     for index, part in enumerate(_parts(reading, definition, "successor", len(reading.successors))):
         reading.successors[index] = reading.successors[index]._replace(part=part)
     for index, part in enumerate(_parts(reading, definition, "region", len(reading.regions))):
         reading.regions[index] = reading.regions[index]._replace(part=part)
-    results = reading.result_mentions
-    owners = _parts(reading, definition, "result", len(results))
-    for part in definition.with_role("result"):
-        own = (
-            mention.type for mention, owner in zip(results, owners, strict=False) if owner is part
-        )
-        reading.stated_results[part.name] = tuple(own)
+    # Operands come last, since the other parts may tell how many each has.
+    own_operands = len(reading.operands) - sum(len(s.arguments) for s in reading.successors)
+    for index, part in enumerate(_parts(reading, definition, "operand", own_operands)):
+        reading.operands[index] = reading.operands[index]._replace(part=part)
 
 
 def _read_listed(cursor: Cursor, token_kinds: Sequence[str], description: str) -> list[Token]:
@@ -83,11 +84,47 @@ def _parts(reading: Reading, definition: OpDefinition, role: Role, count: int) -
     if shares is None:
         reading.note_miscount(f"expected {describe_count(parts, role)}, found {count}")
         return []
+    if role in ("operand", "successor") and sum(not part.is_fixed for part in parts) > 1:
+        return [*_counted_parts(reading, definition, role, count)]
     from_front = _spread(parts, shares)
     if role == "result":
         return [*from_front]
     from_back = _spread(parts[::-1], share_out(count, parts[::-1]) or [])[::-1]
     return [a if a is b else None for a, b in zip(from_front, from_back, strict=True)]
+
+
+def _counted_parts(
+    reading: Reading, definition: OpDefinition, role: Role, count: int
+) -> list[Part]:
+    """For an op with several parts whose number varies. At most one number is not told."""
+    parts, led_by = definition.with_role(role), leaders(definition, role)
+    sizes = {part.name: 1 for part in parts if part.is_fixed}
+    sizes |= {
+        name: _size(reading, leader) for name, leader in led_by.items() if leader.role != role
+    }
+    free, told = len(parts) - len(sizes), sum(sizes.values())
+    each = max(0, count - told) // free if free else 0
+    shares = [sizes.get(part.name, each) for part in parts]
+    shares = [n if part.is_variadic else min(n, 1) for part, n in zip(parts, shares, strict=True)]
+    if sum(shares) != count:
+        split = ", ".join(f"{n} for `{part.name}`" for part, n in zip(parts, shares, strict=True))
+        reading.note_miscount(f"expected {counted(sum(shares), role)} ({split}), found {count}")
+        return []
+    owners = _spread(parts, shares)
+    for members in turns(definition, role):
+        places = [index for index, part in enumerate(owners) if part in members]
+        for index, part in zip(places, cycle(members)):
+            owners[index] = part
+    return owners
+
+
+def _size(reading: Reading, part: Part) -> int:
+    if part.role == "attribute":
+        attribute = reading.attributes.get(part.name)
+        return 0 if attribute is None else len(attribute.items) if part.is_variadic else 1
+    if part.role == "result":
+        return len(reading.stated_results[part.name])
+    return sum(successor.part is part for successor in reading.successors)
 
 
 def _spread(parts: Sequence[Part], shares: list[int]) -> list[Part]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from mie_lsp import limits
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import Constraint, OpDefinition, Part, Tie
 from mie_lsp.ir.forms import Fault, Form, Typing
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
 from mie_lsp.spelling import counted, one_of
 from mie_lsp.syntax.tokens import Token
 
@@ -109,36 +110,49 @@ class _Solver:
             return (part.default if type_ is None else None) or part.constraint.exact or UNKNOWN
         return type_ if part.constraint.admits(type_) else UNKNOWN
 
-    def _source(self, tie: Tie) -> tuple[object, ...] | Type | None:
+    def _source(self, tie: Tie) -> TypeParameter | None:
         """What a tie stands for: a tuple if that is a list, None if it is not known."""
-        bound = self.bound.get(tie.source)
-        if tie.part is None and self.definition.parts[tie.source].is_variadic:
-            is_unassigned = self.form.style == "generic" and bound is None
-            return None if is_unassigned and self._has_unassigned() else tuple(bound or ())
+        source, bound = self.definition.parts[tie.source], self.bound.get(tie.source)
+        if tie.part is None and source.is_variadic:
+            return tuple(bound or ()) if self._is_told(source) else None
         if not bound or tie.part is None:
             return bound[0] if bound else None
-        value = bound[0].parameters.get(tie.part)
-        return value if isinstance(value, Type | tuple) else None
+        return bound[0].parameters.get(tie.part)
 
-    def _has_unassigned(self) -> bool:
-        """Whether a generic op has operands whose part cannot be told."""
-        arguments = sum(len(successor.arguments) for successor in self.form.successors)
-        return sum(operand.part is None for operand in self.form.operands) > arguments
+    def _is_told(self, part: Part) -> bool:
+        """Whether the op's own line shows how many items the part has."""
+        if part.role == "parameter":
+            return self.form.style != "generic" and part.name in self.definition.in_format
+        if part.role == "region":
+            return all(region.part for region in self.form.regions)
+        attribute = self.form.attributes.get(part.name) if part.role == "attribute" else None
+        return attribute is None or attribute.kind != "error"
+
+    def _count(self, part: Part) -> int:
+        if part.role == "successor":
+            return sum(successor.part is part for successor in self.form.successors)
+        if part.role == "region":
+            return sum(region.part is part for region in self.form.regions)
+        return len(self.items[part.name])
 
     def _expected(self, part: Part, index: int) -> Type:
         source = self._source(part.constraint.tie) if part.constraint.tie else None
-        found = source if not isinstance(source, tuple) else source[index : index + 1]
-        if isinstance(found, tuple):
-            found = found[0] if found and isinstance(found[0], Type) else None
-        return found or UNKNOWN
+        if isinstance(source, tuple):
+            source = source[index] if index < len(source) else None
+        return source if isinstance(source, Type) else UNKNOWN
 
     def _wanted_count(self, part: Part) -> int | None:
-        tie = part.count or part.constraint.tie
-        source = self._source(tie) if tie and part.is_variadic else None
-        return len(source) if isinstance(source, tuple) else None
+        if part.count and part.count.part is None:
+            counted_part = self.definition.parts[part.count.source]
+            return self._count(counted_part) if self._is_told(counted_part) else None
+        tie = part.count or (part.constraint.tie if part.is_variadic else None)
+        source = self._source(tie) if tie else None
+        if isinstance(source, tuple):
+            return len(source)
+        return source if part.count and isinstance(source, int) else None
 
     def _miscount(self, part: Part) -> Fault | None:
-        if self.form.style == "generic" and (part.role == "parameter" or self._has_unassigned()):
+        if not self._is_told(part):
             return None
         wanted, found = self._wanted_count(part), len(self.items[part.name])
         if wanted is None or wanted == found:
@@ -161,8 +175,13 @@ class _Solver:
                 return self._fault(part, token, f"`{expected}`, {source},", type_)
             if not root.constraint.admits(type_):
                 return self._fault(part, token, describe(root.constraint), type_)
-            if root is not part and expected is UNKNOWN and self.bound.get(root.name):
-                self.bound[root.name][index if root.is_variadic else 0] = type_
+            place = index if root.is_variadic else 0
+            if (
+                root is not part
+                and expected is UNKNOWN
+                and place < len(self.bound.get(root.name, ()))
+            ):
+                self.bound[root.name][place] = type_
         return None
 
     def _fault(self, part: Part, token: Token, expected: str, found: Type) -> Fault:
@@ -202,7 +221,8 @@ class _Solver:
         entry: list[Type] = []
         for part in parameters:
             count = 1 if part.is_fixed else self._wanted_count(part)
-            if count is None:
+            # A type's parameter can ask for any number, but no label can list that many.
+            if count is None or count > limits.LINE_CHARACTERS:
                 return None
             entry += [part.constraint.exact or self._expected(part, i) for i in range(count)]
         return tuple(entry)

@@ -11,7 +11,13 @@ from mie_lsp.ir import types
 from mie_lsp.ir.definitions import Constraint, Tie
 from mie_lsp.ir.forms import Fault
 from mie_lsp.ir.types import Type
+from mie_lsp.spelling import did_you_mean, nearest, shortened
 from mie_lsp.syntax.parser import parse
+from mie_lsp.syntax.tokens import WORD
+
+_ADVICE = (
+    "; write one such as `i32` or `!dialect.name`, or `integer`, `float`, `any` or `type(name)`"
+)
 
 _tie = re.compile(r"type\(\s*\$?([\w-]+)\s*\)(?:\.([\w-]+))?").fullmatch
 
@@ -37,13 +43,22 @@ def compile_type(text: str, vocabulary: Vocabulary, key: Key) -> Type:
         type_ = read_type(cursor).type
         cursor.expect_end()
     except (Mismatch, PastLimit):
-        raise DefinitionError(
-            key, f"`{text}` is not a type; write one such as `i32`, `ptr` or `!dialect.name`"
-        ) from None
+        raise DefinitionError(key, f"`{shortened(text)}` is not a type{_ADVICE}") from None
+    if parsed.flaws or parsed.foreign_lines:
+        raise DefinitionError(key, f"`{shortened(text)}` is not a type{_ADVICE}")
     for note in cursor.notes:
         if isinstance(note, Fault) and note.code == "unknown-type":
-            raise DefinitionError(key, note.message.replace("{found}", text))
+            message = note.message.replace("{found}", shortened(text))
+            if note.first.kind == WORD and (meant := _meant(text, vocabulary)):
+                message = message.partition(";")[0] + did_you_mean(meant)
+            raise DefinitionError(key, message + _ADVICE * (";" not in message))
     return type_
+
+
+def _meant(word: str, vocabulary: Vocabulary) -> str | None:
+    """A dialect's type that was written without its dialect, or a constraint that was mistyped."""
+    own = (f"!{name}" for name in vocabulary.types if name.partition(".")[2] == word)
+    return nearest(word, ("integer", "float", "any")) or next(own, None)
 
 
 def _option(text: str, vocabulary: Vocabulary, key: Key) -> Type | str:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from mie_lsp.dialects.attribute_reader import KINDS
 from mie_lsp.dialects.constraints import compile_type
 from mie_lsp.dialects.cursor import Vocabulary
 from mie_lsp.dialects.errors import DefinitionError
+from mie_lsp.dialects.folding import FOLD_RULES
+from mie_lsp.dialects.format_checks import format_faults
 from mie_lsp.dialects.format_compiler import compile_format
-from mie_lsp.dialects.parts import SECTIONS, load_parts, load_type_parameters
+from mie_lsp.dialects.generic_layout import split_fault
+from mie_lsp.dialects.parts import SECTIONS, is_word, load_parts, load_type_parameters
 from mie_lsp.dialects.table import Table, hint
 from mie_lsp.ir import definitions, types
 from mie_lsp.ir.definitions import (
@@ -23,8 +25,9 @@ from mie_lsp.ir.definitions import (
     TraitDefinition,
     TypeDefinition,
 )
-from mie_lsp.ir.formats import Format
+from mie_lsp.ir.formats import Format, Keyword, elements_in, written_names
 from mie_lsp.ir.types import Type
+from mie_lsp.spelling import did_you_mean, nearest
 
 STATUSES = {
     "registered": "registered in upstream's code",
@@ -50,6 +53,19 @@ OP_KEYS = (
     "type-prefixed-format",
 )
 
+VALUE_KINDS = (
+    "any",
+    "integer",
+    "float",
+    "number",
+    "string",
+    "array",
+    "type",
+    "function-type",
+    "symbol",
+)
+"""What a dialect's attribute may hold between its `<` and `>`."""
+
 _entry_name = re.compile(r"([+*]?)([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*)", re.ASCII).fullmatch
 
 
@@ -59,57 +75,69 @@ class Loader:
     def __init__(self, path: Path, root: Table) -> None:
         self.path = path
         self.dialect = root.string("name")
-        if not re.fullmatch(r"[A-Za-z_][\w-]*", self.dialect, re.ASCII):
+        if not is_word(self.dialect):
             raise root.error("name", 'expected the dialect\'s name, one word: `name = "toy"`')
         self.definition = Definition(name=self.dialect, **self._entry(root))
 
     def type(self, table: Table) -> TypeDefinition:
-        table.allow_only((*ENTRY_KEYS, "parameters"))
-        parameters = load_type_parameters(table)
-        return TypeDefinition(name=self._name(table), parameters=parameters, **self._entry(table))
+        _allow_only(table, (*ENTRY_KEYS, "parameters"))
+        name = self._name(table)
+        parameters = load_type_parameters(table, is_positional=name != types.MEMREF)
+        return TypeDefinition(name=name, parameters=parameters, **self._entry(table))
 
     def attribute(self, table: Table) -> AttributeDefinition:
-        table.allow_only((*ENTRY_KEYS, "kind"))
-        kind = table.string("kind", "any", KINDS)
+        _allow_only(table, (*ENTRY_KEYS, "kind"))
+        kind = table.string("kind", "any", VALUE_KINDS)
         return AttributeDefinition(name=self._name(table), kind=kind, **self._entry(table))
 
     def trait(self, table: Table) -> TraitDefinition:
-        table.allow_only(ENTRY_KEYS)
+        _allow_only(table, ENTRY_KEYS)
         is_interface = table.key[0] == "interfaces"
         name = self._name(table)
         return TraitDefinition(name=name, is_interface=is_interface, **self._entry(table))
 
     def op(
-        self, table: Table, vocabulary: Vocabulary, known_traits: Mapping[str, TraitDefinition]
+        self,
+        table: Table,
+        vocabulary: Vocabulary,
+        known_traits: Mapping[str, TraitDefinition],
+        op_names: Collection[str],
     ) -> OpDefinition:
-        table.allow_only(OP_KEYS)
+        _allow_only(table, OP_KEYS)
         traits = self._traits(table, known_traits)
-        prefix = table.key[-1][:1] if table.key[-1][:1] in ("+", "*") else ""
-        prefix = prefix or "+" * (definitions.GRAPH_ONLY in traits)
+        prefix = _prefix(table, traits)
         if prefix:
             traits.add(definitions.GRAPH_ONLY if prefix == "+" else definitions.GRAPH_OP)
-        parts = load_parts(table, vocabulary)
-        if definitions.SYMBOL in traits:
-            name = definitions.SYMBOL_NAME
-            parts[name] = Part(name=name, role="attribute", kind="symbol-name")
-        if prefix and "format" not in table:
-            raise DefinitionError(table.key, f"a `{prefix}` op has no generic form: add a `format`")
-        legacy_words = table.table("legacy-words")
+        parts = load_parts(table, vocabulary, is_symbol=definitions.SYMBOL in traits)
+        format_ = _format(table, "format", parts)
+        if (ordered := _in_order_of(format_ or (), parts)) is not parts:
+            parts, format_ = ordered, _format(table, "format", ordered)
         return OpDefinition(
             name=prefix + self._name(table, may_have_prefix=True),
             parts=parts,
-            format=_format(table, "format", parts),
+            format=format_,
             traits=frozenset(traits),
             aliases=tuple(prefix + self._alias(table, a) for a in table.strings("aliases")),
-            parents=table.strings("parents"),
-            yields_to=table.strings("yields-to"),
+            parents=self._ops(table, "parents", op_names),
+            yields_to=self._ops(table, "yields-to", op_names),
             calls=_attribute(table, "calls", parts, "symbol"),
             signature=_signature(table, parts, vocabulary),
-            fold=table.string("fold") or None,
-            legacy_words={word: legacy_words.string(word) for word in legacy_words},
+            fold=_fold(table, parts),
+            legacy_words=_legacy_words(table, format_ or ()),
             type_prefixed_format=_format(table, "type-prefixed-format", parts),
             **self._entry(table),
         )
+
+    def op_names(self, root: Table) -> list[str]:
+        """The names that the file gives its ops, whether or not those load."""
+        ops = root.data.get("ops")
+        names = []
+        for key, entry in ops.items() if isinstance(ops, dict) else ():
+            aliases = entry.get("aliases") if isinstance(entry, dict) else None
+            for name in [key, *(aliases if isinstance(aliases, list) else ())]:
+                prefix = key[:1] if key[:1] in ("+", "*") else ""
+                names.append(f"{prefix}{self.dialect}.{str(name).lstrip('+*')}")
+        return names
 
     def _entry(self, table: Table) -> dict[str, Any]:
         return {
@@ -124,12 +152,28 @@ class Loader:
         match = _entry_name(table.key[-1])
         if not match or (match[1] and not may_have_prefix):
             raise DefinitionError(table.key, "a name is words joined by dots, such as `msg.send`")
+        if match[2].startswith(f"{self.dialect}."):
+            short = match[2].removeprefix(f"{self.dialect}.")
+            raise DefinitionError(table.key, f"leave the dialect out of the name: write `{short}`")
         return f"{self.dialect}.{match[2]}"
 
     def _alias(self, table: Table, alias: str) -> str:
         if not (match := _entry_name(alias)):
             raise table.error("aliases", f"`{alias}` is not a name; write it as an op's key")
-        return f"{self.dialect}.{match[2]}"
+        return f"{self.dialect}.{match[2].removeprefix(f'{self.dialect}.')}"
+
+    def _ops(self, table: Table, key: str, known: Collection[str]) -> tuple[str, ...]:
+        found = []
+        for name in table.strings(key):
+            full_name = next((n for n in (name, f"{self.dialect}.{name}") if n in known), None)
+            if full_name is None:
+                close = nearest(name, known) or nearest(f"{self.dialect}.{name}", known)
+                advice = (
+                    did_you_mean(close) or "; write the name of a known op, such as `func.func`"
+                )
+                raise table.error(key, f"there is no op `{name}`{advice}")
+            found.append(full_name)
+        return tuple(found)
 
     def _traits(self, table: Table, known: Mapping[str, TraitDefinition]) -> set[str]:
         traits = set()
@@ -139,9 +183,71 @@ class Loader:
                 full_name = next((each for each in spellings if each in known), None)
                 if full_name is None:
                     names = [each.removeprefix("builtin.") for each in known]
-                    raise table.error(section, f"there is no `{name}`{hint(name, names)}")
+                    advice = hint(name.lower(), names) if name.lower() not in names else ""
+                    advice = advice or did_you_mean(name.lower())
+                    raise table.error(section, f"there is no {section[:-1]} `{name}`{advice}")
                 traits.add(full_name)
         return traits
+
+
+def check_op(op: OpDefinition) -> None:
+    """The costlier checks, of an op as a whole. Raises `DefinitionError`."""
+    for key, format_ in (("format", op.format), ("type-prefixed-format", op.type_prefixed_format)):
+        if format_ is not None and (message := next(format_faults(format_, op), None)):
+            raise DefinitionError((*op.key, key), message)
+    if fault := split_fault(op):
+        part, message = fault
+        raise DefinitionError((*op.key, f"{part.role}s", part.name), message)
+
+
+def _allow_only(entry: Table, keys: Collection[str]) -> None:
+    for name, value in entry.data.items():
+        # TOML reads `[ops.msg.send]` as a table `send` inside the op `msg`.
+        if name not in keys and isinstance(value, dict) and not nearest(name, keys):
+            section, outer = entry.key
+            advice = f'if it is part of the name, write `[{section}."{outer}.{name}"]`'
+            raise entry.error(name, f"unknown key `{name}`; {advice}")
+    entry.allow_only(keys)
+
+
+def _prefix(table: Table, traits: Collection[str]) -> str:
+    prefix = table.key[-1][:1] if table.key[-1][:1] in ("+", "*") else ""
+    if definitions.GRAPH_ONLY in traits:
+        if prefix == "*":
+            raise table.error("traits", "a `graph-only` op is written with `+`; drop the `*`")
+        prefix = "+"
+    if prefix and "format" not in table:
+        raise DefinitionError(table.key, f"a `{prefix}` op has no generic form: add a `format`")
+    return prefix
+
+
+def _in_order_of(format_: Format, parts: dict[str, Part]) -> dict[str, Part]:
+    """The generic form lists operands, successors and regions in the order of the custom form."""
+    roles = ("operand", "successor", "region")
+    written = [parts[name] for name in written_names(format_)]
+    pending = {role: iter([p for p in written if p.role == role]) for role in roles}
+    names = {part.name for part in written if part.role in roles}
+    order = [next(pending[part.role]).name if n in names else n for n, part in parts.items()]
+    return parts if order == list(parts) else {name: parts[name] for name in order}
+
+
+def _fold(table: Table, parts: Mapping[str, Part]) -> str | None:
+    rule = table.string("fold", choices=FOLD_RULES)
+    if rule and [part.is_variadic for part in parts.values() if part.role == "result"] != [False]:
+        raise table.error("fold", "a rule gives one value, so the op must have one result")
+    return rule or None
+
+
+def _legacy_words(table: Table, format_: Format) -> dict[str, str]:
+    words = table.table("legacy-words")
+    for word in words:
+        keywords = [
+            e.text for e in elements_in(format_) if isinstance(e, Keyword) and is_word(e.text)
+        ]
+        if not is_word(word) or word in keywords or words.string(word) not in keywords:
+            message = 'expected an earlier word and a keyword of the format: `old = "new"`'
+            raise words.error(word, message)
+    return {word: words.string(word) for word in words}
 
 
 def _format(table: Table, key: str, parts: Mapping[str, Part]) -> Format | None:
@@ -152,8 +258,8 @@ def _attribute(table: Table, key: str, parts: Mapping[str, Part], kind: str) -> 
     if key not in table:
         return None
     name = table.string(key)
-    if name not in parts or parts[name].kind != kind:
-        raise table.error(key, f'expected the name of an attribute with `kind = "{kind}"`')
+    if name not in parts or parts[name].kind != kind or parts[name].is_variadic:
+        raise table.error(key, f'expected the name of one attribute with `kind = "{kind}"`')
     return name
 
 

@@ -166,6 +166,8 @@ class Matcher:
             return TypeList([mention], mention.first, mention.last)
         if element.parenthesized and not cursor.sees("void"):
             return read_parenthesized(cursor)
+        if element.is_list and cursor.previous.text + cursor.token.text in ("()", "[]", "<>"):
+            return TypeList([], cursor.previous, cursor.token)
         return read_type_list(cursor, element.is_list, element.before_arrow)
 
     def _message(self, values: Part, attribute: Part) -> None:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from mie_lsp.dialects.attribute_reader import KINDS
 from mie_lsp.dialects.constraints import compile_constraint, compile_tie, compile_type
 from mie_lsp.dialects.cursor import Vocabulary
 from mie_lsp.dialects.errors import DefinitionError, Key
-from mie_lsp.dialects.table import Table, hint
-from mie_lsp.ir.definitions import Part, Role, Tie
+from mie_lsp.dialects.table import Table
+from mie_lsp.dialects.ties import with_root_ties
+from mie_lsp.ir.definitions import SYMBOL_NAME, Part, Role, Tie
 
 SECTIONS: dict[str, Role] = {
     "operands": "operand",
@@ -30,12 +32,14 @@ KEYS: dict[Role, tuple[str, ...]] = {
     "region": (*_COMMON, "parameters", "terminator"),
 }
 TERMINATOR_RULES = ("never", "with-results", "always")
+ATTRIBUTE_KINDS = tuple(kind for kind in KINDS if kind != "symbol-name")
 TYPE_PARAMETER_KINDS = ("type", "integer", "string", "word", "enum")
+_MOST_PARTS = 100
 
 is_word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 
 
-def load_parts(op: Table, vocabulary: Vocabulary) -> dict[str, Part]:
+def load_parts(op: Table, vocabulary: Vocabulary, is_symbol: bool) -> dict[str, Part]:
     parts: dict[str, Part] = {}
     keys: dict[str, Key] = {}
     for section, role in SECTIONS.items():
@@ -44,19 +48,34 @@ def load_parts(op: Table, vocabulary: Vocabulary) -> dict[str, Part]:
             for each in (part, *part.parameters):
                 key = table.key if each is part else (*table.key, "parameters", each.name)
                 if other := parts.get(each.name):
-                    raise DefinitionError(key, f"`{each.name}` already names an op's {other.role}")
+                    message = f"`{each.name}` already names the op's {other.role}; rename one"
+                    raise DefinitionError(key, message)
                 parts[each.name], keys[each.name] = each, key
-    parts = {name: _with_root_ties(part, parts, keys[name]) for name, part in parts.items()}
+    if len(parts) > _MOST_PARTS:
+        raise DefinitionError(op.key, f"an op has at most {_MOST_PARTS} parts; make some variadic")
+    if is_symbol:
+        declared = parts.get(SYMBOL_NAME) or Part(name=SYMBOL_NAME, role="attribute")
+        if declared.role != "attribute" or not declared.is_fixed:
+            message = f"the `symbol` interface gives the op its `{SYMBOL_NAME}`; drop this one"
+            raise DefinitionError(keys[SYMBOL_NAME], message)
+        parts[SYMBOL_NAME] = replace(declared, kind="symbol-name", values=())
+    parts |= {name: with_root_ties(parts[name], parts, vocabulary, keys[name]) for name in keys}
     for name, part in parts.items():
-        parts[name] = replace(part, parameters=tuple(parts[p.name] for p in part.parameters))
+        if part.parameters:
+            parts[name] = replace(part, parameters=tuple(parts[p.name] for p in part.parameters))
     return parts
 
 
-def load_type_parameters(type_: Table) -> tuple[Part, ...]:
+def load_type_parameters(type_: Table, is_positional: bool) -> tuple[Part, ...]:
+    """`is_positional` is false for a type with a reader of its own."""
     parameters = []
     for table in _entries(type_, "parameters", "attribute"):
         table.allow_only(KEYS["attribute"])
         parameters.append(_with_kind(_common(table, "attribute"), table, TYPE_PARAMETER_KINDS))
+    for before, part in pairwise(parameters if is_positional else ()):
+        if before.is_variadic or (before.is_optional and part.is_fixed):
+            message = f"`{before.name}` would take the text of `{part.name}`; put it last"
+            raise DefinitionError((*type_.key, "parameters", before.name), message)
     return tuple(parameters)
 
 
@@ -66,6 +85,14 @@ def _entries(owner: Table, section: str, role: Role) -> Iterator[Table]:
         for name in owner.strings(section):
             yield Table({}, (*owner.key, section, name))
         return
+    if not isinstance(owner.data.get(section, {}), dict):
+        example = {
+            "attribute": '{ name = "integer" }',
+            "successor": '["name"]',
+            "region": '["name"]',
+        }
+        written = example.get(role, '{ name = "i32" }')
+        raise owner.error(section, f"expected each with its name: `{section} = {written}`")
     entries = owner.table(section)
     for name, value in entries.data.items():
         if isinstance(value, str) and role not in ("successor", "region"):
@@ -77,6 +104,8 @@ def _common(table: Table, role: Role) -> Part:
     name = table.key[-1]
     if not is_word(name):
         raise DefinitionError(table.key, f"`{name}` must be one word, such as `input`")
+    if table.boolean("optional") and table.boolean("variadic"):
+        raise table.error("optional", "a variadic part may be empty already; drop `optional`")
     return Part(
         name=name,
         role=role,
@@ -90,7 +119,7 @@ def _load(table: Table, role: Role, vocabulary: Vocabulary) -> Part:
     table.allow_only(KEYS[role])
     part = _common(table, role)
     if role == "attribute":
-        return _with_kind(part, table, tuple(KINDS))
+        return _with_kind(part, table, ATTRIBUTE_KINDS)
     if role == "successor":
         return replace(part, is_branch=table.boolean("branch", default=True))
     if role == "region":
@@ -101,7 +130,10 @@ def _load(table: Table, role: Role, vocabulary: Vocabulary) -> Part:
             terminator=table.string("terminator", "never", TERMINATOR_RULES),
         )
     default, count = table.string("default"), table.string("count")
-    return replace(
+    if count and (part.is_fixed or table.boolean("takes-integer")):
+        message = "only registers that are `variadic` or `optional` have a `count`; drop it"
+        raise table.error("count", message)
+    part = replace(
         part,
         constraint=compile_constraint(table.string("type", "any"), vocabulary, table.key),
         default=compile_type(default, vocabulary, (*table.key, "default")) if default else None,
@@ -109,6 +141,9 @@ def _load(table: Table, role: Role, vocabulary: Vocabulary) -> Part:
         takes_integer=table.boolean("takes-integer"),
         must_dominate=table.boolean("must-dominate", default=True),
     )
+    if part.default and not part.constraint.admits(part.default):
+        raise table.error("default", f"expected a type that `{part.constraint.text}` allows")
+    return part
 
 
 def _with_kind(part: Part, table: Table, kinds: tuple[str, ...]) -> Part:
@@ -118,27 +153,6 @@ def _with_kind(part: Part, table: Table, kinds: tuple[str, ...]) -> Part:
         raise DefinitionError(table.key, 'an enum, and nothing else, has `values = ["..."]`')
     if not all(map(is_word, values)) or len(set(values)) < len(values):
         raise table.error("values", "each value must be one word, and differ from the others")
+    if kind in ("flag", "message") and part.is_variadic:
+        raise table.error("variadic", f"an op has a {kind} at most once; drop `variadic`")
     return replace(part, kind=kind, values=values)
-
-
-def _with_root_ties(part: Part, parts: dict[str, Part], key: Key) -> Part:
-    """Check what a part is tied to, and tie it straight to the part that is not tied itself."""
-    if part.count and part.count.source not in parts:
-        raise DefinitionError(key, f"the op has no `{part.count.source}` to count")
-    tie, seen = part.constraint.tie, {part.name}
-    while tie:
-        typed = [p.name for p in parts.values() if p.role not in ("successor", "region")]
-        if tie.source not in typed:
-            raise DefinitionError(key, f"the op has no `{tie.source}`{hint(tie.source, typed)}")
-        if tie.source in seen:
-            raise DefinitionError(key, f"`{part.name}` is tied to itself; give it a type")
-        source = parts[tie.source]
-        if source.is_variadic and not part.is_variadic:
-            raise DefinitionError(key, f"`{source.name}` is variadic, so `{part.name}` must be")
-        if (further := source.constraint.tie) is None:
-            return replace(part, constraint=replace(part.constraint, tie=tie))
-        if tie.part and further.part:
-            raise DefinitionError(key, f"`{source.name}` is itself a part of a type; give a type")
-        seen.add(tie.source)
-        tie = Tie(further.source, tie.part or further.part)
-    return part

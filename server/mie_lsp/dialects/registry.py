@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from mie_lsp.dialects.errors import DefinitionError, FileError
-from mie_lsp.dialects.loader import DIALECT_KEYS, Loader
+from mie_lsp.dialects.loader import DIALECT_KEYS, Loader, check_op
 from mie_lsp.dialects.table import Table
+from mie_lsp.ir import types
 from mie_lsp.ir.definitions import (
     AttributeDefinition,
     Definition,
@@ -20,6 +22,7 @@ from mie_lsp.ir.definitions import (
 )
 
 _D = TypeVar("_D", bound=Definition)
+_SHORT_TYPES = (types.INTEGER, types.FLOAT, types.MEMREF, *types.SHORT_NAMES)
 
 
 class DialectFile(NamedTuple):
@@ -33,7 +36,10 @@ class Registry:
     A bad entry is left out and listed in `errors`; the other entries load.
     """
 
-    def __init__(self, files: Iterable[DialectFile], base: Registry | None = None) -> None:
+    def __init__(
+        self, files: Iterable[DialectFile], base: Registry | None = None, is_trusted: bool = False
+    ) -> None:
+        """Trusted files skip the costlier checks, which a test runs on them instead."""
         self.dialects: dict[str, Definition] = dict(base.dialects) if base else {}
         self.types: dict[str, TypeDefinition] = dict(base.types) if base else {}
         self.attributes: dict[str, AttributeDefinition] = dict(base.attributes) if base else {}
@@ -45,12 +51,15 @@ class Registry:
         # Ops refer to the types and traits of any dialect, so those load first.
         for loader, root in opened:
             self.dialects.setdefault(loader.dialect, loader.definition)
-            self.types.update(self._load(loader, root, "types", loader.type))
+            self.types.update(self._load(loader, root, "types", partial(self._type, loader)))
             self.attributes.update(self._load(loader, root, "attributes", loader.attribute))
             self.traits.update(self._load(loader, root, "traits", loader.trait))
             self.traits.update(self._load(loader, root, "interfaces", loader.trait))
+        names = {*self.ops, *(name for loader, root in opened for name in loader.op_names(root))}
         for loader, root in opened:
-            self._load_ops(loader, root)
+            ops = self._load(loader, root, "ops", partial(self._op, loader, names, is_trusted))
+            for _, op in ops:
+                self.ops.update(dict.fromkeys([op.name, *op.aliases], op))
 
     def knows(self, dialect: str) -> bool:
         return dialect in self.dialects
@@ -64,11 +73,30 @@ class Registry:
             except DefinitionError as error:
                 self._note(path, error)
 
-    def _load_ops(self, loader: Loader, root: Table) -> None:
-        for _, op in self._load(loader, root, "ops", lambda op: loader.op(op, self, self.traits)):
-            replaced = self.ops.get(op.name)
-            kept = replaced.aliases if replaced and replaced.name == op.name else ()
-            self.ops.update(dict.fromkeys([op.name, *op.aliases, *kept], op))
+    def _type(self, loader: Loader, table: Table) -> TypeDefinition:
+        definition = loader.type(table)
+        if definition.name in _SHORT_TYPES and definition.name in self.types:
+            message = f"`!{definition.name}` is part of the language; give the type another name"
+            raise DefinitionError(table.key, message)
+        return definition
+
+    def _op(self, loader: Loader, names: set[str], is_trusted: bool, table: Table) -> OpDefinition:
+        op = loader.op(table, self, self.traits, names)
+        if not is_trusted:
+            check_op(op)
+        if (other := self.ops.get(op.name)) and other.path == op.path and other.key != op.key:
+            message = f"`{op.name}` already names `{other.key[-1]}` in this file; rename one"
+            raise DefinitionError(op.key, message)
+        for alias in op.aliases:
+            if alias == op.name or (alias in self.ops and self.ops[alias].name != op.name):
+                raise table.error("aliases", f"`{alias}` already names an op; drop this alias")
+        # An op that replaces another takes over its other names.
+        inherited = [
+            alias
+            for alias in (other.aliases if other and other.name == op.name else ())
+            if self.ops[alias] is other
+        ]
+        return replace(op, aliases=(*dict.fromkeys([*op.aliases, *inherited]),)) if other else op
 
     def _load(
         self, loader: Loader, root: Table, section: str, load: Callable[[Table], _D]
@@ -92,5 +120,9 @@ class Registry:
 
 @cache
 def builtin_registry() -> Registry:
+    return Registry(builtin_files(), is_trusted=True)
+
+
+def builtin_files() -> list[DialectFile]:
     paths = sorted((Path(__file__).parent / "builtin").glob("*.toml"))
-    return Registry(DialectFile(path, tomllib.loads(path.read_text("utf-8"))) for path in paths)
+    return [DialectFile(path, tomllib.loads(path.read_text("utf-8"))) for path in paths]

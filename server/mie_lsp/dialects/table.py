@@ -7,11 +7,13 @@ from collections.abc import Collection, Iterator, Mapping
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.spelling import did_you_mean, nearest, one_of
 
+_MOST_LISTED = 30
+
 
 class Table:
     def __init__(self, value: object, key: Key = ()) -> None:
         if not isinstance(value, dict):
-            raise DefinitionError(key, "expected a table")
+            raise DefinitionError(key, f"expected a table, such as `[{'.'.join(key)}]`")
         self.data: Mapping[str, object] = value
         self.key = key
 
@@ -49,7 +51,7 @@ class Table:
     def boolean(self, name: str, default: bool = False) -> bool:
         value = self.data.get(name, default)
         if not isinstance(value, bool):
-            raise self.error(name, "expected `true` or `false`")
+            raise self.error(name, f"expected `{name} = true` or `false`, with no quotes")
         return value
 
 
@@ -57,4 +59,7 @@ def hint(name: str, choices: Collection[str]) -> str:
     """The end of a message: the nearest choice, or else all of them."""
     if not choices:
         return ""
-    return did_you_mean(nearest(name, choices)) or f"; write {one_of(f'`{c}`' for c in choices)}"
+    listed = [f"`{choice}`" for choice in choices]
+    if len(listed) > _MOST_LISTED:
+        listed[_MOST_LISTED:] = ["another"]
+    return did_you_mean(nearest(name, choices)) or f"; write {one_of(listed)}"

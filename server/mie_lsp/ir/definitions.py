@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from mie_lsp.ir.formats import Format
+from mie_lsp.ir.formats import Format, written_names
 from mie_lsp.ir.types import UNKNOWN, Type
 
 # The traits and interfaces that the checks implement.
@@ -87,7 +87,7 @@ class Part:
     default: Type | None = None
     """The type where none is stated."""
     count: Tie | None = None
-    """A variadic has as many items as this does."""
+    """A variadic or optional part has as many items as this does."""
     takes_integer: bool = False
     must_dominate: bool = True
 
@@ -135,9 +135,15 @@ class OpDefinition(Definition):
         return self._by_role.get(role, ())
 
     @cached_property
+    def in_format(self) -> frozenset[str]:
+        """The names of the parts that the custom form writes."""
+        return frozenset(written_names(self.format or ()))
+
+    @cached_property
     def _by_role(self) -> dict[Role, tuple[Part, ...]]:
         parts = self.parts.values()
-        return {part.role: tuple(p for p in parts if p.role == part.role) for part in parts}
+        roles = {part.role for part in parts}
+        return {role: tuple(part for part in parts if part.role == role) for role in roles}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -86,3 +86,15 @@ def elements_in(format_: Format) -> Iterator[Element]:
                 yield from elements_in(option)
         elif isinstance(element, Repeat):
             yield from elements_in(element.body)
+
+
+def names_in(element: Element) -> tuple[str, ...]:
+    """The parts whose own text an element stands for, as against their types."""
+    if isinstance(element, Message):
+        return element.values, element.attribute
+    return (element.name,) if isinstance(element, Variable) else ()
+
+
+def written_names(format_: Format) -> list[str]:
+    """The parts that a format writes, in the order of its text."""
+    return list(dict.fromkeys(name for each in elements_in(format_) for name in names_in(each)))

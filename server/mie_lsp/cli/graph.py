@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
-from mie_lsp.cli.inputs import CANNOT_RUN, OK, complain, input_of
+from mie_lsp.cli.filters import read_analysed
+from mie_lsp.cli.inputs import CANNOT_RUN, complain, input_of, report_mistakes
 from mie_lsp.features.graph import drawable, drawable_by_symbol, to_dot
 from mie_lsp.spelling import did_you_mean, nearest
 from mie_lsp.workspace.files import UnreadableFile
@@ -20,14 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    file = input_of(arguments.file)
+    file, projects = input_of(arguments.file), Projects()
     try:
-        analysis = file.open(Projects()).analyse()
+        analysis = read_analysed(file, projects).analysis
     except UnreadableFile as error:
         complain(file.name, error)
-        return CANNOT_RUN
-    if analysis.refusal:
-        complain(file.name, analysis.refusal)
         return CANNOT_RUN
     if arguments.symbol is None:
         ops = list(drawable(analysis.module.files))
@@ -40,4 +38,4 @@ def run(arguments: argparse.Namespace) -> int:
             return CANNOT_RUN
         ops = by_symbol[name]
     sys.stdout.buffer.write(to_dot(ops).encode())
-    return OK
+    return report_mistakes(projects)

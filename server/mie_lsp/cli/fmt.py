@@ -1,0 +1,112 @@
+"""`mie-lsp fmt`"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+from collections.abc import Iterator
+from itertools import groupby
+
+from mie_lsp.cli.filters import read_analysed
+from mie_lsp.cli.formats import one_line
+from mie_lsp.cli.inputs import (
+    CANNOT_RUN,
+    FOUND_ERRORS,
+    OK,
+    Input,
+    complain,
+    find_inputs,
+    report_mistakes,
+)
+from mie_lsp.cli.progress import Progress
+from mie_lsp.features.formatting import DEFAULT_INDENT, format_edits, limit_passed
+from mie_lsp.features.markup import printable
+from mie_lsp.text import apply_edits
+from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.project import Projects
+from mie_lsp.workspace.writing import replace_source
+
+SUMMARY = "indent Mie files by their regions, and drop trailing blanks"
+
+_CONTEXT = 3
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a file, a folder, or - for stdin to stdout"
+    )
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--check", action="store_true", help="only name the files that would change")
+    mode.add_argument("--diff", action="store_true", help="only show what would change")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    projects, status = Projects(), OK
+    inputs = find_inputs(arguments.paths, projects)
+    with Progress("formatting", len(inputs)) as progress:
+        for file in inputs:
+            try:
+                status = max(status, _format(file, projects, arguments, progress))
+            except UnreadableFile as error:
+                with progress.hidden():
+                    complain(file.name, error)
+                status = CANNOT_RUN
+            progress.done += 1
+    return max(status, report_mistakes(projects))
+
+
+def _format(file: Input, projects: Projects, mode: argparse.Namespace, progress: Progress) -> int:
+    source = read_analysed(file, projects)
+    if reason := limit_passed(source.analysis):
+        raise UnreadableFile(f"not formatted, since it is past a limit: {reason}")
+    old = str(source.analysis.module.text)
+    edits = format_edits(source.analysis, file.project(projects).indent or DEFAULT_INDENT)
+    new = apply_edits(old, edits) if edits else old
+    with progress.hidden():
+        if mode.check or mode.diff:
+            if edits and mode.diff:
+                mark = source.mark.decode()
+                _show("".join(_diff(one_line(file.name), mark + old, mark + new)))
+            elif edits:
+                print(one_line(f"would format {file.name}"), flush=True)
+            return FOUND_ERRORS if edits else OK
+        if file.path is None:
+            source.write(new)
+    if file.path and edits:
+        try:
+            replace_source(file.path, new)
+        except OSError as error:
+            raise UnreadableFile(f"cannot write the file: {error.strerror}") from error
+    return OK
+
+
+def _show(diff: str) -> None:
+    """A pipe gets the exact bytes, for `patch`."""
+    shown = printable(diff.replace("\r\n", "\n")) if sys.stdout.isatty() else diff
+    sys.stdout.buffer.write(shown.encode())
+    sys.stdout.buffer.flush()
+
+
+def _diff(name: str, old: str, new: str) -> Iterator[str]:
+    """A unified diff. Lines pair up one to one, which spares difflib's quadratic search."""
+    before, after = (io.StringIO(each, newline="\n").readlines() for each in (old, new))
+    after += [""] * (len(before) - len(after))
+    hunks: list[range] = []
+    for row in (row for row, line in enumerate(before) if line != after[row]):
+        start = max(0, row - _CONTEXT)
+        if hunks and start <= hunks[-1].stop:
+            start = hunks.pop().start
+        hunks.append(range(start, min(len(before), row + _CONTEXT + 1)))
+    yield f"--- {name}\n+++ {name}\n"
+    for hunk in hunks:
+        kept = sum(bool(after[row]) for row in hunk)
+        yield f"@@ -{hunk.start + 1},{len(hunk)} +{hunk.start + bool(kept)},{kept} @@\n"
+        for is_same, group in groupby(hunk, key=lambda row: before[row] == after[row]):
+            rows = list(group)
+            for sign, lines in [(" ", before)] if is_same else [("-", before), ("+", after)]:
+                yield from (_diff_line(sign, lines[row]) for row in rows if lines[row])
+
+
+def _diff_line(sign: str, line: str) -> str:
+    return sign + (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")

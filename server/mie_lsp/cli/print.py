@@ -1,0 +1,31 @@
+"""`mie-lsp print`"""
+
+from __future__ import annotations
+
+import argparse
+
+from mie_lsp.cli.filters import read_analysed
+from mie_lsp.cli.inputs import CANNOT_RUN, complain, input_of, report_mistakes
+from mie_lsp.features.convert import convert
+from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.project import Projects
+
+SUMMARY = "print a file with its ops in generic or in custom form"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a file, or - for stdin")
+    form = parser.add_mutually_exclusive_group(required=True)
+    form.add_argument("--generic", action="store_true", help="as in ~arith.addi(%%a, %%b) : ...")
+    form.add_argument("--custom", action="store_true", help="as in arith.addi %%a, %%b : i32")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    file, projects = input_of(arguments.file), Projects()
+    try:
+        source = read_analysed(file, projects)
+    except UnreadableFile as error:
+        complain(file.name, error)
+        return CANNOT_RUN
+    source.write(convert(source.analysis.module, source.analysis.registry, arguments.generic))
+    return report_mistakes(projects)

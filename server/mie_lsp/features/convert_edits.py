@@ -1,0 +1,111 @@
+"""Puts an op's new text round the bodies of its regions, and keeps every comment."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain, count
+
+from mie_lsp.features.op_contents import Item
+from mie_lsp.features.op_printer import REGION, typed_registers
+from mie_lsp.ir.nodes import Block, Module, Op, Region
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.lines import SEPARATOR
+from mie_lsp.syntax.skeleton import hollow
+from mie_lsp.text import BLANKS, BOM, Edit, Position, Span, Text
+
+_ENTRY = "^args"
+"""The label that an entry block gets to hold its parameters, and loses again with them."""
+
+
+def edits_for(
+    module: Module, op: Op, printed: str, labels: Sequence[Sequence[Item] | None]
+) -> list[Edit] | None:
+    """`printed` starts at the op's name. `labels` has each entry's new parameters, if they change.
+
+    None if a comment or a brace stands where it cannot be kept.
+    """
+    text, form = module.text, op.form
+    assert form.name
+    indent, newline = _indent(text, op.row), _line_end(text, op.row)
+    pieces = (piece.replace("\n", newline + indent) for piece in printed.split(REGION))
+    edits: list[Edit] = []
+    start, pending = op.span_of(form.name).start, next(pieces)
+    comments_go = Position(op.row, int(text.lines[op.row].startswith(BOM)))
+    for region, (token, _, _), parameters in zip(op.regions, form.regions, labels, strict=True):
+        if token.kind == kinds.EMPTY_REGION:
+            if not token.text.endswith("}"):
+                return None
+            if parameters:
+                label = f"{indent}{_ENTRY}{typed_registers(parameters)}:"
+                pending += newline.join(["{", label, f"{indent}}}{next(pieces)}"])
+            continue
+        opener, closing_row = op.span_of(token), region.row + region.height
+        header = Span(start, opener.start)
+        if (comments := _comments(text, header)) is None:
+            return None
+        if parameters == () and not comments and _holds_only_its_label(text, region, opener):
+            pending += f"{{}}{next(pieces)}"
+            continue
+        if comments:
+            moved = "".join(f"{indent}{comment}{newline}" for comment in comments)
+            edits.append(Edit(Span(comments_go, comments_go), moved))
+        edits.append(Edit(header, pending))
+        if parameters is not None:
+            edits.append(_entry_edit(text, region, parameters, indent))
+        comments_go = Position(closing_row, 0)
+        start, pending = Position(closing_row, text.lines[closing_row].index("}") + 1), next(pieces)
+    return [*edits, Edit(Span(start, module.span_of(op).end), pending)]
+
+
+def _comments(text: Text, span: Span) -> list[str] | None:
+    """None if one of them would split the file once it is alone on a line."""
+    values = hollow(text.slice(span))[1] if span.start.row < span.end.row else []
+    comments = [value for value in values if value[0] == ";"]
+    return None if any(each.rstrip(BLANKS) == SEPARATOR for each in comments) else comments
+
+
+def _entry_edit(text: Text, region: Region, parameters: Sequence[Item], indent: str) -> Edit:
+    entry = region.blocks[0] if region.blocks else None
+    if entry is None or (label := entry.form.label) is None:
+        line = f"{indent}{_fresh_label(region)}{typed_registers(parameters)}:"
+        return Edit(Span.on_row(region.row, 0, 0), line + _line_end(text, region.row - 1))
+    span = entry.span_of(label.name, label.last)
+    if parameters or not _is_ours(entry):
+        return Edit(span, f"{entry.name}{typed_registers(parameters) if parameters else ''}:")
+    line = text.line(span.end.row)
+    if rest := line[span.end.column :].lstrip(BLANKS):
+        if rest.rstrip(BLANKS) == SEPARATOR:
+            return Edit(span, f"{entry.name}:")
+        return Edit(Span(span.start, Position(span.end.row, len(line) - len(rest))), "")
+    return Edit(Span(Position(span.start.row, 0), Position(span.end.row + 1, 0)), "")
+
+
+def _holds_only_its_label(text: Text, region: Region, opener: Span) -> bool:
+    entry, *others = region.blocks
+    if others or entry.ops or region.height != 1 or not _is_ours(entry):
+        return False
+    return ";" not in text.line(opener.end.row)[opener.end.column :] + text.line(entry.row)
+
+
+def _is_ours(entry: Block) -> bool:
+    return entry.name == _fresh_label(entry.region, but=entry)
+
+
+def _fresh_label(region: Region, but: Block | None = None) -> str:
+    """A name that no other block has and no op names, be it in error."""
+    taken = {block.name for block in region.blocks if block is not but}
+    for block in region.blocks:
+        taken.update(op.text_of(each.token) for op in block.ops for each in op.form.successors)
+    names = chain([_ENTRY], (f"{_ENTRY}.{number}" for number in count(1)))
+    return next(name for name in names if name not in taken)
+
+
+def _indent(text: Text, row: int) -> str:
+    line = text.line(row)
+    return line[: len(line) - len(line.lstrip(BLANKS))].replace(BOM, "")
+
+
+def _line_end(text: Text, row: int) -> str:
+    """That of the row; for the last line, which has none, that of the line above."""
+    row = min(row, len(text.lines) - 2)
+    return text.lines[row][len(text.line(row)) :] if row >= 0 else "\n"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import logging
 import os
 import sys
 from collections import Counter
@@ -35,6 +36,8 @@ from mie_lsp.workspace.report import Severities, diagnose
 from mie_lsp.workspace.toml_file import Mistake
 
 SUMMARY = "report the mistakes in Mie files"
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -170,6 +173,7 @@ def _projects() -> Projects:
 
 
 def _check(options: _Options, file: Input) -> _Outcome:
+    _log.debug("checking %r", file.name)
     outcome = _Outcome(file.name)
     try:
         if options.fix:

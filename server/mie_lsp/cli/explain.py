@@ -6,12 +6,18 @@ import argparse
 from pathlib import Path
 
 from mie_lsp.cli.inputs import CANNOT_RUN, complain, report_mistakes
+from mie_lsp.diagnostics import BAD_CONFIG
 from mie_lsp.features.explain import explain, explainable_names
-from mie_lsp.features.markup import to_plain_text
+from mie_lsp.features.markup import Paragraph, to_plain_text
 from mie_lsp.spelling import did_you_mean, nearest
 from mie_lsp.workspace.project import Projects
 
 SUMMARY = "describe an op, a type, an attribute, a trait, a dialect or a diagnostic code"
+
+_BAD_CONFIG = (
+    Paragraph(f"`{BAD_CONFIG}` (error)"),
+    Paragraph("`mie.toml` or a dialect file has a mistake. All that it does not touch applies."),
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,10 +28,11 @@ def run(arguments: argparse.Namespace) -> int:
     projects = Projects()
     registry = projects.of_folder(Path()).registry
     status = report_mistakes(projects)
-    sections = explain(arguments.name, registry)
+    name = arguments.name
+    sections = _BAD_CONFIG if name == BAD_CONFIG else explain(name, registry)
     if sections is None:
-        suggestion = nearest(arguments.name, explainable_names(registry))
-        complain(arguments.name, f"nothing has that name{did_you_mean(suggestion)}")
+        suggestion = nearest(name, explainable_names(registry))
+        complain(name, f"nothing has that name{did_you_mean(suggestion)}")
         return CANNOT_RUN
     print(to_plain_text(sections))
     return status

@@ -62,7 +62,7 @@ def find_inputs(arguments: Sequence[str], projects: Projects) -> list[Input]:
         for each in inputs:
             project = each.project(projects)
             if not (each.path and (project.excludes(each.path) or project.is_read_from(each.path))):
-                found.setdefault(each.path and os.path.realpath(each.path), each)
+                found.setdefault(os.path.realpath(each.path) if each.path else None, each)
     return list(found.values())
 
 

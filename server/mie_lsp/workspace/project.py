@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import time
 from collections.abc import Iterable
@@ -18,6 +19,7 @@ SETTINGS_FILE = "mie.toml"
 MOST_MISTAKES = 100
 """That are reported for one project at a time."""
 
+_log = logging.getLogger(__name__)
 _QUICK_SEARCH_SECONDS = 0.002
 _REST_PER_SEARCH = 100
 
@@ -120,6 +122,7 @@ class _Loader:
             self._search()
         self._read_dialects()
         if self._project is None:
+            _log.info("loaded %r with %d dialect files", str(self._file.path), len(self._dialects))
             settings = self._settings
             self._project = Project(
                 self._registry,

@@ -1,0 +1,74 @@
+import json
+import tomllib
+
+import jsonschema
+import pytest
+
+from mie_lsp.diagnostics import CODES, Severity
+from mie_lsp.workspace import settings
+from mie_lsp.workspace.settings import Settings
+from tests.support import ROOT
+
+SCHEMA = json.loads((ROOT / "schemas/mie.schema.json").read_text())
+
+
+def load(source):
+    """The settings, which the schema must judge as the loader does."""
+    data = tomllib.loads(source)
+    loaded = Settings(data)
+    assert jsonschema.Draft7Validator(SCHEMA).is_valid(data) == (not loaded.errors)
+    return loaded
+
+
+def test_the_schema_has_the_loaders_keys():
+    jsonschema.Draft7Validator.check_schema(SCHEMA)
+    properties = SCHEMA["properties"]
+    assert tuple(properties) == settings.KEYS
+    assert tuple(properties["format"]["properties"]) == settings.FORMAT_KEYS
+    assert set(properties["diagnostics"]["properties"]) == set(CODES)
+    assert SCHEMA["definitions"]["level"]["enum"] == list(settings.LEVELS)
+
+
+@pytest.mark.parametrize(("value", "indent"), [('"tab"', "\t"), ("1", " "), ("16", " " * 16)])
+def test_indentation(value, indent):
+    assert load(f"format.indent = {value}").indent == indent
+
+
+def test_severities():
+    severities = load('[diagnostics]\narity = "off"\nlegacy-syntax = "error"').severities
+    assert severities["arity"] is None
+    assert severities["legacy-syntax"] is Severity.ERROR
+    assert severities["unreachable-block"] is Severity.WARNING
+
+
+@pytest.mark.parametrize(
+    ("source", "key", "advice"),
+    [
+        ("dialect = []", "dialect", "did you mean `dialects`?"),
+        ("zzz = 1", "zzz", "write `dialects`, `exclude`, `diagnostics` or `format`"),
+        ('dialects = "a.toml"', "dialects", 'a list of strings: `dialects = ["'),
+        ('exclude = [""]', "exclude", '`exclude = ["build"]`'),
+        ("exclude = [1]", "exclude", "a list of strings"),
+        ("diagnostics = 1", "diagnostics", "write `[diagnostics]`"),
+        ('diagnostics.arty = "off"', "diagnostics.arty", "did you mean `arity`?"),
+        ('diagnostics.arity = "warn"', "diagnostics.arity", '`"warning"`, `"error"`, found `warn`'),
+        ("diagnostics.arity = false", "diagnostics.arity", '`"off"`'),
+        ("diagnostics.arity = []", "diagnostics.arity", '`"off"`'),
+        ("[diagnostics]\nexclude = []", "diagnostics.exclude", "at the top of the file"),
+        ('arity = "off"', "arity", "under `[diagnostics]`"),
+        ("indent = 2", "indent", "under `[format]`"),
+        ("format.indent = 0", "format.indent", "from 1 to 16"),
+        ("format.indent = 17", "format.indent", "from 1 to 16"),
+        ("format.indent = true", "format.indent", '`"tab"`'),
+        ("format.width = 1", "format.width", "write `indent`"),
+    ],
+)
+def test_a_mistake_says_what_to_write(source, key, advice):
+    [error] = load(source).errors
+    assert ".".join(error.key) == key
+    assert advice in error.message
+
+
+def test_the_other_settings_apply_beside_mistakes():
+    loaded = load('zzz = 1\nexclude = ["a"]\n[diagnostics]\narty = "off"\narity = "off"')
+    assert (len(loaded.errors), loaded.exclude, loaded.severities["arity"]) == (2, ("a",), None)

@@ -119,7 +119,10 @@ class Text:
 
 
 def split_lines(source: str) -> list[str]:
-    lines = io.StringIO(source, newline="").readlines()
+    lines = source.splitlines(keepends=True)
+    # That is many times quicker, but also splits at form feeds and the like.
+    if len(lines) != source.count("\n") + (not source.endswith("\n")):
+        lines = io.StringIO(source, newline="").readlines()
     if not lines or lines[-1][-1] in LINE_ENDS:
         lines.append("")
     return lines

@@ -12,7 +12,7 @@ from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.forms import Fault, Form
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.parser import Parsed, parse
-from mie_lsp.syntax.skeleton import hollow, with_literals
+from mie_lsp.syntax.skeleton import hollow, split_at_values, with_literals
 
 _MOST_FORMS = 4096
 _LONGEST_SKELETON = 2000
@@ -42,10 +42,9 @@ class FormCache:
         skeleton, values = hollow(text)
         if defect:
             return self._build(with_literals(skeleton, values), True, defect), values
-        return self.by_skeleton.get(skeleton) or self.read_new(skeleton, values), values
+        return self.by_skeleton.get(skeleton) or self._read_new(skeleton, values), values
 
-    def read_new(self, skeleton: str, values: list[str]) -> Form:
-        """The form of a skeleton that is not in `by_skeleton`."""
+    def _read_new(self, skeleton: str, values: list[str]) -> Form:
         literal = with_literals(skeleton, values) if self._with_literals else ""
         if form := self._with_literals.get(literal):
             return form
@@ -58,7 +57,9 @@ class FormCache:
     def _build(self, skeleton: str, has_literals: bool, defect: Defect | None = None) -> Form:
         parsed = parse(skeleton)
         fault = _fault_of(defect, parsed) if defect else None
-        return StatementReader(parsed, self.registry, has_literals, fault).read()
+        form = StatementReader(parsed, self.registry, has_literals, fault).read()
+        form.value_count = len(split_at_values(skeleton)) // 2
+        return form
 
 
 @lru_cache(maxsize=16)

@@ -13,7 +13,7 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import OPENS, is_clause, last_joined, next_marked
 from mie_lsp.syntax.nesting import Nesting
 from mie_lsp.syntax.skeleton import hollow
-from mie_lsp.text import LINE_ENDS
+from mie_lsp.text import LINE_ENDS, split_lines
 
 Statements = list[Block | Op]
 Reuse = Callable[[int, int, int], Op | None]
@@ -86,10 +86,11 @@ class Lowering:
                 yield
 
     def _lower_plain(self, start: int, end: int, origin: int, into: Statements) -> None:
-        known, read_new = self.forms.by_skeleton.get, self.forms.read_new
-        for offset, line in enumerate(self.lines[start:end], start - origin):
-            skeleton, values = hollow(line)
-            form = known(skeleton) or read_new(skeleton, values)
+        skeletons, all_values = hollow("".join(self.lines[start:end]))
+        known, taken = self.forms.by_skeleton.get, 0
+        for offset, skeleton in enumerate(split_lines(skeletons)[: end - start], start - origin):
+            form = known(skeleton) or self.forms.read(self.lines[origin + offset])[0]
+            values = all_values[taken : (taken := taken + form.value_count)]
             if form.label:
                 into.append(Block(form, values, offset))
             if form.style != "none":

@@ -56,6 +56,17 @@ def resolve_regions(op: Op) -> Scope:
     return resolver.scope
 
 
+def resolve_uses(ops: list[Op], own_regions: set[Region]) -> Scope:
+    """Bind just the uses of some ops, in regions whose definitions and blocks are resolved."""
+    resolver = _Resolver(lambda op: True)
+    resolver.own_regions.update(own_regions)
+    resolver.scope.ops = ops
+    resolver.scope.notable_ops = [op for op in ops if not op.form.is_plain]
+    for op in ops:
+        resolver.bind(op.block, [op], {})
+    return resolver.scope
+
+
 class _Resolver:
     def __init__(self, skips: Callable[[Op], bool]) -> None:
         self.scope = Scope()
@@ -74,10 +85,10 @@ class _Resolver:
             if rule == "with-results":
                 rule = "even-if-empty" if typing.results else "never"
             if form.definition:
-                tokens = [parameter.token for parameter in region_form.parameters]
-                region.parameters = [Register(op.text_of(token), op, token) for token in tokens]
-                for register, type_ in zip(region.parameters, types, strict=True):
-                    register.block, register.index, register.type = None, -1, type_
+                region.parameters = [
+                    Register(op.values[token.slot], op, token, type_)
+                    for (token, _, _), type_ in zip(region_form.parameters, types, strict=True)
+                ]
             self.resolve(region, rule)
 
     def resolve(self, region: Region, terminator_rule: str) -> None:
@@ -88,7 +99,11 @@ class _Resolver:
         first_notable = len(scope.notable_ops)
         self._define(region)
         scope.flow_faults += link_blocks(region, terminator_rule)
-        self._bind(region)
+        table = region.registers
+        if region.duplicates:
+            table = {name: each for name, each in table.items() if name not in region.duplicates}
+        for block in region.blocks:
+            self.bind(block, block.ops, table)
         notable = scope.notable_ops[first_notable:]
         _infer([op for op in notable if op.form.infers and op.results])
         for op in notable:
@@ -117,15 +132,21 @@ class _Resolver:
                     if (in_graph or form.has_place) and form.as_unknown:
                         form = self._place(op)
                     notable.append(op)
-                if not form.results:
-                    continue
-                if not op.results:
-                    op.results = [Register(op.values[t.slot], op, t) for t in form.results]
-                for register, type_ in zip(op.results, form.result_types, strict=False):
-                    register.block, register.index = block, index
-                    register.type, register.users = type_, []
-                    name = register.name
-                    if name[0] != "%" or table.setdefault(name, register) is not register:
+                if len(form.results) == 1 and not op.results:
+                    # The commonest case by far, without the loops of the general one.
+                    token = form.results[0]
+                    name = op.values[token.slot]
+                    register = Register(name, op, token, form.result_types[0], block, index)
+                    op.results = (register,)
+                    if name[0] == "%" and table.setdefault(name, register) is not register:
+                        _add(region, register)
+                elif form.results:
+                    op.results = op.results or [
+                        Register(op.text_of(t), op, t) for t in form.results
+                    ]
+                    for register, type_ in zip(op.results, form.result_types, strict=False):
+                        register.block, register.index = block, index
+                        register.type, register.users = type_, []
                         _add(region, register)
         if is_opaque(region):
             # That a header's register is a parameter is a guess, so it yields to a definition.
@@ -134,14 +155,14 @@ class _Resolver:
 
     def _define_parameters(self, block: Block) -> None:
         assert block.form.label
-        parameters = block.form.label.parameters
         if not block.parameters:
+            values = block.values
             block.parameters = [
-                Register(block.text_of(p.token), block, p.token) for p in parameters
+                Register(values[token.slot], block, token, stated or UNKNOWN, block)
+                for token, stated, _ in block.form.label.parameters
             ]
-        for register, parameter in zip(block.parameters, parameters, strict=True):
-            register.block, register.index = block, -1
-            register.type, register.users = parameter.stated or UNKNOWN, []
+        for register in block.parameters:
+            register.users = []
             _add(block.region, register)
 
     def _place(self, op: Op) -> Form:
@@ -153,31 +174,27 @@ class _Resolver:
             op.form = form.as_unknown()
         return op.form
 
-    def _bind(self, region: Region) -> None:
-        table = region.registers
-        if region.duplicates:
-            table = {name: each for name, each in table.items() if name not in region.duplicates}
-        find = table.get
-        for block in region.blocks:
-            order = block.dominator_order
-            for op in block.ops:
-                values = op.values
-                operands: list[Register | None] = []
-                for slot in op.form.operand_slots:
-                    register = find(values[slot])
-                    # Most uses are of a register of this region that plainly dominates them.
-                    if register is not None and (
-                        register.index < op.index
-                        if (home := register.block) is block
-                        else home is None or home.dominator_order <= order < home.dominated_end
-                    ):
-                        register.users.append(op)
-                    else:
-                        register = self._bind_other(op, len(operands), operands)
-                    operands.append(register)
-                op.operands = operands
-                if op.regions and op.form.definition is None:
-                    _adopt_parameters(op)
+    def bind(self, block: Block, ops: list[Op], plain_names: dict[str, Register]) -> None:
+        """`plain_names` may hold any registers that the block's region defines just once."""
+        find, order = plain_names.get, block.dominator_order
+        for op in ops:
+            values = op.values
+            operands: list[Register | None] = []
+            for slot in op.form.operand_slots:
+                register = find(values[slot])
+                # Most uses are of a register of this region that plainly dominates them.
+                if register is not None and (
+                    register.index < op.index
+                    if (home := register.block) is block
+                    else home is None or home.dominator_order <= order < home.dominated_end
+                ):
+                    register.users.append(op)
+                else:
+                    register = self._bind_other(op, len(operands), operands)
+                operands.append(register)
+            op.operands = operands
+            if op.regions and op.form.definition is None:
+                _adopt_parameters(op)
 
     def _bind_other(self, op: Op, index: int, earlier: list[Register | None]) -> Register | None:
         operand = op.form.operands[index]
@@ -217,7 +234,7 @@ def _header_parameter(op: Op, index: int, earlier: list[Register | None]) -> Reg
     # The uses in a region that is not resolved again must keep pointing at the same register.
     kept = (each for each in op.regions[0].parameters if each.token == operand.token)
     register = next(kept, None) or Register(name, op, operand.token)
-    register.block, register.index, register.type = None, -1, operand.as_parameter or UNKNOWN
+    register.type = operand.as_parameter or UNKNOWN
     return register
 
 

@@ -117,6 +117,8 @@ class Form:
     style: Style = "none"
     """`none` for a blank line or a label alone; `invalid` for a line that is not an operation."""
     tokens: tuple[Token, ...] = ()
+    value_count: int = 0
+    """How many values a statement of this form has."""
     label: Label | None = None
     name: Token | None = None
     definition: OpDefinition | None = None

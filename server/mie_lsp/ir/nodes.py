@@ -183,17 +183,24 @@ class Register:
 
     __slots__ = ("block", "index", "name", "owner", "token", "type", "users")
 
-    block: Block | None
-    """None for a parameter in an op's header."""
-    index: int
-    """That of the defining op; -1 for a parameter."""
-
-    def __init__(self, name: str, owner: Statement, token: Token) -> None:
+    def __init__(
+        self,
+        name: str,
+        owner: Statement,
+        token: Token,
+        type_: Type = UNKNOWN,
+        block: Block | None = None,
+        index: int = -1,
+    ) -> None:
         self.name = name
         self.owner = owner
         """The op or the label that holds the name."""
         self.token = token
-        self.type: Type = UNKNOWN
+        self.type = type_
+        self.block = block
+        """None for a parameter in an op's header."""
+        self.index = index
+        """That of the defining op; -1 for a parameter."""
         self.users: list[Op] = []
         """One entry for each use, in no particular order."""
 

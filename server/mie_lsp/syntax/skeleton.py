@@ -28,10 +28,11 @@ _is_closed_string = re.compile(f'"{_STRING_BODY}"').fullmatch
 
 
 def hollow(text: str) -> tuple[str, list[str]]:
-    """The skeleton of a text, and the values taken out of it."""
+    """The skeleton of a text, and the values taken out of it. No value spans two lines."""
     parts = split_at_values(text)
     values = parts[1::2]
-    parts[1::2] = [_PLACEHOLDERS.get(value[0]) or _literal_placeholder(value) for value in values]
+    known = _PLACEHOLDERS.get
+    parts[1::2] = [known(value[0]) or _literal_placeholder(value) for value in values]
     return "".join(parts), values
 
 

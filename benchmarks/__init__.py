@@ -1,0 +1,1 @@
+"""Benchmarks of an installed mie-lsp. Run them with `python -m benchmarks`."""

@@ -1,0 +1,216 @@
+"""Prints each figure beside what it is measured against, and their ratio."""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+from benchmarks import programs
+from benchmarks.client import URI, Client, position, seconds
+from benchmarks.keystrokes import KINDS, TYPO, time_keystroke
+
+OURS = [str(Path(sys.executable).with_name("mie-lsp"))]
+_SCREEN = 60
+
+
+class Figure(NamedTuple):
+    name: str
+    ours: float
+    reference: float
+    target: float | None
+    """The most that the ratio may be."""
+    unit: str = "ms"
+
+
+Figures = Iterator[Figure]
+
+
+def against_peer(arguments: argparse.Namespace) -> Figures:
+    """Against mlir-lsp-server on the same program"""
+    workloads = [
+        ("1,000 lines", programs.functions(1_000), (5, 0.7, None)),
+        ("10,000 lines", programs.functions(10_000), (3, 0.1, None)),
+        ("100,000 lines", programs.functions(100_000), (3, 0.03, 1.5)),
+        ("one function of 20,000", programs.one_function(20_000), (3, 1, None)),
+    ]
+    for name, source, targets in workloads:
+        sides = ((OURS, source), ([arguments.peer], programs.as_mlir(source)))
+        runs = [[_session(*side) for side in sides] for _ in range(arguments.runs)]
+        for index, figure in enumerate(("open", "keystroke", "peak memory")):
+            ours, peer = (median(run[side][index] for run in runs) for side in (0, 1))
+            yield Figure(
+                f"{name}: {figure}", ours, peer, targets[index], "MB" if index > 1 else "ms"
+            )
+
+
+def _session(command: Sequence[str], source: str) -> tuple[float, float, float]:
+    with Client(command) as client:
+        opening = _open_valid(client, source)
+        return opening, time_keystroke(client, source, TYPO), client.megabytes()
+
+
+def _open_valid(client: Client, source: str) -> float:
+    start = time.perf_counter()
+    if errors := client.open(source):
+        raise AssertionError(f"{errors} errors in a valid program")
+    return time.perf_counter() - start
+
+
+def shapes(_: argparse.Namespace) -> Figures:
+    """A keystroke against opening the file, at 100,000 lines (the class has 30,000)"""
+    sources = {
+        "functions": programs.functions(100_000),
+        "generic form": programs.generic(100_000),
+        "Ivy class": programs.ivy_class(30_000),
+    }
+    for shape, source in sources.items():
+        with Client(OURS) as client:
+            opening = _open_valid(client, source)
+            for kind, keystroke in KINDS.items():
+                typing = time_keystroke(client, source, keystroke)
+                yield Figure(f"{shape}: {kind}", typing, opening, 0.03)
+
+
+def requests(_: argparse.Namespace) -> Figures:
+    """A request at 100,000 lines against one at 1,000"""
+    for shape, make in (("functions", programs.functions), ("one function", programs.one_function)):
+        big, small = (_time_requests(make(lines)) for lines in (100_000, 1_000))
+        yield from (Figure(f"{shape}: {name}", big[name], small[name], 2) for name in big)
+
+
+def _time_requests(source: str) -> dict[str, float]:
+    lines = source.split("\n")
+    rows = [row for row, line in enumerate(lines[:-_SCREEN]) if "arith.add" in line]
+
+    def params(row: int) -> dict[str, Any]:
+        screen = {"start": position(row, 0), "end": position(row + _SCREEN, 0)}
+        at = position(row, lines[row].rindex("%") + 1)
+        return {"textDocument": {"uri": URI}, "position": at, "range": screen}
+
+    methods = ["hover", "definition", "documentHighlight", "completion"]
+    with Client(OURS) as client:
+        _open_valid(client, source)
+        return {
+            method: median(
+                seconds(partial(client.request, f"textDocument/{method}", params(row)))
+                for row in rows[:: len(rows) // 40]
+            )
+            for method in [*methods, "semanticTokens/range", "inlayHint"]
+        }
+
+
+def launch(arguments: argparse.Namespace) -> Figures:
+    """From launch to the first diagnostics, against importing pygls's server"""
+    source = programs.functions(100)
+
+    def serve() -> float:
+        start = time.perf_counter()
+        with Client(OURS) as client:
+            client.open(source)
+            return time.perf_counter() - start
+
+    importing = _command([sys.executable, "-c", "import pygls.lsp.server"])
+    runs = [(serve(), importing()) for _ in range(3 * arguments.runs)]
+    yield Figure("launch", median(run[0] for run in runs), median(run[1] for run in runs), 1.3)
+
+
+def command_line(arguments: argparse.Namespace) -> Figures:
+    """`mie-lsp check` against xdsl-opt, and a folder against one core"""
+    source = programs.functions(10_000)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "program.mlir").write_text(programs.as_mlir(source))
+        for number in range(40):
+            (folder / f"{number}.mie").write_text(source)
+        xdsl = [arguments.xdsl, str(folder / "program.mlir"), "-o", str(folder / "out")]
+        pairs = {
+            "10,000 lines": ([*OURS, "check", str(folder / "0.mie")], xdsl, 0.1),
+            "40 such files": ([*OURS, "check", name], ["taskset", "1", *OURS, "check", name], None),
+        }
+        for what, (ours, other, target) in pairs.items():
+            runs = [(_command(ours)(), _command(other)()) for _ in range(arguments.runs)]
+            yield Figure(what, median(r[0] for r in runs), median(r[1] for r in runs), target)
+
+
+def _command(words: Sequence[str]) -> Callable[[], float]:
+    return partial(seconds, partial(subprocess.run, words, check=True, capture_output=True))
+
+
+def growth(_: argparse.Namespace) -> Figures:
+    """Opening 1,000,000 lines against 100,000; linear growth is a ratio of 10"""
+    makers = {
+        "many functions": programs.functions,
+        "many blocks": programs.one_function,
+        "many errors": programs.with_errors,
+    }
+    for name, make in makers.items():
+        measured = []
+        for lines in (1_000_000, 100_000):
+            with Client(OURS) as client:
+                empty = client.megabytes()
+                opening = seconds(partial(client.open, make(lines)))
+                measured.append((opening, client.megabytes() - empty))
+        yield Figure(f"{name}: time", measured[0][0], measured[1][0], 15)
+        yield Figure(f"{name}: memory", measured[0][1], measured[1][1], 15, "MB")
+
+
+def memory(_: argparse.Namespace) -> Figures:
+    """Memory in use after 10,000 edits against before, and after closing against while open"""
+    source = programs.functions(100_000)
+    rows = [row for row, line in enumerate(source.split("\n")) if "arith.add" in line]
+    with Client(OURS) as client:
+        _open_valid(client, source)
+        opened = client.megabytes("VmRSS")
+        for number in range(5_000):
+            row, text = rows[number * 7 % len(rows)], f"x{number} "
+            client.edit((row, 2), (row, 2), text)
+            client.edit((row, 2), (row, 2 + len(text)), "")
+        edited = client.megabytes("VmRSS")
+        yield Figure("after 10,000 edits", edited, opened, 1.15, "MB")
+        client.close()
+        time.sleep(2)
+        yield Figure("after closing", client.megabytes("VmRSS"), edited, None, "MB")
+
+
+GROUPS = {
+    "peer": against_peer,
+    "shapes": shapes,
+    "requests": requests,
+    "launch": launch,
+    "check": command_line,
+    "growth": growth,
+    "memory": memory,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")
+    parser.add_argument("--peer", default="mlir-lsp-server-19", help="MLIR's language server")
+    parser.add_argument("--xdsl", default="xdsl-opt", help="xDSL's command")
+    parser.add_argument("--runs", type=int, default=3, help="how many runs a median is taken of")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.groups) - set(GROUPS):
+        parser.error(f"there is no group {unknown.pop()}")
+    misses = 0
+    for group in (GROUPS[name] for name in arguments.groups or GROUPS):
+        print(f"\n{group.__doc__}\n{'':48}{'ours':>12}{'against':>12}{'ratio':>8}{'target':>8}")
+        for name, ours, reference, target, unit in group(arguments):
+            scale, ratio = 1000 if unit == "ms" else 1, ours / reference
+            is_miss = target is not None and ratio > target
+            misses += is_miss
+            values = f"{ours * scale:9.1f} {unit}{reference * scale:9.1f} {unit}{ratio:8.3f}"
+            print(f"{name:48}{values}{target or '':>8}{'  missed' * is_miss}", flush=True)
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -24,6 +24,7 @@ from tests.support import without_marks
         ("ops/add/missing/deeper", "[ops.«:add»]\nformat = 1"),
         ("missing", "«:»a = 1"),
         ("missing", "«:»"),
+        pytest.param("a", "«:a» = " + "{ a = " * 20_000 + "1" + "}" * 20_000, id="deep"),
     ],
 )
 def test_the_span_of_a_key(key, source):

@@ -83,11 +83,14 @@ def test_a_save_that_leaves_size_and_times_as_they_were(root, monkeypatch):
         (b'name = "bad"\n# caf\xe9\n', 2, "byte 0xE9 on line 2; save the file as UTF-8"),
         ('name = "bad"'.encode("utf-16"), 1, "save the file as UTF-8"),
         ('name = "bad"\n[ops.a]\n\nsumary = ""', 4, "did you mean `summary`?"),
+        ('name = "bad"\rsummary = ""\r', 1, "not with CR alone"),
+        ('name =\xa0"bad"', 1, "found U+00A0 NO-BREAK SPACE"),
+        ("\r\nname = “bad”", 2, "found U+201C LEFT DOUBLE QUOTATION MARK"),
         ("", 1, 'name = "'),
         pytest.param("a = " + "[" * 100_000, 1, "nested too deeply", id="deep"),
-        pytest.param("\na" + ".a" * 500_000 + " = 1", 2, "at most 64 parts", id="long key"),
+        pytest.param("\na" + ".a" * 400_000 + " = 1", 2, "at most 64 parts", id="long key"),
         pytest.param("a = " + "1" * 10_000, 1, "too many digits", id="long number"),
-        pytest.param("#" * 2_000_001, 1, "more than 2,000,000 bytes", id="huge"),
+        pytest.param("#" * 1_000_001, 1, "more than 1,000,000 bytes", id="huge"),
     ],
 )
 def test_a_bad_dialect_file_leaves_the_others_loaded(root, content, line, message):

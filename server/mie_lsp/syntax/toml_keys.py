@@ -13,6 +13,8 @@ from mie_lsp.text import BOM, Position, Span, Text
 
 _KEYS = ("bare_key", "quoted_key", "dotted_key")
 _HOLDERS = ("table", "table_array_element", "pair", "inline_table", "array", "ERROR")
+_LONGEST_KEY = 32
+"""No format has keys nearly this deep, and listing deeper ones takes quadratic time."""
 
 
 def span_of_key(source: str, key: tuple[str, ...]) -> Span:
@@ -54,7 +56,8 @@ def _key_parts(root: Node) -> Iterator[tuple[tuple[str, ...], Node, bool]]:
             for part in parts:
                 key = (*key, _name(part))
                 yield key, part, part is parts[-1]
-        pending += [(key, child) for child in reversed(children) if child.type in _HOLDERS]
+        if len(key) < _LONGEST_KEY:
+            pending += [(key, child) for child in reversed(children) if child.type in _HOLDERS]
 
 
 def _parts(key: Node) -> list[Node]:

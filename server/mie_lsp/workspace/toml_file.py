@@ -7,6 +7,7 @@ import re
 import stat
 import time
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from mie_lsp.syntax.toml_keys import span_of_key
 from mie_lsp.text import Span, Text
 from mie_lsp.workspace.files import NotUtf8, UnreadableFile, decode
 
-MOST_BYTES = 2_000_000
+MOST_BYTES = 1_000_000
 MOST_KEY_PARTS = 64
 _COARSEST_CLOCK_NS = 2_000_000_000
 _LONGEST_MESSAGE = 1_000
@@ -112,9 +113,14 @@ class TomlFile:
         match = _decode_error.fullmatch(error)
         assert match
         cause, line, column = match.groups()
-        advice = next((f"; {a}" for start, a in _ADVICE.items() if cause.startswith(start)), "")
-        at = (int(line) - 1, int(column) - 1) if line else Text(self._source.rstrip()).end
-        self._fail(*at, f"not valid TOML: {cause[0].lower()}{cause[1:]}{advice}")
+        if line:
+            row, start = int(line) - 1, int(column) - 1
+            # tomllib counts only LF as the end of a line.
+            found = self._source.replace("\r\n", "\n").split("\n")[row][start : start + 1]
+        else:
+            (row, start), found = Text(self._source.rstrip()).end, ""
+        message = f"not valid TOML: {cause[0].lower()}{cause[1:]}{_advice(cause, found)}"
+        self._fail(row, start, message)
 
     def _fail(self, row: int, column: int, message: str) -> None:
         start = self._text.from_units(row, column, "utf-32")
@@ -124,6 +130,16 @@ class TomlFile:
     def _mistake(self, span: Span, message: str) -> Mistake:
         message = shortened(message, _LONGEST_MESSAGE)
         return Mistake(self.path, self._text, Diagnostic(BAD_CONFIG, Severity.ERROR, span, message))
+
+
+def _advice(cause: str, found: str) -> str:
+    """`found` is the character at fault, which may look like one that would be right."""
+    if found == "\r":
+        return "; end lines with LF or CRLF, not with CR alone"
+    if not found.isascii():
+        name = f"U+{ord(found):04X} {unicodedata.name(found, '')}".strip()
+        return f"; found {name}, but outside a string write only ASCII"
+    return next((f"; {advice}" for start, advice in _ADVICE.items() if cause.startswith(start)), "")
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -6,7 +6,7 @@ mistakes.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -34,19 +34,35 @@ def convert(module: Module, registry: Registry, to_generic: bool) -> str:
 
     A generic op gets to generic form by way of its custom form, so that it has one spelling.
     """
-    source = str(module.text)
-    edits = _convert_each(module, registry, to_generic=False)
-    if to_generic:
-        if edits:
-            source = apply_edits(source, edits)
-            module = analyse(source, registry).module
-        edits = _convert_each(module, registry, to_generic=True)
-    return apply_edits(source, edits)
+    source = _convert_all(module, registry, to_generic=False)
+    if not to_generic:
+        return source
+    if source != str(module.text):
+        module = analyse(source, registry).module
+    return _convert_all(module, registry, to_generic=True)
 
 
-def _convert_each(module: Module, registry: Registry, to_generic: bool) -> list[Edit]:
-    found = (convert_op(module, registry, op, to_generic) for op in ops_in(module.files))
-    return [edit for edits in found for edit in edits or ()]
+def _convert_all(module: Module, registry: Registry, to_generic: bool) -> str:
+    def converted(ops: Iterable[Op]) -> str:
+        found = (convert_op(module, registry, op, to_generic) for op in ops)
+        return apply_edits(str(module.text), (edit for edits in found for edit in edits or ()))
+
+    source = converted(ops_in(module.files))
+    # Where braces do not balance, a line more or fewer may pair them otherwise.
+    may_pair_otherwise = any(op.form.has_syntax_error for op in ops_in(module.files))
+    if may_pair_otherwise and _nesting(analyse(source, registry).module) != _nesting(module):
+        return converted(op for op in ops_in(module.files) if not op.regions)
+    return source
+
+
+def _nesting(module: Module) -> list[list[tuple[bool, int]]]:
+    return [
+        [
+            (region.is_closed, sum(len(block.ops) for block in region.blocks))
+            for region in op.regions
+        ]
+        for op in ops_in(module.files)
+    ]
 
 
 def convert_op(module: Module, registry: Registry, op: Op, to_generic: bool) -> list[Edit] | None:

@@ -70,25 +70,23 @@ def _entry_edit(text: Text, region: Region, parameters: Sequence[Item], indent: 
         line = f"{indent}{_fresh_label(region)}{typed_registers(parameters)}:"
         return Edit(Span.on_row(region.row, 0, 0), line + _line_end(text, region.row - 1))
     span = entry.span_of(label.name, label.last)
-    if parameters or not _is_ours(entry):
+    if parameters or not _is_ours(text, entry):
         return Edit(span, f"{entry.name}{typed_registers(parameters) if parameters else ''}:")
-    line = text.line(span.end.row)
-    if rest := line[span.end.column :].lstrip(BLANKS):
-        if rest.rstrip(BLANKS) == SEPARATOR:
-            return Edit(span, f"{entry.name}:")
-        return Edit(Span(span.start, Position(span.end.row, len(line) - len(rest))), "")
-    return Edit(Span(Position(span.start.row, 0), Position(span.end.row + 1, 0)), "")
+    return Edit(Span(Position(entry.row, 0), Position(entry.row + 1, 0)), "")
 
 
 def _holds_only_its_label(text: Text, region: Region, opener: Span) -> bool:
-    entry, *others = region.blocks
-    if others or entry.ops or region.height != 1 or not _is_ours(entry):
-        return False
-    return ";" not in text.line(opener.end.row)[opener.end.column :] + text.line(entry.row)
+    has_comment = text.line(opener.end.row)[opener.end.column :].strip(BLANKS)
+    return region.height == 1 and not has_comment and _is_ours(text, region.blocks[0])
 
 
-def _is_ours(entry: Block) -> bool:
-    return entry.name == _fresh_label(entry.region, but=entry)
+def _is_ours(text: Text, entry: Block) -> bool:
+    """Whether the label is just as it would be added, so that nothing is lost with its line."""
+    line = text.line(entry.row).rstrip(BLANKS)
+    is_alone = entry.offset == 0 and line.endswith("):") and ";" not in line
+    # Without its label, an empty block would be no block.
+    is_needed = not entry.ops and len(entry.region.blocks) > 1
+    return is_alone and not is_needed and entry.name == _fresh_label(entry.region, but=entry)
 
 
 def _fresh_label(region: Region, but: Block | None = None) -> str:

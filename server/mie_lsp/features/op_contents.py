@@ -148,6 +148,9 @@ def _value(op: Op, attribute: Attribute, part: Part) -> Value | None:
             return Value(f'"{spelled}"', (spelled,) if _is_word(spelled) else (), None, selector)
         case "integer" | "float":
             return _plain(op, attribute)._replace(custom=(text,))
+        case "function-type":
+            plain = _plain(op, attribute)
+            return plain._replace(custom=(re.sub(r"-> \(\)$", "-> void", plain.generic),))
         case _:
             plain = _plain(op, attribute)
             return plain._replace(custom=(plain.generic,))

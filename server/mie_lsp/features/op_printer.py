@@ -63,7 +63,7 @@ def custom_text(name: str, contents: Contents, fit: Fit) -> str:
                 pieces.append(str(latest.get(names[0], types.UNKNOWN)))
             case Types(names):
                 listed = [type_ for each in names for type_ in typed[each]]
-                pieces.append(_type_list(listed, element, is_after_arrow=pieces[-1] == "->"))
+                pieces.append(_type_list(listed, element, previous=pieces[-1]))
             case Dictionary() if unnamed:
                 pieces.append(_dictionary(unnamed))
                 unnamed = {}
@@ -113,10 +113,12 @@ def _results(listed: Sequence[Type]) -> str:
     return types.result_list(listed) if listed else "void"
 
 
-def _type_list(listed: Sequence[Type], element: Types, is_after_arrow: bool) -> str:
+def _type_list(listed: Sequence[Type], element: Types, previous: str) -> str:
     if element.parenthesized:
         return types.type_list(listed)
-    if is_after_arrow:
+    if previous == "->" or (element.before_arrow and len(listed) > 1):
         return _results(listed)
+    if previous in ("(", "[", "<") and not listed:
+        return GLUE
     is_bare = listed and all(each.name not in (types.FUNCTION, types.STORAGE) for each in listed)
     return ", ".join(map(str, listed)) if is_bare else types.type_list(listed)

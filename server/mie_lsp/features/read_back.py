@@ -32,6 +32,8 @@ def read_back(op: Op, text: str, registry: Registry) -> Op | None:
 
 
 def is_sound(form: Form) -> bool:
+    if form.label and form.label.is_malformed:
+        return False
     return not (form.is_broken or form.has_syntax_error or has_errors(form.faults))
 
 

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from mie_lsp.analysis.symbols import Symbol
-from mie_lsp.features.target import Meaning, target_at
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.features.target import Meaning, OpName, Target, target_at
+from mie_lsp.ir.definitions import Definition
+from mie_lsp.ir.forms import TypeMention
 from mie_lsp.ir.nodes import Block, Module, Register
+from mie_lsp.syntax import tokens as kinds
 from mie_lsp.text import Position, Span
 
 
 def definition(module: Module, position: Position) -> Span | None:
+    """Of a register, block or symbol, in its own document."""
     target = target_at(module, position)
     return defining_span(target.meaning) if target else None
 
@@ -20,4 +25,20 @@ def defining_span(meaning: Meaning | None) -> Span | None:
         return meaning.span_of(meaning.form.label.name)
     if isinstance(meaning, Symbol):
         return meaning.op.span_of(meaning.token)
+    return None
+
+
+def dialect_entry(target: Target, registry: Registry) -> Definition | None:
+    """What defines the op, type or attribute that the target names."""
+    token, meaning = target.token, target.meaning
+    if isinstance(meaning, OpName):
+        return meaning.op.form.meant
+    if token.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE):
+        is_attribute = token.kind == kinds.DIALECT_ATTRIBUTE and not isinstance(
+            meaning, TypeMention
+        )
+        name = token.text[1:]
+        return (registry.attributes.get(name) if is_attribute else None) or registry.types.get(name)
+    if isinstance(meaning, TypeMention) and token is meaning.first:
+        return registry.types.get(meaning.type.name)
     return None

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import Symbol
+from mie_lsp.dialects.folding import Constant
 from mie_lsp.dialects.registry import Registry
+from mie_lsp.features.constants import Constants, spell
 from mie_lsp.features.explain import describe
 from mie_lsp.features.markup import Code, Paragraph, Section
 from mie_lsp.features.target import OpName, Target, target_at
@@ -35,27 +37,29 @@ class Hover(NamedTuple):
     sections: list[Section]
 
 
-def hover(module: Module, registry: Registry, position: Position) -> Hover | None:
+def hover(
+    module: Module, registry: Registry, position: Position, constants: Constants | None = None
+) -> Hover | None:
     target = target_at(module, position)
     if target is None:
         return None
     meaning, span = target.meaning, target.span
     if isinstance(meaning, TypeMention | Attribute):
         span = target.statement.span_of(meaning.first, meaning.last)
-    sections = list(_sections(module, registry, target, span))
+    sections = list(_sections(module, registry, constants or Constants(), target, span))
     return Hover(span, sections) if sections else None
 
 
-def _sections(module: Module, registry: Registry, target: Target, span: Span) -> Iterator[Section]:
+def _sections(
+    module: Module, registry: Registry, constants: Constants, target: Target, span: Span
+) -> Iterator[Section]:
     match target.meaning:
         case Register() as register:
-            yield from _register(module, register)
+            yield from _register(module, register, constants.of(register))
         case Block() as block:
             yield from _block(block)
-        case Symbol(op, token, _):
-            yield Code(source_line(module, op, token).removesuffix("{").rstrip())
-            if op.form.signature and op.form.style == "generic":
-                yield Paragraph(f"`{op.form.signature}`", "Signature")
+        case Symbol() as symbol:
+            yield from describe_symbol(module, symbol)
         case OpName(op):
             yield from _op(op, registry)
         case TypeMention(type_, _, _):
@@ -65,8 +69,22 @@ def _sections(module: Module, registry: Registry, target: Target, span: Span) ->
         case None if target.token.kind == kinds.MACHINE_REGISTER:
             yield Code(target.statement.text_of(target.token))
             yield Paragraph("A machine register that is not written above this use.")
+        case None if target.token.text == "void":
+            yield from (Code("void"), Paragraph("No types. It is the same as `()`."))
         case None if isinstance(target.statement, Op):
             yield from _named_attribute(target.statement, target.token)
+
+
+def describe_symbol(module: Module, symbol: Symbol) -> list[Section]:
+    op, token, _ = symbol
+    header = source_line(module, op, token).removesuffix("{").rstrip()
+    if token.region >= 0 and op.form.name:
+        # In generic form the symbol's name comes after the regions.
+        header = f"{source_line(module, op, op.form.name)} ... {header}"
+    if op.form.signature and op.form.style == "generic":
+        signature = shortened(op.form.signature.text, _LONGEST_LINE)
+        return [Code(header), Paragraph(f"`{signature}`", "Signature")]
+    return [Code(header)]
 
 
 def source_line(module: Module, statement: Statement, token: Token) -> str:
@@ -81,8 +99,10 @@ def source_line(module: Module, statement: Statement, token: Token) -> str:
     return shortened(" ".join(pieces), _LONGEST_LINE)
 
 
-def _register(module: Module, register: Register) -> Iterator[Section]:
+def _register(module: Module, register: Register, value: Constant | None) -> Iterator[Section]:
     yield Code(f"{register.name} : {register.type}")
+    if value:
+        yield Paragraph(spell(value), "Value")
     is_machine = register.token.kind == kinds.MACHINE_REGISTER
     line = register.span.start.row + 1
     uses = "" if is_machine else f", with {counted(len(register.users), 'use')}"

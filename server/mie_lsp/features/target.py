@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from mie_lsp.analysis.scopes import nearest_write
@@ -59,6 +60,11 @@ def owns(statement: Statement, token: Token) -> bool:
     """A label and an op on one line share their tokens. Whether a token is this one's."""
     label = statement.form.label
     return (label is not None and token.order <= label.last.order) == isinstance(statement, Block)
+
+
+def own_tokens(statement: Statement) -> Sequence[Token]:
+    tokens = statement.form.tokens
+    return [token for token in tokens if owns(statement, token)] if statement.form.label else tokens
 
 
 def meaning_of(statement: Statement, token: Token) -> Meaning | None:

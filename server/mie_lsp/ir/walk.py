@@ -24,6 +24,19 @@ def ops_in(regions: Iterable[Region]) -> Iterator[Op]:
             pending.pop()
 
 
+def statements_in(regions: Iterable[Region]) -> Iterator[Block | Op]:
+    """Every label and op at any depth, in the order of the text."""
+    pending = [_own_statements(regions)]
+    while pending:
+        for statement in pending[-1]:
+            yield statement
+            if isinstance(statement, Op) and statement.regions:
+                pending.append(_own_statements(statement.regions))
+                break
+        else:
+            pending.pop()
+
+
 def ancestors(op: Op) -> Iterator[Op]:
     """The ops around an op, from the inside out."""
     while (parent := op.region.op) is not None:
@@ -101,3 +114,10 @@ def _between(region: Region, first: int, last: int) -> Iterator[Block | Op]:
 
 def _own_ops(regions: Iterable[Region]) -> Iterator[Op]:
     return (op for region in regions for block in region.blocks for op in block.ops)
+
+
+def _own_statements(regions: Iterable[Region]) -> Iterator[Block | Op]:
+    for block in (block for region in regions for block in region.blocks):
+        if block.form.label:
+            yield block
+        yield from block.ops

@@ -1,0 +1,64 @@
+"""Inlay hints: the types of new registers, where their line does not state them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mie_lsp.ir.definitions import OpDefinition, Part
+from mie_lsp.ir.forms import Form, TypeMention
+from mie_lsp.ir.nodes import Module, Op, Register
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.walk import statements_between
+from mie_lsp.spelling import shortened
+from mie_lsp.text import Position, Span
+
+_LONGEST_TYPE = 60
+
+
+class Hint(NamedTuple):
+    position: Position
+    text: str
+
+
+def inlay_hints(module: Module, span: Span) -> list[Hint]:
+    hints = [
+        Hint(end, f": {shortened(register.type.text, _LONGEST_TYPE)}")
+        for op in statements_between(module, span.start.row, span.end.row)
+        if isinstance(op, Op) and op.definition
+        for register in _unstated(op, op.definition)
+        if register.type is not UNKNOWN and span.touches(end := register.span.end)
+    ]
+    return sorted(hints)
+
+
+def _unstated(op: Op, definition: OpDefinition) -> Iterator[Register]:
+    form = op.form
+    results = (
+        (part, stated)
+        for part in definition.with_role("result")
+        for stated in form.stated_results.get(part.name, ())
+    )
+    for register, (part, stated) in zip(op.results, results, strict=False):
+        if stated in (None, UNKNOWN) and not _is_stated_by_tie(form, part, register.type):
+            yield register
+    for region, region_form in zip(op.regions, form.regions, strict=True):
+        for register, parameter in zip(region.parameters, region_form.parameters, strict=False):
+            if parameter.stated in (None, UNKNOWN) and not _is_in_signature(form, parameter.part):
+                yield register
+
+
+def _is_stated_by_tie(form: Form, part: Part, type_: Type) -> bool:
+    """The type in `arith.addi %a, %b : i32` is the result's too, as is that in `i32.constant`."""
+    tie = part.constraint.tie
+    if tie is None or tie.part is not None:
+        return False
+    is_prefix = form.name is not None and form.name.text.startswith(f"{type_}.")
+    return is_prefix or any(isinstance(m, TypeMention) and m.type is type_ for m in form.mentions)
+
+
+def _is_in_signature(form: Form, part: Part | None) -> bool:
+    """Whether a parameter's type is an input of a function type that the line spells out."""
+    tie = part.constraint.tie if part else None
+    source = form.attributes.get(tie.source) if tie and tie.part else None
+    return source is not None and source.first is not form.name

@@ -1,0 +1,169 @@
+"""Every place in a document that names one register, block or symbol."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from mie_lsp.analysis.symbols import Symbol, find_symbol, tables_around
+from mie_lsp.features.target import Target, own_tokens
+from mie_lsp.ir.definitions import SYMBOL_TABLE
+from mie_lsp.ir.nodes import Block, Op, Region, Register, Statement
+from mie_lsp.ir.walk import file_of, ops_in, regions_around, statements_in
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.tokens import Token
+from mie_lsp.text import Span
+from mie_lsp.workspace.analysis import Analysis
+
+
+class Occurrence(NamedTuple):
+    statement: Statement
+    token: Token
+    is_definition: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.statement.span_of(self.token)
+
+
+class Mention(NamedTuple):
+    """An op's token that names a symbol, and the definition that it means."""
+
+    op: Op
+    token: Token
+    symbol: Symbol | None
+
+
+class References:
+    """Answers for one state of a document.
+
+    The IR lists the uses of registers only. Those of other names are listed here when first asked
+    for, so keep this object for as long as the text stays the same.
+    """
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._branches: dict[Region, dict[str, list[Occurrence]]] = {}
+        self._machine_registers: dict[Region, dict[str, list[Occurrence]]] = {}
+        self._mentions: dict[str, list[Mention]] = {}
+
+    def of(self, target: Target) -> list[Occurrence]:
+        """Definitions and uses, in the order of the text."""
+        statement, token, meaning = target
+        found: Sequence[Occurrence] = ()
+        if token.kind == kinds.MACHINE_REGISTER:
+            found = self._of_machine_register(statement.region, statement.text_of(token))
+        elif isinstance(meaning, Register):
+            found = of_register(meaning)
+        elif isinstance(meaning, Block):
+            found = self.of_block(meaning)
+        elif isinstance(meaning, Symbol):
+            found = self.of_symbol(meaning)
+        elif token in statement.form.references:
+            found = self._of_undefined_symbol(statement.region, statement.symbol_name(token))
+        return sorted(found, key=lambda each: (each.statement.row_of(each.token), each.token.order))
+
+    def of_block(self, block: Block) -> list[Occurrence]:
+        assert block.form.label
+        assert block.name
+        is_first = block.region.labels[block.name] is block
+        uses = self.branches_to(block.region, block.name) if is_first else []
+        return [Occurrence(block, block.form.label.name, True), *uses]
+
+    def branches_to(self, region: Region, name: str) -> list[Occurrence]:
+        """The successors of that name in the region, whether or not there is such a block."""
+        if (by_name := self._branches.get(region)) is None:
+            by_name = self._branches[region] = defaultdict(list)
+            for op in (op for block in region.blocks for op in block.ops if op.form.successors):
+                for successor in op.form.successors:
+                    by_name[op.text_of(successor.token)].append(Occurrence(op, successor.token))
+        return by_name.get(name, [])
+
+    def of_symbol(self, symbol: Symbol) -> list[Occurrence]:
+        uses = (
+            Occurrence(op, token)
+            for op, token, meant in self.mentions(symbol.op.symbol_name(symbol.token))
+            if meant and meant[:2] == symbol[:2] != (op, token)
+        )
+        return [Occurrence(symbol.op, symbol.token, True), *uses]
+
+    def mentions(self, name: str) -> list[Mention]:
+        """The references to any symbol of that name, in no particular order."""
+        if name not in self._mentions:
+            self._mentions[name] = list(self._resolve(name))
+        return self._mentions[name]
+
+    def _resolve(self, name: str) -> Iterator[Mention]:
+        # Choosing among the guesses of unknown ops takes a look at each, so do it once.
+        by_tables: dict[object, Symbol | None] = {}
+        for op, token in self._symbol_tokens.get(name, ()):
+            around = tables_around(op.region)
+            tables = tuple(each for each in around if name in each.defined or name in each.possible)
+            if tables not in by_tables:
+                by_tables[tables] = find_symbol(op.region, name)
+            yield Mention(op, token, by_tables[tables])
+
+    @cached_property
+    def _symbol_tokens(self) -> dict[str, list[tuple[Op, Token]]]:
+        by_name: dict[str, list[tuple[Op, Token]]] = defaultdict(list)
+        for op in self._analysis.symbol_ops():
+            for token in op.form.references:
+                by_name[op.symbol_name(token)].append((op, token))
+        return by_name
+
+    def _of_undefined_symbol(self, region: Region, name: str) -> list[Occurrence]:
+        file = file_of(region)
+        return [
+            Occurrence(op, token)
+            for op, token, symbol in self.mentions(name)
+            if symbol is None and file_of(op.region) is file
+        ]
+
+    def _of_machine_register(self, region: Region, name: str) -> list[Occurrence]:
+        """It is one place that is written many times, so all of a function's mentions belong."""
+        body = _body_around(region)
+        if (by_name := self._machine_registers.get(body)) is None:
+            by_name = self._machine_registers[body] = defaultdict(list)
+            for each in _machine_registers_in(body):
+                by_name[each.statement.text_of(each.token)].append(each)
+        return by_name.get(name, [])
+
+
+def of_register(register: Register) -> list[Occurrence]:
+    """The definition of a virtual register, then its uses in no particular order."""
+    found = [Occurrence(register.owner, register.token, True)]
+    for op in dict.fromkeys(register.users):
+        found += [
+            Occurrence(op, operand.token)
+            for operand, bound in zip(op.form.operands, op.operands, strict=True)
+            # A parameter in an unknown op's header is one of its operands too.
+            if bound is register and (op, operand.token) != (register.owner, register.token)
+        ]
+    return found
+
+
+def users_of_name(regions: Sequence[Region], name: str) -> Iterator[Occurrence]:
+    """The operands of that name at any depth, whatever they are bound to."""
+    for op in ops_in(regions):
+        if name in op.values:
+            tokens = (operand.token for operand in op.form.operands)
+            yield from (Occurrence(op, token) for token in tokens if op.text_of(token) == name)
+
+
+def _body_around(region: Region) -> Region:
+    """That of the nearest function or symbol table, or else the file."""
+    return next(
+        each
+        for each in regions_around(region)
+        if each.op is None or each.op.form.is_function or SYMBOL_TABLE in each.op.form.traits
+    )
+
+
+def _machine_registers_in(body: Region) -> Iterator[Occurrence]:
+    for statement in statements_in([body]):
+        tokens = [token for token in own_tokens(statement) if token.kind == kinds.MACHINE_REGISTER]
+        if tokens and _body_around(statement.region) is body:
+            read = {operand.token for operand in statement.form.operands}
+            yield from (Occurrence(statement, token, token not in read) for token in tokens)

@@ -1,0 +1,179 @@
+"""Semantic tokens, in the protocol's standard types and modifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from mie_lsp.analysis.symbols import find_certain
+from mie_lsp.features.outline import kind_of, symbol_token
+from mie_lsp.ir.forms import Attribute, Form, TypeMention
+from mie_lsp.ir.nodes import Block, Module, Op
+from mie_lsp.ir.walk import statements_between
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.skeleton import split_at_values
+from mie_lsp.syntax.tokens import Token
+
+TYPES = (
+    "variable",
+    "parameter",
+    "namespace",
+    "function",
+    "class",
+    "property",
+    "method",
+    "keyword",
+    "macro",
+    "type",
+    "decorator",
+    "enumMember",
+    "number",
+    "string",
+    "comment",
+)
+MODIFIERS = ("declaration", "modification", "static", "defaultLibrary")
+DECLARATION, MODIFICATION, STATIC, DEFAULT_LIBRARY = (1 << bit for bit in range(len(MODIFIERS)))
+
+_Class = tuple[str, int]
+"""A type and the bits of its modifiers."""
+
+_BY_KIND: dict[str, _Class] = {
+    kinds.REGISTER: ("variable", 0),
+    kinds.MACHINE_REGISTER: ("variable", DEFAULT_LIBRARY),
+    kinds.BLOCK: ("namespace", 0),
+    kinds.SYMBOL: ("variable", STATIC),
+    kinds.DIALECT_TYPE: ("type", 0),
+    kinds.DIALECT_ATTRIBUTE: ("decorator", 0),
+    kinds.INTEGER: ("number", 0),
+    kinds.FLOAT: ("number", 0),
+    kinds.STRING: ("string", 0),
+    kinds.UNCLOSED_STRING: ("string", 0),
+    kinds.WORD: ("keyword", 0),
+    kinds.NAME: ("keyword", 0),
+}
+_BY_PREFIX = {"~": ("macro", 0), "+": ("method", 0), "*": ("keyword", DEFAULT_LIBRARY)}
+_SYMBOL_TYPES = {"function": "function", "class": "class", "field": "property"}
+_WORD_TYPES = {"message": "method", "word": "property", "enum": "enumMember"}
+
+
+class SemanticToken(NamedTuple):
+    row: int
+    start: int
+    end: int
+    type: str
+    modifiers: int
+
+
+class _Planned(NamedTuple):
+    """A token's class, as far as the form tells."""
+
+    token: Token
+    type: str
+    modifiers: int
+    operand: int | None
+    is_symbol: bool
+
+
+def semantic_tokens(module: Module, first_row: int, last_row: int) -> list[SemanticToken]:
+    """Those on the rows, in the order of the text."""
+    found = list(_comments(module, first_row, last_row))
+    plans: dict[Form, list[_Planned]] = {}
+    for statement in statements_between(module, first_row, last_row):
+        form, values, top = statement.form, statement.values, statement.row
+        if isinstance(statement, Block) and form.style != "none":
+            continue  # The op on the label's line has all of the line's tokens.
+        if (plan := plans.get(form)) is None:
+            plan = plans[form] = _plan(form)
+        lengths = [0, *accumulate(map(len, values))]
+        for token, type_, modifiers, operand, is_symbol in plan:
+            row = top + token.line if token.region < 0 else statement.row_of(token)
+            if not first_row <= row <= last_row:
+                continue
+            if isinstance(statement, Op):
+                if operand is not None:
+                    type_, modifiers = _operand_class(statement, operand)
+                elif is_symbol:
+                    type_, modifiers = _symbol_class(statement, token)
+            start = token.column + lengths[token.end_slot] - lengths[token.first_slot]
+            end = start + len(values[token.slot] if token.slot >= 0 else token.text)
+            found.append(SemanticToken(row, start, end, type_, modifiers))
+    return sorted(found)
+
+
+def _comments(module: Module, first_row: int, last_row: int) -> Iterator[SemanticToken]:
+    for row, line in enumerate(module.text.lines[first_row : last_row + 1], first_row):
+        if ";" in line and len(parts := split_at_values(line)) > 1 and parts[-2][0] == ";":
+            end = len(line) - len(parts[-1])
+            yield SemanticToken(row, end - len(parts[-2]), end, "comment", 0)
+
+
+def _operand_class(op: Op, index: int) -> _Class:
+    register = op.operands[index]
+    if register is None or register.index >= 0:
+        return "variable", 0
+    is_own = register.owner is op and register.token is op.form.operands[index].token
+    return "parameter", DECLARATION * is_own
+
+
+def _symbol_class(op: Op, token: Token) -> _Class:
+    is_own = token is symbol_token(op)
+    definer = op if is_own else find_certain(op.region, op.symbol_name(token))
+    kind = kind_of(definer) if definer else "function" if token is op.form.callee else None
+    type_ = _SYMBOL_TYPES.get(kind or "", "variable")
+    return type_, DECLARATION * is_own | STATIC * (type_ == "variable")
+
+
+def _plan(form: Form) -> list[_Planned]:
+    classes = dict(_roles(form))
+    operands = {
+        operand.token: index
+        for index, operand in enumerate(form.operands)
+        if operand.token.kind == kinds.REGISTER
+    }
+    symbols = {form.symbol, *form.references}
+    return [
+        _Planned(token, *class_, operands.get(token), token in symbols)
+        for token in form.tokens
+        if (class_ := classes.get(token) or _lexical_class(token))
+    ]
+
+
+def _lexical_class(token: Token) -> _Class | None:
+    if token.kind == kinds.OP_NAME:
+        return _BY_PREFIX.get(token.text[0], ("keyword", 0))
+    return ("type", DEFAULT_LIBRARY) if token.text == "void" else _BY_KIND.get(token.kind)
+
+
+def _roles(form: Form) -> Iterator[tuple[Token, _Class]]:
+    """The tokens whose kind alone does not tell their class."""
+    parameters = [each for region in form.regions for each in region.parameters]
+    if form.label:
+        yield form.label.name, ("namespace", DECLARATION)
+        parameters += form.label.parameters
+    for type_, tokens in (("variable", form.results), ("parameter", [p.token for p in parameters])):
+        for token in tokens:
+            is_machine = token.kind == kinds.MACHINE_REGISTER
+            written = ("variable", DEFAULT_LIBRARY | MODIFICATION)
+            yield token, written if is_machine else (type_, DECLARATION)
+    for mention in form.mentions:
+        if isinstance(mention, TypeMention) and mention.first.kind != kinds.PUNCTUATION:
+            yield mention.first, ("type", DEFAULT_LIBRARY * (mention.first.kind == kinds.WORD))
+    yield from ((number.token, ("number", 0)) for number in form.numbers)
+    for name, attribute in form.attributes.items():
+        part = form.definition.parts.get(name) if form.definition else None
+        if attribute.key:
+            yield attribute.key, ("property", 0)
+        elif part and part.kind in _WORD_TYPES:
+            is_declared = form.is_function and part.kind != "enum"
+            class_ = _WORD_TYPES[part.kind], DECLARATION * is_declared
+            yield from ((token, class_) for token in _words(form, attribute))
+
+
+def _words(form: Form, attribute: Attribute) -> Iterator[Token]:
+    for token in form.tokens:
+        if (
+            token.kind == kinds.WORD
+            and attribute.first.order <= token.order <= attribute.last.order
+        ):
+            yield token

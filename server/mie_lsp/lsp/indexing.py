@@ -1,0 +1,149 @@
+"""The workspace as one: the files on disk, indexed in the background, and the open documents."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Collection, Container, Generator
+from contextlib import closing, nullcontext
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from mie_lsp.features.packages import Packages
+from mie_lsp.features.symbol_search import Summary, summarise
+from mie_lsp.lsp.memo import memo_of
+from mie_lsp.lsp.progress import progress
+from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.uris import key_of, path_of
+from mie_lsp.lsp.view import Mapper, View
+from mie_lsp.text import Encoding
+from mie_lsp.workspace.index import Index, scan
+
+_Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
+
+_SECONDS_BETWEEN_PAUSES = 0.001
+_SECONDS_TO_GIVE_WAY = 0.01
+_FILES_WORTH_PROGRESS = 20
+
+
+class _File(NamedTuple):
+    uri: str
+    version: int | None
+    summary: Summary
+
+
+class Files:
+    """The summaries of all files at one moment, by URI."""
+
+    def __init__(self, files: Collection[_File], encoding: Encoding) -> None:
+        self.summaries = {file.uri: file.summary for file in files}
+        self.versions = {file.uri: file.version for file in files}
+        self._encoding = encoding
+
+    @cached_property
+    def packages(self) -> Packages:
+        return Packages({uri: summary.links for uri, summary in self.summaries.items()})
+
+    def mapper(self, uri: str) -> Mapper:
+        """Only from our positions to the client's."""
+        return Mapper(uri, self.summaries[uri].columns, self._encoding)
+
+
+class Indexer:
+    """It watches nothing: each question first compares the files' sizes and times with the last."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._index = Index(session.projects, summarise)
+        self._lock = asyncio.Lock()
+        self._first_pass: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._first_pass = asyncio.ensure_future(self._refresh(self._session.buffers, 1))
+
+    def files(self, view: View | None = None) -> asyncio.Future[Files]:
+        """Open documents are taken as they are now, and win over the disk. The view's is first."""
+        first = {key_of(view.uri): _file_of(view)} if view else {}
+        asked = {
+            key: buffer.ask(_file_of)
+            for key, buffer in self._session.buffers.items()
+            if key not in first
+        }
+        return asyncio.ensure_future(self._gather(first, asked))
+
+    async def _gather(
+        self, known: dict[str, _File], asked: dict[str, asyncio.Future[Any]]
+    ) -> Files:
+        known.update(zip(asked, await asyncio.gather(*asked.values()), strict=True))
+        await self._refresh(known, _FILES_WORTH_PROGRESS)
+        for path, summary in sorted(self._index.digests.items()):
+            known.setdefault(uri := path.as_uri(), _File(uri, None, summary))
+        return Files(known.values(), self._session.encoding)
+
+    async def _refresh(self, open_keys: Container[str], least_with_progress: int) -> None:
+        async with self._lock:
+            folders = self._folders()
+            stamps = await asyncio.to_thread(scan, folders) if folders else {}
+            self._session.projects.expire()
+            stale = self._index.take_stock(stamps)
+            is_shown = sum(path.as_uri() not in open_keys for path in stale) >= least_with_progress
+            shown = progress(self._session, "Indexing Mie files", len(stale)) if is_shown else None
+            async with shown or nullcontext(lambda _: None) as report:
+                for done, path in enumerate(stale, 1):
+                    await self._give_way()
+                    if path.as_uri() not in open_keys:
+                        await self._run(self._index.read(path))
+                    report(done)
+
+    async def _run(self, steps: Generator[object, None, None]) -> None:
+        deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
+        with closing(steps):
+            for _ in steps:
+                if time.monotonic() > deadline:
+                    await self._give_way()
+                    deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
+
+    async def _give_way(self) -> None:
+        """To messages from the client, and to the analysis of open documents."""
+        await asyncio.sleep(0)
+        while not all(buffer.document.is_analysed for buffer in self._session.buffers.values()):
+            await asyncio.sleep(_SECONDS_TO_GIVE_WAY)
+
+    def _folders(self) -> list[Path]:
+        workspace, params = self._session.workspace, self._session.initialize_params
+        uris = [folder.uri for folder in workspace.folders.values()]
+        if workspace.root_uri and not (params and params.workspace_folders):
+            uris.append(workspace.root_uri)
+        return [path for path in map(path_of, uris) if path]
+
+
+def _file_of(view: View) -> _File:
+    return _File(view.uri, view.version, memo_of(view).summary)
+
+
+@cache
+def indexer_of(session: Session) -> Indexer:
+    indexer = Indexer(session)
+    session.on_initialized.append(indexer.start)
+    return indexer
+
+
+def across_files(session: Session, method: str) -> Callable[[_Handler], _Handler]:
+    """Like `session.on_document`, for a handler that may return the awaitable of its answer."""
+
+    def register(handler: _Handler) -> _Handler:
+        @session.feature(method)
+        def handle(params: Any) -> asyncio.Future[Any]:
+            asked = session.ask(params.text_document.uri, lambda view: handler(view, params))
+            return asyncio.ensure_future(settled(asked))
+
+        return handler
+
+    return register
+
+
+async def settled(answer: Any) -> Any:
+    while isinstance(answer, Awaitable):
+        answer = await answer
+    return answer

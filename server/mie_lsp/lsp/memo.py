@@ -1,0 +1,40 @@
+"""What features work out about a whole document, kept until the document changes."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from weakref import WeakKeyDictionary, proxy
+
+from mie_lsp.features.constants import Constants
+from mie_lsp.features.references import References
+from mie_lsp.features.symbol_search import Summary, summary_of
+from mie_lsp.lsp.view import View
+from mie_lsp.workspace.analysis import Analysis
+
+
+class Memo:
+    def __init__(self, view: View) -> None:
+        self.state = _state(view)
+        # A strong reference would keep the memo, and the IR, after the document is closed.
+        self._analysis: Analysis = proxy(view.document.analysis)
+        self.references = References(self._analysis)
+        self.constants = Constants()
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summary_of(self._analysis.module)
+
+
+_memos: WeakKeyDictionary[Analysis, Memo] = WeakKeyDictionary()
+
+
+def memo_of(view: View) -> Memo:
+    analysis = view.document.analysis
+    memo = _memos.get(analysis)
+    if memo is None or memo.state != _state(view):
+        memo = _memos[analysis] = Memo(view)
+    return memo
+
+
+def _state(view: View) -> object:
+    return view.version, view.text.length

@@ -1,0 +1,120 @@
+"""Rename, with prepare."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from mie_lsp.features.packages import Export, is_import
+from mie_lsp.features.rename import Refusal, rename, rename_imports, renamed_span
+from mie_lsp.features.target import target_at
+from mie_lsp.lsp.indexing import Files, across_files, indexer_of, settled
+from mie_lsp.lsp.memo import memo_of
+from mie_lsp.lsp.navigation import exported_at
+from mie_lsp.lsp.protocol import Json
+from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.view import Mapper, View
+from mie_lsp.text import Edit, Position
+
+_Changes = dict[str, list[Json]]
+"""Text edits, by URI."""
+
+
+def register(session: Session) -> None:
+    indexer = indexer_of(session)
+
+    @across_files(session, types.TEXT_DOCUMENT_PREPARE_RENAME)
+    def prepare(view: View, params: types.PrepareRenameParams) -> object:
+        target = target_at(view.module, view.position(params.position))
+        if target and is_import(target):
+            return _prepare_import(indexer.files(view), view.uri, target.span.start)
+        with _telling_why():
+            span = renamed_span(target)
+        if span is None:
+            return None
+        return types.PrepareRenamePlaceholder(view.range(span), view.text.slice(span))
+
+    @across_files(session, types.TEXT_DOCUMENT_RENAME)
+    def on_rename(view: View, params: types.RenameParams) -> object:
+        return rename_at(view, view.position(params.position), params.new_name)
+
+    def rename_at(view: View, position: Position, name: str) -> object:
+        target = target_at(view.module, position)
+        if target and is_import(target):
+            return rename_at_home(indexer.files(view), view.uri, target.span.start, name)
+        with _telling_why():
+            edits = rename(view.module, memo_of(view).references, target, name)
+        changes = {view.uri: [_text_edit(view, edit) for edit in edits]}
+        if target and (defined := exported_at(view, target)):
+            return with_importers(indexer.files(view), view.uri, defined, name, changes)
+        return _workspace_edit(session, changes, {view.uri: view.version})
+
+    async def rename_at_home(
+        pending: Awaitable[Files], uri: str, position: Position, name: str
+    ) -> object:
+        home, export = _definition(await pending, uri, position)
+        # A client with no prepare step offers the whole name, package and all, for editing.
+        name = name.replace(f"{export.package}.", "", 1) if _is_in(export.package, name) else name
+        return await settled(session.ask(home, lambda at: rename_at(at, export.span.start, name)))
+
+    async def with_importers(
+        pending: Awaitable[Files], uri: str, position: Position, name: str, local: _Changes
+    ) -> Json:
+        files = await pending
+        changes: _Changes = defaultdict(list, local)
+        with _telling_why():
+            export = files.summaries[uri].links.exports[position]
+            for importer, edit in rename_imports(files.packages, export, name):
+                changes[importer].append(_text_edit(files.mapper(importer), edit))
+        return _workspace_edit(session, changes, files.versions)
+
+
+async def _prepare_import(
+    pending: Awaitable[Files], uri: str, position: Position
+) -> types.PrepareRenamePlaceholder:
+    files = await pending
+    _, export = _definition(files, uri, position)
+    use = files.summaries[uri].links.imports[position]
+    return types.PrepareRenamePlaceholder(files.mapper(uri).range(use.span), f"@{export.name}")
+
+
+def _definition(files: Files, uri: str, position: Position) -> tuple[str, Export]:
+    if exports := files.packages.definitions_at(uri, position):
+        return exports[0]
+    name = files.summaries[uri].links.imports[position].name
+    raise _failure(f"`@{name}` is not defined in this workspace, so it cannot be renamed here")
+
+
+def _is_in(package: str, name: str) -> bool:
+    return name.removeprefix("@").startswith(f"{package}.")
+
+
+def _text_edit(mapper: Mapper, edit: Edit) -> Json:
+    return {"range": mapper.json_range(edit.span), "newText": edit.text}
+
+
+def _workspace_edit(session: Session, changes: _Changes, versions: dict[str, int | None]) -> Json:
+    """With versions if the client takes them, so that it can reject an edit of older text."""
+    if not session.capability("workspace.workspace_edit.document_changes"):
+        return {"changes": changes}
+    documents = [
+        {"textDocument": {"uri": uri, "version": versions.get(uri)}, "edits": edits}
+        for uri, edits in changes.items()
+    ]
+    return {"documentChanges": documents}
+
+
+@contextmanager
+def _telling_why() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise _failure(str(refusal)) from None
+
+
+def _failure(message: str) -> JsonRpcException:
+    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)

@@ -1,0 +1,150 @@
+"""Handlers for a document's structure, and for the symbols of the workspace."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from lsprotocol import types
+
+from mie_lsp.features import calls
+from mie_lsp.features.extents import folds, selection_steps
+from mie_lsp.features.outline import Entry, Kind, entry_of, outline
+from mie_lsp.features.references import References
+from mie_lsp.features.symbol_search import search
+from mie_lsp.ir.nodes import Op
+from mie_lsp.lsp.indexing import Files, indexer_of
+from mie_lsp.lsp.memo import memo_of
+from mie_lsp.lsp.protocol import Json
+from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.view import Mapper, View
+from mie_lsp.text import Position, Span
+
+# Every client knows these kinds, whatever it declares.
+_KINDS: dict[Kind, types.SymbolKind] = {
+    "module": types.SymbolKind.Module,
+    "class": types.SymbolKind.Class,
+    "function": types.SymbolKind.Function,
+    "method": types.SymbolKind.Method,
+    "property": types.SymbolKind.Property,
+    "field": types.SymbolKind.Field,
+    "variable": types.SymbolKind.Variable,
+    "graph": types.SymbolKind.Namespace,
+    "block": types.SymbolKind.Namespace,
+}
+
+
+def register(session: Session) -> None:
+    _register_symbols(session)
+    _register_extents(session)
+    _register_calls(session)
+
+
+def _register_symbols(session: Session) -> None:
+    indexer = indexer_of(session)
+
+    @session.on_document(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+    def document_symbols(view: View, _: types.DocumentSymbolParams) -> list[Json]:
+        if session.capability("text_document.document_symbol.hierarchical_document_symbol_support"):
+            return _nested(view)
+        return [
+            _flat(view, entry, entry.span, entry.parent.name if entry.parent else None)
+            for entry in outline(view.module)
+        ]
+
+    @session.feature(types.WORKSPACE_SYMBOL)
+    def workspace_symbols(params: types.WorkspaceSymbolParams) -> asyncio.Future[list[Json]]:
+        return asyncio.ensure_future(_search(indexer.files(), params.query))
+
+
+def _register_extents(session: Session) -> None:
+    @session.on_document(types.TEXT_DOCUMENT_FOLDING_RANGE)
+    def folding_ranges(view: View, _: types.FoldingRangeParams) -> list[Json]:
+        found = folds(view.module)
+        if limit := session.capability("text_document.folding_range.range_limit"):
+            found = sorted(sorted(found, key=lambda fold: fold.first_row - fold.last_row)[:limit])
+        return [
+            {"startLine": first, "endLine": last} | ({"kind": "comment"} if is_comment else {})
+            for first, last, is_comment in found
+        ]
+
+    @session.on_document(types.TEXT_DOCUMENT_SELECTION_RANGE)
+    def selection_ranges(view: View, params: types.SelectionRangeParams) -> list[Json]:
+        return [_selection(view, view.position(position)) for position in params.positions]
+
+
+def _register_calls(session: Session) -> None:
+    @session.on_document(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
+    def prepare(view: View, params: types.CallHierarchyPrepareParams) -> list[Json] | None:
+        function = calls.callable_at(view.module, view.position(params.position))
+        return [_item(view, function)] if function else None
+
+    def on_item(method: str, end: str, find: Callable[[Op, References], calls.Calls]) -> None:
+        def answer(view: View, item: types.CallHierarchyItem) -> list[Json]:
+            function = calls.callable_at(view.module, view.position(item.selection_range.start))
+            if function is None or item.kind == types.SymbolKind.File:
+                return []
+            return [
+                {end: _item(view, other), "fromRanges": [*map(view.json_range, spans)]}
+                for other, spans in find(function, memo_of(view).references).items()
+            ]
+
+        @session.feature(method)
+        def handle(params: Any) -> asyncio.Future[Any] | None:
+            return session.ask(params.item.uri, lambda view: answer(view, params.item))
+
+    on_item(types.CALL_HIERARCHY_INCOMING_CALLS, "from", calls.incoming)
+    on_item(types.CALL_HIERARCHY_OUTGOING_CALLS, "to", calls.outgoing)
+
+
+def _nested(view: View) -> list[Json]:
+    children: dict[Entry | None, list[Json]] = {None: []}
+    for entry in outline(view.module):
+        children[entry] = []
+        children[entry.parent].append({**_symbol(view, entry), "children": children[entry]})
+    return children[None]
+
+
+def _symbol(mapper: Mapper, entry: Entry) -> Json:
+    return {
+        "name": entry.name,
+        "kind": _KINDS[entry.kind],
+        "detail": entry.detail,
+        "range": mapper.json_range(entry.span),
+        "selectionRange": mapper.json_range(entry.name_span),
+    }
+
+
+def _flat(mapper: Mapper, entry: Entry, span: Span, container: str | None) -> Json:
+    location = {"uri": mapper.uri, "range": mapper.json_range(span)}
+    symbol = {"name": entry.name, "kind": _KINDS[entry.kind], "location": location}
+    return {**symbol, "containerName": container} if container else symbol
+
+
+async def _search(pending: Awaitable[Files], query: str) -> list[Json]:
+    files = await pending
+    return [
+        _flat(files.mapper(uri), entry, entry.name_span, container)
+        for uri, entry, container in search(files.summaries, query)
+    ]
+
+
+def _selection(view: View, position: Position) -> Json:
+    selection: Json = {}
+    for span in reversed(selection_steps(view.module, position) or [Span(position, position)]):
+        selection = {"range": view.json_range(span)} | ({"parent": selection} if selection else {})
+    return selection
+
+
+def _item(view: View, function: Op | None) -> Json:
+    if entry := entry_of(view.module, function) if function else None:
+        return {"uri": view.uri, **_symbol(view, entry)}
+    start = Position(0, 0)
+    return {
+        "uri": view.uri,
+        "name": view.document.path.name if view.document.path else view.uri,
+        "kind": types.SymbolKind.File,
+        "range": view.json_range(Span(start, view.text.end)),
+        "selectionRange": view.json_range(Span(start, start)),
+    }

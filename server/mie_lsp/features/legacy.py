@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from mie_lsp.analysis.form_cache import forms_of
 from mie_lsp.analysis.op_names import look_up
 from mie_lsp.analysis.type_rules import apply_rules
 from mie_lsp.checks.problem import Problem
+from mie_lsp.features.surroundings import reread
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.text import Edit, Position, Span, apply_edits
+from mie_lsp.text import Edit, Position, Span
 from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.workspace.document import Document
 
 LEGACY = "legacy-syntax"
 
@@ -27,6 +28,15 @@ def modernise(analysis: Analysis) -> list[Edit]:
         elif isinstance(statement, Op):
             edits += without_type_prefix(analysis, statement)
     return list(_outermost(edits))
+
+
+def modernise_document(document: Document) -> list[Edit]:
+    """A legacy spelling stays if the project allows it, or a mark says that it is intended."""
+    if document.project.severities[LEGACY] is None:
+        return []
+    marks = (mark for mark in document.expectations.marks if mark.code == LEGACY)
+    intended = {row for mark in marks for row in range(mark.first_row, mark.last_row + 1)}
+    return [edit for edit in modernise(document.analyse()) if edit.span.start.row not in intended]
 
 
 def without_type_prefix(analysis: Analysis, op: Op) -> list[Edit]:
@@ -75,15 +85,9 @@ def _drop_result_type(op: Op) -> Iterator[Edit]:
 
 def _gives(analysis: Analysis, op: Op, edits: list[Edit], type_: Type) -> bool:
     """Whether the op gives that type both before and after the edits."""
-    if op.regions or apply_rules(op.written, (UNKNOWN,) * len(op.written.operands)).fault:
+    if apply_rules(op.written, (UNKNOWN,) * len(op.written.operands)).fault:
         return False
-    row = op.row
-    source = "".join(analysis.module.text.lines[row : row + op.height])
-    moved = [
-        Edit(Span(*(Position(end.row - row, end.column) for end in span)), text)
-        for span, text in edits
-    ]
-    form, _ = forms_of(analysis.registry).read(apply_edits(source, moved))
+    form = reread(analysis.module, analysis.registry, op, edits)
     is_same = form.definition is op.written.definition
     return is_same and form.result_types == op.written.result_types == (type_,)
 

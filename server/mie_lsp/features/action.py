@@ -1,0 +1,21 @@
+"""A change that the editor can offer."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mie_lsp.diagnostics import Diagnostic
+from mie_lsp.text import Edit
+
+QUICK_FIX = "quickfix"
+REWRITE = "refactor.rewrite"
+FIX_ALL = "source.fixAll"
+
+
+class Action(NamedTuple):
+    title: str
+    edits: list[Edit]
+    kind: str = QUICK_FIX
+    diagnostic: Diagnostic | None = None
+    """The one that it mends."""
+    is_preferred: bool = False

@@ -1,0 +1,86 @@
+"""Handlers that help to write an op: completion and signature help."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from lsprotocol import types
+
+from mie_lsp.features.completion import Completion, complete
+from mie_lsp.features.completion_items import Kind
+from mie_lsp.features.markup import printable
+from mie_lsp.features.signature_help import Signature, signature_help
+from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.view import View
+
+_ITEM = "text_document.completion.completion_item"
+_SIGNATURE = "text_document.signature_help.signature_information"
+_KINDS: dict[Kind, types.CompletionItemKind] = {
+    "op": types.CompletionItemKind.Function,
+    "register": types.CompletionItemKind.Variable,
+    "block": types.CompletionItemKind.Reference,
+    "function": types.CompletionItemKind.Function,
+    "symbol": types.CompletionItemKind.Module,
+    "type": types.CompletionItemKind.Class,
+    "value": types.CompletionItemKind.Value,
+    "keyword": types.CompletionItemKind.Keyword,
+    "attribute": types.CompletionItemKind.Property,
+}
+"""All are of the protocol's first version, which every client knows."""
+
+
+def register(session: Session) -> None:
+    completion_options = types.CompletionOptions(trigger_characters=list("%$^@!#~+*."))
+    signature_options = types.SignatureHelpOptions(list(" (,"), list(":)[]{}<>="))
+
+    @session.on_document(types.TEXT_DOCUMENT_COMPLETION, completion_options)
+    def offer(view: View, params: types.CompletionParams) -> dict[str, Any]:
+        found = complete(view.module, view.registry, view.position(params.position))
+        items = list(_items(session, view, found)) if found else []
+        return {"isIncomplete": bool(found and found.is_incomplete), "items": items}
+
+    @session.on_document(types.TEXT_DOCUMENT_SIGNATURE_HELP, signature_options)
+    def show_form(view: View, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
+        found = signature_help(view.module, view.registry, view.position(params.position))
+        return found and types.SignatureHelp([_signature(session, found)], 0, found.active)
+
+
+def _items(session: Session, view: View, completion: Completion) -> Iterator[dict[str, Any]]:
+    """As plain JSON, which is several times cheaper to send."""
+    has_snippets = session.capability(f"{_ITEM}.snippet_support")
+    for rank, item in enumerate(completion.items):
+        template = item.template if has_snippets else None
+        result: dict[str, Any] = {
+            "label": item.label,
+            "kind": _KINDS[item.kind].value,
+            "sortText": f"{rank:04}",
+            "filterText": completion.filter_text(item),
+            "textEdit": {
+                "range": view.json_range(completion.span_of(item)),
+                "newText": template.snippet() if template else item.text or item.label,
+            },
+        }
+        if template:
+            result["insertTextFormat"] = types.InsertTextFormat.Snippet.value
+        if item.detail:
+            result["detail"] = printable(item.detail)
+        if item.docs:
+            docs = session.markup(item.docs, f"{_ITEM}.documentation_format")
+            result["documentation"] = {"kind": docs.kind.value, "value": docs.value}
+        yield result
+
+
+def _signature(session: Session, signature: Signature) -> types.SignatureInformation:
+    formats = f"{_SIGNATURE}.documentation_format"
+    has_offsets = session.capability(f"{_SIGNATURE}.parameter_information.label_offset_support")
+    # A form is all ASCII, so its offsets are the same in every encoding.
+    parameters = [
+        types.ParameterInformation(
+            (start, end) if has_offsets else signature.label[start:end],
+            session.markup(docs, formats) if docs else None,
+        )
+        for start, end, docs in signature.parameters
+    ]
+    docs = session.markup(signature.docs, formats) if signature.docs else None
+    return types.SignatureInformation(signature.label, docs, parameters)

@@ -1,0 +1,49 @@
+from lsprotocol import types
+
+from tests.lsp.editor import corners
+
+
+async def items_at(editor, source):
+    params = types.CompletionParams(**await editor.open_at(source))
+    found = await editor.client.text_document_completion_async(params)
+    return {item.label: item for item in sorted(found.items, key=lambda item: item.sort_text)}
+
+
+async def help_at(editor, source):
+    params = types.SignatureHelpParams(**await editor.open_at(source))
+    found = await editor.client.text_document_signature_help_async(params)
+    (signature,) = found.signatures
+    return signature, signature.parameters[found.active_parameter]
+
+
+async def test_an_op_comes_with_a_snippet_and_markdown(editor):
+    item = (await items_at(editor, "%r = arith.ad‸"))["arith.addi"]
+    assert item.insert_text_format == types.InsertTextFormat.Snippet
+    assert item.text_edit.new_text == "arith.addi ${1:%lhs}, ${2:%rhs} : ${3:T}"
+    assert item.documentation.kind == types.MarkupKind.Markdown
+    assert "Add two integers" in item.documentation.value
+
+
+async def test_a_plain_client_gets_neither(plain_editor):
+    item = (await items_at(plain_editor, "%r = arith.ad‸"))["arith.addi"]
+    assert (item.insert_text_format, item.text_edit.new_text) == (None, "arith.addi")
+    assert item.documentation.kind == types.MarkupKind.PlainText
+    item = (await items_at(plain_editor, "cf.br ‸\n^b(%x: i8):"))["^b"]
+    assert item.text_edit.new_text == "^b(%x: i8)"
+
+
+async def test_the_whole_word_is_replaced_in_the_clients_encoding(editor, plain_editor):
+    source = '^b(%n: i8, %name: str):\nx.y "😀", %n‸ope'
+    for each, start in ((editor, 12), (plain_editor, 10)):
+        items = await items_at(each, source)
+        assert list(items) == ["%n", "%name"]
+        assert items["%name"].detail == "str"
+        assert corners(items["%name"].text_edit.range) == ((1, start), (1, start + 5))
+
+
+async def test_signature_help(editor, plain_editor):
+    signature, active = await help_at(editor, "arith.addi %a, ‸")
+    assert signature.label[slice(*active.label)] == "%rhs"
+    assert "type(lhs)" in active.documentation.value
+    _, active = await help_at(plain_editor, "arith.addi ‸")
+    assert active.label == "%lhs"

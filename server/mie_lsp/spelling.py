@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import string
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 _SCAN_AT_MOST = 300
@@ -15,16 +16,19 @@ def nearest(name: str, *tables: Collection[str], excluded: Collection[str] = ())
     if len(name) > _LONGEST:
         return None
     allowed = min(3, max(1, len(name) // 3))
-    best = None
-    for table in tables:
+    ranked = []
+    for depth, table in enumerate(tables):
         # A big table is probed instead of scanned, so that many errors stay linear.
         small = len(table) <= _SCAN_AT_MOST
-        for candidate in sorted(table if small else filter(table.__contains__, _one_edit(name))):
+        for candidate in table if small else filter(table.__contains__, _one_edit(name)):
             if candidate == name or candidate in excluded:
                 continue
             if (distance := _distance(name, candidate, allowed)) <= allowed:
-                best, allowed = candidate, distance - 1
-    return best
+                allowed = distance
+                # Keys are missed or swapped more often than hit by mistake: `adi` is `addi`.
+                needless = (Counter(name) - Counter(candidate)).total()
+                ranked.append((distance, depth, needless, candidate))
+    return min(ranked)[-1] if ranked else None
 
 
 def did_you_mean(name: str | None) -> str:

@@ -25,8 +25,11 @@ def link_blocks(region: Region, terminator_rule: str) -> list[FlowFault]:
     for block in blocks:
         block.predecessors, block.successors = [], []
         if label := block.form.label:
-            first = labels.setdefault(block.values[label.name.slot], block)
+            name = block.values[label.name.slot]
+            first = labels.setdefault(name, block)
             is_sound &= first is block and not label.is_malformed
+            if first is not block and is_malformed(first) and not label.is_malformed:
+                labels[name] = block
 
     faults: list[FlowFault] = []
     for index, block in enumerate(blocks):
@@ -58,6 +61,11 @@ def link_blocks(region: Region, terminator_rule: str) -> list[FlowFault]:
     return faults if region.is_ordered else []
 
 
+def is_malformed(block: Block) -> bool:
+    """Such a label has its own diagnostic, and may have been meant as something else."""
+    return block.form.label is not None and block.form.label.is_malformed
+
+
 def _add_edges(op: Op, labels: dict[str, Block]) -> bool:
     """False if the op names a block that is not there."""
     all_found = True
@@ -72,8 +80,6 @@ def _add_edges(op: Op, labels: dict[str, Block]) -> bool:
 
 
 def _needs_terminator(block: Block, following: Block | None, rule: str) -> bool:
-    # A label that is still being typed has its own diagnostic.
-    for each in (None if block.ops else block, following):
-        if each and each.form.label and each.form.label.is_malformed:
-            return False
+    if (not block.ops and is_malformed(block)) or (following and is_malformed(following)):
+        return False
     return following is not None or rule != "never"

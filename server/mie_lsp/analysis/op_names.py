@@ -57,6 +57,16 @@ def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
     return named
 
 
+def unknown_dialect(mention: UnknownDialect, registry: Registry) -> Fault:
+    name, token = mention
+    # Short names are all one edit apart.
+    close = nearest(name, registry.dialects) if len(name) > 3 else None
+    advice = did_you_mean(close) or "; a dialect file named in `mie.toml` can define it"
+    message = f"the dialect `{name}` is not known, so it is not checked{advice}"
+    replacement = token.text.replace(name, close, 1) if close else None
+    return Fault("unknown-dialect", token, token, message, replacement)
+
+
 def _type_prefixed(dialect: str, rest: str, registry: Registry) -> OpDefinition | None:
     if is_sized(dialect) and not registry.knows(dialect):
         for definition in registry.ops.values():

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from mie_lsp.analysis.placement import is_opaque
 from mie_lsp.ir.definitions import ISOLATED
 from mie_lsp.ir.nodes import Op, Region, Register
-from mie_lsp.syntax.tokens import MACHINE_REGISTER
 
 
 class Binding(NamedTuple):
@@ -57,28 +57,28 @@ def dominates(register: Register, op: Op) -> bool:
 
 def nearest_write(op: Op, name: str) -> Register | None:
     """The definition of a machine register: its nearest write above, here or further out."""
-    includes_own = False
-    while True:
-        blocks = op.region.blocks
-        for block in reversed(blocks[: blocks.index(op.block) + 1]):
-            ops = (
-                block.ops[: block.ops.index(op) + includes_own] if block is op.block else block.ops
-            )
-            for registers in (*(other.results for other in reversed(ops)), block.parameters):
-                if register := _written(registers, name):
-                    return register
-        if register := _written(op.region.parameters, name):
-            return register
-        if op.region.op is None:
-            return None
-        op, includes_own = op.region.op, True
-
-
-def _written(registers: Sequence[Register], name: str) -> Register | None:
-    for register in registers:
-        if register.name == name and register.token.kind == MACHINE_REGISTER:
-            return register
+    for registers in _definitions_above(op):
+        for register in registers:
+            if register.name == name:
+                return register
     return None
+
+
+def _definitions_above(op: Op) -> Iterator[Sequence[Register]]:
+    """From the nearest on, and lazily: a near write costs little in a region of any size."""
+    while True:
+        region = op.region
+        own_block = bisect_right(region.blocks, op.offset, key=attrgetter("offset")) - 1
+        for index in range(own_block, -1, -1):
+            block = region.blocks[index]
+            above = bisect_left(block.ops, op.offset, key=attrgetter("offset"))
+            yield from (block.ops[each].results for each in range(above - 1, -1, -1))
+            yield block.parameters
+        yield region.parameters
+        if region.op is None:
+            return
+        op = region.op
+        yield op.results
 
 
 def _place(register: Register) -> float:

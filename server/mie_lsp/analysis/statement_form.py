@@ -3,67 +3,58 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from mie_lsp.analysis.attribute_rules import check_attributes
 from mie_lsp.analysis.custom_form import read_custom
+from mie_lsp.analysis.form_builder import FormBuilder, Head
 from mie_lsp.analysis.generic_form import assign_parts, read_generic
+from mie_lsp.analysis.label_form import read_label
+from mie_lsp.analysis.nameless_line import missing_name, read_invalid_line
 from mie_lsp.analysis.op_names import Named, look_up
-from mie_lsp.analysis.placement import has_place
 from mie_lsp.analysis.reading import Reading
-from mie_lsp.analysis.type_rules import apply_rules
 from mie_lsp.analysis.unknown_form import read_unknown
-from mie_lsp.dialects.attribute_reader import symbols_in
-from mie_lsp.dialects.cursor import Cursor, Mismatch, PastLimit, UnknownDialect
-from mie_lsp.dialects.matcher import read_typed_registers
+from mie_lsp.dialects.cursor import Cursor, Mismatch, PastLimit
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.ir import definitions
-from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
-from mie_lsp.ir.forms import (
-    Attribute,
-    Fault,
-    Form,
-    Label,
-    Number,
-    Parameter,
-    RegionForm,
-    TypeMention,
-)
+from mie_lsp.ir.forms import Fault, Form, Number
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.spelling import did_you_mean, nearest
-from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.parser import Parsed
 from mie_lsp.syntax.tokens import Token
 
-_NOT_AN_OPERATION = "expected an operation such as `dialect.op`, a label or `}`, found `{found}`"
 
-
-@dataclass
 class StatementReader:
-    parsed: Parsed
-    registry: Registry
-    has_literals: bool
-    defect: Fault | None
-    """A breakage that the lines around the statement show, such as a region left open."""
+    def __init__(
+        self, parsed: Parsed, registry: Registry, has_literals: bool, defect: Fault | None
+    ) -> None:
+        """`defect` is a breakage that only the lines around show, such as a region left open."""
+        self.parsed, self.registry = parsed, registry
+        self.has_literals, self.defect = has_literals, defect
+        self.build = self._after_label() if parsed.label_end else FormBuilder(parsed, registry)
 
     def read(self) -> Form:
-        parsed = self.parsed
-        self.label_notes: list[object] = []
-        self.label = self._read_label() if parsed.label_end else None
+        parsed, label = self.parsed, self.build.label
         if len(parsed.tokens) == parsed.label_end:
-            return self._assemble(Form(), Reading(), [])
+            return self.build.without_op()
         try:
-            if parsed.name is None:
-                return self._read_nameless()
-            return self._read_op(parsed.name)
+            form = self._read_op(parsed.name) if parsed.name else self._read_nameless()
         except PastLimit as past:
-            return self._unread(past.fault)
+            form = self.build.unread(past.fault)
+        is_half_typed = form.breakage and form.breakage.code == "syntax" and not self.defect
+        if is_half_typed and label and label.is_malformed:
+            form.breakage = None  # The label's syntax error stands for the line.
+        return form
 
-    def _cursor(self, notes: Iterable[object] = ()) -> Cursor:
+    def _after_label(self) -> FormBuilder:
         parsed = self.parsed
         cursor = Cursor(parsed.tokens, self.registry, self.has_literals)
-        cursor.index = parsed.body_start
+        defect = self.defect if len(parsed.tokens) == parsed.label_end else None
+        label = read_label(cursor, parsed.label_end, defect or self._flaw(in_label=True))
+        return FormBuilder(parsed, self.registry, label, cursor.notes)
+
+    def _cursor(self, notes: Iterable[object] = ()) -> Cursor:
+        cursor = Cursor(self.parsed.tokens, self.registry, self.has_literals)
+        cursor.index = self.parsed.body_start
         cursor.notes += notes
         return cursor
 
@@ -75,240 +66,104 @@ class StatementReader:
                 return Fault(flaw.code, flaw.token, flaw.token, flaw.message)
         return None
 
-    def _read_label(self) -> Label:
-        tokens = self.parsed.tokens[: self.parsed.label_end]
-        cursor = Cursor(tokens, self.registry, self.has_literals)
-        name = cursor.advance()
-        fault = self._flaw(in_label=True)
-        if len(tokens) == len(self.parsed.tokens):
-            fault = self.defect or fault
-        try:
-            typed = read_typed_registers(cursor) if cursor.sees("(") else []
-            cursor.expect(":")
-        except Mismatch:
-            fault = fault or cursor.mismatch("syntax", at_end=name)
-        except PastLimit as past:
-            fault = past.fault
-        if fault:
-            loose = [Parameter(t, None) for t in tokens if t.kind == kinds.REGISTER]
-            return Label(name, tuple(loose), tokens[-1], True, (fault,))
-        self.label_notes = cursor.notes
-        parameters = tuple(Parameter(token, mention.type) for token, mention in typed)
-        faults = tuple(note for note in cursor.notes if isinstance(note, Fault))
-        return Label(name, parameters, tokens[-1], False, faults)
-
     def _read_nameless(self) -> Form:
         """A line that is not an operation, or results with no op name after them."""
-        parsed = self.parsed
         cursor = self._cursor()
-        token, results = cursor.token, parsed.results
-        fault = self.defect or self._flaw(in_label=False)
-        if parsed.is_operation:
-            found = "the end of the line" if token.kind == kinds.END else "`{found}`"
-            blamed = cursor.previous if token.kind == kinds.END else token
-            message = f"expected an op name such as `dialect.op` after `=`, found {found}"
-        elif token.text == "}":
-            fault, blamed, message = None, token, "this `}` closes no region"
-        elif results := _results_without_equals(cursor):
-            blamed, message = cursor.token, "expected `=` before the op name `{found}`"
+        if self.parsed.is_operation:
+            fault, head = missing_name(cursor), Head("custom", tuple(self.parsed.results))
         else:
-            blamed, message = token, _NOT_AN_OPERATION
-        fault = fault or Fault("syntax", blamed, blamed, message)
-        reading = read_unknown(cursor, has_header=True)
-        form = Form("custom" if parsed.is_operation else "invalid", results=tuple(results))
-        return self._as_unknown(form, reading, [], fault)
+            fault, results = read_invalid_line(cursor)
+            # With results it was plainly meant as an op, so it may take clauses.
+            head = Head("custom" if results else "invalid", results)
+        flaw = self.defect or self._flaw(in_label=False)
+        is_graver = flaw and (flaw.code == "limit" or flaw.first.order <= fault.first.order)
+        if (self.defect or is_graver) and fault.first.text != "}":
+            fault = flaw or fault
+        return self.build.unknown(head, read_unknown(cursor, has_header=True), (), fault)
 
     def _read_op(self, name: Token) -> Form:
-        named = look_up(name, self._cursor().token, self.registry)
-        form = Form("generic" if named.is_generic else "custom", name=name, meant=named.definition)
-        form.results = tuple(self.parsed.results)
+        cursor = self._cursor()
+        named = look_up(name, cursor.token, self.registry)
+        cursor.notes += named.notes
+        results = tuple(self.parsed.results)
+        head = Head("generic" if named.is_generic else "custom", results, name, named.definition)
         if fault := self.defect or self._flaw(in_label=False):
-            return self._read_unknown(form, named, fault)
-        if named.is_generic:
-            return self._read_generic(form, named, name)
-        if named.definition is None:
-            return self._read_unknown(form, named, named.unknown_op)
-        if named.format is None:
+            return self._read_unmatched(head, named, fault)
+        read = self._read_generic if named.is_generic else self._read_custom
+        return read(head, named, name, cursor)
+
+    def _read_custom(self, head: Head, named: Named, name: Token, cursor: Cursor) -> Form:
+        definition, format_ = named.definition, named.format
+        if definition is None:
+            return self._read_unmatched(head, named, named.unknown_op)
+        if format_ is None:
             message = f"`{name.text}` has no custom form; write `~{name.text}(...)`"
-            return self._read_unknown(form, named, Fault("bad-form", name, name, message))
-
-        cursor = self._cursor(named.notes)
+            return self._read_unmatched(head, named, Fault("bad-form", name, name, message))
         try:
-            reading = read_custom(
-                cursor, named.definition, named.format, len(form.results), named.prefix_type
-            )
+            reading = read_custom(cursor, definition, format_, len(head.results), named.prefix_type)
         except Mismatch:
-            return self._read_unknown(form, named, cursor.mismatch("bad-form", at_end=name))
-        known = self._as_known(form, named.definition, reading, cursor)
-        if reading.miscount:
-            known = self._read_unknown(form, named, Fault("arity", name, name, reading.miscount))
-        known.as_unknown = partial(replace(self, has_literals=True)._misplaced, form, named, self)
-        return known
+            return self._read_unmatched(head, named, cursor.mismatch("bad-form", at_end=name))
+        as_unknown = partial(self._reread_matched, head, list(cursor.notes))
+        check_attributes(reading.attributes, definition, name, cursor, False)
+        form = self.build.known(head, reading, cursor.notes)
+        if arity := _arity(reading, name):
+            form = as_unknown(arity)
+        form.as_unknown = partial(as_unknown, None)
+        return form
 
-    def _misplaced(self, form: Form, named: Named, original: StatementReader) -> Form:
-        self.label, self.label_notes = original.label, original.label_notes
+    def _read_generic(self, head: Head, named: Named, name: Token, cursor: Cursor) -> Form:
         try:
-            return self._read_unknown(form, named, None)
-        except PastLimit as past:
-            return self._unread(past.fault)
-
-    def _read_generic(self, form: Form, named: Named, name: Token) -> Form:
-        cursor = self._cursor(named.notes)
-        try:
-            reading = read_generic(cursor, len(form.results), named.prefix_type)
+            reading = read_generic(cursor, len(head.results), named.prefix_type)
         except Mismatch:
-            return self._read_unknown(form, named, cursor.mismatch("syntax", at_end=name))
-        as_unknown = partial(self._as_unknown, form, _copy(reading), list(cursor.notes))
-        if named.definition:
-            assign_parts(reading, named.definition)
-            known = self._as_known(form, named.definition, reading, cursor)
-            if named.prefix_type and not reading.miscount:
-                _hold_to_prefix(known, named.prefix_type, name)
-        arity = Fault("arity", name, name, reading.miscount) if reading.miscount else None
+            last = self.parsed.tokens[-1]
+            is_one_line = (last.region, last.line) == (name.region, name.line)
+            fault = cursor.mismatch("syntax", at_end=name if is_one_line else last)
+            return self._read_unmatched(head, named, fault)
         if named.definition is None:
-            return as_unknown(named.unknown_op or arity)
-        if arity:
-            known = as_unknown(arity)
-        known.as_unknown = partial(as_unknown, None)
-        return known
+            breakage = named.unknown_op or _arity(reading, name)
+            return self.build.unknown(head, reading, cursor.notes, breakage)
+        as_unknown = partial(self.build.unknown, head, _copy(reading), list(cursor.notes))
+        assign_parts(reading, named.definition)
+        check_attributes(reading.attributes, named.definition, name, cursor, True)
+        form = self.build.known(head, reading, cursor.notes)
+        if arity := _arity(reading, name):
+            form = as_unknown(arity)
+        elif named.prefix_type:
+            _hold_to_prefix(form, named.prefix_type, name)
+        form.as_unknown = partial(as_unknown, None)
+        return form
 
-    def _read_unknown(self, form: Form, named: Named, breakage: Fault | None) -> Form:
+    def _read_unmatched(self, head: Head, named: Named, breakage: Fault | None) -> Form:
+        """An op that has no form to go by, or does not fit it."""
         if breakage and breakage.code == "limit":
-            return self._unread(breakage)
-        cursor = self._cursor(named.notes)
+            return self.build.unread(breakage)
+        cursor = self._cursor()
         reading = read_unknown(cursor, has_header=not named.is_generic)
-        notes = cursor.notes
+        notes = [*named.notes, *(n for n in cursor.notes if not _overlaps(n, breakage))]
         if breakage and breakage.code == "syntax":
             # What is half typed gets one diagnostic.
             reading.operands = [operand._replace(stated=None) for operand in reading.operands]
             notes = [note for note in notes if not isinstance(note, Fault | Number)]
-        elif breakage:
-            notes = [note for note in notes if not _overlaps(note, breakage)] + [
-                note for note in named.notes if _overlaps(note, breakage)
-            ]
-        return self._as_unknown(form, reading, notes, breakage)
+        return self.build.unknown(head, reading, notes, breakage)
 
-    def _unread(self, limit: Fault) -> Form:
-        parsed = self.parsed
-        form = Form("custom", name=parsed.name, results=tuple(parsed.results))
-        reading = Reading(regions=[RegionForm(token) for token in parsed.regions])
-        symbols = [token for token in parsed.tokens if token.kind == kinds.SYMBOL]
-        reading.references = symbols[:1]
-        return self._as_unknown(form, reading, [], limit)
+    def _reread_matched(self, head: Head, notes: list[object], breakage: Fault | None) -> Form:
+        """A custom op that fits its form, but is misplaced or miscounts.
 
-    def _as_unknown(
-        self, base: Form, reading: Reading, notes: list[object], breakage: Fault | None
-    ) -> Form:
-        form = self._assemble(base, reading, notes)
-        is_label_at_fault = self.label is not None and self.label.is_malformed
-        form.breakage = breakage
-        if breakage and breakage.code in ("syntax", "limit"):
-            form.has_syntax_error = True
-            form.breakage = None if is_label_at_fault and not self.defect else breakage
-        listed = tuple(mention.type for mention in reading.result_mentions)
-        meant_traits = base.meant.traits if base.meant else frozenset()
-        gives_returns = definitions.FUNCTION in meant_traits and base.style == "custom"
-        is_typed = len(form.results) in (0, len(listed)) and not gives_returns
-        form.result_types = listed if is_typed else (UNKNOWN,) * len(form.results)
-
-        references = [t for a in reading.attributes.values() for t in symbols_in(a)]
-        for key in (SYMBOL_NAME, "callee"):
-            if (attribute := reading.attributes.get(key)) and attribute.kind == "string":
-                references.insert(0, attribute.token)
-        references = [*reading.references, *references]
-        if definitions.SYMBOL in meant_traits:
-            own = reading.attributes.get(SYMBOL_NAME)
-            form.symbol = own.token if own and own.kind == "string" else None
-            if base.style == "custom" and reading.references:
-                form.symbol = reading.references[0]
-        form.references = tuple(token for token in references if token is not form.symbol)
-        return form
-
-    def _as_known(
-        self, base: Form, definition: OpDefinition, reading: Reading, cursor: Cursor
-    ) -> Form:
-        assert base.name
-        attributes = reading.attributes
-        check_attributes(attributes, definition, base.name, cursor, base.style == "generic")
-        form = self._assemble(base, reading, cursor.notes)
-        form.definition, form.traits = definition, definition.traits
-        form.signature = _signature(definition, attributes)
-        references: list[Token] = []
-        for name, attribute in attributes.items():
-            part = definition.parts.get(name)
-            kind = part.kind if part else "any"
-            if attribute.kind == "error":
-                continue
-            if kind == "symbol-name":
-                form.symbol = attribute.token
-            elif kind == "symbol":
-                references += [item.token for item in attribute.items or (attribute,)]
-            elif kind != "name":
-                references += symbols_in(attribute)
-            if name == definition.calls:
-                form.callee = attribute.token
-        form.references = tuple(references)
-        form.infers = _infers(form, definition)
-        form.is_plain = _is_plain(form, definition)
-        if not reading.miscount:
-            typing = apply_rules(form, (UNKNOWN,) * len(form.operands))
-            form.result_types = typing.results
-            if typing.fault and typing.fault.code == "arity":
-                reading.note_miscount(typing.fault.message)
-        return form
-
-    def _assemble(self, base: Form, reading: Reading, notes: list[object]) -> Form:
-        parsed = self.parsed
-        foreign = [Fault("syntax", t, t, _NOT_AN_OPERATION) for t in parsed.foreign_lines]
-        everything = [*self.label_notes, *notes]
-        # A region may also hide in a malformed label, where no reader looks.
-        by_token = {region.token: region for region in reading.regions}
-        return Form(
-            style="invalid" if base.style == "none" and parsed.regions else base.style,
-            tokens=tuple(parsed.tokens),
-            label=self.label,
-            name=base.name,
-            meant=base.meant,
-            has_place=base.meant is not None and has_place(base.meant),
-            faults=(*(note for note in notes if isinstance(note, Fault)), *foreign),
-            has_syntax_error=bool(foreign),
-            results=base.results,
-            stated_results=reading.stated_results,
-            result_mentions=tuple(reading.result_mentions),
-            operands=tuple(reading.operands),
-            operand_slots=tuple(operand.token.slot for operand in reading.operands),
-            successors=tuple(reading.successors),
-            regions=tuple(by_token.get(token) or RegionForm(token) for token in parsed.regions),
-            attributes=reading.attributes,
-            numbers=tuple(note for note in notes if isinstance(note, Number)),
-            mentions=tuple(n for n in everything if isinstance(n, TypeMention | Attribute)),
-            unknown_dialects=tuple(
-                (note.name, self._unknown_dialect(note))
-                for note in everything
-                if isinstance(note, UnknownDialect)
-            ),
-        )
-
-    def _unknown_dialect(self, note: UnknownDialect) -> Fault:
-        name, token = note
-        close = nearest(name, self.registry.dialects) if len(name) > 3 else None
-        advice = did_you_mean(close) or "; a dialect file named in `mie.toml` can define it"
-        message = f"the dialect `{name}` is not known, so it is not checked{advice}"
-        replacement = token.text.replace(name, close, 1) if close else None
-        return Fault("unknown-dialect", token, token, message, replacement)
+        It counts as unknown, yet the match has shown which words are types and literals, so the
+        mistakes in those stand.
+        """
+        cursor = self._cursor()
+        # This may run when the literals are out of reach. The match asked for any that matter.
+        cursor.has_literals = True
+        try:
+            reading = read_unknown(cursor, has_header=True)
+        except PastLimit as past:
+            return self.build.unread(past.fault)
+        return self.build.unknown(head, reading, notes, breakage)
 
 
-def _results_without_equals(cursor: Cursor) -> list[Token]:
-    """The registers of `%a, %b dialect.op`, with the cursor moved to the op name."""
-    index = cursor.index
-    while cursor.tokens[index].kind in kinds.REGISTERS or cursor.tokens[index].text == ",":
-        index += 1
-    registers = [t for t in cursor.tokens[cursor.index : index] if t.kind in kinds.REGISTERS]
-    after = cursor.tokens[index + (cursor.tokens[index].text in ("~", "+", "*"))]
-    if not registers or after.kind != kinds.NAME:
-        return []
-    cursor.index = index
-    return registers
+def _arity(reading: Reading, name: Token) -> Fault | None:
+    return Fault("arity", name, name, reading.miscount) if reading.miscount else None
 
 
 def _copy(reading: Reading) -> Reading:
@@ -322,36 +177,10 @@ def _copy(reading: Reading) -> Reading:
     )
 
 
-def _overlaps(note: object, breakage: Fault) -> bool:
-    return isinstance(note, Fault) and note.first.order <= breakage.first.order <= note.last.order
-
-
-def _signature(definition: OpDefinition, attributes: dict[str, Attribute]) -> Type | None:
-    if not isinstance(definition.signature, str):
-        return definition.signature
-    attribute = attributes.get(definition.signature)
-    return attribute.type if attribute and attribute.type is not UNKNOWN else None
-
-
-def _infers(form: Form, definition: OpDefinition) -> bool:
-    unstated = {
-        operand.part.name
-        for operand in form.operands
-        if operand.part and (operand.stated is None or operand.stated.type is UNKNOWN)
-    }
-    ties = (
-        part.constraint.tie
-        for part in definition.parts.values()
-        if part.role == "parameter" or None in form.stated_results.get(part.name, ())
-    )
-    return any(tie and tie.source in unstated for tie in ties)
-
-
-def _is_plain(form: Form, definition: OpDefinition) -> bool:
-    has_parts = form.successors or form.regions or form.symbol or form.references
-    has_findings = form.faults or form.unknown_dialects
-    has_rules = form.has_place or form.infers or definition.yields_to or form.callee
-    return not (has_parts or has_findings or has_rules or definitions.TERMINATOR in form.traits)
+def _overlaps(note: object, breakage: Fault | None) -> bool:
+    if breakage is None or not isinstance(note, Fault):
+        return False
+    return note.first.order <= breakage.first.order <= note.last.order
 
 
 def _hold_to_prefix(form: Form, prefix_type: Type, name: Token) -> None:

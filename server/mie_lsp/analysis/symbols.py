@@ -38,7 +38,7 @@ def build_tables(file: Region, definers: Iterable[Op]) -> None:
                 defined[name] = op
             for table in home[1:]:
                 table.possible.setdefault(name, []).append((op, form.symbol))
-        else:
+        if _is_unknown(op):
             for token in form.references:
                 for table in home:
                     table.possible.setdefault(op.symbol_name(token), []).append((op, token))
@@ -87,7 +87,8 @@ def _unlikelihood(op: Op, token: Token) -> int:
 
 
 def _is_unknown(op: Op) -> bool:
-    return op.form.meant is None and op.form.style != "invalid"
+    """Whether its header may define symbols. A broken call, say, plainly defines none."""
+    return op.form.meant is None or (op.form.definition is None and bool(op.regions))
 
 
 def _holders(region: Region) -> Iterator[Op | None]:

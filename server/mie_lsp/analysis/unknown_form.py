@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from mie_lsp.analysis.reading import Reading
-from mie_lsp.dialects.attribute_reader import read_attribute
+from mie_lsp.dialects.attribute_reader import read_attribute, read_dictionary
 from mie_lsp.dialects.cursor import Cursor, Mismatch
 from mie_lsp.dialects.matcher import read_successor
 from mie_lsp.dialects.type_reader import is_sized, read_type, read_type_list
@@ -15,6 +15,7 @@ from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
 
 _SYMBOL_KEYS = (SYMBOL_NAME, "callee")
+_DIALECT_NAMES = (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE)
 
 
 def read_unknown(cursor: Cursor, has_header: bool) -> Reading:
@@ -23,8 +24,10 @@ def read_unknown(cursor: Cursor, has_header: bool) -> Reading:
     reading.regions = [RegionForm(t) for t in cursor.tokens if t.kind in kinds.REGIONS]
     may_define = has_header and bool(reading.regions)
     final_arrow = _final_arrow(cursor)
+    among_types = False
     while (token := cursor.token).kind != kinds.END:
         start = cursor.mark()
+        among_types = token.text in (":", "->") or (among_types and token.text not in ("{", "["))
         try:
             if token.kind in kinds.REGISTERS:
                 is_candidate = may_define and token.kind == kinds.REGISTER
@@ -33,7 +36,7 @@ def read_unknown(cursor: Cursor, has_header: bool) -> Reading:
             elif cursor.index == final_arrow:
                 _read_results(cursor, reading)
             else:
-                _read_other(cursor, reading)
+                _read_other(cursor, reading, among_types)
         except Mismatch:
             cursor.back_up(start)
             cursor.advance()
@@ -44,7 +47,7 @@ def read_unknown(cursor: Cursor, has_header: bool) -> Reading:
     return reading
 
 
-def _read_other(cursor: Cursor, reading: Reading) -> None:
+def _read_other(cursor: Cursor, reading: Reading, among_types: bool) -> None:
     token = cursor.token
     if token.kind == kinds.BLOCK:
         reading.add_successor(read_successor(cursor))
@@ -56,16 +59,34 @@ def _read_other(cursor: Cursor, reading: Reading) -> None:
         if attribute.kind not in ("string", "symbol"):
             raise Mismatch
         reading.attributes[token.text] = attribute
-    elif token.kind == kinds.DIALECT_ATTRIBUTE and cursor.previous.text not in (":", "->"):
+    elif token.kind == kinds.DIALECT_ATTRIBUTE and not (among_types and _is_type_due(cursor)):
         _skip_no_name(cursor, read_attribute(cursor))
-    elif token.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE):
+    elif token.kind in _DIALECT_NAMES:
         mention = read_type(cursor)
         _skip_no_name(cursor, Attribute("type", mention.first, mention.first, mention.last))
     elif token.kind == kinds.WORD and cursor.previous.text in (":", "->", "(", ","):
         if read_type(cursor).type is UNKNOWN:
             raise Mismatch
     else:
+        if cursor.sees("{"):
+            _note_duplicate_keys(cursor)
         cursor.advance()
+
+
+def _is_type_due(cursor: Cursor) -> bool:
+    """Whether a `#name`, somewhere after a `:` or `->`, is the earlier spelling of a type."""
+    if cursor.previous.text == ",":
+        return cursor.token.text[1:] not in cursor.vocabulary.attributes
+    return cursor.previous.text in (":", "->", "(")
+
+
+def _note_duplicate_keys(cursor: Cursor) -> None:
+    """The values are not judged: the dialect may have spellings of its own for them."""
+    start, entries = cursor.mark(), []
+    with suppress(Mismatch):
+        entries = read_dictionary(cursor)
+    cursor.back_up(start)
+    Reading().add_entries(entries, cursor)
 
 
 def _skip_no_name(cursor: Cursor, read: Attribute) -> None:
@@ -79,11 +100,14 @@ def _skip_no_name(cursor: Cursor, read: Attribute) -> None:
 
 def _final_arrow(cursor: Cursor) -> int:
     """The last `->` outside all brackets; of a chain `-> (a) -> b`, that is the second."""
-    found, depth = -1, 0
+    found, depth, angles = -1, 0, 0
     for index, token in enumerate(cursor.tokens):
         if token.kind == kinds.PUNCTUATION:
             depth += (token.text in "([{") - (token.text in ")]}")
-            if token.text == "->" and depth == 0:
+            # Only the angles of a dialect's type or attribute must balance.
+            if angles or cursor.tokens[index - 1].kind in _DIALECT_NAMES:
+                angles = max(0, angles + (token.text == "<") - (token.text == ">"))
+            if token.text == "->" and depth == angles == 0:
                 found = index
     return found
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from mie_lsp.analysis.control_flow import is_malformed
 from mie_lsp.analysis.resolver import Scope
 from mie_lsp.analysis.type_rules import effective_types
 from mie_lsp.checks.problem import Elsewhere, Problem
@@ -22,7 +23,7 @@ def check(scope: Scope) -> Iterator[Problem]:
             if not (label := block.form.label):
                 continue
             first = region.labels[block.values[label.name.slot]]
-            if first is not block:
+            if first is not block and not label.is_malformed:
                 message = "`{found}` is already a block of this region"
                 related = label_of(first, "first defined here")
                 yield Problem("duplicate-block", block, label.name, message, related)
@@ -63,9 +64,9 @@ def _check_arguments(op: Op, successor: Successor, target: Block) -> Iterator[Pr
     given = tuple(effective[index] for index in successor.arguments)
     wanted = _types(target.parameters)
     if target is op.region.blocks[0] and not wanted:
+        # The header's parameters may count as the entry's, or as the whole region's.
         wanted = _types(op.region.parameters)
-    assert target.form.label
-    if not types.matches(given, wanted) and not target.form.label.is_malformed:
+    if not types.matches(given, wanted) and not is_malformed(target):
         expected, found = types.type_list(wanted), types.type_list(given)
         message = f"expected the arguments `{expected}` for `{{found}}`, found `{found}`"
         related = label_of(target, f"takes `{expected}`")

@@ -31,11 +31,11 @@ def _fault(text: str, number: Number) -> tuple[str, str] | None:
             return None
         return "bad-literal", f"expected an integer or float type for `{{found}}`, found `{type_}`"
     value = integer_value(text)
+    if value is None and text not in _PLACEHOLDERS:
+        return "bad-literal", f"expected an integer for `{type_}`, found `{{found}}`"
     if enum and (value is None or not 0 <= value < len(enum.values)):
         cases = f"0 to {len(enum.values) - 1} ({' '.join(enum.values)})"
         return "bad-attribute", f"expected {cases} for `{enum.name}`, found `{{found}}`"
-    if value is None and text not in _PLACEHOLDERS:
-        return "bad-literal", f"expected an integer for `{type_}`, found `{{found}}`"
     if value is not None and not fits(value, type_):
         return "bad-literal", f"`{{found}}` does not fit `{type_}`, which holds {_range(type_)}"
     return None

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from mie_lsp.analysis.resolver import Scope
 from mie_lsp.analysis.type_rules import apply_rules
 from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.ir.forms import Fault
+from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import UNKNOWN
 
 
@@ -16,7 +18,7 @@ def check(scope: Scope) -> Iterator[Problem]:
         actual = tuple([register.type if register else UNKNOWN for register in op.operands])
         typing = form.typings.get(actual) or apply_rules(form, actual)
         if typing.fault:
-            yield Problem.of(typing.fault, op)
+            yield _broken_rule(typing.fault, op)
         for index in typing.misstated:
             register, (token, _, stated, _) = op.operands[index], form.operands[index]
             assert register
@@ -24,7 +26,16 @@ def check(scope: Scope) -> Iterator[Problem]:
             message = (
                 f"expected the stated type `{stated.type}`, but `{{found}}` is `{register.type}`"
             )
-            related = Elsewhere(
-                register.owner, register.token, f"defined as `{register.type}` here"
-            )
-            yield Problem("type-mismatch", op, token, message, related)
+            yield Problem("type-mismatch", op, token, message, _definition(register))
+
+
+def _broken_rule(fault: Fault, op: Op) -> Problem:
+    problem = Problem.of(fault, op)
+    for operand, register in zip(op.form.operands, op.operands, strict=True):
+        if operand.token is fault.first and register and register.type is not UNKNOWN:
+            problem.related = _definition(register)
+    return problem
+
+
+def _definition(register: Register) -> Elsewhere:
+    return Elsewhere(register.owner, register.token, f"defined as `{register.type}` here")

@@ -54,7 +54,9 @@ def _check_entry(op: Op, region: Region, wanted: tuple[Type, ...]) -> Iterator[P
     # In custom form the header has the parameters, and a label need not list any.
     must_list = op.form.style == "generic" and (is_function or label is not None)
     given = tuple(register.type for register in entry.parameters)
-    if (label and label.is_malformed) or not (given or must_list) or types.matches(given, wanted):
+    # A line that is no op may have been meant as the label.
+    is_garbled = label.is_malformed if label else entry.ops[0].form.style == "invalid"
+    if is_garbled or not (given or must_list) or types.matches(given, wanted):
         return
     code = "signature-mismatch" if is_function or len(given) != len(wanted) else "type-mismatch"
     expected, found = types.type_list(wanted), types.type_list(given)

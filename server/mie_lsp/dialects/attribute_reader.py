@@ -61,8 +61,7 @@ def read_attribute(cursor: Cursor, number_type: Type | None = None) -> Attribute
     elif first.kind in (kinds.WORD, kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE) or (
         first.text in ("(", "?")
     ):
-        mention = read_type(cursor)
-        attribute = Attribute("type", first, first, mention.last, mention.type)
+        attribute = _read_type(cursor)
     else:
         cursor.fail("an attribute")
     cursor.depth -= 1
@@ -118,6 +117,11 @@ def _is_legacy_type(cursor: Cursor) -> bool:
     return name not in cursor.vocabulary.attributes and name in cursor.vocabulary.types
 
 
+def _read_type(cursor: Cursor) -> Attribute:
+    type_, first, last = read_type(cursor)
+    return Attribute("type", first, first, last, type_)
+
+
 def _read_array(cursor: Cursor) -> Attribute:
     first = cursor.advance()
     items: list[Attribute] = []
@@ -147,7 +151,10 @@ def _read_long(cursor: Cursor, number_type: Type | None) -> Attribute:
         read_angled(cursor)
         return Attribute("dialect", first, first, cursor.previous)
     cursor.expect("<")
-    inner = read_attribute(cursor, number_type)
+    if kind == "type" and cursor.token.kind == kinds.DIALECT_ATTRIBUTE:
+        inner = _read_type(cursor)
+    else:
+        inner = read_attribute(cursor, number_type)
     attribute = inner._replace(first=first, last=cursor.expect(">"))
     if not is_of_kind(inner, kind):
         cursor.notes.append(wrong_kind(attribute, f"`#{name}`", KINDS[kind][0]))

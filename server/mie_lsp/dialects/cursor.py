@@ -138,6 +138,8 @@ class Cursor:
             return Fault(code, at_end, at_end, message)
         words = [text[1:-1] for text in expected if text[0] == "`" and text[1].isalpha()]
         suggestion = nearest(token.text, words) if token.kind == WORD else None
+        if token.text in self.vocabulary.types:
+            suggestion = f"!{token.text}"
         found = "a region" if token.kind in REGIONS else "`{found}`"
         message = f"expected {one_of(expected)}, found {found}{did_you_mean(suggestion)}"
         return Fault(code, token, token, message, suggestion)

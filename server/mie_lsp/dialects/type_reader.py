@@ -25,6 +25,7 @@ SHORT_TYPES = (
 is_sized = re.compile(r"[if][0-9]+").fullmatch
 
 _LONG_NAMES = {short: name for name, short in types.SHORT_NAMES.items()}
+_SYNONYMS = {"bool": "i1", "int": "i32", "float": "f32", "double": "f64", "string": "str"}
 _WORD_LIKE = re.compile(r"[\w\"]").match
 
 
@@ -128,6 +129,8 @@ def read_angled(cursor: Cursor) -> list[Token]:
             brackets += (token.text in "([{") - (token.text in ")]}")
         if brackets < 0 or token.kind in (kinds.END, kinds.REGION):
             cursor.fail("`>`")
+        if angles > limits.NESTING:
+            raise PastLimit(token, f"types nest more than {limits.NESTING} deep")
         cursor.advance()
         if not angles:
             break
@@ -161,10 +164,15 @@ def _read_short(cursor: Cursor) -> Type:
     if is_sized(word):
         return _sized(cursor, word, first)
     has_parameters = bool(read_angled(cursor))
-    suggestion = nearest(word, ["memref"] if has_parameters else [*SHORT_TYPES, "void"])
+    suggestion = nearest(word, ["memref"]) if has_parameters else _type_meant(word, cursor)
     message = f"expected a type, found `{word}`{did_you_mean(suggestion)}"
     cursor.report("unknown-type", first, message, None if has_parameters else suggestion)
     return UNKNOWN
+
+
+def _type_meant(word: str, cursor: Cursor) -> str | None:
+    full_names = (f"!{name}" for name in cursor.vocabulary.types if name.endswith(f".{word}"))
+    return _SYNONYMS.get(word) or next(full_names, None) or nearest(word, [*SHORT_TYPES, "void"])
 
 
 def _sized(cursor: Cursor, word: str, first: Token) -> Type:
@@ -259,6 +267,8 @@ def _read_parameters(cursor: Cursor, definition: TypeDefinition, first: Token) -
 
 
 def _read_parameter(cursor: Cursor, parameter: Part) -> TypeParameter:
+    if parameter.kind == "any":
+        return _spell(cursor, _read_to_comma(cursor))
     if parameter.kind == "integer":
         return _read_integer(cursor)
     if parameter.kind == "string":
@@ -268,6 +278,20 @@ def _read_parameter(cursor: Cursor, parameter: Part) -> TypeParameter:
             raise Mismatch
         return cursor.take([kinds.WORD], "a word").text
     return read_type(cursor).type
+
+
+def _read_to_comma(cursor: Cursor) -> list[Token]:
+    """The tokens of one parameter, whatever they are."""
+    start, depth = cursor.index, 0
+    while depth or not (cursor.sees(",") or cursor.sees(">")):
+        token = cursor.advance()
+        if token.kind == kinds.PUNCTUATION:
+            depth += (token.text in "([{<") - (token.text in ")]}>")
+        if depth < 0 or token.kind in (kinds.END, kinds.REGION):
+            raise Mismatch
+    if cursor.index == start:
+        raise Mismatch
+    return cursor.tokens[start : cursor.index]
 
 
 def _spell(cursor: Cursor, tokens: list[Token]) -> str:

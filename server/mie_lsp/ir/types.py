@@ -64,7 +64,7 @@ class Type:
         )
 
 
-_interned: WeakValueDictionary[tuple[str, bool], Type] = WeakValueDictionary()
+_interned: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
 
 
 def intern(
@@ -73,8 +73,8 @@ def intern(
     parameters: Mapping[str, TypeParameter] | None = None,
     is_opaque: bool = False,
 ) -> Type:
-    # Projects may define one type with other parameter names, so those are part of the key.
-    key = (" ".join([text, *(parameters or ())]), is_opaque)
+    # The text alone will not do: projects may define a type, or one inside it, in different ways.
+    key = (text, is_opaque, *(parameters or {}).items())
     if (type_ := _interned.get(key)) is None:
         type_ = _interned[key] = Type()
         type_.name, type_.text, type_.is_opaque = name, text, is_opaque

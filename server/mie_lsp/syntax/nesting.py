@@ -5,7 +5,16 @@ from __future__ import annotations
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
-from mie_lsp.syntax.lines import CLOSES, JOINS, OPENS, code_of, find_marks, indentation, last_joined
+from mie_lsp.syntax.lines import (
+    CLOSES,
+    JOINS,
+    OPENS,
+    WORD,
+    code_of,
+    find_marks,
+    indentation,
+    last_joined,
+)
 
 _Brace = tuple[int, int, int]
 """The first and last row of a line with its continuations, and its OPENS and CLOSES marks."""
@@ -95,7 +104,8 @@ class _Repair:
             depth = indentation(lines[first])
             if mark & CLOSES:
                 self._close(first, last, depth, reopens=bool(mark & OPENS))
-            elif self.left_open and stack and depth <= stack[-1][1] and mark & OPENS:
+            elif self.left_open and stack and mark & OPENS:
+                depth -= self._has_lost_brace(first, depth)
                 self._leave_dedented(first, depth)
             if mark & OPENS:
                 stack.append((last, depth))
@@ -124,9 +134,15 @@ class _Repair:
             return depth > opened_at
         return self._goes_on(row, opened_at, or_closes=depth != opened_at)
 
+    def _has_lost_brace(self, row: int, depth: int) -> bool:
+        """Whether the line is what deleting the `}` of `} else {` leaves: one blank too deep."""
+        opener, opened_at = self.stack[-1]
+        is_clause_line = bool(self.marks[row] & WORD)
+        return is_clause_line and depth == opened_at + 1 and self._goes_on(opener, depth)
+
     def _leave_dedented(self, row: int, depth: int) -> None:
         """An op that opens a region no deeper than an indented body's `{` is outside that body."""
-        if code_of(self.lines[row]).startswith("^"):
+        if self._is_label(row):
             return
         stack = self.stack
         while self.left_open and stack and depth <= stack[-1][1] and self._goes_on(*stack[-1]):
@@ -143,10 +159,15 @@ class _Repair:
     def _leave_open(self, limit: int) -> None:
         opener, depth = self.stack.pop()
         self.left_open = max(0, self.left_open - 1)
-        row = opener + 1
+        row, outer_label = opener + 1, limit
         while row < limit and ((found := self._depth(row)) is None or found > depth):
+            if found is not None:
+                outer_label = limit
+            elif self._is_label(row) and indentation(self.lines[row]) < depth:
+                # With no line of the body after it, it starts a block of a region further out.
+                outer_label = min(outer_label, row)
             row = self._after_statement(row)
-        self.ends[opener] = self.repairs[opener] = min(row, limit)
+        self.ends[opener] = self.repairs[opener] = min(row, outer_label)
 
     def _after_statement(self, row: int) -> int:
         while (row := last_joined(self.marks, row, self.end)) in self.ends:
@@ -154,6 +175,9 @@ class _Repair:
                 return self.ends[row]
             row = self.ends[row]
         return row + 1
+
+    def _is_label(self, row: int) -> bool:
+        return code_of(self.lines[row]).startswith("^")
 
     def _depth(self, row: int) -> int | None:
         """The line's indentation, unless it is blank, a comment or a label."""

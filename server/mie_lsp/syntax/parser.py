@@ -10,7 +10,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from tree_sitter import Language, Node, Parser
 
@@ -117,6 +117,9 @@ class _Flattener:
     def _add_statement(self, node: Node) -> None:
         parsed = self.parsed
         parsed.is_operation = node.type not in _NOT_OPERATIONS
+        is_rest_of_label = (
+            parsed.label_end and parsed.tokens[-1].text != ":" and not parsed.is_operation
+        )
         self.is_generic = node.type == "generic_operation"
         for child in node.children:
             start, kind = len(parsed.tokens), child.type
@@ -126,6 +129,8 @@ class _Flattener:
                 parsed.body_start = len(parsed.tokens)
             elif _KINDS.get(kind) == kinds.OP_NAME:
                 parsed.name, parsed.body_start = parsed.tokens[start], start + 1
+        if is_rest_of_label:
+            parsed.label_end = parsed.body_start = len(parsed.tokens)
 
     def _add(self, root: Node) -> None:
         tokens, flaws = self.parsed.tokens, self.parsed.flaws
@@ -183,11 +188,15 @@ class _Flattener:
         parsed.regions.append(token)
 
     def _note_unclosed(self, children: list[Node], closer: str) -> None:
-        regions = [child.start_byte for child in children if child.type == "region"]
+        regions = [
+            child.start_byte
+            for before, child in pairwise(children)
+            if child.type == "region" and before.type in ("(", ",", "continuation")
+        ]
         self.unclosed.append((self._token(children[0]), closer, regions[-1] if regions else -1))
 
     def unclosed_flaws(self) -> Iterator[Flaw]:
-        """Innermost first. After a region, the line at fault is that of the region's `}`."""
+        """Innermost first. A list of regions is at fault on the line of its last `}`."""
         for opener, closer, last_region in reversed(self.unclosed):
             if brace := self.region_closers.get(last_region):
                 yield Flaw(brace, f"expected `{closer}` after this region")

@@ -36,5 +36,10 @@ def test_outgoing_leaves_out_inner_functions_and_undefined_callees():
     assert calls(outgoing, "@main") == [("@leaf", [2, 4])]
 
 
+def test_a_line_that_is_no_op_is_no_function():
+    source = "@main() {}"
+    assert callable_at(analysed(source).module, span_of(source, "@main").start) is None
+
+
 def test_a_broken_call_still_calls():
     assert calls(incoming, "@main") == [("@inner", [8])]

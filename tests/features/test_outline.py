@@ -67,3 +67,12 @@ def test_broken_and_unknown_ops_are_listed():
 def test_depth_is_bounded():
     entries = list(outline(analysed("builtin.module {\n" * 200 + "}\n" * 200).module))
     assert (len(entries), max(entry.depth for entry in entries)) == (200, 64)
+
+
+def test_a_line_that_is_no_op_is_not_listed():
+    assert drawn("@main() {\n}") == []
+
+
+def test_a_malformed_label_holds_its_region():
+    outer, inner = outline(analysed("  ^a {\n^b:\n}").module)
+    assert outer.span.start < inner.span.start < inner.span.end < outer.span.end

@@ -66,6 +66,7 @@ def test_invalid_names(name):
         ("%‸a = a.b\na.c %x", "capture"),
         ("%x = a.b\na.for %‸i {\n}", "capture"),
         ("%‸a = a.b\na.for %x {\n}", "capture"),
+        ("a.b {\na.for %x {\n}\n%‸a = a.b\n}", "capture"),
         ("^‸a: cf.br ^x", "capture"),
         ("func.func @‸f() {}\nivy.global-ref @x", "capture"),
         ("func.func @‸f() {}\nivy.module {\nfunc.func @x() {}\n" + CALL("@f") + "\n}", "capture"),

@@ -51,7 +51,15 @@ def span_of_block(module: Module, block: Block) -> Span:
     """From its label, or its first op, to the end of its last op."""
     label = block.form.label
     first = block.span_of(label.name, label.last) if label else module.span_of(block.ops[0])
-    return Span(first.start, module.span_of(block.ops[-1]).end) if block.ops else first
+    if not block.ops:
+        return first
+    end, last_row = module.span_of(block.ops[-1]).end, _last_row(block)
+    # A malformed label may hold a region, whose op then has no token and no span.
+    return Span(first.start, end if end > first.start else _end_of_row(module, last_row))
+
+
+def _end_of_row(module: Module, row: int) -> Position:
+    return Position(row, len(module.text.line(row)))
 
 
 def _last_row(block: Block) -> int:

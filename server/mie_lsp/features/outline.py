@@ -98,7 +98,7 @@ def kind_of(op: Op) -> Kind | None:
 def symbol_token(op: Op) -> Token | None:
     """The symbol that the op defines. An unknown op with a region likely defines its first."""
     form = op.form
-    if form.meant is None and op.regions and form.references:
+    if form.name and form.meant is None and op.regions and form.references:
         return form.references[0]
     return form.symbol
 

@@ -138,8 +138,9 @@ def _check_register(register: Register, uses: Sequence[Occurrence], new: str) ->
 
 
 def _precedes(register: Register, op: Op) -> bool:
-    """Whether it might dominate the op. Within one block, only what is above does."""
-    return register.block is not op.block or register.index < op.index
+    """Whether the op might be allowed to use it. Within one block, only what is above is."""
+    is_ordered = register.block is op.block and op.region.is_ordered and op.block.is_reachable
+    return not is_ordered or register.index < op.index
 
 
 def _defined_inside(homes: Sequence[Region], region: Region, name: str) -> Register | None:

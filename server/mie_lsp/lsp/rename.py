@@ -10,10 +10,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from mie_lsp.features.packages import Export, is_import
+from mie_lsp.features.references import References
 from mie_lsp.features.rename import Refusal, rename, rename_imports, renamed_span
 from mie_lsp.features.target import target_at
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of, settled
-from mie_lsp.lsp.memo import memo_of
 from mie_lsp.lsp.navigation import exported_at
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -47,7 +47,7 @@ def register(session: Session) -> None:
         if target and is_import(target):
             return rename_at_home(indexer.files(view), view.uri, target.span.start, name)
         with _telling_why():
-            edits = rename(view.module, memo_of(view).references, target, name)
+            edits = rename(view.module, References(view.document.analysis), target, name)
         changes = {view.uri: [_text_edit(view, edit) for edit in edits]}
         if target and (defined := exported_at(view, target)):
             return with_importers(indexer.files(view), view.uri, defined, name, changes)

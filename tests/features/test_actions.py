@@ -66,6 +66,7 @@ def test_one_op_is_mended(before, after):
         "arith.addi ‸%real, %real : i32",
         "arith.addi ‸%nothing-like-it, %a : i32",
         "%r = ptr.alloca ‸i32",
+        "‸%r = arith.constant 256 : i8 ; expect: bad-literal",
     ],
 )
 def test_no_fix_is_better_than_a_wrong_one(line):

@@ -66,6 +66,7 @@ def accepted(source, label, registry=None):
         ("~cf.br-cond(‸", "%c"),
         ("~gpu.op(%‸) : (index) -> ()", "%i"),
         ("ivy.try -> void {\n} catch (%e = ‸", "%a"),
+        ("ivy.try -> void {\n}\ncatch (%e = ‸", "%a"),
         ("*ivy.PUSH $X0 : i32\n*ivy.PUSH $‸", "$X0"),
         ("arith.addf %b, %b : ‸", "f32"),
         ("arith.add %b, %b ‸", ": (f32, f32) -> f32"),

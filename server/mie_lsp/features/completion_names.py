@@ -23,8 +23,8 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
 
-MOST_NAMES = 200
-_MOST_CANDIDATES = 1000
+MOST_NAMES = 100
+_MOST_CANDIDATES = 400
 _ROWS_AROUND = 200
 _LONGEST_LINE = 200
 

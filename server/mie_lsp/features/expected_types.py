@@ -10,10 +10,11 @@ from mie_lsp.dialects.matcher import MatchedAttribute, MatchedToken, MatchedType
 from mie_lsp.dialects.prediction import Expected
 from mie_lsp.features.due import due_in, open_successor, part_due
 from mie_lsp.features.surroundings import owed_types, reread
+from mie_lsp.features.target import statements_on
 from mie_lsp.features.typed import Typed, open_bracket
 from mie_lsp.ir.definitions import Constraint, OpDefinition, Part
 from mie_lsp.ir.formats import Types
-from mie_lsp.ir.forms import Form
+from mie_lsp.ir.forms import NO_FORM, Form
 from mie_lsp.ir.nodes import Block, Op, Region, Register
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
@@ -124,7 +125,10 @@ def wanted_of_register(typed: Typed, expected: Expected | None) -> Constraint:
     header = typed.header
     if header is None:
         return ANY
-    form = reread(typed.module, typed.registry, header.op, [Edit(typed.word.span, _HOLE.text)])
+    op, hole = header.op, Edit(typed.word.span, _HOLE.text)
+    # A clause is no part of its op until its line ends in `{`.
+    is_own = op in statements_on(typed.module, hole.span.start.row)
+    form = reread(typed.module, typed.registry, op, [hole]) if is_own else NO_FORM
     body = [token for token in form.tokens if form.name and token.order > form.name.order]
     own = _registers(body)[len(_registers(typed.tokens)) :][:1]
     stated = next((each.stated for each in form.operands if each.token in own), None)
@@ -135,7 +139,7 @@ def wanted_of_register(typed: Typed, expected: Expected | None) -> Constraint:
     if not (definition and expected and part):
         return ANY
     index = sum(isinstance(note, MatchedToken) and note.part is part for note in expected.notes)
-    whole = header._replace(tokens=[*header.tokens, _HOLE, *_later_tokens(typed, header.op)])
+    whole = header._replace(tokens=[*header.tokens, _HOLE, *_later_tokens(typed, op)])
     further = due_in(whole, typed.registry).expected
     known = known_types(typed, definition, (further and further[0].notes) or expected.notes)
     if form.definition:

@@ -19,7 +19,7 @@ from mie_lsp.ir.nodes import Block, Module, Op
 from mie_lsp.spelling import nearest
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import SEPARATOR
-from mie_lsp.syntax.marks import end_of_code
+from mie_lsp.syntax.marks import end_of_code, marked_codes, passage
 from mie_lsp.text import BLANKS, BOM, Edit, Position, Span
 from mie_lsp.workspace.analysis import Analysis
 
@@ -52,7 +52,7 @@ def _op_fixes(
         successor = next(each for each in op.form.successors if each.token == target.token)
         yield from add_block(analysis, op, successor)
     elif code == "unused-register":
-        if not any(each.users or each.token.kind != kinds.REGISTER for each in op.results):
+        if _can_go(analysis.module, op):
             yield Action(f"Remove the unused `{op.name}`", _removal(analysis.module, op))
     elif code == LEGACY and diagnostic.replacement is None and op.form.meant:
         edits = without_type_prefix(analysis, op)
@@ -90,6 +90,14 @@ def _nearest_type(analysis: Analysis, target: Target) -> Iterator[Action]:
         close = nearest(f"!{name[1:]}", [f"!{each}" for each in known if known[each].parameters])
     if close:
         yield _replace(target.span, close)
+
+
+def _can_go(module: Module, op: Op) -> bool:
+    """An op that is marked with an expected diagnostic is there on purpose."""
+    lines = module.text.lines
+    is_marked = any(map(marked_codes, lines[passage(lines, op.row)[0] : op.row + op.height]))
+    is_used = any(each.users or each.token.kind != kinds.REGISTER for each in op.results)
+    return not (is_marked or is_used)
 
 
 def _removal(module: Module, op: Op) -> list[Edit]:

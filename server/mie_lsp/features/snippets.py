@@ -134,7 +134,8 @@ class _Speller:
             return f"{self.blank('0')} : {self.blank('i32', self.key(part))}"
         text = placeholder(part, self.is_generic)
         if part.kind == "function-type":
-            return f"({self.blank('')}) -> {self.blank('T')}"
+            has_inputs = any(self.parts[name].role == "parameter" for name in self.written)
+            return f"({self.blank('T' * has_inputs)}) -> {self.blank('T')}"
         if part.kind in ("enum", "integer") or (part.kind == "flag" and self.is_generic):
             return self.blank("0")
         if text[0] == '"':

@@ -5,6 +5,7 @@ from __future__ import annotations
 import string
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from os.path import commonprefix
 
 _SCAN_AT_MOST = 300
 _LONGEST = 100
@@ -60,9 +61,14 @@ def _one_edit(name: str) -> Iterator[str]:
 
 
 def _distance(a: str, b: str, allowed: int) -> int:
-    """Edit distance, in which swapping two neighbours is one edit. Exact only up to `allowed`."""
+    """Edits between two different names; swapping neighbours is one. Exact only up to `allowed`."""
     if abs(len(a) - len(b)) > allowed or len(set(a) - set(b)) > allowed:
         return allowed + 1
+    shared = len(commonprefix([a, b]))
+    a, b = a[shared:], b[shared:]
+    if allowed == 1:
+        is_swap = a[:2] == b[1::-1] and a[2:] == b[2:]
+        return 1 if is_swap or a[1:] in (b, b[1:]) or a == b[1:] else 2
     older = previous = list(range(len(b) + 1))
     for i, left in enumerate(a, 1):
         current = [i]

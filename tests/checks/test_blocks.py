@@ -121,6 +121,11 @@ def test_a_malformed_label_still_defines_its_block_and_parameters(program):
         func.return
     }
 
+    ; a label that runs into a region is at fault on its own line
+    «syntax:^a» ({
+        ptr.load «undefined-register:%p» : ptr -> i32
+    }) "unclosed
+
     ; two labels on one line are one mistake
     func.func @f() {
         cf.br ^a

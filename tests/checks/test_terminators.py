@@ -79,6 +79,13 @@ def test_missing_terminator(program):
         «syntax:oops»
     }
 
+    ; an op with no name yet is the first, and has its own diagnostic
+    func.func @f() {
+        func.return
+        %p «syntax:=»
+        ptr.alloca i32
+    }
+
     ; a misplaced terminator ends nothing
     func.func @f() {
         «misplaced-op:scf.yield»

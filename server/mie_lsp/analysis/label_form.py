@@ -10,7 +10,8 @@ from mie_lsp.syntax import tokens as kinds
 
 def read_label(cursor: Cursor, end: int, flaw: Fault | None) -> Label:
     """The label is the cursor's tokens before `end`. Only a sound one leaves notes there."""
-    tokens = cursor.tokens[:end]
+    # A block can place only tokens that come before any region's body.
+    tokens = [token for token in cursor.tokens[:end] if token.region < 0]
     name = cursor.advance()
     try:
         typed = read_typed_registers(cursor) if cursor.sees("(") else []
@@ -21,6 +22,8 @@ def read_label(cursor: Cursor, end: int, flaw: Fault | None) -> Label:
         flaw = past.fault
     if flaw:
         cursor.notes.clear()
+        if flaw.first.region >= 0:
+            flaw = Fault(flaw.code, name, name, "expected `:` after this label, found a region")
         loose = tuple(Parameter(token, None) for token in tokens if token.kind == kinds.REGISTER)
         return Label(name, loose, tokens[-1], True, (flaw,))
     parameters = tuple(Parameter(token, mention.type) for token, mention in typed)

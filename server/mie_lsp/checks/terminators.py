@@ -15,7 +15,8 @@ def check(scope: Scope) -> Iterator[Problem]:
             yield _missing(region, block)
             continue
         following = block.ops[block.ops.index(terminator) + 1 :]
-        if op := next((op for op in following if op.form.name), None):
+        op = next((op for op in following if op.form.style != "invalid"), None)
+        if op and op.form.name:
             message = f"expected a label or `}}` after the terminator, found `{op.name}`"
             related = name_of(terminator, "the block ends here")
             yield Problem.at_name("after-terminator", op, message, related)
@@ -31,4 +32,6 @@ def _missing(region: Region, block: Block | None) -> Problem:
             code, block, block.form.label.name, f"{expected} `{{found}}`, which is empty"
         )
     assert region.op
-    return Problem.at_name(code, region.op, f"{expected} this op's region, which is empty")
+    part = region.op.form.regions[region.op.regions.index(region)].part
+    subject = f"the region `{part.name}`" if part else "this op's region"
+    return Problem.at_name(code, region.op, f"{expected} {subject}, which is empty")

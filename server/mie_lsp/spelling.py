@@ -64,7 +64,7 @@ def _distance(a: str, b: str, allowed: int) -> int:
     """Edits between two different names; swapping neighbours is one. Exact only up to `allowed`."""
     if abs(len(a) - len(b)) > allowed or len(set(a) - set(b)) > allowed:
         return allowed + 1
-    shared = len(commonprefix([a, b]))
+    shared = len(commonprefix([a, b]))  # noqa: RUF071 (these are not paths)
     a, b = a[shared:], b[shared:]
     if allowed == 1:
         is_swap = a[:2] == b[1::-1] and a[2:] == b[2:]

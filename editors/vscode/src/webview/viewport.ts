@@ -20,10 +20,12 @@ export class Viewport {
     this.canvas.scrollTo(scrollLeft, scrollTop);
   }
 
+  /** Drops the user's zoom and scrolls to the first node. */
   reset(): void {
     this.chosenScale = undefined;
     this.resize();
-    this.canvas.scrollTo((this.canvas.scrollWidth - this.canvas.clientWidth) / 2, 0);
+    this.canvas.scrollTo(0, 0);
+    this.canvas.querySelector('[data-line]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
   }
 
   /** Zooms about the middle of the view. */

@@ -1,6 +1,6 @@
 // A temporary home, workspace and PATH for one run of the editor.
 
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import * as path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -44,6 +44,14 @@ export class Sandbox {
   starts(): { pid: number; name: string }[] {
     const text = existsSync(this.path('starts')) ? readFileSync(this.path('starts'), 'utf8') : '';
     return [...text.matchAll(/^(\d+) (.*)$/gm)].map(([, pid, name = '']) => ({ pid: Number(pid), name }));
+  }
+
+  /** The extension's log, from its file: the output panel renders only the lines in view. */
+  log(): string {
+    return readdirSync(this.path('data/logs'), { recursive: true, encoding: 'utf8' })
+      .filter((name) => path.basename(name) === 'Mie.log')
+      .map((name) => readFileSync(this.path(`data/logs/${name}`), 'utf8'))
+      .join('');
   }
 
   /** An environment with no server but those installed here, and no extension gallery. */

@@ -32,9 +32,8 @@ test('from no server to a running one', async (t) => {
       await workbench.notification('server failed').waitFor();
       await until(async () => (await workbench.notification('').count()) === 1);
       await workbench.notification('server failed').getByText('Show Log').click();
-      await page.keyboard.press('F1');
-      await workbench.pick('>View: Toggle Maximized Panel', 'View: Toggle Maximized Panel');
-      await page.locator('.output-view').getByText(/no\smodule\snamed\spygls/).waitFor();
+      await page.locator('.output-view .view-line').first().waitFor();
+      await until(() => sandbox.log().includes('no module named pygls'));
       await workbench.command('View: Toggle Panel Visibility');
       assert.equal(sandbox.starts().length, 1);
     });
@@ -91,7 +90,7 @@ test('an untrusted workspace runs none of its servers until it is trusted', asyn
     await workbench.status('check').waitFor();
     assert.deepEqual(started(), ['bin/mie-lsp']);
 
-    await workbench.command('Workspaces: Manage Workspace Trust');
+    await workbench.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).click();
     await workbench.page.getByRole('button', { name: /^Trust\b/ }).first().click();
     await until(() => started().length > 1);
     assert.deepEqual(started(), ['bin/mie-lsp', 'named']);

@@ -16,6 +16,7 @@ interface Options {
 
 /** Only ends a test that hangs; a loaded machine must never reach it. */
 export const PATIENCE_MS = 60_000;
+const PALETTE_RETRY_MS = 10_000;
 
 /** Runs `steps` in a fresh editor, then removes the editor and the sandbox. */
 export async function withWorkbench(
@@ -73,8 +74,17 @@ export class Workbench {
   }
 
   async command(title: string): Promise<void> {
-    await this.page.keyboard.press('F1');
-    await this.pick(`>${title}`, title);
+    // The palette lists the commands that were enabled when it opened, so it may need opening again.
+    await until(async () => {
+      await this.page.keyboard.press('F1');
+      try {
+        await this.pick(`>${title}`, title, PALETTE_RETRY_MS);
+        return true;
+      } catch {
+        await this.page.keyboard.press('Escape');
+        return false;
+      }
+    });
   }
 
   async open(file: string): Promise<void> {
@@ -82,9 +92,9 @@ export class Workbench {
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${encodeURIComponent(file)}"]`).waitFor();
   }
 
-  async pick(query: string, label: string): Promise<void> {
-    await this.page.locator('.quick-input-box input').fill(query);
-    await this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+  async pick(query: string, label: string, timeout = PATIENCE_MS): Promise<void> {
+    await this.page.locator('.quick-input-box input').fill(query, { timeout });
+    await this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click({ timeout });
   }
 
   /** Lines count from 1, as the editor shows them. */

@@ -20,7 +20,9 @@ class _Function:
         self.values = {type_: [self.fresh("%")] for type_ in _TYPES}
 
     def fresh(self, sigil: str) -> str:
-        return f"{sigil}{self.rng.choice(_STEMS)}{next(self.numbers)}"
+        # xDSL takes no number for the name of a block.
+        stem = self.rng.choice(_STEMS) or ("b" if sigil == "^" else "")
+        return f"{sigil}{stem}{next(self.numbers)}"
 
     def lines(self, name: str, length: int) -> Iterator[str]:
         parameters = ", ".join(f"{self.values[type_][0]}: {type_}" for type_ in _TYPES)

@@ -48,7 +48,10 @@ def _in_function(*lines: str, header: str = "()") -> str:
 
 
 BAD_CONFIG = "bad-config"
-"""A mistake in `mie.toml` or a dialect file. It is always an error, so it is not among `CODES`."""
+"""It is always an error, and never in a Mie file, so it is not among `CODES`."""
+BAD_CONFIG_MEANING = (
+    "`mie.toml` or a dialect file has a mistake. All that it does not touch applies."
+)
 
 CODES = {
     "syntax": Code(

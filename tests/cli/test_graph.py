@@ -8,6 +8,7 @@ TWO = "func.func @first() {\n^one: func.return\n}\nfunc.func @second() {\n^two: 
 
 
 @pytest.mark.parametrize("name", ["gcd.mie", "counter.mie", "selection.mie", "dxil/reduce.mie"])
+@pytest.mark.tools
 def test_graphviz_accepts_the_output(name):
     result = run("graph", ROOT / "examples" / name)
     drawing = subprocess.run(["dot", "-Tsvg"], input=result.stdout, capture_output=True, text=True)

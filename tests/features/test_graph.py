@@ -75,6 +75,7 @@ def test_what_there_is_of_a_broken_function_is_drawn(header):
     assert edges(source) == [(2, 3, "")]
 
 
+@pytest.mark.tools
 def test_strings_stay_text():
     string = r'"\" URL=\"x\"]; a -> b \N\l &lt; <b>' + '\x1b\uffff"'
     dot = drawn(f"func.func @f() {{\nacme.op {string}\n" + f'acme.op "{"&" * 200}"\n' * 500 + "}")

@@ -1,6 +1,5 @@
 """Caching never changes an answer."""
 
-from random import Random
 from unittest import mock
 
 from hypothesis import given
@@ -14,9 +13,7 @@ from mie_lsp.text import Text, Unchanged
 from mie_lsp.workspace import units
 from mie_lsp.workspace.analysis import Analysis, analyse
 from mie_lsp.workspace.report import diagnose
-from tests.properties.typing_session import TEXTS, mutated, random_edit, undoing
-
-seeds = st.integers(0, 2**32).map(Random)
+from tests.properties.typing_session import TEXTS, mutated, random_edit, seeds, undoing
 
 
 def everything(analysis):

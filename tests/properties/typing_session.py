@@ -1,7 +1,13 @@
 """Texts to start from, and edits like those of someone who is typing."""
 
+from random import Random
+
+from hypothesis import strategies as st
+
 from mie_lsp.text import Edit, Position, Span, Text
 from tests.support import ROOT, snippet
+
+seeds = st.integers(0, 2**32).map(Random)
 
 _ODDITIES = """
 %shared = arith.constant 1 : i32

@@ -129,3 +129,18 @@ def test_a_brace_at_the_depth_of_a_body_is_astray(row):
 """)
 def test_repair(program):
     assert_diagnostics(program)
+
+
+def test_a_doubled_brace_does_not_part_a_clause_from_its_op():
+    [found] = assert_diagnostics("""
+        ivy.class @C {
+            ivy.object-prop size
+            get {
+            }
+            «syntax:}»
+            set (%new: i8) {
+                func.return %new : i8
+            }
+        }
+    """)
+    assert found.message == "this `}` closes no region"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mie_lsp.analysis.nameless_line import NOT_AN_OPERATION
+from mie_lsp.analysis.nameless_line import not_an_operation
 from mie_lsp.analysis.op_names import unknown_dialect
 from mie_lsp.analysis.placement import has_place
 from mie_lsp.analysis.reading import Reading
@@ -96,7 +96,7 @@ class FormBuilder(NamedTuple):
                 dialects.append((note.name, unknown_dialect(note, self.registry)))
             elif type(note) is Fault and index >= len(self.label_notes):  # A label has its own.
                 faults.append(note)
-        faults += [Fault("syntax", t, t, NOT_AN_OPERATION) for t in parsed.foreign_lines]
+        faults += map(not_an_operation, parsed.foreign_lines)
         regions = {region.token: region for region in reading.regions}
         return Form(
             style=head.style,

@@ -10,7 +10,7 @@ from mie_lsp.analysis.form_cache import Defect, FormCache
 from mie_lsp.ir.forms import Form
 from mie_lsp.ir.nodes import Block, Op, Region
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.syntax.lines import OPENS, is_clause, last_joined, next_marked
+from mie_lsp.syntax.lines import CLOSES, OPENS, is_clause, last_joined, next_marked
 from mie_lsp.syntax.nesting import Nesting
 from mie_lsp.syntax.skeleton import hollow
 from mie_lsp.text import LINE_ENDS, split_lines
@@ -111,6 +111,8 @@ class Lowering:
 
     def _clause_after(self, row: int, end: int) -> int | None:
         marked = next_marked(self.marks, row, end)
+        if marked < end and self.marks[marked] == CLOSES and self.nesting.is_stray(marked):
+            marked = next_marked(self.marks, marked + 1, end)
         if is_clause(self.marks, marked, end) and all(map(self._is_foreign, range(row, marked))):
             return marked
         return None
@@ -185,6 +187,7 @@ def _cut(lines: list[str], opens: bool) -> str:
     for index, line in enumerate(lines):
         if len(line) > room:
             kept[index] = kept[index][:room].ljust(min(room, len(line.rstrip(LINE_ENDS)) - 1)) + "`"
+            del kept[index + 1 :]
             break
         room -= len(line)
     return "\\\n".join(kept) + (" {\n" if opens else "\n")

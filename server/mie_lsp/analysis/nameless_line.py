@@ -7,7 +7,7 @@ from mie_lsp.ir.forms import Fault
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
-NOT_AN_OPERATION = "expected an operation such as `dialect.op`, a label or `}`, found `{found}`"
+_NOT_AN_OPERATION = "expected an operation such as `dialect.op`, a label or `}`, found `{found}`"
 
 
 def missing_name(cursor: Cursor) -> Fault:
@@ -18,14 +18,16 @@ def missing_name(cursor: Cursor) -> Fault:
     return _syntax(cursor.token, f"{expected}, found `{{found}}`")
 
 
+def not_an_operation(first: Token) -> Fault:
+    return _syntax(first, "this `}` closes no region" if first.text == "}" else _NOT_AN_OPERATION)
+
+
 def read_invalid_line(cursor: Cursor) -> tuple[Fault, tuple[Token, ...]]:
     """The line's fault and its results. The cursor moves past the results."""
     first = cursor.token
-    if first.text == "}":
-        return _syntax(first, "this `}` closes no region"), ()
     end = _end_of_results(cursor) if first.kind in kinds.REGISTERS else None
     if end is None:
-        return _syntax(first, NOT_AN_OPERATION), ()
+        return not_an_operation(first), ()
     results = tuple(t for t in cursor.tokens[cursor.index : end] if t.kind in kinds.REGISTERS)
     cursor.advance()
     while cursor.sees(",") and cursor.peek().kind in kinds.REGISTERS:

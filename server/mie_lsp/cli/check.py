@@ -128,8 +128,7 @@ class _Report:
         if outcome.failure:
             self._failures.append({"file": outcome.name, "message": outcome.failure})
             complain(outcome.name, outcome.failure)
-            return
-        self._checked += 1
+        self._checked += not outcome.failure
         self._fixed += outcome.is_fixed
         self._counts += outcome.counts
         self._is_cut_short |= outcome.is_cut_short
@@ -175,21 +174,38 @@ def _projects() -> Projects:
 def _check(options: _Options, file: Input) -> _Outcome:
     _log.debug("checking %r", file.name)
     outcome = _Outcome(file.name)
+    # The analysis logs an internal error and goes on. The file must not pass as sound for that.
+    alarm = _Alarm(outcome)
+    logging.getLogger("mie_lsp").addHandler(alarm)
     try:
-        if options.fix:
-            document, outcome.is_fixed = fix(file, _projects())
-        else:
-            document = file.open(_projects())
+        _fill(outcome, options, file)
     except UnreadableFile as error:
         outcome.failure = str(error)
-        return outcome
+    finally:
+        logging.getLogger("mie_lsp").removeHandler(alarm)
+    return outcome
+
+
+class _Alarm(logging.Handler):
+    def __init__(self, outcome: _Outcome) -> None:
+        super().__init__(logging.ERROR)
+        self.outcome = outcome
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.outcome.failure = f"not checked in full: {record.getMessage()}"
+
+
+def _fill(outcome: _Outcome, options: _Options, file: Input) -> None:
+    if options.fix:
+        document, outcome.is_fixed = fix(file, _projects())
+    else:
+        document = file.open(_projects())
     at_most = None if options.verify else limits.DIAGNOSTICS
     severities = _severities(options, document.project)
     diagnostics = diagnose(document.analyse(), severities, at_most, document.expectations)
     outcome.entries = [_entry(options, file.name, each, document.text) for each in diagnostics]
     outcome.counts.update(each.severity for each in diagnostics[:at_most])
     outcome.is_cut_short = outcome.counts.total() < len(diagnostics)
-    return outcome
 
 
 def _severities(options: _Options, project: Project) -> Severities:

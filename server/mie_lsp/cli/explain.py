@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from mie_lsp.cli.inputs import CANNOT_RUN, complain, report_mistakes
-from mie_lsp.diagnostics import BAD_CONFIG
+from mie_lsp.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING
 from mie_lsp.features.explain import explain, explainable_names
 from mie_lsp.features.markup import Paragraph, to_plain_text
 from mie_lsp.spelling import did_you_mean, nearest
@@ -16,7 +16,7 @@ SUMMARY = "describe an op, a type, an attribute, a trait, a dialect or a diagnos
 
 _BAD_CONFIG = (
     Paragraph(f"`{BAD_CONFIG}` (error)"),
-    Paragraph("`mie.toml` or a dialect file has a mistake. All that it does not touch applies."),
+    Paragraph(BAD_CONFIG_MEANING),
 )
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mie_lsp.diagnostics import Diagnostic
 from mie_lsp.ir.nodes import Module
-from mie_lsp.syntax.lines import code_of
-from mie_lsp.syntax.marks import KEYWORD, end_of_code, is_continued, marked_codes, passage
+from mie_lsp.syntax.lines import code_of, end_of_code
+from mie_lsp.syntax.marks import KEYWORD, is_continued, marked_codes, passage
 from mie_lsp.text import BLANKS, BOM, Edit, Span, Text
 from mie_lsp.workspace.expectations import UNMET
 

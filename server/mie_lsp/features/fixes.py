@@ -18,8 +18,8 @@ from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Block, Module, Op
 from mie_lsp.spelling import nearest
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.syntax.lines import SEPARATOR
-from mie_lsp.syntax.marks import end_of_code, marked_codes, passage
+from mie_lsp.syntax.lines import SEPARATOR, end_of_code
+from mie_lsp.syntax.marks import marked_codes, passage
 from mie_lsp.text import BLANKS, BOM, Edit, Position, Span
 from mie_lsp.workspace.analysis import Analysis
 

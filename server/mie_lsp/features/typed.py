@@ -17,8 +17,8 @@ from mie_lsp.features.surroundings import as_meant
 from mie_lsp.ir.nodes import Module, Op, Region
 from mie_lsp.ir.walk import locate, statements_at
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.syntax.lines import code_of
-from mie_lsp.syntax.marks import end_of_code, is_continued
+from mie_lsp.syntax.lines import code_of, end_of_code
+from mie_lsp.syntax.marks import is_continued
 from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.tokens import Token
 from mie_lsp.text import BLANKS, Position, Span

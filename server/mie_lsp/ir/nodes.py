@@ -40,7 +40,7 @@ class Statement:
         return f"@{text[1:-1]}" if token.kind == STRING else text
 
     def row_of(self, token: Token) -> int:
-        return self.row + token.line
+        raise NotImplementedError
 
     def span_of(self, token: Token, last: Token | None = None) -> Span:
         column = token.column + sum(map(len, self.values[token.first_slot : token.end_slot]))
@@ -127,6 +127,10 @@ class Block(Statement):
     def name(self) -> str | None:
         """None for an entry block with no label."""
         return self.text_of(self.form.label.name) if self.form.label else None
+
+    def row_of(self, token: Token) -> int:
+        # A region on a label's line is that of the op there, which knows how tall it is.
+        return self.ops[0].row_of(token) if token.region >= 0 else self.row + token.line
 
     def dominates(self, other: Block) -> bool:
         return self.dominator_order <= other.dominator_order < self.dominated_end
@@ -231,8 +235,8 @@ class Module:
         """From the op's first token to its last, or to the end of its last region."""
         form = op.form
         tokens = [t for t in form.tokens if not form.label or t.order > form.label.last.order]
-        if not tokens:
-            return Span.on_row(op.row, 0, 0)
+        # The op of a malformed label that holds a region has no tokens but the label's.
+        tokens = tokens or list(form.tokens)
         start, end = op.span_of(tokens[0], tokens[-1])
         last_row = op.row + op.height - 1
         if end.row < last_row:

@@ -76,6 +76,10 @@ class Protocol(LanguageServerProtocol):
             self._refuse(request_id, _Codes.InvalidRequest, f"the server is {state}")
         elif not self._is_initialized and method != types.INITIALIZE:
             self._refuse(request_id, _Codes.ServerNotInitialized, "send `initialize` first")
+        elif method == types.SHUTDOWN:
+            # pygls would cancel the requests that came before it.
+            self._shutdown = True
+            self._send_response(request_id, None)
         elif method not in self.fm.features and method not in self.fm.builtin_features:
             self._refuse(request_id, _Codes.MethodNotFound, f"there is no method {method}")
         else:

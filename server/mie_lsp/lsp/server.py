@@ -9,15 +9,33 @@ import sys
 from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
-from mie_lsp.lsp import lifecycle, navigation, reading
+from mie_lsp.lsp import (
+    actions,
+    completion,
+    formatting,
+    graph,
+    lifecycle,
+    navigation,
+    projects,
+    reading,
+    rename,
+    symbols,
+)
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.transport import start_reading
 from mie_lsp.workspace.memory import collector
 
 _HANDLERS = (
     lifecycle,
+    projects,
     navigation,
+    symbols,
     reading,
+    completion,
+    rename,
+    actions,
+    formatting,
+    graph,
 )
 
 

@@ -48,10 +48,15 @@ def code_of(line: str) -> str:
     line = line.strip(_SPACE)
     if '"' not in line and ";" not in line:
         return line
+    end = end_of_code(line)
+    return line[: end + 1] if line.startswith('"', end) else line[:end].rstrip(BLANKS)
+
+
+def end_of_code(line: str) -> int:
+    """The column of the comment, or of a string that is left open, or else the line's length."""
     match = _code(line)
     assert match
-    end = match.end()
-    return line[: end + 1] if line.startswith('"', end) else line[:end].rstrip(BLANKS)
+    return match.end()
 
 
 def indentation(line: str) -> int:

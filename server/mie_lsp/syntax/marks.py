@@ -6,11 +6,10 @@ import re
 from collections.abc import Sequence
 
 from mie_lsp.diagnostics import CODES
-from mie_lsp.syntax.lines import JOINS, code_of, mark_lines
+from mie_lsp.syntax.lines import JOINS, code_of, end_of_code, mark_lines
 
 KEYWORD = "expect:"
 
-_code = re.compile(r'(?:[^";]++|"(?:[^"\\]|\\.)*+")*+').match
 _mark = re.compile(rf"(?<!;);++\s*+{KEYWORD}")
 _next_code = re.compile(r"\s*+(,\s*+)?([A-Za-z][A-Za-z0-9_-]*+)").match
 _is_directive = re.compile(r";++\s*+(?:RUN|CHECK)[\w{}-]*+:").match
@@ -34,13 +33,6 @@ def marked_codes(line: str) -> list[tuple[int, str]]:
             codes.append((code.start(2), code[2]))
             at = code.end()
     return codes
-
-
-def end_of_code(line: str) -> int:
-    """The column of the comment, or of a string that is left open, or else the line's length."""
-    match = _code(line)
-    assert match
-    return match.end()
 
 
 def passage(lines: Sequence[str], row: int) -> tuple[int, int]:

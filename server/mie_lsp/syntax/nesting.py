@@ -19,19 +19,24 @@ from mie_lsp.syntax.lines import (
 _Brace = tuple[int, int, int]
 """The first and last row of a line with its continuations, and its OPENS and CLOSES marks."""
 
+Repair = tuple[int, int]
+"""An entry of `Nesting.ends` that has no `}`; or the row of a stray `}`, twice."""
+
 
 @dataclass
 class Nesting:
     ends: dict[int, int] = field(default_factory=dict)
     """For each row that ends in a region's `{`, the row after the region's body."""
-    repairs: dict[int, int] = field(default_factory=dict)
-    """The entries of `ends` that have no `}`; and the row of each stray `}`, mapped to itself."""
+    repairs: set[Repair] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self._repaired_rows = sorted(self.repairs)
+        self._repaired_rows = sorted(row for row, _ in self.repairs)
 
     def is_closed(self, row: int) -> bool:
-        return self.repairs.get(row, row) == row
+        return (row, self.ends[row]) not in self.repairs
+
+    def is_stray(self, row: int) -> bool:
+        return (row, row) in self.repairs
 
     def has_repair(self, start: int, end: int) -> bool:
         rows = self._repaired_rows
@@ -41,7 +46,7 @@ class Nesting:
         """Whether every region that begins or ends in these rows lies within them."""
         closers: set[int] = set()
         for first, last, mark in _braces(marks, start, end):
-            if mark & CLOSES and first not in closers and first not in self.repairs:
+            if mark & CLOSES and first not in closers and not self.is_stray(first):
                 return False
             if mark & OPENS:
                 if self.ends[last] + self.is_closed(last) > end:
@@ -96,7 +101,7 @@ class _Repair:
         self.left_open, self.astray = left_open, astray
         self.stack: list[tuple[int, int]] = []  # the row and the indentation of each open `{`
         self.ends: dict[int, int] = {}
-        self.repairs: dict[int, int] = {}
+        self.repairs: set[Repair] = set()
 
     def run(self, braces: list[_Brace]) -> Nesting:
         lines, stack = self.lines, self.stack
@@ -124,7 +129,7 @@ class _Repair:
                     self._leave_open(first)
         if not stack or (self.astray and self._looks_astray(last, depth, reopens)):
             self.astray = max(0, self.astray - 1)
-            self.repairs[first] = first
+            self.repairs.add((first, first))
         else:
             self.ends[stack.pop()[0]] = first
 
@@ -167,11 +172,12 @@ class _Repair:
                 # With no line of the body after it, it starts a block of a region further out.
                 outer_label = min(outer_label, row)
             row = self._after_statement(row)
-        self.ends[opener] = self.repairs[opener] = min(row, outer_label)
+        self.ends[opener] = min(row, outer_label)
+        self.repairs.add((opener, self.ends[opener]))
 
     def _after_statement(self, row: int) -> int:
         while (row := last_joined(self.marks, row, self.end)) in self.ends:
-            if self.repairs.get(row, row) != row:
+            if (row, self.ends[row]) in self.repairs:
                 return self.ends[row]
             row = self.ends[row]
         return row + 1

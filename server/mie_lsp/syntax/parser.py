@@ -153,6 +153,9 @@ class _Flattener:
                 pending += [(child, depth) for child in reversed(children)]
             elif kind not in _EXTRAS and node.end_byte > node.start_byte:
                 token = self._token(node)
+                # Where no block may stand, the grammar reads `^name` as two tokens. It is one value.
+                if token.slot < 0 and self._is_in_value(node.start_byte):
+                    continue
                 tokens.append(token)
                 if kind == "unmatched":
                     flaws.append(Flaw(token, "`{found}` closes nothing"))
@@ -202,6 +205,9 @@ class _Flattener:
                 yield Flaw(brace, f"expected `{closer}` after this region")
             else:
                 yield Flaw(opener, f"expected `{closer}` to close this `{opener.text}`")
+
+    def _is_in_value(self, offset: int) -> bool:
+        return bisect_right(self.value_starts, offset) > bisect_right(self.value_ends, offset)
 
     def _token(self, node: Node) -> Token:
         start, end = node.byte_range

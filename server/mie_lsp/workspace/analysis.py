@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import count
 
 from mie_lsp import limits
 from mie_lsp.analysis.form_cache import forms_of
@@ -14,10 +15,14 @@ from mie_lsp.workspace.patch import patch
 from mie_lsp.workspace.splice import Change, Splicer
 from mie_lsp.workspace.units import FileAnalysis, Findings
 
+_revisions = count()
+
 
 class Analysis:
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
+        self.revision = next(_revisions)
+        """New after every change, and never that of another analysis."""
         self._start_over()
 
     def _start_over(self) -> None:
@@ -30,6 +35,7 @@ class Analysis:
 
     def follow(self, text: Text, unchanged: Unchanged) -> Iterator[None]:
         """Bring the ops in step with the text. It pauses now and then, and must run to its end."""
+        self.revision = next(_revisions)
         if self.refusal:
             unchanged = Unchanged(0, 0)
         self.refusal = None

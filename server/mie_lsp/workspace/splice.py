@@ -11,7 +11,7 @@ from mie_lsp.analysis.lowering import Lowering, Statements, fill
 from mie_lsp.ir.nodes import Module, Region
 from mie_lsp.ir.walk import offset_of
 from mie_lsp.syntax.lines import JOINS, SEPARATES, WORD, find_marks, mark_lines
-from mie_lsp.syntax.nesting import Nesting, pair_braces
+from mie_lsp.syntax.nesting import Nesting, Repair, pair_braces
 from mie_lsp.text import Text, Unchanged
 from mie_lsp.workspace.op_pool import OpPool
 from mie_lsp.workspace.region_rows import (
@@ -50,7 +50,7 @@ class Splicer:
     def __init__(self, module: Module, forms: FormCache) -> None:
         self.module, self.forms = module, forms
         self.marks = mark_lines(module.text.lines)
-        self.repairs: dict[Region, dict[int, int]] = {}
+        self.repairs: dict[Region, set[Repair]] = {}
         """For each file whose braces do not balance, by rows from its start."""
         module.files = [Region(None, 0, 1)]
 
@@ -132,31 +132,31 @@ class Splicer:
         return Change(region, cut.statements, added, last + growth - origin)
 
     def _new_pool(self, files: list[Region]) -> OpPool:
-        rows = (file.offset + row for file in files for row in self.repairs.get(file, ()))
+        rows = (file.offset + row for file in files for row, _ in self.repairs.get(file, ()))
         return OpPool(self._rows_before_edit, rows)
 
     def _keep_repairs(self, file: Region, nesting: Nesting) -> None:
         self.repairs.pop(file, None)
         if nesting.repairs:
             base = file.offset
-            self.repairs[file] = {row - base: end - base for row, end in nesting.repairs.items()}
+            self.repairs[file] = {(row - base, end - base) for row, end in nesting.repairs}
 
     def _with_changed_repairs(
         self, file: Region, nesting: Nesting, start: int, end: int
     ) -> tuple[int, int]:
         """Widen the damage to every brace that is now blamed, or no longer, or for other rows."""
         base, growth = file.offset, self._damage.growth
-        new = dict(nesting.repairs)
+        new = set(nesting.repairs)
         low, high = start, end
-        for row, until in self.repairs.get(file, {}).items():
+        for row, until in self.repairs.get(file, ()):
             row, until = row + base, until + base
             is_touched = start <= row < end or (start <= until <= end and until != row)
-            moved = [each + growth * (each >= end) for each in (row, until)]
-            if not is_touched and new.get(moved[0]) == moved[1]:
-                del new[moved[0]]
+            moved = (row + growth * (row >= end), until + growth * (until >= end))
+            if not is_touched and moved in new:
+                new.remove(moved)
             else:
                 low, high = min(low, row), max(high, until, row + 1)
-        for row, until in new.items():
+        for row, until in new:
             stop = max(until, row + 1)
             low, high = min(low, row), max(high, stop - growth if stop > end + growth else end)
             if row >= end + growth:

@@ -1,0 +1,81 @@
+"""What the fuzzer runs. Each target takes any bytes, and fails on any fault of ours."""
+
+import logging
+import tomllib
+from pathlib import Path
+
+from mie_lsp.analysis.form_cache import forms_of
+from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
+from mie_lsp.ir.walk import statements_between
+from mie_lsp.syntax.parser import parse
+from mie_lsp.syntax.skeleton import hollow, with_literals
+from mie_lsp.text import Text
+from mie_lsp.workspace.analysis import analyse
+from mie_lsp.workspace.report import diagnose
+from tests.support import ROOT
+
+
+class Reraise(logging.Handler):
+    """The server logs an internal error and goes on, which would hide it from a test."""
+
+    def emit(self, record):
+        raise AssertionError(record.getMessage())
+
+
+def parser(data):
+    source = data.decode("utf-8", "surrogateescape")
+    skeleton, values = hollow(source)
+    assert len(hollow(skeleton)[1]) == len(values)
+    assert hollow(with_literals(skeleton, values))[0] == skeleton
+    orders = [token.order for token in parse(skeleton).tokens]
+    assert orders == sorted(set(orders))
+
+
+def analysis(data, registry=None):
+    source = data.decode("utf-8", "surrogateescape")
+    forms_of.cache_clear()
+    result = analyse(source, registry or builtin_registry())
+    text = Text(source)
+    for diagnostic in diagnose(result):
+        for start, end in (diagnostic.span, *(related.span for related in diagnostic.related)):
+            assert start <= end
+            assert end.column <= len(text.line(end.row)), diagnostic
+    for statement in statements_between(result.module, 0, len(text.lines)):
+        for token, span in statement.token_spans():
+            assert text.slice(span) == statement.text_of(token)
+
+
+def dialect(data):
+    try:
+        table = tomllib.loads(data.decode())
+    except (ValueError, RecursionError):
+        return
+    registry = Registry([DialectFile(Path("fuzzed.toml"), table)], base=builtin_registry())
+    assert all(error.message for error in registry.errors)
+    for definition in set(registry.ops.values()) - set(builtin_registry().ops.values()):
+        analysis(definition.example.encode(), registry)
+
+
+def _examples():
+    return [definition.example for definition in builtin_registry().ops.values()]
+
+
+def _programs():
+    return [*_examples(), *(p.read_text("utf-8") for p in ROOT.glob("examples/**/*.mie"))]
+
+
+def _one_op_dialects():
+    for path in [*ROOT.glob("server/**/builtin/*.toml"), *ROOT.glob("examples/**/*.toml")]:
+        head, *ops = path.read_text("utf-8").split("\n[ops.")
+        yield from (
+            f"{head}\n[ops.{op}" if len(head) < 1500 else f"{head.split('[')[0]}\n[ops.{op}"
+            for op in ops
+        )
+
+
+TARGETS = {
+    "parser": (parser, _programs),
+    "analysis": (analysis, _programs),
+    "dialect": (dialect, _one_op_dialects),
+}
+"""Each with the texts to start from."""

@@ -1,0 +1,128 @@
+"""Random valid programs, which know where their uses are."""
+
+import re
+from itertools import count
+
+from mie_lsp.text import Span
+
+TYPES = ["i1", "i32", "index", "f32", "ptr", "!ivy.id"]
+_USE = re.compile("«(.*?)\\|(.*?)»")
+
+
+class Generator:
+    """Marks each use of a register as `«name|type»`."""
+
+    def __init__(self, rng):
+        self.rng, self.numbers, self.lines = rng, count(), []
+
+    def fresh(self, sigil="%"):
+        return f"{sigil}{self.rng.choice(['', 'v', 'a.b-', '_'])}{next(self.numbers)}"
+
+    def emit(self, depth, line):
+        comment = self.rng.choice(["", "", "", "", " ; é {", '\t; "😀'])
+        self.lines.append("\t" * depth + line + comment)
+
+    def module(self):
+        self.emit(0, "builtin.module {")
+        names = [f"@f{number}" for number in range(self.rng.randint(1, 3))]
+        for name in names:
+            self.function(name, names)
+        self.emit(0, "}")
+        return self.lines
+
+    def function(self, name, callees):
+        scope = [(self.fresh(), type_) for type_ in TYPES]
+        parameters = ", ".join(f"{register}: {type_}" for register, type_ in scope)
+        self.callees = callees
+        self.emit(1, f"func.func {name}({parameters}) -> i32 {{")
+        for _ in range(self.rng.randint(0, 2)):
+            self.ops(2, scope)
+            self.diamond(scope)
+        self.ops(2, scope)
+        self.emit(2, f"func.return {self.use(scope, 'i32')} : i32")
+        self.emit(1, "}")
+
+    def diamond(self, scope):
+        side, join, type_ = self.fresh("^"), self.fresh("^"), self.rng.choice(TYPES)
+        direct = f"{join}({self.use(scope, type_)}: {type_})"
+        self.emit(2, f"cf.br-cond {self.use(scope, 'i1')}, {side}, {direct}")
+        self.emit(1, f"{side}:")
+        local = list(scope)
+        self.ops(2, local)
+        self.emit(2, f"~cf.br [ {join}:({self.use(local, type_)}: {type_}) ] : () -> ()")
+        self.emit(1, f"{join}({self.define(scope, type_)}: {type_}):")
+
+    def use(self, scope, type_):
+        return f"«{self.rng.choice([name for name, each in scope if each == type_])}|{type_}»"
+
+    def define(self, scope, type_):
+        scope.append((self.fresh(), type_))
+        return scope[-1][0]
+
+    def ops(self, depth, scope):
+        for _ in range(self.rng.randint(1, 4)):
+            if depth < 5 and self.rng.random() < 0.25:
+                self.rng.choice([self.condition, self.loop])(depth, scope)
+            else:
+                text, result = self.simple_op(scope)
+                self.emit(depth, f"{self.define(scope, result)} = {text}" if result else text)
+
+    def simple_op(self, scope):
+        rng, any_type = self.rng, self.rng.choice(TYPES)
+        integer = rng.choice(["i32", "index"])
+        a, b, pointer = self.use(scope, integer), self.use(scope, integer), self.use(scope, "ptr")
+        value, receiver = self.use(scope, any_type), self.use(scope, "!ivy.id")
+        arguments = ", ".join(self.use(scope, type_) for type_ in TYPES)
+        return rng.choice(
+            [
+                (f"arith.constant {rng.randint(-9, 999)} : {integer}", integer),
+                ("~arith.constant() {value = 1e+06 : f32} : () -> f32", "f32"),
+                (f"arith.addi {a}, {b} : {integer}", integer),
+                (f"~arith.addi({a}, {b}) : ({integer}, {integer}) -> {integer}", integer),
+                (f"arith.cmpi {rng.choice(['eq', 'ult'])} {a}, {b} : {integer}", "i1"),
+                (f"ptr.alloca {rng.choice(['#ivy.id', 'memref<4*?*i8>'])}", "ptr"),
+                (f"ptr.load {pointer} : ptr -> {any_type}", any_type),
+                (f"ptr.store {value}, {pointer} : {any_type}, ptr", None),
+                (f"ivy.mul {receiver}, {value} : (!ivy.id, {any_type}) -> !ivy.id", "!ivy.id"),
+                (
+                    f"func.call {rng.choice(self.callees)}({arguments}) : ({', '.join(TYPES)}) -> i32",
+                    "i32",
+                ),
+            ]
+        )
+
+    def condition(self, depth, scope):
+        type_, result = self.rng.choice(TYPES), self.fresh()
+        self.emit(depth, f"{result} = scf.if {self.use(scope, 'i1')} -> {type_} {{")
+        for closer in ("} else {", "}"):
+            self.yielding(depth + 1, list(scope), type_)
+            self.emit(depth, closer)
+        scope.append((result, type_))
+
+    def loop(self, depth, scope):
+        type_, result, inner = self.rng.choice(TYPES), self.fresh(), list(scope)
+        # The bounds state no type, so a wrong first one would be blamed on the second.
+        lower = next(name for name, each in scope if each == "index")
+        bounds = f"{lower} to {self.use(scope, 'index')} step {self.use(scope, 'index')}"
+        carried = f"iter-args({self.define(inner, type_)} = {self.use(scope, type_)})"
+        counter = self.define(inner, "index")
+        self.emit(depth, f"{result} = scf.for {counter} = {bounds} {carried} -> ({type_}) {{")
+        self.yielding(depth + 1, inner, type_)
+        self.emit(depth, "}")
+        scope.append((result, type_))
+
+    def yielding(self, depth, scope, type_):
+        self.ops(depth, scope)
+        self.emit(depth, f"scf.yield {self.use(scope, type_)} : {type_}")
+
+
+def valid_program(rng):
+    """The text, and the span and the type of each use in it."""
+    lines, uses = [], []
+    for row, line in enumerate(Generator(rng).module()):
+        while match := _USE.search(line):
+            uses.append((Span.on_row(row, match.start(), match.start() + len(match[1])), match[2]))
+            line = line[: match.start()] + match[1] + line[match.end() :]
+        lines.append(line)
+    ending = rng.choice(["\n", "\n", "\r\n", "\r"])
+    return ending.join(lines) + rng.choice([ending, ""]), uses

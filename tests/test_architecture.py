@@ -1,0 +1,95 @@
+"""The rules of docs/architecture.md that a program can check."""
+
+import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+
+import pytest
+
+from mie_lsp.dialects.registry import builtin_registry
+from tests.support import ROOT
+
+PACKAGE = ROOT / "server" / "mie_lsp"
+LAYERS = [
+    *["__init__", "limits", "spelling", "text", "diagnostics", "syntax", "ir", "dialects"],
+    *["analysis", "checks", "workspace", "features", "lsp", "cli", "__main__"],
+]
+ONLY_IMPORTER = {
+    "tree_sitter": "syntax",
+    "tree_sitter_toml": "syntax",
+    "pygls": "lsp",
+    "lsprotocol": "lsp",
+}
+TREES = {
+    ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
+    for path in sorted(PACKAGE.rglob("*.py"))
+}
+
+
+def imports(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def own_imports(tree):
+    """The modules of this package that a module imports."""
+    for name in imports(tree):
+        if name.startswith("mie_lsp."):
+            name = name.removeprefix("mie_lsp.")
+            yield name if name in TREES else name.rpartition(".")[0] or "__init__"
+
+
+def layer(module):
+    return LAYERS.index(module.partition(".")[0])
+
+
+def test_each_layer_imports_only_from_those_above_it():
+    upward = [
+        (module, imported)
+        for module, tree in TREES.items()
+        for imported in own_imports(tree)
+        if layer(imported) > layer(module)
+    ]
+    assert upward == []
+
+
+def test_no_modules_import_each_other():
+    graph = {module: set(own_imports(tree)) for module, tree in TREES.items()}
+    assert set(TopologicalSorter(graph).static_order()) >= set(TREES)
+
+
+@pytest.mark.parametrize(("library", "owner"), ONLY_IMPORTER.items())
+def test_a_library_has_one_importer(library, owner):
+    importers = {
+        module.partition(".")[0]
+        for module, tree in TREES.items()
+        if any(name.partition(".")[0] == library for name in imports(tree))
+    }
+    assert importers == {owner}
+
+
+def test_python_names_no_op():
+    names = set(builtin_registry().ops)
+    mentions = [
+        (module, node.value)
+        for module, tree in TREES.items()
+        for node in ast.walk(tree)
+        # The table of diagnostic codes holds example programs.
+        if module != "diagnostics" and isinstance(node, ast.Constant) and node.value in names
+    ]
+    assert mentions == []
+
+
+def test_only_serving_imports_the_protocol():
+    code = (
+        "import sys, importlib, mie_lsp.cli.main as main\n"
+        "for name in main.COMMANDS: importlib.import_module(f'mie_lsp.cli.{name}')\n"
+        "print([name for name in ('lsprotocol', 'pygls') if name in sys.modules])"
+    )
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout == "[]\n"

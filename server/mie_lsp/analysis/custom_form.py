@@ -173,8 +173,8 @@ class _Assembly:
             self.reading.stated_results[part.name] = tuple(m.type if m else None for m in mentions)
         total = sum(map(len, self.reading.stated_results.values()))
         if named and named != total:
-            message = f"expected {counted(total, 'result')}, found {counted(named, 'name')}"
-            self.reading.note_miscount(message)
+            expected = f"{counted(total, 'result')} for `{self.name.text}`"
+            self.reading.note_miscount(f"expected {expected}, found {counted(named, 'name')}")
 
     def _unstated_count(self, part: Part, named: int, results: tuple[Part, ...]) -> int:
         tie = part.constraint.tie

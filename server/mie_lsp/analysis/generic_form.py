@@ -8,7 +8,7 @@ from itertools import cycle
 from mie_lsp.analysis.reading import Reading, describe_count, share_out
 from mie_lsp.dialects.attribute_reader import read_dictionary
 from mie_lsp.dialects.cursor import Cursor
-from mie_lsp.dialects.generic_layout import leaders, turns
+from mie_lsp.dialects.generic_layout import leaders, turns, untold
 from mie_lsp.dialects.matcher import A_REGION, A_REGISTER, read_successor
 from mie_lsp.dialects.type_reader import read_parenthesized, read_type_list
 from mie_lsp.ir.definitions import OpDefinition, Part, Role
@@ -82,9 +82,11 @@ def _parts(reading: Reading, definition: OpDefinition, role: Role, count: int) -
     parts = definition.with_role(role)
     shares = share_out(count, parts)
     if shares is None:
-        reading.note_miscount(f"expected {describe_count(parts, role)}, found {count}")
+        expected = describe_count(parts, role)
+        reading.note_miscount(f"expected {expected} for `{definition.name}`, found {count}")
         return []
-    if role in ("operand", "successor") and sum(not part.is_fixed for part in parts) > 1:
+    has_several = role in ("operand", "successor") and sum(not p.is_fixed for p in parts) > 1
+    if has_several and len(untold(definition, role)) <= 1:
         return [*_counted_parts(reading, definition, role, count)]
     from_front = _spread(parts, shares)
     if role == "result":

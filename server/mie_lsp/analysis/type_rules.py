@@ -54,7 +54,7 @@ def describe(constraint: Constraint) -> str:
 
 
 def _effective(stated: Type | None, actual: Type) -> Type:
-    return actual if stated is None or stated is UNKNOWN else stated
+    return actual if stated is None else stated
 
 
 class _Solver:
@@ -125,6 +125,11 @@ class _Solver:
             return self.form.style != "generic" and part.name in self.definition.in_format
         if part.role == "region":
             return all(region.part for region in self.form.regions)
+        if part.role == "successor":
+            return all(successor.part for successor in self.form.successors)
+        if part.role == "operand":
+            arguments = sum(len(successor.arguments) for successor in self.form.successors)
+            return sum(operand.part is None for operand in self.form.operands) <= arguments
         attribute = self.form.attributes.get(part.name) if part.role == "attribute" else None
         return attribute is None or attribute.kind != "error"
 
@@ -185,7 +190,8 @@ class _Solver:
         return None
 
     def _fault(self, part: Part, token: Token, expected: str, found: Type) -> Fault:
-        subject = f"the {part.role} `{part.name}` of `{self.name.text}`"
+        named = "" if part.name in (part.role, f"{part.role}s") else f" `{part.name}`"
+        subject = f"the {part.role}{named} of `{self.name.text}`"
         message = f"expected {expected} for {subject}, found `{found}`"
         return Fault("type-mismatch", token, token, message)
 

@@ -16,9 +16,9 @@ from mie_lsp.ir.formats import Choice, Element, Keyword, Message, Repeat, Return
 
 def ambiguity(graph: FormatGraph) -> str | None:
     """What is wrong and what to write, if anything is."""
+    if message := next(filter(None, map(_empty_path, graph.decisions)), None):
+        return message
     for decision in graph.decisions:
-        if message := _empty_path(decision):
-            return message
         if clash := _clash(decision):
             taker, owner = (spelled(edge.element) for edge in clash)
             return (

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
-from operator import and_, or_
+from functools import partial, reduce
+from operator import and_, eq, or_
 
 from mie_lsp.dialects.ambiguity import ambiguity
 from mie_lsp.dialects.format_graph import FormatGraph, nodes_before
@@ -15,6 +15,7 @@ from mie_lsp.ir.formats import (
     Dictionary,
     Element,
     Format,
+    Keyword,
     Repeat,
     Returns,
     Types,
@@ -23,6 +24,7 @@ from mie_lsp.ir.formats import (
     names_in,
 )
 
+_CLOSERS = {"(": ")", "[": "]"}
 _Names = Callable[[Element], Iterable[str]]
 
 
@@ -47,6 +49,7 @@ def format_faults(format_: Format, op: OpDefinition) -> Iterator[str]:
                 f"`type(${result.name})` in the format, outside any optional group, or give the "
                 'result one type, such as "i32" or "type(input)", or a `default`'
             )
+    yield from _unbalanced(format_)
     graph = FormatGraph(format_, op.parts)
     yield from _misplaced_parameters(graph, op, most)
     yield from _early_types(format_, set())
@@ -120,6 +123,23 @@ def _is_inferable(result: Part, op: OpDefinition, always_written: Counter[str]) 
     return source.is_fixed or source.name in always_written or not result.is_fixed
 
 
+def _unbalanced(format_: Format) -> Iterator[str]:
+    """Text whose brackets do not balance is a syntax error, whatever the format says."""
+    due: list[str] = []
+    for element in format_:
+        match element:
+            case Choice(options):
+                yield from (fault for option in options for fault in _unbalanced(option))
+            case Repeat(body):
+                yield from _unbalanced(body)
+            case Keyword(text) if text in _CLOSERS:
+                due.append(_CLOSERS[text])
+            case Keyword(text) if text in _CLOSERS.values() and (not due or due.pop() != text):
+                yield f"`{text}` closes nothing; open and close a bracket in the same group"
+    if due:
+        yield f"a bracket is not closed; add `{due[-1]}` in the same group"
+
+
 def _misplaced_parameters(
     graph: FormatGraph, op: OpDefinition, written: Counter[str]
 ) -> Iterator[str]:
@@ -147,7 +167,7 @@ def _misplaced_parameters(
                         f"the parameter `${name}` must be followed by its region `${region.name}`, "
                         "before any other; put the two in one group"
                     )
-            bypass = nodes_before(graph.start, Variable(name, is_list=False).__eq__)
+            bypass = nodes_before(graph.start, partial(eq, Variable(name, is_list=False)))
             if part.is_fixed and any(e.element == own for node in bypass for e in node.edges):
                 yield f"the format lets `${name}` be left out; give it `optional = true`"
 

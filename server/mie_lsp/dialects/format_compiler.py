@@ -43,7 +43,7 @@ _ADVICE = {
 }
 
 _pieces = re.compile(r"`[^`]*`|\$?[\w-]+|\S").findall
-_is_keyword = re.compile(r"(?:[A-Za-z_][A-Za-z0-9_-]*|->|<<|[-:=,*+?()\[\]<>])?").fullmatch
+_is_keyword = re.compile(r"(?:[A-Za-z_][A-Za-z0-9_-]*|->|<<|[-:=,*+?()\[\]<>%$^#!~@])?").fullmatch
 
 
 def compile_format(text: str, parts: Mapping[str, Part], key: Key) -> Format:
@@ -70,7 +70,7 @@ class _Compiler:
     def unexpected(self, piece: str) -> DefinitionError:
         if piece in self.parts and piece not in _ADVICE:
             return self.error(f"unexpected `{piece}`; write `${piece}`, or a keyword in backticks")
-        close = nearest(piece, (*_DIRECTIVES, "attr-dict"))
+        close = None if piece in _ADVICE else nearest(piece, (*_DIRECTIVES, "attr-dict"))
         advice = _ADVICE.get(piece, "put words and punctuation in backticks, and `$` before names")
         found = "backtick" if piece == "`" else f"`{piece}`"
         return self.error(f"unexpected {found}{did_you_mean(close) or f'; {advice}'}")
@@ -130,7 +130,7 @@ class _Compiler:
         if not _is_keyword(piece[1:-1]):
             raise self.error(
                 f"{piece} is not a keyword; write one word, or one of "
-                "`: = , - * + ? ( ) [ ] < > -> <<`, in each pair of backticks"
+                "`: = , - * + ? ( ) [ ] < > ->`, in each pair of backticks"
             )
         return (Keyword(piece[1:-1]),)
 
@@ -258,7 +258,7 @@ class _Compiler:
             return self.parts[piece[1:]]
         if f"${piece}" in names:
             raise self.error(f"write `${piece}`, with a `$`")
-        if piece[0] == "$" and (other := self.parts.get(piece[1:])):
+        if piece[:1] == "$" and (other := self.parts.get(piece[1:])):
             advice = f"; write `type({piece})`" if other.role == "result" else ""
             raise self.error(f"the {other.role} `{piece}` cannot stand here{advice}")
         advice = hint(piece, names) or "; declare it in `operands`, `attributes` or another table"

@@ -24,6 +24,11 @@ def leaders(op: OpDefinition, role: Role) -> dict[str, Part]:
     }
 
 
+def untold(op: OpDefinition, role: Role) -> list[Part]:
+    """One part for each number that nothing tells. The total can settle only one of them."""
+    return [part for part in dict.fromkeys(leaders(op, role).values()) if part.role == role]
+
+
 def turns(op: OpDefinition, role: Role) -> list[list[Part]]:
     """The parts that take turns in a repetition, as in `list($key `=` $value)`."""
     bodies = (each.body for each in elements_in(op.format or ()) if isinstance(each, Repeat))
@@ -40,10 +45,9 @@ def split_fault(op: OpDefinition) -> tuple[Part, str] | None:
             f"the results `{first.name}` and `{second.name}` cannot be told apart; "
             "let only one be optional or variadic"
         )
-    roles: tuple[Role, ...] = () if op.name[0] in "+*" else ("operand", "successor")
-    for role in roles:
-        free = [part for part in dict.fromkeys(leaders(op, role).values()) if part.role == role]
-        if len(free) > 1:
+    roles: tuple[Role, ...] = ("operand", "successor")
+    for role in () if op.name[0] in "+*" or op.allows_unsplit else roles:
+        if len(free := untold(op, role)) > 1:
             first, second = free[:2]
             advice = (
                 f'give one a `count`: "{first.name}" if they are as many, or a flag, a variadic '
@@ -53,7 +57,7 @@ def split_fault(op: OpDefinition) -> tuple[Part, str] | None:
             )
             return second, (
                 f"the generic form cannot tell where `{first.name}` ends and `{second.name}` "
-                f"begins; {advice}"
+                f"begins; {advice}; or leave that unchecked with `unsplit-generic = true`"
             )
     return None
 

@@ -36,7 +36,10 @@ STATUSES = {
     "user": "defined by a project's dialect file",
 }
 ENTRY_KEYS = ("summary", "status", "example")
-DIALECT_KEYS = ("name", *ENTRY_KEYS, "types", "attributes", "traits", "interfaces", "ops")
+DIALECT_KEYS = (*ENTRY_KEYS, "types", "attributes", "traits", "interfaces", "ops")
+FILE_KEYS = ("name", *DIALECT_KEYS, "dialects")
+TYPE_KEYS = (*ENTRY_KEYS, "parameters")
+ATTRIBUTE_KEYS = (*ENTRY_KEYS, "kind")
 OP_KEYS = (
     *ENTRY_KEYS,
     *SECTIONS,
@@ -49,6 +52,7 @@ OP_KEYS = (
     "calls",
     "signature",
     "fold",
+    "unsplit-generic",
     "legacy-words",
     "type-prefixed-format",
 )
@@ -70,29 +74,29 @@ _entry_name = re.compile(r"([+*]?)([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*)", re.A
 
 
 class Loader:
-    """Loads the entries of one file. Each method raises `DefinitionError` for a bad entry."""
+    """Loads the entries of one dialect. Each method raises `DefinitionError` for a bad entry."""
 
     def __init__(self, path: Path, root: Table) -> None:
         self.path = path
-        self.dialect = root.string("name")
+        self.dialect = root.key[-1] if root.key else root.string("name")
         if not is_word(self.dialect):
             raise root.error("name", 'expected the dialect\'s name, one word: `name = "toy"`')
         self.definition = Definition(name=self.dialect, **self._entry(root))
 
     def type(self, table: Table) -> TypeDefinition:
-        _allow_only(table, (*ENTRY_KEYS, "parameters"))
+        _allow_only(table, TYPE_KEYS)
         name = self._name(table)
         parameters = load_type_parameters(table, is_positional=name != types.MEMREF)
         return TypeDefinition(name=name, parameters=parameters, **self._entry(table))
 
     def attribute(self, table: Table) -> AttributeDefinition:
-        _allow_only(table, (*ENTRY_KEYS, "kind"))
+        _allow_only(table, ATTRIBUTE_KEYS)
         kind = table.string("kind", "any", VALUE_KINDS)
         return AttributeDefinition(name=self._name(table), kind=kind, **self._entry(table))
 
     def trait(self, table: Table) -> TraitDefinition:
         _allow_only(table, ENTRY_KEYS)
-        is_interface = table.key[0] == "interfaces"
+        is_interface = table.key[-2] == "interfaces"
         name = self._name(table)
         return TraitDefinition(name=name, is_interface=is_interface, **self._entry(table))
 
@@ -123,6 +127,7 @@ class Loader:
             calls=_attribute(table, "calls", parts, "symbol"),
             signature=_signature(table, parts, vocabulary),
             fold=_fold(table, parts),
+            allows_unsplit=table.boolean("unsplit-generic"),
             legacy_words=_legacy_words(table, format_ or ()),
             type_prefixed_format=_format(table, "type-prefixed-format", parts),
             **self._entry(table),
@@ -204,7 +209,7 @@ def _allow_only(entry: Table, keys: Collection[str]) -> None:
     for name, value in entry.data.items():
         # TOML reads `[ops.msg.send]` as a table `send` inside the op `msg`.
         if name not in keys and isinstance(value, dict) and not nearest(name, keys):
-            section, outer = entry.key
+            section, outer = ".".join(entry.key[:-1]), entry.key[-1]
             advice = f'if it is part of the name, write `[{section}."{outer}.{name}"]`'
             raise entry.error(name, f"unknown key `{name}`; {advice}")
     entry.allow_only(keys)

@@ -227,7 +227,11 @@ class Matcher:
         if kind == "float":
             return read_number(cursor, types.floating(64), may_state=False)
         if self.number_type is None and not sees_number(cursor) and _starts_attribute(first):
-            return read_attribute(cursor)
+            # It is of the wrong kind, and that is to be its only mistake.
+            attribute = read_attribute(cursor)
+            if cursor.accept(":"):
+                read_type_before_arrow(cursor)
+            return attribute
         return read_number(cursor, self.number_type, may_state=self.number_type is None)
 
 

@@ -33,7 +33,7 @@ KEYS: dict[Role, tuple[str, ...]] = {
 }
 TERMINATOR_RULES = ("never", "with-results", "always")
 ATTRIBUTE_KINDS = tuple(kind for kind in KINDS if kind != "symbol-name")
-TYPE_PARAMETER_KINDS = ("type", "integer", "string", "word", "enum")
+TYPE_PARAMETER_KINDS = ("type", "integer", "string", "word", "enum", "any")
 _MOST_PARTS = 100
 
 is_word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
@@ -151,7 +151,9 @@ def _with_kind(part: Part, table: Table, kinds: tuple[str, ...]) -> Part:
     kind = table.string("kind", "enum" if values else kinds[0], kinds)
     if (kind == "enum") != bool(values):
         raise DefinitionError(table.key, 'an enum, and nothing else, has `values = ["..."]`')
-    if not all(map(is_word, values)) or len(set(values)) < len(values):
+    # A type's parameter is a plain word, but an op's enum may have dotted cases.
+    words = values if kinds is TYPE_PARAMETER_KINDS else [w for v in values for w in v.split(".")]
+    if not all(map(is_word, words)) or len(set(values)) < len(values):
         raise table.error("values", "each value must be one word, and differ from the others")
     if kind in ("flag", "message") and part.is_variadic:
         raise table.error("variadic", f"an op has a {kind} at most once; drop `variadic`")

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from mie_lsp.dialects.errors import DefinitionError, FileError
-from mie_lsp.dialects.loader import DIALECT_KEYS, Loader, check_op
+from mie_lsp.dialects.loader import DIALECT_KEYS, FILE_KEYS, Loader, check_op
 from mie_lsp.dialects.table import Table
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import (
@@ -67,11 +68,15 @@ class Registry:
     def _open(self, files: Iterable[DialectFile]) -> Iterator[tuple[Loader, Table]]:
         for path, data in files:
             root = Table(data)
-            try:
-                yield Loader(path, root), root
-                root.allow_only(DIALECT_KEYS)
-            except DefinitionError as error:
-                self._note(path, error)
+            roots = [root]
+            with self._noting(path):
+                others = root.table("dialects")
+                roots += map(others.table, others)
+            for each in roots:
+                with self._noting(path):
+                    each.allow_only(FILE_KEYS if each is root else DIALECT_KEYS)
+                with self._noting(path):
+                    yield Loader(path, each), each
 
     def _type(self, loader: Loader, table: Table) -> TypeDefinition:
         definition = loader.type(table)
@@ -101,21 +106,19 @@ class Registry:
     def _load(
         self, loader: Loader, root: Table, section: str, load: Callable[[Table], _D]
     ) -> Iterator[tuple[str, _D]]:
-        try:
+        with self._noting(loader.path):
             entries = root.table(section)
-        except DefinitionError as error:
-            self._note(loader.path, error)
-            return
-        for name in entries:
-            try:
-                definition = load(entries.table(name))
-            except DefinitionError as error:
-                self._note(loader.path, error)
-            else:
-                yield definition.name, definition
+            for name in entries:
+                with self._noting(loader.path):
+                    definition = load(entries.table(name))
+                    yield definition.name, definition
 
-    def _note(self, path: Path, error: DefinitionError) -> None:
-        self.errors.append(FileError(path, error.key, error.message))
+    @contextmanager
+    def _noting(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except DefinitionError as error:
+            self.errors.append(FileError(path, error.key, error.message))
 
 
 @cache

@@ -122,6 +122,11 @@ def _part(part: Part) -> str:
             "takes " + ", ".join(f"`{p.name}: {p.constraint.text}`" for p in part.parameters)
         )
     facts += ["any number"] * part.is_variadic + ["optional"] * part.is_optional
+    if count := part.count:
+        counted = f"type({count.source}).{count.part}" if count.part else count.source
+        facts.append(f"as many as `{counted}`")
+    facts += ["need not dominate the op"] * (not part.must_dominate)
+    facts += ["named, not branched to"] * (not part.is_branch)
     facts += [f"`{part.default}` unless stated"] * bool(part.default) + [part.summary]
     return f"`{part.name}`" + ": " * any(facts) + "; ".join(filter(None, facts))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from mie_lsp.ir.formats import Format, written_names
-from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.types import UNKNOWN, Type, matches
 
 # The traits and interfaces that the checks implement.
 PURE = "builtin.pure"
@@ -60,7 +60,7 @@ class Constraint:
         return (
             not self.options
             or type_ is UNKNOWN
-            or type_ in self.options
+            or any(matches(option, type_) for option in self.options)
             or type_.name in self.options
             or (type_.is_integer and "integer" in self.options)
             or (type_.is_float and "float" in self.options)
@@ -127,6 +127,8 @@ class OpDefinition(Definition):
     signature: Type | str | None = None
     """A function's type, or the attribute that holds it."""
     fold: str | None = None
+    allows_unsplit: bool = False
+    """Whether the generic form may leave it open which part an operand or a successor is."""
     legacy_words: Mapping[str, str] = field(default_factory=dict)
     type_prefixed_format: Format | None = None
     """The form of the legacy spelling that has the result type for a dialect: `i32.constant`."""

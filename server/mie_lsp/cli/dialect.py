@@ -1,0 +1,92 @@
+"""`mie-lsp dialect list` and `mie-lsp dialect infer`"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterable
+
+from mie_lsp.cli import formats
+from mie_lsp.cli.inputs import (
+    CANNOT_RUN,
+    FOUND_ERRORS,
+    OK,
+    Input,
+    complain,
+    find_inputs,
+    input_of,
+    report_mistakes,
+    shown_name,
+)
+from mie_lsp.dialects.registry import Registry, builtin_registry
+from mie_lsp.features.draft import draft
+from mie_lsp.features.draft_text import to_toml
+from mie_lsp.ir.definitions import Definition
+from mie_lsp.spelling import counted
+from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.project import Projects
+
+SUMMARY = "list the known dialects, or draft a dialect file from unknown ops"
+
+_LIST = "list the built-in dialects, and those of the working folder's project"
+_INFER = "print a dialect file that defines the unknown ops, types and attributes of some IR"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+    actions.add_parser("list", help=_LIST, description=_LIST)
+    infer = actions.add_parser("infer", help=_INFER, description=_INFER)
+    infer.add_argument("paths", nargs="+", metavar="FILE", help="a file, a folder, or - for stdin")
+    infer.add_argument("--dialect", metavar="NAME", help="draft only this dialect")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    projects = Projects()
+    if arguments.action == "infer":
+        return _infer(find_inputs(arguments.paths, projects), arguments.dialect, projects)
+    _list(input_of("-").project(projects).registry)
+    return report_mistakes(projects)
+
+
+def _list(registry: Registry) -> None:
+    built_in = {each.path for each in builtin_registry().dialects.values()}
+    tables = (registry.ops, registry.types, registry.attributes, registry.traits)
+    rows = []
+    for name, dialect in sorted(registry.dialects.items()):
+        ops, types, *others = (_entries_of(name, table.values()) for table in tables)
+        entries = [dialect, *ops, *types, *(entry for each in others for entry in each)]
+        paths = dict.fromkeys(entry.path for entry in entries)
+        origins = ", ".join("built-in" if path in built_in else shown_name(path) for path in paths)
+        counts = (counted(len(ops), "op"), counted(len(types), "type"))
+        rows.append((name, *counts, origins, " ".join(dialect.summary.split())))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print(formats.one_line("  ".join(map(str.ljust, row, widths)).rstrip()))
+
+
+def _entries_of(dialect: str, definitions: Iterable[Definition]) -> list[Definition]:
+    distinct = dict.fromkeys(definitions)
+    return [each for each in distinct if each.name.lstrip("+*").startswith(f"{dialect}.")]
+
+
+def _infer(inputs: list[Input], only: str | None, projects: Projects) -> int:
+    sources: dict[Input, str] = {}
+    for each in inputs:
+        try:
+            sources[each] = each.read()
+        except UnreadableFile as error:
+            complain(each.name, error)
+    if not sources:
+        return CANNOT_RUN
+    registry = next(iter(sources)).project(projects).registry
+    data, errors = draft(list(sources.values()), registry, only)
+    if data:
+        print(to_toml(data), end="")
+    else:
+        complain(only or "dialect infer", "nothing in the input is unknown, so there is no draft")
+    if errors:
+        complain("dialect infer", f"the draft leaves {counted(len(errors), 'error')} to mend")
+    names = [each.name for each in sources]
+    for index, diagnostic in errors:
+        print(formats.concise(names[index], diagnostic), file=sys.stderr)
+    return CANNOT_RUN if len(sources) < len(inputs) else FOUND_ERRORS if errors else OK

@@ -1,0 +1,143 @@
+"""Whatever loads must read every text that its format allows, and survive any other."""
+
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+from mie_lsp.dialects.parts import ATTRIBUTE_KINDS
+from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
+from mie_lsp.features.explain import explain
+from mie_lsp.ir.formats import Choice, Keyword, Message, Repeat, Returns, Types, Variable
+from mie_lsp.workspace.analysis import analyse
+from mie_lsp.workspace.report import diagnose
+
+SEEDS = int(os.environ.get("MIE_DEFINITION_SEEDS", "8"))
+KEYWORDS = [",", ",", ":", "->", "to", "by", "=", "<<", ">"]
+TYPES = ["i32", "f32", "ptr", "memref<4*i8>", "!toy.box<i32, 2>", "?"]
+CONSTRAINTS = ["any", "any", "integer", "i32", "?", "memref", "!toy.box"]
+ITEMS = {
+    "operand": ["%a", "%b", "$x"],
+    "parameter": ["%p", "%q"],
+    "successor": ["^next", "^next(%a: i32)"],
+    "region": ["{\n}"],
+    "any": ["1", '"s"', "[1]", "i32"],
+    "integer": ["1"],
+    "float": ["1.5"],
+    "number": ["1", "1.5 : f32"],
+    "string": ['"s"'],
+    "array": ["[1, 2]"],
+    "type": TYPES,
+    "function-type": ["(i32) -> i32"],
+    "symbol": ["@f"],
+    "symbol-name": ["@g"],
+    "name": ["@f"],
+    "word": ["some"],
+    "message": ["some"],
+}
+
+
+def random_op(rng):
+    op, names, pieces = {}, [], []
+    for index in range(rng.randint(1, 5)):
+        name = f"n{index}"
+        section = rng.choice(["operands"] * 3 + ["results", "attributes", "successors", "regions"])
+        part = rng.choice([{}, {}, {"optional": True}, {"variadic": True}]).copy()
+        written = [f"${name}"] * (section != "results")
+        if section in ("operands", "results"):
+            part |= random_typing(rng, names, has_count=section == "operands" and bool(part))
+            written += ["`:`", f"type(${name})"] * (rng.random() < 0.5)
+        elif section == "attributes":
+            kind = rng.choice(ATTRIBUTE_KINDS)
+            part |= {"values": ["up", "down"]} if kind == "enum" else {"kind": kind}
+        elif section == "regions" and rng.random() < 0.6:
+            part["parameters"] = {f"p{index}": part | random_typing(rng, names, bool(part))}
+            written[:0] = [f"$p{index}"] * (rng.random() < 0.7)
+        op.setdefault(section, {})[name] = part
+        names.append(name)
+        text = " ".join([f"`{rng.choice(KEYWORDS)}`"] * (rng.random() < 0.6) + written)
+        wrappers = ["{}", "`(` {} `)`"] + ["({})?", "({} | `none`)"] * bool(part.get("optional"))
+        wrappers += ["({})*", "list({})", "({})?"] * bool(part.get("variadic"))
+        pieces.append(rng.choice(wrappers).format(text))
+    traits = ["pure", "terminator", "return", "function", "symbol-table", "graph-scope"]
+    return op | {"format": " ".join(pieces), "traits": rng.sample(traits, rng.randint(0, 2))}
+
+
+def random_typing(rng, names, has_count):
+    ties = [f"type({name}){part}" for name in names for part in ("", ".element", ".inputs")]
+    typing = {"type": rng.choice(CONSTRAINTS + ties)}
+    if has_count and names and rng.random() < 0.3:
+        typing["count"] = rng.choice([*names, *(f"type({name}).size" for name in names)])
+    return typing
+
+
+def words(rng, format_, op):
+    for element in format_:
+        match element:
+            case Keyword(text):
+                yield text
+            case Variable(name, is_list):
+                part = op.parts[name]
+                kind = part.kind if part.role == "attribute" else part.role
+                items = part.values or ITEMS.get(kind, [name])
+                yield ", ".join(rng.choices(items, k=rng.randint(0, 3) if is_list else 1))
+            case Types(is_list=True):
+                yield ", ".join(rng.choices(TYPES, k=rng.randint(1, 3)))
+            case Types() | Returns() | Message():
+                yield rng.choice(TYPES)
+            case Choice(options, is_optional):
+                yield from words(rng, rng.choice([*options, *[()] * is_optional]), op)
+            case Repeat(body, with_commas):
+                for index in range(rng.randint(with_commas, 3)):
+                    yield from [","] * (with_commas and index > 0)
+                    yield from words(rng, body, op)
+
+
+def generic(rng, op):
+    def some(items):
+        return rng.choices(items, k=rng.randint(0, 3))
+
+    operands = some(ITEMS["operand"])
+    values = [
+        value for kind in ("any", "number", "function-type", "symbol") for value in ITEMS[kind]
+    ]
+    entries = [f"{name} = {rng.choice(values)}" for name in op.parts if rng.random() < 0.5]
+    counts = {
+        role: len(op.with_role(role)) * (rng.random() < 0.8) for role in ("successor", "region")
+    }
+    return (
+        f"~toy.op({', '.join(operands)}) [{', '.join(['^next'] * counts['successor'])}] "
+        + f"({', '.join(rng.choices(ITEMS['region'], k=counts['region']))}) "
+        * bool(counts["region"])
+        + f"{{{', '.join(entries)}}} : ({', '.join(rng.choices(TYPES, k=len(operands)))}) "
+        f"-> ({', '.join(some(TYPES)[: len(op.with_role('result')) + 1])})"
+    )
+
+
+def codes(rng, line, registry):
+    results = rng.choice(["", "", "%r = ", "%r, %s = "])
+    source = f"func.func @f(%a: i32, %b: memref<4*i8>) {{\n{results}{line}\n^next:\n}}\n"
+    return [each.code for each in diagnose(analyse(source, registry))]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_random_definitions(seed, caplog):
+    rng, loaded = random.Random(seed), 0
+    for _ in range(40):
+        table = random_op(rng)
+        box = {"parameters": {"element": "type", "size": "integer"}}
+        data = {"name": "toy", "types": {"box": box}, "ops": {"op": table}}
+        registry = Registry([DialectFile(Path(), data)], builtin_registry())
+        if not (op := registry.ops.get("toy.op")):
+            continue
+        loaded += 1
+        assert explain("toy.op", registry)
+        for _ in range(5):
+            written = list(words(rng, op.format, op))
+            line = " ".join(["toy.op", *written])
+            assert "bad-form" not in codes(rng, line, registry), (table, line)
+            codes(rng, " ".join(["toy.op", *(w for w in written if rng.random() < 0.8)]), registry)
+            codes(rng, generic(rng, op), registry)
+    assert loaded
+    assert caplog.records == []

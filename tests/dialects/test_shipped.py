@@ -9,6 +9,7 @@ from jsonschema import Draft7Validator
 from mie_lsp.dialects import loader, parts
 from mie_lsp.dialects.folding import FOLD_RULES
 from mie_lsp.dialects.registry import Registry, builtin_files, builtin_registry
+from mie_lsp.features.constants import Constants
 from mie_lsp.ir.definitions import OpDefinition, TraitDefinition, TypeDefinition
 from mie_lsp.ir.forms import TypeMention
 from mie_lsp.ir.walk import ops_in
@@ -117,3 +118,13 @@ def test_the_reference_names_every_key_and_kind():
     names |= {key for keys in parts.KEYS.values() for key in keys}
     names |= {name.partition(".")[2] for name in builtin_registry().traits if "ivy" not in name}
     assert [name for name in sorted(names) if f"`{name}`" not in page] == []
+
+
+def test_every_qc_op_folds():
+    values = {}
+    for name in (name for name in REGISTRY.ops if name.startswith("qc.") and "__" not in name):
+        module = analysed(REGISTRY.ops[name].example, REGISTRY).module
+        (op,) = (op for op in ops_in(module.files) if op.name == name)
+        values[name] = Constants().of(op.results[0]).value
+    assert len(values) == 18
+    assert [values[f"qc.{name}"] for name in ("pow", "ln", "isinf", "signbit")] == [1024, 3, 0, 1]

@@ -11,7 +11,8 @@ with atheris.instrument_imports(include=["mie_lsp"]):
     from tests.fuzz.targets import TARGETS, Reraise
 
 WORDS = [
-    *"( ) [ ] { } < > -> : , = % ^ @ $ ! # ~ + * ? ` | {} void i1 i0 f32 0x 1.5 INF memref<".split(),
+    *"()[]{}<>:,=%^@$!#~+*?`|",
+    *["->", "{}", "void", "i1", "i0", "f32", "0x", "1.5", "INF", "memref<"],
     *[" {\n", "\n}", " \\\n", "\r", "; -----\n", "case {\n", "^b:", "sym_name", "#builtin.int<"],
     *["type(", "list(", ")?", ")*", "variadic = true", "optional = true", "attr-dict", "count = "],
 ]

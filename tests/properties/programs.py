@@ -73,6 +73,7 @@ class Generator:
         a, b, pointer = self.use(scope, integer), self.use(scope, integer), self.use(scope, "ptr")
         value, receiver = self.use(scope, any_type), self.use(scope, "!ivy.id")
         arguments = ", ".join(self.use(scope, type_) for type_ in TYPES)
+        callee = rng.choice(self.callees)
         return rng.choice(
             [
                 (f"arith.constant {rng.randint(-9, 999)} : {integer}", integer),
@@ -85,7 +86,7 @@ class Generator:
                 (f"ptr.store {value}, {pointer} : {any_type}, ptr", None),
                 (f"ivy.mul {receiver}, {value} : (!ivy.id, {any_type}) -> !ivy.id", "!ivy.id"),
                 (
-                    f"func.call {rng.choice(self.callees)}({arguments}) : ({', '.join(TYPES)}) -> i32",
+                    f"func.call {callee}({arguments}) : ({', '.join(TYPES)}) -> i32",
                     "i32",
                 ),
             ]

@@ -15,7 +15,11 @@ from mie_lsp import __version__
 
 COMMANDS = (
     "check",
+    "fmt",
+    "print",
+    "graph",
     "explain",
+    "dialect",
     "paths",
 )
 """Each is a module here with `SUMMARY`, `configure(parser)` and `run(arguments)`."""
@@ -25,6 +29,8 @@ _PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Imports make no garbage, and are quicker while the collector does not look for any.
+    gc.disable()
     try:
         words = list(sys.argv[1:] if argv is None else argv)
         parser = _parser(words)
@@ -35,8 +41,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
+        gc.freeze()
+        gc.enable()
         status: int = arguments.run(arguments)
         sys.stdout.flush()
+        # Python would otherwise take the IR apart, object by object, before it exits.
+        gc.freeze()
         return status
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -94,9 +104,7 @@ def _start_logging(arguments: argparse.Namespace, parser: argparse.ArgumentParse
 
 
 def _serve() -> int:
-    # The protocol's types take most of a second to import, so no command may pay for them. The
-    # import makes no garbage, and is quicker while the collector does not look for any.
-    gc.disable()
+    # The protocol's types take half a second to import, so no command may pay for them.
     from mie_lsp.lsp.server import serve
 
     serve()

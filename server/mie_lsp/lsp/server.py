@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import sys
 
@@ -23,7 +24,7 @@ from mie_lsp.lsp import (
 )
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.transport import start_reading
-from mie_lsp.workspace.memory import collector
+from mie_lsp.workspace.memory import hide_from_collector
 
 _HANDLERS = (
     lifecycle,
@@ -40,8 +41,9 @@ _HANDLERS = (
 
 
 def serve() -> None:
-    with collector.paused(builds_anew=True):
-        session = create_server()
+    session = create_server()
+    hide_from_collector()
+    gc.enable()
     asyncio.run(_serve(session))
 
 

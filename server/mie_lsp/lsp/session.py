@@ -22,12 +22,11 @@ from mie_lsp.lsp.view import View
 from mie_lsp.text import Encoding
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
-from mie_lsp.workspace.memory import collector
+from mie_lsp.workspace.memory import LINES_OF_A_BIG_TEXT, collector
 from mie_lsp.workspace.project import Project, Projects, mistakes_of
 
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
-_LINES_WORTH_COLLECTING = 2_000
 
 
 class Session(LanguageServer):
@@ -118,7 +117,7 @@ class Session(LanguageServer):
         if buffer := self.buffers.pop(key_of(uri), None):
             self.send_diagnostics(buffer.uri, None, [])
             finished = buffer.close()
-            if len(buffer.document.text.lines) > _LINES_WORTH_COLLECTING:
+            if len(buffer.document.text.lines) > LINES_OF_A_BIG_TEXT:
                 loop = asyncio.get_running_loop()
                 finished.add_done_callback(lambda _: loop.call_soon(collector.collect))
 

@@ -153,7 +153,7 @@ class _Flattener:
                 pending += [(child, depth) for child in reversed(children)]
             elif kind not in _EXTRAS and node.end_byte > node.start_byte:
                 token = self._token(node)
-                # Where no block may stand, the grammar reads `^name` as two tokens. It is one value.
+                # Where no block may stand, the grammar reads the one value `^name` as two tokens.
                 if token.slot < 0 and self._is_in_value(node.start_byte):
                     continue
                 tokens.append(token)

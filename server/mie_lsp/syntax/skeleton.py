@@ -11,9 +11,10 @@ import re
 _STRING_BODY = r'(?:[^"\\\r\n]|\\[^\r\n])*+'
 _NUMBER_TAIL = r"[0-9]*+(?:\.[0-9]*+)?+(?:[eE][+-]?[0-9]++)?+(?![\w.])"
 
-# One leading character set lets the regex engine skip quickly to the next candidate.
+# One leading character set lets the regex engine skip quickly to the next candidate, and the
+# lookbehind after it drops the commonest false ones, as in `i32` and `br-cond`.
 split_at_values = re.compile(
-    r'([%^@$";0-9-](?:'
+    r'([%^@$";0-9-](?<![a-z0-9][0-9-])(?:'
     r"(?<=[%^@$])[A-Za-z0-9_.-]+(?<!-(?=>))"
     rf'|(?<="){_STRING_BODY}["\\]?'
     r"|(?<=;)[^\r\n]*"

@@ -51,7 +51,7 @@ class Document:
     def steps(self) -> Generator[bool, None, None]:
         """Analyse the text in short steps. After one that yields True, the rest may be dropped."""
         try:
-            with collector.paused(builds_anew=self._is_new):
+            with collector.paused(len(self.text.lines) if self._is_new else 0):
                 if (unchanged := self._unchanged) is not None:
                     self._unchanged = None
                     for _ in self.analysis.follow(self.text, unchanged):

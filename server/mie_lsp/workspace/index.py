@@ -12,12 +12,10 @@ from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source, sources_under
-from mie_lsp.workspace.memory import collector
 from mie_lsp.workspace.project import Projects
 
 _Digest = TypeVar("_Digest")
 _log = logging.getLogger(__name__)
-_LINES_BETWEEN_COLLECTIONS = 100_000
 
 Stamp = tuple[int, ...]
 """Changes when a file does."""
@@ -46,7 +44,6 @@ class Index(Generic[_Digest]):
         self._projects, self._digest = projects, digest
         self._read: dict[Path, _Version] = {}
         self._found: dict[Path, _Version] = {}
-        self._lines_read = 0
 
     def take_stock(self, stamps: Mapping[Path, Stamp]) -> list[Path]:
         """Forget the files that are gone or excluded. Gives those that are new or have changed."""
@@ -69,13 +66,8 @@ class Index(Generic[_Digest]):
         except Exception:
             _log.exception("internal error in the index")
         self._read[path] = self._found[path]
-        if self._lines_read > _LINES_BETWEEN_COLLECTIONS:
-            # An IR is full of cycles, and the collector does not come for big ones by itself.
-            self._lines_read = 0
-            collector.collect()
 
     def _analyse(self, path: Path) -> Iterator[object]:
         document = Document(read_source(path), self._projects.of(path), path)
         yield from document.steps()
         self.digests[path] = yield from self._digest(document.analysis.module)
-        self._lines_read += len(document.text.lines)

@@ -1,4 +1,8 @@
-"""Keeps Python's cycle collector from walking a big IR again and again while it is being built."""
+"""Keeps Python's cycle collector from walking a big IR again and again while it is being built.
+
+An IR is full of cycles, so only the collector frees one. We hide big ones from it, and so must
+tell it when to look: once memory has grown by a factor, which keeps the total cost linear.
+"""
 
 from __future__ import annotations
 
@@ -7,41 +11,51 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+LINES_OF_A_BIG_TEXT = 2_000
 _MANY_OBJECTS = 20_000
+_BLOCKS_OF_A_FRESH_PROCESS = 400_000
 
 
 class Collector:
     def __init__(self) -> None:
         self._pauses = 0
-        self._live_blocks = 0
+        self._blocks_when_collected = self._blocks_when_built = _BLOCKS_OF_A_FRESH_PROCESS
 
     @contextmanager
-    def paused(self, builds_anew: bool) -> Iterator[None]:
-        """`builds_anew` promises that the work replaces nothing, and so leaves little garbage."""
+    def paused(self, new_lines: int = 0) -> Iterator[None]:
+        """`new_lines` is the length of a text that the work analyses for the first time."""
+        # Texts that came before may have been dropped since.
+        if new_lines > LINES_OF_A_BIG_TEXT:
+            self._collect_past(2 * self._blocks_when_collected)
         self._pauses += 1
         gc.disable()
         try:
             yield
         finally:
             self._pauses -= 1
-            if gc.get_count()[0] > _MANY_OBJECTS:
-                self._age_everything(builds_anew)
+            is_small = 0 < new_lines <= LINES_OF_A_BIG_TEXT
+            if not is_small and gc.get_count()[0] > _MANY_OBJECTS:
+                hide_from_collector()
+                if new_lines:
+                    self._blocks_when_built = sys.getallocatedblocks()
+                else:
+                    self._collect_past(1.5 * self._blocks_when_built)
             if not self._pauses:
                 gc.enable()
 
     def collect(self) -> None:
         gc.collect()
-        self._live_blocks = sys.getallocatedblocks()
+        self._blocks_when_collected = self._blocks_when_built = sys.getallocatedblocks()
 
-    def _age_everything(self, builds_anew: bool) -> None:
-        # This pair moves every object to the oldest generation without visiting any. The collector
-        # does not count them there, so we must decide when garbage has piled up.
-        gc.freeze()
-        gc.unfreeze()
-        if builds_anew:
-            self._live_blocks = sys.getallocatedblocks()
-        elif sys.getallocatedblocks() > 1.5 * self._live_blocks:
+    def _collect_past(self, blocks: float) -> None:
+        if sys.getallocatedblocks() > blocks:
             self.collect()
+
+
+def hide_from_collector() -> None:
+    """Move every object to the oldest generation without visiting any. It is not counted there."""
+    gc.freeze()
+    gc.unfreeze()
 
 
 collector = Collector()

@@ -28,8 +28,8 @@ from mie_lsp.workspace.units import (
     symbol_ops_in,
 )
 
-_ABOUT_THE_BLOCK = "missing-terminator"
-"""It points at an op, but checking that op alone does not find it."""
+_ABOUT_THE_REGION = ("missing-terminator", "duplicate-register")
+"""They point at an op, but checking that op alone does not find them."""
 
 
 def patch(file: FileAnalysis, unit: Op | None, change: Change) -> bool:
@@ -149,7 +149,7 @@ def _hand_over(block: Block, removed: list[Op], added: list[Op]) -> None:
 def _replace_problems(part: Part, removed: set[Op], gone: set[Op], scope: Scope) -> None:
     findings = {}
     for code, problems in part.findings.items():
-        dropped = removed if code == _ABOUT_THE_BLOCK else gone
+        dropped = removed if code in _ABOUT_THE_REGION else gone
         if kept := [problem for problem in problems if problem.statement not in dropped]:
             findings[code] = kept
     for problem in check_scope(scope):

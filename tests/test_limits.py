@@ -1,9 +1,11 @@
 """At a limit all is well; past it comes one `limit` diagnostic, and the rest is still checked."""
 
+from pathlib import Path
+
 import pytest
 
 from mie_lsp import limits
-from mie_lsp.dialects.registry import builtin_registry
+from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.text import Edit, Position, Span
 from mie_lsp.workspace.analysis import analyse
 from mie_lsp.workspace.document import Document
@@ -93,3 +95,19 @@ def test_a_long_chain_of_uses_in_a_graph_is_not_nesting():
     assert codes(f"select.graph {{\n{uses}%30000 = arith.truncate %0 : i8 -> i8\n}}") == [
         "graph-cycle"
     ]
+
+
+def test_a_type_with_a_definition_may_nest_to_the_limit():
+    dialect = {"name": "x", "types": {"t": {"parameters": {"inner": "type"}}}}
+    registry = Registry([DialectFile(Path("x.toml"), dialect)], base=builtin_registry())
+    source = "ptr.alloca " + nested("!x.t<", "i8", ">")(limits.NESTING - 1)
+    assert diagnose(analyse(source, registry)) == []
+
+
+def test_every_token_of_a_long_line_is_placed():
+    line = 'x.y "é", ' + ", ".join(f"%{n}" for n in range(20_000))
+    module = analyse(line, builtin_registry()).module
+    [op] = module.files[0].blocks[0].ops
+    assert all(module.text.slice(span) == op.text_of(token) for token, span in op.token_spans())
+    columns = [module.text.to_units(span.start, "utf-8") for _, span in op.token_spans()]
+    assert columns[-1] == line.rindex("%") + 1

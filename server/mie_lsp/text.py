@@ -6,7 +6,10 @@ Inside the server a column counts code points. Only LF, CRLF and CR end a line.
 from __future__ import annotations
 
 import io
+from bisect import bisect_right
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
@@ -104,18 +107,15 @@ class Text:
         line = self.line(row)
         if encoding == "utf-32" or line.isascii():
             return Position(row, min(units, len(line)))
-        for column, character in enumerate(line):
-            units -= _width(character, encoding)
-            if units < 0:
-                return Position(row, column)
-        return Position(row, len(line))
+        column = bisect_right(_running_widths(self.lines[row], encoding), units) - 1
+        return Position(row, min(column, len(line)))
 
     def to_units(self, position: Position, encoding: Encoding) -> int:
         """The position's column as a client counts it."""
         line = self.lines[position.row]
         if encoding == "utf-32" or line.isascii():
             return position.column
-        return _width(line[: position.column], encoding)
+        return _running_widths(line, encoding)[min(position.column, len(line))]
 
 
 def split_lines(source: str) -> list[str]:
@@ -136,6 +136,12 @@ def apply_edits(source: str, edits: Iterable[Edit]) -> str:
         pieces += [text.slice(Span(done, span.start)), replacement]
         done = span.end
     return "".join([*pieces, text.slice(Span(done, text.end))])
+
+
+@lru_cache(maxsize=4)
+def _running_widths(line: str, encoding: Encoding) -> list[int]:
+    widths = {character: _width(character, encoding) for character in set(line)}
+    return [0, *accumulate(map(widths.__getitem__, line))]
 
 
 def _width(text: str, encoding: Encoding) -> int:

@@ -14,7 +14,7 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.parser import Parsed, parse
 from mie_lsp.syntax.skeleton import hollow, split_at_values, with_literals
 
-_MOST_FORMS = 4096
+_MOST_FORMS = 2048
 _LONGEST_SKELETON = 2000
 
 _DEFECTS = {
@@ -53,6 +53,10 @@ class FormCache:
         except NeedsLiterals:
             literal = with_literals(skeleton, values)
             return _remember(self._with_literals, literal, self._build(literal, True))
+
+    def clear(self) -> None:
+        self.by_skeleton.clear()
+        self._with_literals.clear()
 
     def _build(self, skeleton: str, has_literals: bool, defect: Defect | None = None) -> Form:
         parsed = parse(skeleton)

@@ -73,8 +73,11 @@ def find_symbol(region: Region, name: str) -> Symbol | None:
             candidates.append(Symbol(op, op.form.symbol, not candidates))
             break
         if possible := table.possible.get(name):
-            op, token = min(possible, key=lambda each: (_unlikelihood(*each), each[0].row))
-            candidates.append(Symbol(op, token, False))
+            if name not in table.likeliest:
+                table.likeliest[name] = min(possible, key=lambda e: (_unlikelihood(*e), e[0].row))
+            candidates.append(Symbol(*table.likeliest[name], is_certain=False))
+            if _unlikelihood(*table.likeliest[name]) == 0:
+                break
     return min(candidates, key=lambda each: _unlikelihood(each.op, each.token), default=None)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn, Protocol
 
@@ -10,6 +11,9 @@ from mie_lsp.ir.definitions import AttributeDefinition, TypeDefinition
 from mie_lsp.ir.forms import Fault
 from mie_lsp.spelling import did_you_mean, nearest, one_of
 from mie_lsp.syntax.tokens import END, END_TOKEN, PUNCTUATION, REGIONS, WORD, Token
+
+# Reading a type takes several frames for each level, and Python allows 1,000 in all.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 16 * limits.NESTING))
 
 
 class Vocabulary(Protocol):

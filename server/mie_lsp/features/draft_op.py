@@ -49,6 +49,7 @@ class _Drafter:
         self.custom = [use for use in uses if not use.is_generic]
         self.sections: dict[str, dict[str, Entry]] = {section: {} for section in SECTIONS}
         self.taken = {SYMBOL_NAME, *(key for use in uses for key in use.entries)}
+        self.numbers: dict[str, Iterator[int]] = {}
         self.parameters: dict[str, Entry] = {}
         """Those that wait for their region."""
         is_function = "function" in traits and not any(use.op.results for use in uses)
@@ -208,7 +209,8 @@ class _Drafter:
             self.sections["attributes"][key] = entry
 
     def _name(self, stem: str) -> str:
-        name = next(n for i in count(1) if (n := f"{stem}{i if i > 1 else ''}") not in self.taken)
+        numbers = self.numbers.setdefault(stem, count(1))
+        name = next(n for i in numbers if (n := f"{stem}{i if i > 1 else ''}") not in self.taken)
         self.taken.add(name)
         return name
 

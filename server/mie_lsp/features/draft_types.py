@@ -27,6 +27,8 @@ def draft_types(
     shapes: dict[str, set[tuple[str, ...]]] = defaultdict(set)
     attributes: dict[str, None] = {}
     for statement in {each.form: each for each in statements}.values():
+        if (breakage := statement.form.breakage) and breakage.code == "limit":
+            continue
         as_types = {m.first.order for m in statement.form.mentions if isinstance(m, TypeMention)}
         cursor = cursor_over(statement, registry)
         for index, token in enumerate(cursor.tokens):

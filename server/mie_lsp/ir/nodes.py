@@ -14,6 +14,19 @@ from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.tokens import STRING, Token
 from mie_lsp.text import Position, Span, Text
 
+_MANY_VALUES = 64
+_last_measured: list[tuple[Sequence[str], list[int]]] = [((), [0])]
+
+
+def _running_lengths(values: Sequence[str]) -> list[int]:
+    """Those of the last long statement are kept, or placing all its tokens would be quadratic."""
+    measured, lengths = _last_measured[0]
+    if measured is not values:
+        lengths = [0, *accumulate(map(len, values))]
+        if len(values) > _MANY_VALUES:
+            _last_measured[0] = (values, lengths)
+    return lengths
+
 
 class Statement:
     """A label or an op: a shared form, and the names and literals of this one place."""
@@ -43,16 +56,14 @@ class Statement:
         raise NotImplementedError
 
     def span_of(self, token: Token, last: Token | None = None) -> Span:
-        column = token.column + sum(map(len, self.values[token.first_slot : token.end_slot]))
+        lengths = _running_lengths(self.values)
+        column = token.column + lengths[token.end_slot] - lengths[token.first_slot]
         span = Span.on_row(self.row_of(token), column, column + len(self.text_of(token)))
         return span if last is None or last is token else Span(span.start, self.span_of(last).end)
 
     def token_spans(self) -> Iterator[tuple[Token, Span]]:
         """Every token of the statement's lines. A label and an op on one line share theirs."""
-        lengths = [0, *accumulate(map(len, self.values))]
-        for token in self.form.tokens:
-            column = token.column + lengths[token.end_slot] - lengths[token.first_slot]
-            yield token, Span.on_row(self.row_of(token), column, column + len(self.text_of(token)))
+        return ((token, self.span_of(token)) for token in self.form.tokens)
 
 
 class Op(Statement):
@@ -214,13 +225,15 @@ class Register:
 
 
 class SymbolTable:
-    __slots__ = ("defined", "possible")
+    __slots__ = ("defined", "likeliest", "possible")
 
     def __init__(self) -> None:
         self.defined: dict[str, Op] = {}
         """The first definition of each name."""
         self.possible: dict[str, list[tuple[Op, Token]]] = {}
         """Names that an unknown op may define here, or may let out of its regions."""
+        self.likeliest: dict[str, tuple[Op, Token]] = {}
+        """The best of `possible`, for the names that have been asked for."""
 
 
 class Module:

@@ -12,6 +12,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from mie_lsp import __version__
+from mie_lsp.analysis.form_cache import forms_of
 from mie_lsp.features.markup import Section, to_markdown, to_plain_text
 from mie_lsp.lsp.buffer import Buffer
 from mie_lsp.lsp.diagnostics import to_json
@@ -118,6 +119,8 @@ class Session(LanguageServer):
             self.send_diagnostics(buffer.uri, None, [])
             finished = buffer.close()
             if len(buffer.document.text.lines) > LINES_OF_A_BIG_TEXT:
+                # Forms lie scattered among the ops, and would keep their memory from the system.
+                forms_of(buffer.document.project.registry).clear()
                 loop = asyncio.get_running_loop()
                 finished.add_done_callback(lambda _: loop.call_soon(collector.collect))
 

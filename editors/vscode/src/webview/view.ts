@@ -27,6 +27,10 @@ window.addEventListener('message', ({ data }: MessageEvent<ToView>) => {
   subject = data.subject;
 });
 
+// VS Code notices a webview's focus late, and could activate the view again after the jump.
+canvas.addEventListener('mousedown', (event) => {
+  if (nodeOf(event)) event.preventDefault();
+});
 canvas.addEventListener('click', jump);
 canvas.addEventListener('keydown', (event) => {
   if (event.key === 'Enter') jump(event);
@@ -45,8 +49,12 @@ element('zoom-out').addEventListener('click', () => viewport.zoom(1 / ZOOM_STEP)
 element('fit').addEventListener('click', () => viewport.fit());
 send({ kind: 'ready' });
 
-function jump({ target }: Event): void {
-  const node = target instanceof Element ? target.closest<SVGElement>('[data-line]') : null;
+function nodeOf({ target }: Event): SVGElement | null {
+  return target instanceof Element ? target.closest<SVGElement>('[data-line]') : null;
+}
+
+function jump(event: Event): void {
+  const node = nodeOf(event);
   if (node) send({ kind: 'jump', line: Number(node.dataset.line) });
 }
 

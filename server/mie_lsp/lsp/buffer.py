@@ -7,6 +7,7 @@ between them are analysed together, and an analysis that an edit overtakes is dr
 from __future__ import annotations
 
 import asyncio
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -18,6 +19,7 @@ from mie_lsp.text import Edit, Encoding, Span
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 
+_log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_PAUSES = 0.004
 
 Point = tuple[int, int]
@@ -96,7 +98,7 @@ class Buffer:
             has_later_edits = any(not isinstance(item, _Request) for item in self._queue)
             if self._on_analysed and not self._is_announced and not has_later_edits:
                 self._is_announced = True
-                self._on_analysed(self._view(self.uri))
+                self._announce(self._on_analysed)
             if not self._queue:
                 return
             self._answer(self._queue.popleft())
@@ -138,6 +140,13 @@ class Buffer:
                     steps.close()
                     return
                 deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
+
+    def _announce(self, on_analysed: Callable[[View], None]) -> None:
+        try:
+            on_analysed(self._view(self.uri))
+        except Exception:
+            # The requests in the queue still wait for their answers.
+            _log.exception("internal error in the diagnostics")
 
     def _answer(self, request: object) -> None:
         assert isinstance(request, _Request)

@@ -62,3 +62,20 @@ def test_a_position_is_clamped_to_the_text_and_to_whole_characters():
 def test_edits_apply_in_the_positions_of_the_source():
     edits = [edit((1, 0), (1, 1), "C\n"), edit((0, 0), (0, 2), "")]
     assert apply_edits("ab\r\ncd", edits) == "\r\nC\nd"
+
+
+def test_the_indent_of_a_line_leaves_out_the_byte_order_mark():
+    text = Text("\ufeff\t a \n  \nb")
+    assert [text.indent(row) for row in range(3)] == ["\t ", "  ", ""]
+
+
+def test_the_last_line_takes_the_ending_of_the_one_above():
+    text = Text("a\rb\r\nc")
+    assert [text.line_ending(row) for row in range(3)] == ["\r", "\r\n", "\r\n"]
+    assert Text("a").line_ending(0) == "\n"
+
+
+def test_a_selection_of_whole_lines_does_not_take_the_next():
+    start = Position(1, 0)
+    ends = [start, Position(3, 0), Position(3, 1)]
+    assert [Span(start, end).rows for end in ends] == [range(1, 2), range(1, 3), range(1, 4)]

@@ -36,6 +36,12 @@ class Span(NamedTuple):
     def on_row(row: int, start: int, end: int) -> Span:
         return Span(Position(row, start), Position(row, end))
 
+    @property
+    def rows(self) -> range:
+        """A selection of whole lines ends at the start of the next, which is not among them."""
+        start, end = self
+        return range(start.row, max(start.row + 1, end.row + bool(end.column)))
+
     def touches(self, position: Position) -> bool:
         """Whether the position is inside the span or at either end."""
         return self.start <= position <= self.end
@@ -71,6 +77,16 @@ class Text:
     def line(self, row: int) -> str:
         """The line without its ending."""
         return self.lines[row].rstrip(LINE_ENDS)
+
+    def indent(self, row: int) -> str:
+        """The blanks that start the line."""
+        line = self.line(row)
+        return line.removesuffix(line.lstrip(BLANKS)).removeprefix(BOM)
+
+    def line_ending(self, row: int) -> str:
+        """The last line has none, and takes that of the line above."""
+        row = min(row, len(self.lines) - 2)
+        return self.lines[row][len(self.line(row)) :] if row >= 0 else "\n"
 
     @property
     def end(self) -> Position:

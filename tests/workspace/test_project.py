@@ -64,8 +64,8 @@ def test_only_what_a_change_touches_is_new(root, monkeypatch, is_old):
 
 
 def test_a_save_that_leaves_size_and_times_as_they_were(root, monkeypatch):
-    stamp = toml_file._stamp(root / "mie.toml")
-    monkeypatch.setattr(toml_file, "_stamp", lambda _: stamp)
+    stamp = toml_file.stamp_of(root / "mie.toml")
+    monkeypatch.setattr(toml_file, "stamp_of", lambda _: stamp)
     monkeypatch.setattr(toml_file.time, "time_ns", lambda: stamp[0])
     projects = Projects()
     projects.of_folder(root)

@@ -43,7 +43,7 @@ class Scope:
     outer_uses: list[tuple[Register, Op]] = field(default_factory=list)
 
 
-def resolve_file(region: Region, skips: Callable[[Op], bool] = lambda op: False) -> Scope:
+def resolve_file(region: Region, skips: Callable[[Op], bool]) -> Scope:
     resolver = _Resolver(skips)
     resolver.resolve(region, "never")
     return resolver.scope
@@ -229,7 +229,7 @@ def _header_parameter(op: Op, index: int, earlier: list[Register | None]) -> Reg
     operand = op.form.operands[index]
     name = op.text_of(operand.token)
     for register in earlier:
-        if register and register.name == name and _is_header_parameter(register, op):
+        if register and register.name == name and register.is_parameter_of(op):
             return register
     # The uses in a region that is not resolved again must keep pointing at the same register.
     kept = (each for each in op.regions[0].parameters if each.token == operand.token)
@@ -238,12 +238,8 @@ def _header_parameter(op: Op, index: int, earlier: list[Register | None]) -> Reg
     return register
 
 
-def _is_header_parameter(register: Register, op: Op) -> bool:
-    return register.owner is op and register.block is None
-
-
 def _adopt_parameters(op: Op) -> None:
-    parameters = [r for r in dict.fromkeys(op.operands) if r and _is_header_parameter(r, op)]
+    parameters = [r for r in dict.fromkeys(op.operands) if r and r.is_parameter_of(op)]
     for region in op.regions:
         region.parameters = parameters
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from mie_lsp.analysis.placement import is_opaque
 from mie_lsp.ir.definitions import ISOLATED
 from mie_lsp.ir.nodes import Op, Region, Register
+from mie_lsp.ir.walk import offset_of
 
 
 class Binding(NamedTuple):
@@ -68,10 +68,10 @@ def _definitions_above(op: Op) -> Iterator[Sequence[Register]]:
     """From the nearest on, and lazily: a near write costs little in a region of any size."""
     while True:
         region = op.region
-        own_block = bisect_right(region.blocks, op.offset, key=attrgetter("offset")) - 1
+        own_block = bisect_right(region.blocks, op.offset, key=offset_of) - 1
         for index in range(own_block, -1, -1):
             block = region.blocks[index]
-            above = bisect_left(block.ops, op.offset, key=attrgetter("offset"))
+            above = bisect_left(block.ops, op.offset, key=offset_of)
             yield from (block.ops[each].results for each in range(above - 1, -1, -1))
             yield block.parameters
         yield region.parameters

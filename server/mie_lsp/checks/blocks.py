@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from mie_lsp.analysis.control_flow import is_malformed
 from mie_lsp.analysis.resolver import Scope
 from mie_lsp.analysis.type_rules import effective_types
-from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.checks.problem import Problem, label_of
 from mie_lsp.ir import types
 from mie_lsp.ir.forms import Successor
-from mie_lsp.ir.nodes import Block, Op, Register
-from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.nodes import Block, Op
+from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.spelling import nearest
 from mie_lsp.syntax.tokens import REGISTER
 
@@ -42,11 +42,6 @@ def check(scope: Scope) -> Iterator[Problem]:
                 yield Problem("undefined-block", op, successor.token, message, suggest=suggest)
 
 
-def label_of(block: Block, message: str) -> Elsewhere:
-    assert block.form.label
-    return Elsewhere(block, block.form.label.name, message)
-
-
 def _passes_values(op: Op, successor: Successor) -> bool:
     return op.form.definition is not None and (not successor.part or successor.part.is_branch)
 
@@ -62,16 +57,9 @@ def _check_arguments(op: Op, successor: Successor, target: Block) -> Iterator[Pr
         return
     effective = effective_types(op)
     given = tuple(effective[index] for index in successor.arguments)
-    wanted = _types(target.parameters)
-    if target is op.region.blocks[0] and not wanted:
-        # The header's parameters may count as the entry's, or as the whole region's.
-        wanted = _types(op.region.parameters)
+    wanted = tuple(register.type for register in target.taken_parameters)
     if not types.matches(given, wanted) and not is_malformed(target):
         expected, found = types.type_list(wanted), types.type_list(given)
         message = f"expected the arguments `{expected}` for `{{found}}`, found `{found}`"
         related = label_of(target, f"takes `{expected}`")
         yield Problem("successor-mismatch", op, successor.token, message, related)
-
-
-def _types(registers: Sequence[Register]) -> tuple[Type, ...]:
-    return tuple(register.type for register in registers)

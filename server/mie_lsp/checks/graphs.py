@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mie_lsp.analysis.placement import is_graph
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.checks.problem import Problem, definition_of
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import ops_in
 
@@ -26,7 +26,7 @@ def check(scope: Scope) -> Iterator[Problem]:
             first = min(members, key=lambda op: op.offset)
             user, index, register = next(u for to, u in edges[first].items() if to in members)
             message = "`{found}` depends on the op that uses it here, which makes a cycle"
-            related = Elsewhere(register.owner, register.token, "defined here")
+            related = definition_of(register)
             yield Problem("graph-cycle", user, user.form.operands[index].token, message, related)
 
 

@@ -8,11 +8,8 @@ from mie_lsp import limits
 from mie_lsp.analysis.resolver import Scope
 from mie_lsp.checks.problem import Problem
 from mie_lsp.ir.forms import Number
-from mie_lsp.ir.literals import fits, integer_value
+from mie_lsp.ir.literals import UNSHOWN_VALUES, fits, integer_value
 from mie_lsp.ir.types import UNKNOWN, Type
-
-_PLACEHOLDERS = ("INF", "NaN")
-"""What upstream prints for a value of any type that it cannot show."""
 
 
 def check(scope: Scope) -> Iterator[Problem]:
@@ -31,7 +28,7 @@ def _fault(text: str, number: Number) -> tuple[str, str] | None:
             return None
         return "bad-literal", f"expected an integer or float type for `{{found}}`, found `{type_}`"
     value = integer_value(text)
-    if value is None and text not in _PLACEHOLDERS:
+    if value is None and text not in UNSHOWN_VALUES:
         return "bad-literal", f"expected an integer for `{type_}`, found `{{found}}`"
     if enum and (value is None or not 0 <= value < len(enum.values)):
         cases = f"0 to {len(enum.values) - 1} ({' '.join(enum.values)})"

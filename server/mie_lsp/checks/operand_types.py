@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mie_lsp.analysis.resolver import Scope
 from mie_lsp.analysis.type_rules import apply_rules
-from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.checks.problem import Elsewhere, Problem, definition_of
 from mie_lsp.ir.forms import Fault
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import UNKNOWN
@@ -38,4 +38,4 @@ def _broken_rule(fault: Fault, op: Op) -> Problem:
 
 
 def _definition(register: Register) -> Elsewhere:
-    return Elsewhere(register.owner, register.token, f"defined as `{register.type}` here")
+    return definition_of(register, f"defined as `{register.type}` here")

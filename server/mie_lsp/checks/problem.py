@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mie_lsp.diagnostics import Diagnostic, Related, Severity
 from mie_lsp.ir.forms import Fault
-from mie_lsp.ir.nodes import Op, Statement
+from mie_lsp.ir.nodes import Block, Op, Register, Statement
 from mie_lsp.spelling import did_you_mean, shortened
 from mie_lsp.syntax.tokens import Token
 from mie_lsp.text import Text
@@ -66,3 +66,12 @@ class Problem:
 def name_of(op: Op, message: str) -> Elsewhere:
     assert op.form.name
     return Elsewhere(op, op.form.name, message)
+
+
+def label_of(block: Block, message: str) -> Elsewhere:
+    assert block.form.label
+    return Elsewhere(block, block.form.label.name, message)
+
+
+def definition_of(register: Register, message: str = "defined here") -> Elsewhere:
+    return Elsewhere(register.owner, register.token, message)

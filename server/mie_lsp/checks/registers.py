@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.checks.problem import Problem, definition_of
 from mie_lsp.ir.definitions import ISOLATED, PURE
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.walk import regions_around
@@ -18,7 +18,7 @@ def check(scope: Scope) -> Iterator[Problem]:
         for first, *others in region.duplicates.values():
             for later in others:
                 message = "`{found}` is already defined in this region"
-                related = _definition(first, "first defined here")
+                related = definition_of(first, "first defined here")
                 yield Problem("duplicate-register", later.owner, later.token, message, related)
     for op, index, (register, fault, barrier, _) in scope.bad_uses:
         token = op.form.operands[index].token
@@ -31,10 +31,12 @@ def check(scope: Scope) -> Iterator[Problem]:
             message = (
                 f"`{{found}}` is defined outside `{barrier.name}`, which is isolated from above"
             )
-            yield Problem("isolated-capture", op, token, message, _definition(register))
+            yield Problem("isolated-capture", op, token, message, definition_of(register))
         else:
             assert fault
-            yield Problem(fault, op, token, _why_not_dominated(register, op), _definition(register))
+            yield Problem(
+                fault, op, token, _why_not_dominated(register, op), definition_of(register)
+            )
 
 
 def check_unused(scope: Scope) -> Iterator[Problem]:
@@ -45,10 +47,6 @@ def check_unused(scope: Scope) -> Iterator[Problem]:
             if is_result and PURE in register.owner.form.traits:
                 message = "`{found}` is never used"
                 yield Problem("unused-register", register.owner, register.token, message)
-
-
-def _definition(register: Register, message: str = "defined here") -> Elsewhere:
-    return Elsewhere(register.owner, register.token, message)
 
 
 def _why_not_dominated(register: Register, user: Op) -> str:

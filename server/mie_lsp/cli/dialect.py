@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 from mie_lsp.cli import formats
 from mie_lsp.cli.inputs import (
@@ -14,7 +15,6 @@ from mie_lsp.cli.inputs import (
     Input,
     complain,
     find_inputs,
-    input_of,
     report_mistakes,
     shown_name,
 )
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     projects = Projects()
     if arguments.action == "infer":
         return _infer(find_inputs(arguments.paths, projects), arguments.dialect, projects)
-    _list(input_of("-").project(projects).registry)
+    _list(projects.of_folder(Path()).registry)
     return report_mistakes(projects)
 
 

@@ -23,7 +23,6 @@ from mie_lsp.ir.definitions import (
 )
 
 _D = TypeVar("_D", bound=Definition)
-_SHORT_TYPES = (types.INTEGER, types.FLOAT, types.MEMREF, *types.SHORT_NAMES)
 
 
 class DialectFile(NamedTuple):
@@ -80,7 +79,7 @@ class Registry:
 
     def _type(self, loader: Loader, table: Table) -> TypeDefinition:
         definition = loader.type(table)
-        if definition.name in _SHORT_TYPES and definition.name in self.types:
+        if definition.name in types.HAVE_SHORT_SPELLINGS and definition.name in self.types:
             message = f"`!{definition.name}` is part of the language; give the type another name"
             raise DefinitionError(table.key, message)
         return definition

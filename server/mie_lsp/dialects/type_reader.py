@@ -24,7 +24,6 @@ SHORT_TYPES = (
 )
 is_sized = re.compile(r"[if][0-9]+").fullmatch
 
-_LONG_NAMES = {short: name for name, short in types.SHORT_NAMES.items()}
 _SYNONYMS = {"bool": "i1", "int": "i32", "float": "f32", "double": "f64", "string": "str"}
 _WORD_LIKE = re.compile(r"[\w\"]").match
 
@@ -155,8 +154,8 @@ def _arrows_ahead(cursor: Cursor) -> int:
 def _read_short(cursor: Cursor) -> Type:
     first = cursor.advance()
     word = first.text
-    if word in _LONG_NAMES:
-        return types.named(_LONG_NAMES[word])
+    if word in types.LONG_NAMES:
+        return types.named(types.LONG_NAMES[word])
     if word == "void":
         return types.storage(())
     if word == "memref":

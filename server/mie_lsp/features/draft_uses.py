@@ -131,7 +131,7 @@ def _mark_results(uses: list[Use]) -> None:
 
 
 def _is_parameter(register: Register | None, op: Op) -> bool:
-    return register is not None and register.owner is op and register.block is None
+    return register is not None and register.is_parameter_of(op)
 
 
 def _composite(cursor: Cursor, before: str, is_own_type: bool) -> Piece | None:

@@ -60,7 +60,7 @@ def describe(definition: Definition, registry: Registry) -> list[Section]:
 
 def _definitions(name: str, registry: Registry) -> list[Definition]:
     bare = name.lstrip("~+*!#")
-    short = {short: long for long, short in types.SHORT_NAMES.items()} | {"memref": types.MEMREF}
+    short = types.LONG_NAMES | {"memref": types.MEMREF}
     if is_sized(name):
         short[name] = types.INTEGER if name[0] == "i" else types.FLOAT
     found: list[Definition | None]

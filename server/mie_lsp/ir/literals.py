@@ -7,6 +7,9 @@ import re
 from mie_lsp import limits
 from mie_lsp.ir.types import Type
 
+UNSHOWN_VALUES = ("INF", "NaN")
+"""What upstream prints for a value of any type that it cannot show."""
+
 _is_integer = re.compile(r"-?(?:[0-9]+|0[xX][0-9A-Fa-f]+)").fullmatch
 
 

@@ -139,6 +139,16 @@ class Block(Statement):
         """None for an entry block with no label."""
         return self.text_of(self.form.label.name) if self.form.label else None
 
+    @property
+    def last_row(self) -> int:
+        last = self.ops[-1] if self.ops else self
+        return last.row + last.height - 1
+
+    @property
+    def taken_parameters(self) -> Sequence[Register]:
+        """What a branch passes it. An entry block that lists none takes those of its region."""
+        return self.parameters or (self.region.parameters if self is self.region.blocks[0] else ())
+
     def row_of(self, token: Token) -> int:
         # A region on a label's line is that of the op there, which knows how tall it is.
         return self.ops[0].row_of(token) if token.region >= 0 else self.row + token.line
@@ -222,6 +232,10 @@ class Register:
     @property
     def span(self) -> Span:
         return self.owner.span_of(self.token)
+
+    def is_parameter_of(self, op: Op) -> bool:
+        """Whether the op's header introduces it."""
+        return self.owner is op and self.block is None
 
 
 class SymbolTable:

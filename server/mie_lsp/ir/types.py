@@ -15,6 +15,8 @@ FUNCTION = "function"
 STORAGE = "storage"
 FLOAT_WIDTHS = (16, 32, 64, 80, 128)
 SHORT_NAMES = {"builtin.index": "index", "builtin.string": "str", "ptr.ptr": "ptr"}
+LONG_NAMES = {short: name for name, short in SHORT_NAMES.items()}
+HAVE_SHORT_SPELLINGS = (INTEGER, FLOAT, MEMREF, *SHORT_NAMES)
 
 
 class Type:

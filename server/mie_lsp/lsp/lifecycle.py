@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -11,10 +10,8 @@ from mie_lsp.lsp.buffer import Point, TextChange
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.transport import exit_with
-from mie_lsp.lsp.uris import key_of
 
 _T = TypeVar("_T")
-_log = logging.getLogger(__name__)
 
 
 def register(session: Session) -> None:
@@ -36,10 +33,7 @@ def register(session: Session) -> None:
     def did_change(params: Json) -> None:
         uri, version = params["textDocument"]["uri"], _typed(params["textDocument"]["version"], int)
         changes = [_text_change(change) for change in params["contentChanges"]]
-        if buffer := session.buffers.get(key_of(uri)):
-            buffer.change(version, changes)
-        else:
-            _log.warning("ignored a change to %s, which is not open", uri)
+        session.change(uri, version, changes)
 
     # These come with every keystroke, so they are read as plain JSON.
     session.protocol.json_handlers.update(

@@ -6,8 +6,8 @@ import asyncio
 
 from lsprotocol import types
 
-from mie_lsp.lsp.protocol import Json
-from mie_lsp.lsp.session import Session, is_toml
+from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.uris import is_toml
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 _WATCH_TOML = types.Registration(
@@ -18,29 +18,18 @@ _WATCH_TOML = types.Registration(
 
 
 def register(session: Session) -> None:
-    handlers = session.protocol.json_handlers
-    apply_change = handlers[types.TEXT_DOCUMENT_DID_CHANGE]
-
-    def did_change(params: Json) -> None:
-        uri = params["textDocument"]["uri"]
-        if not is_toml(uri):
-            apply_change(params)
-            session.check_project_of(uri)
-
-    handlers[types.TEXT_DOCUMENT_DID_CHANGE] = did_change
-
     @session.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
-        session.check_projects(thoroughly=is_toml(params.text_document.uri))
+        session.tracker.check_all(thoroughly=is_toml(params.text_document.uri))
 
     @session.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_watched_files(_: types.DidChangeWatchedFilesParams) -> None:
-        session.check_projects(thoroughly=True)
+        session.tracker.check_all(thoroughly=True)
 
     # Even a client that watches files does so only inside its workspace.
     def poll() -> None:
         asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, poll)
-        session.check_projects()
+        session.tracker.check_all()
 
     def watch() -> None:
         if session.capability("workspace.did_change_watched_files.dynamic_registration"):

@@ -1,8 +1,9 @@
-"""The server's state: the client, its open documents and their projects."""
+"""The server's state: the client and its open documents."""
 
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable, Sequence
 from functools import reduce
 from pathlib import Path
@@ -14,19 +15,21 @@ from pygls.lsp.server import LanguageServer
 from mie_lsp import __version__
 from mie_lsp.analysis.form_cache import forms_of
 from mie_lsp.features.markup import Section, to_markdown, to_plain_text
-from mie_lsp.lsp.buffer import Buffer
+from mie_lsp.lsp.buffer import Buffer, TextChange
 from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.mistakes import MistakeBoard
+from mie_lsp.lsp.project_tracker import ProjectTracker
 from mie_lsp.lsp.protocol import Protocol
-from mie_lsp.lsp.uris import key_of, path_of
+from mie_lsp.lsp.uris import is_toml, key_of, path_of
 from mie_lsp.lsp.view import View
 from mie_lsp.text import Encoding
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
 from mie_lsp.workspace.memory import LINES_OF_A_BIG_TEXT, collector
-from mie_lsp.workspace.project import Project, Projects, mistakes_of
+from mie_lsp.workspace.project import Projects
 
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
+_log = logging.getLogger(__name__)
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
 
 
@@ -41,20 +44,30 @@ class Session(LanguageServer):
         self.initialize_params: types.InitializeParams | None = None
         self.on_initialized: list[Callable[[], None]] = []
         """Called when the client says `initialized`. pygls allows only one handler for that."""
-        self._assigned: dict[str, Project] = {}
-        """The project that each open document was last given, by its key in `buffers`."""
-        self._open_toml: dict[str, Path] = {}
-        self._in_use: set[Project] = set()
         self._mistakes = MistakeBoard(
             lambda uri, items: self.send_diagnostics(uri, None, items),
             lambda text: self.window_show_message(
                 types.ShowMessageParams(types.MessageType.Error, text)
             ),
         )
+        self.tracker = ProjectTracker(
+            self.projects,
+            self.buffers,
+            self.folders,
+            lambda mistakes: self._mistakes.show(mistakes, self.encoding),
+        )
 
     @property
     def encoding(self) -> Encoding:
         return next(each for each in _ENCODINGS if each == self.workspace.position_encoding)
+
+    def folders(self) -> list[Path]:
+        """The workspace's. Its root counts only for a client that began with no list of folders."""
+        workspace, params = self.workspace, self.initialize_params
+        uris = [folder.uri for folder in workspace.folders.values()]
+        if workspace.root_uri and not (params and params.workspace_folders):
+            uris.append(workspace.root_uri)
+        return [path for path in map(path_of, uris) if path]
 
     def capability(self, path: str) -> Any:
         """A client capability such as `text_document.hover.content_format`, or None."""
@@ -81,7 +94,7 @@ class Session(LanguageServer):
 
     def ask(self, uri: str, answer: Callable[[View], Any]) -> asyncio.Future[Any] | None:
         """Call `answer` on the document once it is analysed. One that is not open is read."""
-        self.check_project_of(uri)
+        self.tracker.check(key_of(uri))
         buffer = self.buffers.get(key_of(uri))
         if buffer is None:
             path = path_of(uri)
@@ -98,23 +111,24 @@ class Session(LanguageServer):
         key, path = key_of(uri), path_of(uri)
         if is_toml(uri):
             if path:
-                self._open_toml[key] = path
                 self._mistakes.opened(uri)
-                self._in_use = set()
-                self.check_projects()
+                self.tracker.add_toml(key, path)
             return
         if earlier := self.buffers.get(key):
             earlier.close()
-        self.projects.expire()
-        project = self._assigned[key] = self._project_of(path)
-        document = Document(source, project, path)
+        document = Document(source, self.tracker.assign(key, path), path)
         self.buffers[key] = Buffer(uri, version, document, self.encoding, self._publish)
-        if project not in self._in_use:
-            self.check_projects()
+        self.tracker.check(key)
+
+    def change(self, uri: str, version: int, changes: Sequence[TextChange]) -> None:
+        if buffer := self.buffers.get(key := key_of(uri)):
+            buffer.change(version, changes)
+            self.tracker.check(key)
+        elif not is_toml(uri):
+            _log.warning("ignored a change to %s, which is not open", uri)
 
     def close(self, uri: str) -> None:
-        self._open_toml.pop(key_of(uri), None)
-        self._assigned.pop(key_of(uri), None)
+        self.tracker.forget(key_of(uri))
         if buffer := self.buffers.pop(key_of(uri), None):
             self.send_diagnostics(buffer.uri, None, [])
             finished = buffer.close()
@@ -123,42 +137,6 @@ class Session(LanguageServer):
                 forms_of(buffer.document.project.registry).clear()
                 loop = asyncio.get_running_loop()
                 finished.add_done_callback(lambda _: loop.call_soon(collector.collect))
-
-    def check_project_of(self, uri: str) -> None:
-        """Catch up with a settings or dialect file that was saved a moment ago."""
-        self.projects.expire()
-        key = key_of(uri)
-        buffer = self.buffers.get(key)
-        if buffer and self._project_of(buffer.document.path) is not self._assigned[key]:
-            self.check_projects()
-
-    def check_projects(self, thoroughly: bool = False) -> None:
-        """Check each open document again whose project has changed, and show their mistakes."""
-        self.projects.expire(thoroughly)
-        for key, buffer in self.buffers.items():
-            project = self._project_of(buffer.document.path)
-            if project is not self._assigned[key]:
-                self._assigned[key] = project
-                buffer.move_to(project)
-        in_use = [
-            *self._assigned.values(),
-            *map(self.projects.of, self._open_toml.values()),
-            *self._workspace_projects(),
-        ]
-        if set(in_use) != self._in_use:
-            self._in_use = set(in_use)
-            self._mistakes.show(mistakes_of(in_use), self.encoding)
-
-    def _project_of(self, path: Path | None) -> Project:
-        """A text that is no file has the workspace's project, if there is just one."""
-        if path is None and len(projects := self._workspace_projects()) == 1:
-            return projects.pop()
-        return self.projects.of(path)
-
-    def _workspace_projects(self) -> set[Project]:
-        uris = [folder.uri for folder in self.workspace.folders.values()]
-        folders = filter(None, map(path_of, uris or [self.workspace.root_uri or ""]))
-        return {project for project in map(self.projects.of_folder, folders) if project.root}
 
     def send_diagnostics(self, uri: str, version: int | None, items: list[dict[str, Any]]) -> None:
         params = {"uri": uri, "diagnostics": items} | (
@@ -169,8 +147,3 @@ class Session(LanguageServer):
     def _publish(self, view: View) -> None:
         items = [to_json(diagnostic, view) for diagnostic in view.document.diagnostics()]
         self.send_diagnostics(view.uri, view.version, items)
-
-
-def is_toml(uri: str) -> bool:
-    """Some clients open a project's TOML files with us too."""
-    return uri.lower().endswith(".toml")

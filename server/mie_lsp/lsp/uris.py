@@ -17,6 +17,11 @@ def key_of(uri: str) -> str:
     return path.as_uri() if path else uri
 
 
+def is_toml(uri: str) -> bool:
+    """Some clients open a project's TOML files with us too."""
+    return uri.lower().endswith(".toml")
+
+
 def path_of(uri: str) -> Path | None:
     match = _file_uri(uri)
     if match is None:

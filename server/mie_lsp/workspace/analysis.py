@@ -7,6 +7,7 @@ from itertools import count
 
 from mie_lsp import limits
 from mie_lsp.analysis.form_cache import forms_of
+from mie_lsp.checks.problem import Problem
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module, Op, Region
 from mie_lsp.ir.walk import regions_around
@@ -62,6 +63,12 @@ class Analysis:
         """Groups of findings. Within a group, one's problems all come before the next one's."""
         for file in self._files.values():
             yield from file.findings()
+
+    def problems(self, code: str) -> Iterator[Problem]:
+        """Those of one code, in no particular order."""
+        for group in self.findings():
+            for findings in group:
+                yield from findings.get(code, ())
 
     def symbol_ops(self) -> Iterator[Op]:
         """Every op that defines or names a symbol, in no particular order."""

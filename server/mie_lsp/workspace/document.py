@@ -33,6 +33,11 @@ class Document:
         self._unchanged: Unchanged | None = _NOTHING
         self._is_new = True
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether an internal error has left the analysis empty."""
+        return self.is_analysed and self._is_new
+
     def edit(self, edit: Edit) -> None:
         unchanged = self.text.edit(edit)
         self.expectations.follow(self.text, unchanged)

@@ -5,13 +5,22 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from mie_lsp import limits
 
 SUFFIX = ".mie"
 _MOST_BYTES = 4 * limits.FILE_CHARACTERS + 4
 _CHUNK = 2**24
+
+
+class Stamp(NamedTuple):
+    """Changes when a file does."""
+
+    changed_ns: int
+    modified_ns: int
+    size: int
+    inode: int
 
 
 class UnreadableFile(Exception):
@@ -50,6 +59,14 @@ def decode(data: bytes | bytearray) -> str:
     except UnicodeDecodeError as error:
         row = len((error.object[: error.start] + b".").splitlines()) - 1
         raise NotUtf8(error.object[error.start], row) from error
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return Stamp(status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino)
 
 
 def sources_under(

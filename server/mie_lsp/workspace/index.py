@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module
 from mie_lsp.workspace.document import Document
-from mie_lsp.workspace.files import UnreadableFile, read_source, sources_under
+from mie_lsp.workspace.files import Stamp, UnreadableFile, read_source, sources_under, stamp_of
 from mie_lsp.workspace.project import Projects
 
 _Digest = TypeVar("_Digest")
 _log = logging.getLogger(__name__)
-
-Stamp = tuple[int, ...]
-"""Changes when a file does."""
 
 
 class _Version(NamedTuple):
@@ -28,12 +24,8 @@ class _Version(NamedTuple):
 
 def scan(folders: Iterable[Path]) -> dict[Path, Stamp]:
     """It shares nothing, so it may run on another thread."""
-    stamps: dict[Path, Stamp] = {}
-    for path in (path for folder in folders for path in sources_under(folder)):
-        with suppress(OSError):
-            status = path.stat()
-            stamps[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-    return stamps
+    paths = (path for folder in folders for path in sources_under(folder))
+    return {path: stamp for path in paths if (stamp := stamp_of(path))}
 
 
 class Index(Generic[_Digest]):

@@ -16,7 +16,7 @@ from mie_lsp.diagnostics import BAD_CONFIG, Diagnostic, Severity
 from mie_lsp.spelling import shortened
 from mie_lsp.syntax.toml_keys import span_of_key
 from mie_lsp.text import Span, Text
-from mie_lsp.workspace.files import NotUtf8, UnreadableFile, decode
+from mie_lsp.workspace.files import NotUtf8, Stamp, UnreadableFile, decode, stamp_of
 
 MOST_BYTES = 1_000_000
 MOST_KEY_PARTS = 64
@@ -56,7 +56,7 @@ class TomlFile:
         self.failure: Mistake | None = None
         self._source = ""
         self._text = Text()
-        self._trusted_stamp: tuple[int, ...] | None = None
+        self._trusted_stamp: Stamp | None = None
         self._content = self._read()
         if isinstance(self._content, bytes):
             self._parse(self._content)
@@ -65,7 +65,7 @@ class TomlFile:
 
     def is_current(self) -> bool:
         """Whether the file on the disk is still this one. Mostly that costs one `stat`."""
-        if self._trusted_stamp and self._trusted_stamp == _stamp(self.path):
+        if self._trusted_stamp and self._trusted_stamp == stamp_of(self.path):
             return True
         if self._read() == self._content:
             return True
@@ -77,9 +77,9 @@ class TomlFile:
 
     def _read(self) -> bytes | str:
         """The bytes, or why there are none."""
-        stamp = _stamp(self.path)
+        stamp = stamp_of(self.path)
         # A file written just now may be written again without its times moving on.
-        is_settled = stamp and abs(time.time_ns() - stamp[0]) > _COARSEST_CLOCK_NS
+        is_settled = stamp and abs(time.time_ns() - stamp.changed_ns) > _COARSEST_CLOCK_NS
         self._trusted_stamp = stamp if is_settled else None
         try:
             return _read_bytes(self.path)
@@ -151,11 +151,3 @@ def _read_bytes(path: Path) -> bytes:
     if len(content) > MOST_BYTES:
         raise UnreadableFile(f"the file holds more than {MOST_BYTES:,} bytes; split it")
     return content
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino

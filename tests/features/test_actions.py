@@ -210,3 +210,14 @@ def test_only_the_kinds_that_are_asked_for():
     assert kinds() == {"quickfix", "refactor.rewrite", "source.fixAll"}
     assert kinds("source.fixAll") == {"source.fixAll"}
     assert kinds("refactor.extract", "quick") == set()
+
+
+def test_a_block_that_ends_in_an_op_with_an_empty_region_needs_two_fixes():
+    found = results(function("%r = ‸scf.if %c -> i32 {", "}"))
+    assert {"scf.yield" in each for each in found} == {True, False}
+
+
+def test_an_op_is_not_converted_if_unbalanced_braces_would_pair_otherwise():
+    source = " ‸scf.switch : () -> void\n\tcase {\n\t\tacme.a\n\t} then {\n\t}\n\tacme.b\n"
+    assert len(results(source, "refactor")) == 1
+    assert results(source + "}\n", "refactor") == []

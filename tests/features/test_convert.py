@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
-from mie_lsp.features.convert import convert, convert_op
+from mie_lsp.features.convert import convert, convert_ops
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.text import apply_edits
 from mie_lsp.workspace.analysis import analyse
@@ -271,8 +271,8 @@ def test_one_op_is_converted_without_those_inside_it():
     source = "builtin.module {\n\t%a = arith.constant 1\n}\n"
     module = analyse(source, BUILTIN).module
     outer = next(ops_in(module.files))
-    assert convert_op(module, BUILTIN, outer, to_generic=False) is None
-    assert apply_edits(source, convert_op(module, BUILTIN, outer, to_generic=True)) == (
+    assert convert_ops(module, BUILTIN, [outer], to_generic=False) == {}
+    assert apply_edits(source, convert_ops(module, BUILTIN, [outer], to_generic=True)[outer]) == (
         "~builtin.module() ({\n\t%a = arith.constant 1\n}) : () -> ()\n"
     )
 
@@ -280,3 +280,37 @@ def test_one_op_is_converted_without_those_inside_it():
 def test_a_switch_of_very_many_cases_converts():
     source = "scf.switch : () -> void" + " case {} then {}" * 1500
     assert converted(converted(source, True), False) == source
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "%a = i32.constant 3 ; expect: legacy-syntax",
+        "; expect: duplicate-register\nfunc.func @f(%a: i1, %a: i1) {\n\tacme.op\n}",
+        '~func.func() ({\n}) {sym_name = "f", function_type = (#ivy.id) -> ()} : () -> () '
+        "; expect: legacy-syntax",
+    ],
+)
+def test_an_op_stays_if_its_mark_might_not_be_met_any_more(source):
+    assert round_trip(source) == (source, source)
+
+
+def test_a_mark_that_stays_met_holds_nothing_back():
+    assert_pair(
+        "ptr.load %gone : ptr -> i8 ; expect: undefined-register",
+        "~ptr.load(%gone) : (ptr) -> i8 ; expect: undefined-register",
+    )
+
+
+def test_alike_ops_keep_their_own_names_and_types():
+    source = "%a = acme.a -> i1\n%b = acme.a -> i8\n" + "".join(
+        f"ivy.msg.send to %{x}, at:%{y} -> void\n" for x, y in ["aa", "ab", "ba", "bb", "cd", "dc"]
+    )
+    generic, custom = round_trip(source)
+    assert custom == source
+    assert '(%b, %a) {message = "at:"} : (i8, i1) -> ()' in generic
+
+
+def test_a_comment_line_between_clauses_keeps_its_own_blanks():
+    generic, _ = round_trip("scf.switch : () -> void\n  ; CHECK: a \ncase {\n} then {\n}")
+    assert generic.startswith("  ; CHECK: a \n~scf.switch()")

@@ -22,6 +22,8 @@ def test_plain_text():
         ("https://example.org", r"https\://example.org"),
         ("a\n\n# b", "a # b"),
         ("# a", r"\# a"),
+        ("1. a", r"1\. a"),
+        ("12) a 3. b", r"12\) a 3. b"),
         ("a ` b", r"a \` b"),
     ],
 )

@@ -5,22 +5,39 @@ from __future__ import annotations
 import codecs
 import io
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 from mie_lsp.cli.inputs import Input
+from mie_lsp.features.markup import printable
+from mie_lsp.text import BOM
 from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
+from mie_lsp.workspace.writing import replace_source
 
 
 class Source(NamedTuple):
-    analysis: Analysis
-    mark: bytes
+    document: Document
+    mark: str
     """The byte-order mark, if the file has one."""
 
+    @property
+    def analysis(self) -> Analysis:
+        return self.document.analysis
+
     def write(self, text: str) -> None:
-        """Write the changed text to standard output, with nothing translated."""
-        sys.stdout.buffer.write(self.mark + text.encode())
+        """Write the changed text to standard output."""
+        write_out(self.mark + text)
+
+
+def write_out(text: str) -> None:
+    """A pipe or a file gets the exact bytes. A terminal gets none that could steer it."""
+    if sys.stdout.isatty():
+        text = printable(text.replace("\r\n", "\n").replace("\r", "\n"))
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
 
 
 def read_analysed(file: Input, projects: Projects) -> Source:
@@ -29,10 +46,18 @@ def read_analysed(file: Input, projects: Projects) -> Source:
         has_mark = _first_bytes(file).startswith(codecs.BOM_UTF8)
     except OSError as error:
         raise UnreadableFile(error.strerror) from error
-    analysis = file.open(projects).analyse()
-    if analysis.refusal:
-        raise UnreadableFile(analysis.refusal)
-    return Source(analysis, codecs.BOM_UTF8 * has_mark)
+    document = file.open(projects)
+    if refusal := document.analyse().refusal:
+        raise UnreadableFile(refusal)
+    return Source(document, BOM * has_mark)
+
+
+def replace_file(path: Path, text: str) -> None:
+    """Raises `UnreadableFile`, and then has changed nothing."""
+    try:
+        replace_source(path, text)
+    except OSError as error:
+        raise UnreadableFile(f"cannot write the file: {error.strerror}") from error
 
 
 def _first_bytes(file: Input) -> bytes:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import argparse
 import io
-import sys
 from collections.abc import Iterator
 from itertools import groupby
 
-from mie_lsp.cli.filters import read_analysed
+from mie_lsp.cli.filters import read_analysed, replace_file, write_out
 from mie_lsp.cli.formats import one_line
 from mie_lsp.cli.inputs import (
     CANNOT_RUN,
@@ -21,11 +20,9 @@ from mie_lsp.cli.inputs import (
 )
 from mie_lsp.cli.progress import Progress
 from mie_lsp.features.formatting import DEFAULT_INDENT, format_edits, limit_passed
-from mie_lsp.features.markup import printable
 from mie_lsp.text import apply_edits
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
-from mie_lsp.workspace.writing import replace_source
 
 SUMMARY = "indent Mie files by their regions, and drop trailing blanks"
 
@@ -66,26 +63,15 @@ def _format(file: Input, projects: Projects, mode: argparse.Namespace, progress:
     with progress.hidden():
         if mode.check or mode.diff:
             if edits and mode.diff:
-                mark = source.mark.decode()
-                _show("".join(_diff(one_line(file.name), mark + old, mark + new)))
+                write_out("".join(_diff(one_line(file.name), source.mark + old, source.mark + new)))
             elif edits:
                 print(one_line(f"would format {file.name}"), flush=True)
             return FOUND_ERRORS if edits else OK
         if file.path is None:
             source.write(new)
     if file.path and edits:
-        try:
-            replace_source(file.path, new)
-        except OSError as error:
-            raise UnreadableFile(f"cannot write the file: {error.strerror}") from error
+        replace_file(file.path, new)
     return OK
-
-
-def _show(diff: str) -> None:
-    """A pipe gets the exact bytes, for `patch`."""
-    shown = printable(diff.replace("\r\n", "\n")) if sys.stdout.isatty() else diff
-    sys.stdout.buffer.write(shown.encode())
-    sys.stdout.buffer.flush()
 
 
 def _diff(name: str, old: str, new: str) -> Iterator[str]:

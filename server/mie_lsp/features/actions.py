@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mie_lsp.diagnostics import Diagnostic
 from mie_lsp.features.action import FIX_ALL, QUICK_FIX, REWRITE, Action
-from mie_lsp.features.convert import convert_op
+from mie_lsp.features.convert import Converted, convert_ops, keeping_nesting
 from mie_lsp.features.expectations import mark_edit
 from mie_lsp.features.fixes import quick_fixes
 from mie_lsp.features.legacy import modernise_document
@@ -14,6 +14,7 @@ from mie_lsp.features.renumber import function_around, renumber
 from mie_lsp.features.target import statements_on
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.walk import locate, statements_between
+from mie_lsp.syntax.marks import passage
 from mie_lsp.text import Span
 from mie_lsp.workspace.analysis import Analysis
 from mie_lsp.workspace.document import Document
@@ -21,6 +22,10 @@ from mie_lsp.workspace.document import Document
 _MOST_DIAGNOSTICS = 50
 _MOST_ROWS_UNASKED = 1000
 """An editor asks at each move of the cursor. More rows than this wait until the user asks."""
+_MOST_ROWS_CONVERTED = 10_000
+"""The edits are made before the user chooses any. `mie-lsp print` converts more."""
+_MOST_CHARACTERS_FIXED = 50_000
+"""A fix reads its op again, so a huge line has fixes for only its first few diagnostics."""
 
 
 def code_actions(
@@ -54,7 +59,12 @@ def _diagnostics_at(diagnostics: list[Diagnostic], span: Span) -> list[Diagnosti
 
 
 def _fixes(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Action]:
+    lines, characters = analysis.module.text.lines, 0
     for diagnostic in diagnostics:
+        if characters > _MOST_CHARACTERS_FIXED:
+            break
+        first, last = passage(lines, diagnostic.span.start.row)
+        characters += sum(map(len, lines[first : last + 1]))
         for rank, fix in enumerate(quick_fixes(analysis, diagnostic)):
             yield fix._replace(diagnostic=diagnostic, is_preferred=rank == 0)
     for diagnostic in diagnostics:
@@ -63,21 +73,29 @@ def _fixes(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Action
 
 
 def _conversions(analysis: Analysis, span: Span, most_rows: int) -> Iterator[Action]:
-    module, registry, rows = analysis.module, analysis.registry, _rows(span)
+    module, rows = analysis.module, _rows(span)
     own = [each for each in statements_on(module, rows.start) if isinstance(each, Op)]
-    selected = statements_between(module, rows.start, rows[-1]) if len(rows) <= most_rows else ()
-    ops = [each for each in selected if isinstance(each, Op) and each.row in rows]
+    is_short = len(rows) <= min(most_rows, _MOST_ROWS_CONVERTED)
+    selected = statements_between(module, rows.start, rows[-1]) if is_short else ()
+    ops = dict.fromkeys([*own, *(op for op in selected if isinstance(op, Op) and op.row in rows)])
     for form, to_generic in (("generic", True), ("custom", False)):
-        converted = {
-            op: edits
-            for op in dict.fromkeys([*own, *ops])
-            if (edits := convert_op(module, registry, op, to_generic))
-        }
+        converted = convert_ops(module, analysis.registry, ops, to_generic)
         for op in filter(converted.__contains__, own):
-            yield Action(f"Convert `{op.name}` to {form} form", converted[op], REWRITE)
-        if not converted.keys() <= set(own):
-            every = [edit for edits in converted.values() for edit in edits]
+            if _safe(analysis, {op: converted[op]}, most_rows):
+                yield Action(f"Convert `{op.name}` to {form} form", converted[op], REWRITE)
+        if converted.keys() - own and (safe := _safe(analysis, converted, most_rows)):
+            every = [edit for edits in safe.values() for edit in edits]
             yield Action(f"Convert the selected ops to {form} form", every, REWRITE)
+
+
+def _safe(analysis: Analysis, converted: Converted, most_rows: int) -> Converted:
+    """The conversions that leave all braces paired as they are."""
+    findings = (each for group in analysis.findings() for each in group)
+    if not any(op.regions for op in converted) or not any("syntax" in each for each in findings):
+        return converted
+    if len(analysis.module.text.lines) > most_rows:
+        return {}
+    return keeping_nesting(analysis.module, analysis.registry, converted)
 
 
 def _renumbering(analysis: Analysis, span: Span, most_rows: int) -> Iterator[Action]:

@@ -27,11 +27,14 @@ from mie_lsp.workspace.analysis import Analysis
 _Typed = tuple[str, Type]
 
 
-def add_terminator(analysis: Analysis, blamed: Op | Block) -> Iterator[Action]:
-    """`blamed` is a block's last op, an empty block, or an op with an empty region."""
+def add_terminator(analysis: Analysis, blamed: Op | Block, is_empty: bool) -> Iterator[Action]:
+    """`blamed` is a block's last op, an empty block, or an op with an empty region.
+
+    An op may be both the first and the last, so `is_empty` tells which is meant.
+    """
     text = analysis.module.text
-    if isinstance(blamed, Op) and (empty := _empty_regions(blamed)):
-        yield from _fill_regions(analysis, blamed, empty)
+    if isinstance(blamed, Op) and is_empty:
+        yield from _fill_regions(analysis, blamed, _empty_regions(blamed))
         return
     block = blamed.block if isinstance(blamed, Op) else blamed
     last = block.ops[-1] if block.ops and not block.ops[-1].form.label else None
@@ -150,7 +153,8 @@ def _fill_regions(analysis: Analysis, op: Op, empty: list[tuple[Region, int]]) -
         else:
             body = ["{", indented, f"{indent_of(text, op.row)}}}"]
             edits.append(Edit(op.span_of(token), line_ending(text, op.row).join(body)))
-    yield Action(f"Add `{line}`", edits)
+    if edits:
+        yield Action(f"Add `{line}`", edits)
 
 
 def _op_at_end(block: Block) -> Op:

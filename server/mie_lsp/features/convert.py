@@ -8,13 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 from mie_lsp.analysis.type_rules import typing_of
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.convert_edits import edits_for
 from mie_lsp.features.convert_hints import naming, parameters_of, sizing, take_hints
+from mie_lsp.features.convert_memo import Printed, Remembering
+from mie_lsp.features.expectations import expected_of
 from mie_lsp.features.format_fit import Fit, fits
+from mie_lsp.features.legacy import LEGACY
 from mie_lsp.features.one_line import op_tokens, tokens_between
 from mie_lsp.features.op_contents import Body, Contents, Item, Value, contents_of
 from mie_lsp.features.op_printer import custom_text, generic_text, leftovers
@@ -27,6 +31,8 @@ from mie_lsp.text import Edit, apply_edits
 from mie_lsp.workspace.analysis import analyse
 
 _MOST_TRIES = 16
+
+Converted = dict[Op, list[Edit]]
 
 
 def convert(module: Module, registry: Registry, to_generic: bool) -> str:
@@ -43,16 +49,41 @@ def convert(module: Module, registry: Registry, to_generic: bool) -> str:
 
 
 def _convert_all(module: Module, registry: Registry, to_generic: bool) -> str:
-    def converted(ops: Iterable[Op]) -> str:
-        found = (convert_op(module, registry, op, to_generic) for op in ops)
-        return apply_edits(str(module.text), (edit for edits in found for edit in edits or ()))
+    converted = convert_ops(module, registry, ops_in(module.files), to_generic)
+    if any(op.form.has_syntax_error for op in ops_in(module.files)):
+        converted = keeping_nesting(module, registry, converted)
+    return apply_edits(str(module.text), chain.from_iterable(converted.values()))
 
-    source = converted(ops_in(module.files))
-    # Where braces do not balance, a line more or fewer may pair them otherwise.
-    may_pair_otherwise = any(op.form.has_syntax_error for op in ops_in(module.files))
-    if may_pair_otherwise and _nesting(analyse(source, registry).module) != _nesting(module):
-        return converted(op for op in ops_in(module.files) if not op.regions)
-    return source
+
+def convert_ops(
+    module: Module, registry: Registry, ops: Iterable[Op], to_generic: bool
+) -> Converted:
+    """The edits for each op that can be put in that form, and is not in it. Inner ops are left.
+
+    In a text with a syntax error, the result must go through `keeping_nesting`.
+    """
+    print_op = Remembering(partial(_print, registry, to_generic))
+    style = "custom" if to_generic else "generic"
+    return {
+        op: edits
+        for op in ops
+        if op.form.style == style
+        and (printed := print_op(op))
+        and not _would_lose_a_mark(module.text.lines, op)
+        and (edits := edits_for(module, op, *printed))
+    }
+
+
+def keeping_nesting(module: Module, registry: Registry, converted: Converted) -> Converted:
+    """Where braces do not balance, a line more or fewer may pair them otherwise.
+
+    If so, the ops with regions are left out. It takes an analysis of the whole text to tell.
+    """
+    flat = {op: edits for op, edits in converted.items() if not op.regions}
+    if len(flat) == len(converted):
+        return flat
+    source = apply_edits(str(module.text), chain.from_iterable(converted.values()))
+    return converted if _nesting(analyse(source, registry).module) == _nesting(module) else flat
 
 
 def _nesting(module: Module) -> list[list[tuple[bool, int]]]:
@@ -65,21 +96,18 @@ def _nesting(module: Module) -> list[list[tuple[bool, int]]]:
     ]
 
 
-def convert_op(module: Module, registry: Registry, op: Op, to_generic: bool) -> list[Edit] | None:
-    """None if the op is in that form already, or cannot be put in it. Inner ops are left."""
-    form, definition = op.form, op.definition
-    if not (definition and is_sound(form)) or definition.name[0] in "+*":
+def _print(registry: Registry, to_generic: bool, op: Op) -> Printed | None:
+    definition = op.definition
+    if not (definition and is_sound(op.form)) or definition.name[0] in "+*":
         return None
-    if form.style != ("custom" if to_generic else "generic") or _has_malformed_entry(op):
+    if _has_malformed_entry(op):
         return None
     name = op.name.lstrip("~*")
     name = name if name in registry.ops else definition.name
-    if to_generic:
-        return _to_generic(module, registry, op, name)
-    return _to_custom(module, registry, op, name)
+    return (_to_generic if to_generic else _to_custom)(registry, op, name)
 
 
-def _to_generic(module: Module, registry: Registry, op: Op, name: str) -> list[Edit] | None:
+def _to_generic(registry: Registry, op: Op, name: str) -> Printed | None:
     held = contents_of(op)
     if _has_integer_operand(op.form):
         return None
@@ -102,7 +130,7 @@ def _to_generic(module: Module, registry: Registry, op: Op, name: str) -> list[E
         return None
     if sizes := _sizes_if_needed(held, read):
         text = generic_text(name, replace(printed, attributes={**attributes, **sizes}))
-    return edits_for(module, op, text, [body.parameters or None for body in bodies])
+    return Printed(text, [body.parameters or None for body in bodies])
 
 
 def _sizes_if_needed(custom: Contents, generic: Contents) -> Mapping[str, Value]:
@@ -117,7 +145,7 @@ def _sizes_if_needed(custom: Contents, generic: Contents) -> Mapping[str, Value]
     return {} if is_told else sizes
 
 
-def _to_custom(module: Module, registry: Registry, op: Op, name: str) -> list[Edit] | None:
+def _to_custom(registry: Registry, op: Op, name: str) -> Printed | None:
     entries = typing_of(op).entries
     pairs = zip(op.regions, entries, strict=True)
     declared = sum(len(wanted or ()) for region, wanted in pairs if not region.blocks)
@@ -141,7 +169,7 @@ def _to_custom(module: Module, registry: Registry, op: Op, name: str) -> list[Ed
         if (new := read_back(op, text, registry)) and _is_as_fitted(read := contents_of(new), fit):
             same_parameters = _parameters(read) == _parameters(held)
             if same_parameters and is_same(op, held, new, read):
-                return edits_for(module, op, text, labels)
+                return Printed(text, labels)
     return None
 
 
@@ -156,6 +184,16 @@ def _fits(contents: Contents, quotas: Mapping[str, int]) -> Iterator[Fit]:
         else:
             later.append(fit)
     yield from sorted(later, key=lambda fit: len(leftovers(contents, fit)))
+
+
+def _would_lose_a_mark(lines: list[str], op: Op) -> bool:
+    """A legacy spelling goes; and round a region, what a mark is about may move to another line."""
+    if not op.regions:
+        return LEGACY in expected_of(lines, op.row)
+    entries = (region.blocks[0] for region in op.regions if region.blocks)
+    rows = {op.row, op.row + op.height - 1, *(entry.row for entry in entries if entry.parameters)}
+    rows.update(op.row_of(token) for token, _, _ in op.form.regions)
+    return any(expected_of(lines, row) for row in rows)
 
 
 def _has_malformed_entry(op: Op) -> bool:

@@ -9,8 +9,7 @@ from mie_lsp.features.op_contents import Item
 from mie_lsp.features.op_printer import REGION, typed_registers
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.syntax.lines import SEPARATOR
-from mie_lsp.syntax.skeleton import hollow
+from mie_lsp.syntax.lines import SEPARATOR, code_of, end_of_code
 from mie_lsp.text import BLANKS, BOM, Edit, Position, Span, Text
 
 _ENTRY = "^args"
@@ -41,13 +40,13 @@ def edits_for(
             continue
         opener, closing_row = op.span_of(token), region.row + region.height
         header = Span(start, opener.start)
-        if (comments := _comments(text, header)) is None:
+        if (comments := _comments(text, header, indent)) is None:
             return None
         if parameters == () and not comments and _holds_only_its_label(text, region, opener):
             pending += f"{{}}{next(pieces)}"
             continue
         if comments:
-            moved = "".join(f"{indent}{comment}{newline}" for comment in comments)
+            moved = "".join(comment + newline for comment in comments)
             edits.append(Edit(Span(comments_go, comments_go), moved))
         edits.append(Edit(header, pending))
         if parameters is not None:
@@ -57,11 +56,16 @@ def edits_for(
     return [*edits, Edit(Span(start, module.span_of(op).end), pending)]
 
 
-def _comments(text: Text, span: Span) -> list[str] | None:
-    """None if one of them would split the file once it is alone on a line."""
-    values = hollow(text.slice(span))[1] if span.start.row < span.end.row else []
-    comments = [value for value in values if value[0] == ";"]
-    return None if any(each.rstrip(BLANKS) == SEPARATOR for each in comments) else comments
+def _comments(text: Text, span: Span, indent: str) -> list[str] | None:
+    """As lines; one that is a line already stays as it is. None if one would split the file."""
+    comments = []
+    for row in range(span.start.row, span.end.row):
+        line = text.line(row)
+        if (comment := line[end_of_code(line) :]).rstrip(BLANKS) == SEPARATOR:
+            return None
+        if comment:
+            comments.append(indent + comment if code_of(line) else line)
+    return comments
 
 
 def _entry_edit(text: Text, region: Region, parameters: Sequence[Item], indent: str) -> Edit:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from mie_lsp.diagnostics import Diagnostic
 from mie_lsp.ir.nodes import Module
 from mie_lsp.syntax.lines import code_of, end_of_code
@@ -11,6 +13,12 @@ from mie_lsp.workspace.expectations import UNMET
 
 # A `limit` may be about the whole file, and then no line's mark meets it.
 _UNMARKABLE = (UNMET, "limit")
+
+
+def expected_of(lines: Sequence[str], row: int) -> list[str]:
+    """The codes that marks expect of the row, with its continuation lines."""
+    first, last = passage(lines, row)
+    return [code for line in lines[first : last + 1] for _, code in marked_codes(line)]
 
 
 def mark_edit(module: Module, diagnostic: Diagnostic) -> Edit | None:

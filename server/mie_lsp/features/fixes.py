@@ -37,7 +37,7 @@ def quick_fixes(analysis: Analysis, diagnostic: Diagnostic) -> Iterator[Action]:
     elif target and code == "unknown-type":
         yield from _nearest_type(analysis, target)
     if code == "missing-terminator" and isinstance(statement, Op | Block):
-        yield from add_terminator(analysis, statement)
+        yield from add_terminator(analysis, statement, diagnostic.message.endswith("is empty"))
     elif target and isinstance(statement, Op):
         yield from _op_fixes(analysis, diagnostic, statement, target)
 

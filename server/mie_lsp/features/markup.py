@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 _CODE_SPAN = re.compile(r"`([^`]+)`")
-_SPECIAL = re.compile(r"[\\`*_\[\]<>~&|$@]|:(?=//)|(?<=www)\.|^[#+=-]|(?<=^\d)[.)]", re.IGNORECASE)
+_SPECIAL = re.compile(r"[\\`*_\[\]<>~&|$@]|:(?=//)|(?<=www)\.|^[#+=-]", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
@@ -71,12 +72,17 @@ def inline_markdown(text: str) -> str:
         else:
             # Two spans that touch would read as one, with other backticks at its ends.
             pieces[index] = f"{' ' * (index > 1 and not pieces[index - 1])}`{piece}`"
-    return "".join(pieces)
+    return _LIST_NUMBER.sub(r"\g<0>\\", "".join(pieces))
 
 
 def printable(text: str) -> str:
     """The text with U+FFFD for each character that could steer a terminal or reorder a line."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def notice(text: str) -> str:
+    """For a pop-up message. VS Code makes a link, even one that runs a command, of `[a](b)`."""
+    return printable(" ".join(text.split())).replace("](", "] (")
 
 
 def _without_backticks(text: str) -> str:

@@ -93,7 +93,7 @@ def typed_at(module: Module, registry: Registry, position: Position) -> Typed | 
     while op and first > op.row and is_continued(text.lines[first - 1]):
         first -= 1
     before = text.slice(Span(Position(first, 0), word.span.start))
-    if len(before) > limits.LINE_CHARACTERS:
+    if max(len(before), len(line)) > limits.LINE_CHARACTERS:
         return None
     following = code_of(line[word.span.end.column :])
     typed = Typed(module, registry, region, word, following, word.typed[:1] == '"', op=op)

@@ -52,7 +52,7 @@ def _items(session: Session, view: View, completion: Completion) -> Iterator[dic
     for rank, item in enumerate(completion.items):
         template = item.template if has_snippets else None
         result: dict[str, Any] = {
-            "label": item.label,
+            "label": printable(item.label),
             "kind": _KINDS[item.kind].value,
             "sortText": f"{rank:04}",
             "filterText": completion.filter_text(item),

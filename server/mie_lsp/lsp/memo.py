@@ -13,10 +13,10 @@ from mie_lsp.workspace.analysis import Analysis
 
 
 class Memo:
-    def __init__(self, view: View) -> None:
-        self.state = _state(view)
+    def __init__(self, analysis: Analysis) -> None:
+        self.revision = analysis.revision
         # A strong reference would keep the memo, and the IR, after the document is closed.
-        self._analysis: Analysis = proxy(view.document.analysis)
+        self._analysis: Analysis = proxy(analysis)
         self.references = References(self._analysis)
         self.constants = Constants()
 
@@ -31,10 +31,6 @@ _memos: WeakKeyDictionary[Analysis, Memo] = WeakKeyDictionary()
 def memo_of(view: View) -> Memo:
     analysis = view.document.analysis
     memo = _memos.get(analysis)
-    if memo is None or memo.state != _state(view):
-        memo = _memos[analysis] = Memo(view)
+    if memo is None or memo.revision != analysis.revision:
+        memo = _memos[analysis] = Memo(analysis)
     return memo
-
-
-def _state(view: View) -> object:
-    return view.version, view.text.length

@@ -11,7 +11,7 @@ from lsprotocol import types
 
 from mie_lsp.features.hover import hover
 from mie_lsp.features.inlay_hints import inlay_hints
-from mie_lsp.features.markup import Paragraph, Section
+from mie_lsp.features.markup import Paragraph, Section, printable
 from mie_lsp.features.packages import is_import
 from mie_lsp.features.semantic_tokens import MODIFIERS, TYPES, SemanticToken, semantic_tokens
 from mie_lsp.features.target import target_at
@@ -37,7 +37,7 @@ def register(session: Session) -> None:
         return [
             {
                 "position": {"line": at.row, "character": view.text.to_units(at, view.encoding)},
-                "label": text,
+                "label": printable(text),
                 "kind": types.InlayHintKind.Type,
             }
             for at, text in inlay_hints(view.module, view.span(params.range))

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from mie_lsp.features.markup import notice
 from mie_lsp.features.packages import Export, is_import
 from mie_lsp.features.references import References
 from mie_lsp.features.rename import Refusal, rename, rename_imports, renamed_span
@@ -117,4 +118,4 @@ def _telling_why() -> Iterator[None]:
 
 
 def _failure(message: str) -> JsonRpcException:
-    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
+    return JsonRpcException(notice(message), types.LSPErrorCodes.RequestFailed)

@@ -10,6 +10,7 @@ from lsprotocol import types
 
 from mie_lsp.features import calls
 from mie_lsp.features.extents import folds, selection_steps
+from mie_lsp.features.markup import printable
 from mie_lsp.features.outline import Entry, Kind, entry_of, outline
 from mie_lsp.features.references import References
 from mie_lsp.features.symbol_search import search
@@ -108,9 +109,9 @@ def _nested(view: View) -> list[Json]:
 
 def _symbol(mapper: Mapper, entry: Entry) -> Json:
     return {
-        "name": entry.name,
+        "name": printable(entry.name),
         "kind": _KINDS[entry.kind],
-        "detail": entry.detail,
+        "detail": printable(entry.detail),
         "range": mapper.json_range(entry.span),
         "selectionRange": mapper.json_range(entry.name_span),
     }
@@ -118,8 +119,8 @@ def _symbol(mapper: Mapper, entry: Entry) -> Json:
 
 def _flat(mapper: Mapper, entry: Entry, span: Span, container: str | None) -> Json:
     location = {"uri": mapper.uri, "range": mapper.json_range(span)}
-    symbol = {"name": entry.name, "kind": _KINDS[entry.kind], "location": location}
-    return {**symbol, "containerName": container} if container else symbol
+    symbol = {"name": printable(entry.name), "kind": _KINDS[entry.kind], "location": location}
+    return {**symbol, "containerName": printable(container)} if container else symbol
 
 
 async def _search(pending: Awaitable[Files], query: str) -> list[Json]:

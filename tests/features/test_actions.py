@@ -1,5 +1,6 @@
 import pytest
 
+from mie_lsp.features import actions
 from mie_lsp.features.actions import code_actions
 from mie_lsp.text import Span, apply_edits
 from mie_lsp.workspace.document import Document
@@ -221,3 +222,17 @@ def test_an_op_is_not_converted_if_unbalanced_braces_would_pair_otherwise():
     source = " ‸scf.switch : () -> void\n\tcase {\n\t\tacme.a\n\t} then {\n\t}\n\tacme.b\n"
     assert len(results(source, "refactor")) == 1
     assert results(source + "}\n", "refactor") == []
+
+
+def test_a_huge_line_has_fixes_for_only_its_first_diagnostics(monkeypatch):
+    monkeypatch.setattr(actions, "_MOST_CHARACTERS_FIXED", 10)
+    document = document_of("acme.op : #ivy.id, #ivy.id")
+    found = code_actions(document, Span.on_row(0, 10, 26), ["quickfix"])
+    assert [each.title for each in found].count("Change to `!ivy.id`") == 1
+
+
+def test_a_huge_selection_is_not_converted(monkeypatch):
+    monkeypatch.setattr(actions, "_MOST_ROWS_CONVERTED", 2)
+    source = "ptr.alloca i8\n" * 3
+    found = code_actions(document_of(source), span_of(source, source), ["refactor"])
+    assert [each.title for each in found] == ["Convert `ptr.alloca` to generic form"]

@@ -24,7 +24,7 @@ def regions(depth):
 def types(depth):
     storage, own = nested("(i8, ", "#ivy.id", ")", depth), nested("!a.t<", "i8", ">", depth)
     array = nested("[", "1", "]", depth)
-    return function(f"%x = ptr.load %p : ptr -> {storage} {{k = {array}}}\na.b %x -> {own}")
+    return function(f"%x = ptr.alloca {storage} {{k = {array}}}\na.b %x -> {own}")
 
 
 CASES = {

@@ -37,3 +37,7 @@ def test_wording():
     assert [one_of("a"), one_of("abc")] == ["a", "a, b or c"]
     assert [did_you_mean(None), did_you_mean("x")] == ["", "; did you mean `x`?"]
     assert shortened("abcdefgh", 6) == "abc..."
+
+
+def test_another_case_of_the_same_word_is_nearest():
+    assert nearest("I32", ["f32", "i32"]) == "i32"

@@ -28,7 +28,8 @@ def nearest(name: str, *tables: Collection[str], excluded: Collection[str] = ())
                 allowed = distance
                 # Keys are missed or swapped more often than hit by mistake: `adi` is `addi`.
                 needless = (Counter(name) - Counter(candidate)).total()
-                ranked.append((distance, depth, needless, candidate))
+                is_other_word = candidate.lower() != name.lower()
+                ranked.append((distance, depth, is_other_word, needless, candidate))
     return min(ranked)[-1] if ranked else None
 
 

@@ -35,7 +35,8 @@ def test_an_entry_is_documented_by_an_example_that_holds_it_and_is_valid(entry):
     if isinstance(entry, OpDefinition):
         assert entry in [form.definition for form in forms]
     elif isinstance(entry, TraitDefinition):
-        assert any(entry.name in form.traits for form in forms)
+        is_in_use = any(entry.name in op.traits for op in REGISTRY.ops.values())
+        assert any(entry.name in form.traits for form in forms) == is_in_use
     elif isinstance(entry, TypeDefinition):
         mentions = [m for form in forms for m in form.mentions if isinstance(m, TypeMention)]
         assert entry.name in [mention.type.name for mention in mentions]

@@ -159,3 +159,8 @@ def test_the_examples_of_a_built_in_dialect_under_another_name(name):
     ops = dict.fromkeys(builtin_registry().ops.values())
     source = "\n; -----\n".join(op.example for op in ops if op.path.stem == name)
     assert drafted(re.sub(rf"\b{name}\.(?=[a-zA-Z])", "toy.", source))["name"] == "toy"
+
+
+def test_an_op_that_ends_only_some_blocks():
+    draft_ = drafted("func.func @f() {\nx.stop\nptr.alloca i8\nx.stop\n}")
+    assert draft_["ops"]["stop"]["traits"] == ["may-terminate"]

@@ -9,7 +9,7 @@ from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.skeleton import hollow, with_literals
-from mie_lsp.text import Text
+from mie_lsp.text import BLANKS, Text
 from mie_lsp.workspace.analysis import analyse
 from mie_lsp.workspace.report import diagnose
 from tests.support import ROOT
@@ -29,6 +29,13 @@ def parser(data):
     assert hollow(with_literals(skeleton, values))[0] == skeleton
     orders = [token.order for token in parse(skeleton).tokens]
     assert orders == sorted(set(orders))
+    line = hollow(Text(source).line(0))[0]
+    parsed = parse(line)
+    if not parsed.regions and not any(flaw.code == "limit" for flaw in parsed.flaws):
+        in_tokens = "".join(token.text for token in parsed.tokens).replace("^_", "^")
+        blanks = dict.fromkeys(map(ord, BLANKS))
+        code = line.partition(";")[0].translate(blanks).replace("^_", "^")
+        assert in_tokens.rstrip("\\") == code.rstrip("\\")
 
 
 def analysis(data, registry=None):

@@ -1,5 +1,6 @@
 import pytest
 
+from mie_lsp.syntax.parser import parse
 from tests.checks.cases import each_line, programs
 from tests.support import assert_diagnostics
 
@@ -156,3 +157,8 @@ def test_any_line_ending_and_blank(ending, blank):
         " } ",
     ]
     assert_diagnostics(ending.join(lines).replace(" ", blank))
+
+
+def test_a_name_keeps_its_trailing_dash():
+    texts = [token.text for token in parse("ivy.string- @a- word- !b.c- %d-> x").tokens]
+    assert texts == ["ivy.string-", "@a-", "word-", "!b.c-", "%d", "->", "x"]

@@ -138,3 +138,8 @@ def test_a_shared_dialect_files_mistake_is_listed_once(tmp_path):
     projects = Projects()
     assert projects.of_folder(tmp_path / "a") is not projects.of_folder(tmp_path / "b")
     assert [each.path for each in projects.mistakes()] == [tmp_path / "toy.toml"]
+
+
+def test_a_wildcard_may_match_nothing_yet(root):
+    write(root, {"mie.toml": 'dialects = ["later/*.toml"]'})
+    assert mistakes(root) == []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from mie_lsp.analysis.dominance import compute_dominance
-from mie_lsp.ir.definitions import TERMINATOR
+from mie_lsp.ir.definitions import MAY_TERMINATE, TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Region
 
 
@@ -44,7 +44,7 @@ def link_blocks(region: Region, terminator_rule: str) -> list[FlowFault]:
         if terminator is None:
             last = block.ops[-1].form if block.ops else None
             following = blocks[index + 1] if index + 1 < len(blocks) else None
-            if last and last.definition is None:
+            if last and (last.definition is None or MAY_TERMINATE in last.traits):
                 is_sound &= not last.is_broken
             elif _needs_terminator(block, following, terminator_rule):
                 faults.append(FlowFault("missing-terminator", region, block))

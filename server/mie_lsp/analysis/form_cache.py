@@ -36,29 +36,40 @@ class FormCache:
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
         self.by_skeleton: dict[str, Form] = {}
-        self._with_literals: dict[str, Form] = {}
+        """The forms that depend on nothing else, as most do."""
+        self._others: dict[tuple[str, bool, Defect | None], Form | None] = {}
+        """By skeleton, whether that has its literals, and defect. None if it needs them."""
 
     def read(self, text: str, defect: Defect | None = None) -> tuple[Form, list[str]]:
         skeleton, values = hollow(text)
-        if defect:
-            return self._build(with_literals(skeleton, values), True, defect), values
-        return self.by_skeleton.get(skeleton) or self._read_new(skeleton, values), values
-
-    def _read_new(self, skeleton: str, values: list[str]) -> Form:
-        literal = with_literals(skeleton, values) if self._with_literals else ""
-        if form := self._with_literals.get(literal):
-            return form
-        try:
-            return _remember(self.by_skeleton, skeleton, self._build(skeleton, False))
-        except NeedsLiterals:
-            literal = with_literals(skeleton, values)
-            return _remember(self._with_literals, literal, self._build(literal, True))
+        form = None if defect else self.by_skeleton.get(skeleton)
+        form = form or self._form(skeleton, False, defect)
+        form = form or self._form(with_literals(skeleton, values), True, defect)
+        assert form
+        return form, values
 
     def clear(self) -> None:
         self.by_skeleton.clear()
-        self._with_literals.clear()
+        self._others.clear()
 
-    def _build(self, skeleton: str, has_literals: bool, defect: Defect | None = None) -> Form:
+    def _form(self, skeleton: str, has_literals: bool, defect: Defect | None) -> Form | None:
+        key = (skeleton, has_literals, defect)
+        if key in self._others:
+            return self._others[key]
+        try:
+            form = self._build(skeleton, has_literals, defect)
+        except NeedsLiterals:
+            form = None
+        if len(self.by_skeleton) + len(self._others) >= _MOST_FORMS:
+            self.clear()
+        if len(skeleton) <= _LONGEST_SKELETON:
+            if form and not has_literals and not defect:
+                self.by_skeleton[skeleton] = form
+            else:
+                self._others[key] = form
+        return form
+
+    def _build(self, skeleton: str, has_literals: bool, defect: Defect | None) -> Form:
         parsed = parse(skeleton)
         fault = _fault_of(defect, parsed) if defect else None
         form = StatementReader(parsed, self.registry, has_literals, fault).read()
@@ -69,14 +80,6 @@ class FormCache:
 @lru_cache(maxsize=16)
 def forms_of(registry: Registry) -> FormCache:
     return FormCache(registry)
-
-
-def _remember(forms: dict[str, Form], key: str, form: Form) -> Form:
-    if len(forms) >= _MOST_FORMS:
-        forms.clear()
-    if len(key) <= _LONGEST_SKELETON:
-        forms[key] = form
-    return form
 
 
 def _fault_of(defect: Defect, parsed: Parsed) -> Fault | None:

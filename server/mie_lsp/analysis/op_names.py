@@ -50,10 +50,10 @@ def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
             named.notes.append(Fault("unknown-type", name, name, f"there is no type `{dialect}`"))
         message = f"`{name.text}` is an earlier spelling of `{prefixed.name}` with a type"
         named.notes.append(Fault("legacy-syntax", name, name, message))
-    elif prefixed or registry.knows(dialect):
-        named.unknown_op = _unknown_op(name, bare, bool(prefixed), registry)
-    else:
+    elif not prefixed and not registry.knows(dialect):
         named.notes.append(UnknownDialect(dialect, name))
+    elif written not in registry.unloaded:
+        named.unknown_op = _unknown_op(name, bare, bool(prefixed), registry)
     return named
 
 

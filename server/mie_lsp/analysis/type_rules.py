@@ -206,7 +206,15 @@ class _Solver:
         if has_fault and (part.role == "parameter" or self.form.infers):
             return UNKNOWN
         expected = self._expected(part, index)
+        if expected is UNKNOWN and tie.part is None and part.role == "result":
+            # The type that is stated for the source is the result's, even if it breaks a rule.
+            expected = self._stated_for(tie.source)
         return part.default or UNKNOWN if expected is UNKNOWN and stated is None else expected
+
+    def _stated_for(self, name: str) -> Type:
+        stated = (o.stated for o in self.form.operands if o.part and o.part.name == name)
+        mention = next(stated, None)
+        return mention.type if mention and self.definition.parts[name].is_fixed else UNKNOWN
 
     def _parameters(self, has_fault: bool) -> tuple[tuple[Type, ...], ...]:
         seen: dict[str, int] = defaultdict(int)

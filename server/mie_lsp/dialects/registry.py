@@ -47,6 +47,8 @@ class Registry:
         self.ops: dict[str, OpDefinition] = dict(base.ops) if base else {}
         """By each name that an op has, with its `+` or `*`."""
         self.errors: list[FileError] = []
+        self.unloaded: set[str] = set()
+        """Ops and `!`-types whose entries have mistakes. Their uses are unknown, but no error."""
         opened = list(self._open(files))
         # Ops refer to the types and traits of any dialect, so those load first.
         for loader, root in opened:
@@ -55,11 +57,15 @@ class Registry:
             self.attributes.update(self._load(loader, root, "attributes", loader.attribute))
             self.traits.update(self._load(loader, root, "traits", loader.trait))
             self.traits.update(self._load(loader, root, "interfaces", loader.trait))
+            listed = root.data.get("types")
+            written = [f"{loader.dialect}.{n}" for n in listed] if isinstance(listed, dict) else []
+            self.unloaded.update(f"!{name}" for name in written if name not in self.types)
         names = {*self.ops, *(name for loader, root in opened for name in loader.op_names(root))}
         for loader, root in opened:
             ops = self._load(loader, root, "ops", partial(self._op, loader, names, is_trusted))
             for _, op in ops:
                 self.ops.update(dict.fromkeys([op.name, *op.aliases], op))
+        self.unloaded |= names - self.ops.keys()
 
     def knows(self, dialect: str) -> bool:
         return dialect in self.dialects

@@ -209,6 +209,8 @@ def _read_long(cursor: Cursor) -> Type:
     known = cursor.vocabulary.types
     if cursor.vocabulary.knows(dialect) and name not in known:
         has_parameters = bool(read_angled(cursor))
+        if f"!{name}" in cursor.vocabulary.unloaded:
+            return UNKNOWN
         suggestion = (other := nearest(name, known)) and f"!{other}"
         message = f"the `{dialect}` dialect has no type `{first.text}`{did_you_mean(suggestion)}"
         cursor.report("unknown-type", first, message, None if has_parameters else suggestion)

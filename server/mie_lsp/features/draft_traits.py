@@ -31,8 +31,8 @@ class Traits:
         for name, ops in unknown.items():
             if name[0] not in "+*" and any(self._is_in_graph(op) for op in ops):
                 self._found[name].add("graph-op")
-            if all(map(_is_last, ops)) and any(map(self._must_end_block, ops)):
-                self._found[name].add("terminator")
+            if any(_is_last(op) and self._must_end_block(op) for op in ops):
+                self._found[name].add("terminator" if all(map(_is_last, ops)) else "may-terminate")
 
     def of(self, name: str) -> set[str]:
         return self._found[name]

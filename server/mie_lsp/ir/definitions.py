@@ -14,6 +14,7 @@ from mie_lsp.ir.types import UNKNOWN, Type, matches
 # The traits and interfaces that the checks implement.
 PURE = "builtin.pure"
 TERMINATOR = "builtin.terminator"
+MAY_TERMINATE = "builtin.may-terminate"
 FUNCTION = "builtin.function"
 RETURN = "builtin.return"
 ISOLATED = "builtin.isolated-from-above"

@@ -7,6 +7,7 @@ from typing import Any
 from lsprotocol import types
 
 from mie_lsp.diagnostics import Diagnostic
+from mie_lsp.features.markup import printable
 from mie_lsp.lsp.view import Mapper
 
 SOURCE = "mie"
@@ -23,13 +24,16 @@ def to_json(diagnostic: Diagnostic, mapper: Mapper) -> dict[str, Any]:
         "severity": diagnostic.severity.value,
         "code": diagnostic.code,
         "source": SOURCE,
-        "message": diagnostic.message,
+        "message": printable(diagnostic.message),
     }
     if tag := _TAGS.get(diagnostic.code):
         result["tags"] = [tag.value]
     if diagnostic.related:
         result["relatedInformation"] = [
-            {"location": {"uri": mapper.uri, "range": mapper.json_range(span)}, "message": message}
+            {
+                "location": {"uri": mapper.uri, "range": mapper.json_range(span)},
+                "message": printable(message),
+            }
             for span, message in diagnostic.related
         ]
     return result

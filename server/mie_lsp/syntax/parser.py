@@ -41,6 +41,12 @@ _KINDS = {
     "instruction_name": kinds.OP_NAME,
     "unmatched": kinds.PUNCTUATION,
 }
+_TOKENS = {
+    *_KINDS,
+    *(kinds.WORD, kinds.NAME, kinds.BLOCK, kinds.SYMBOL, *kinds.REGISTERS),
+    *(kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE),
+}
+"""Nodes that are one token, though they may have children: a name's trailing dashes, for one."""
 _EXTRAS = ("comment", "continuation")
 _NOT_OPERATIONS = ("invalid_line", "clause", "ERROR")
 _unusual_characters = re.compile(r"[^\x01-\x7f]").sub
@@ -110,7 +116,7 @@ class _Flattener:
         elif any(_line_ends(self.skeleton, *node.byte_range)):
             self._add(node)
         else:
-            while node.child_count:
+            while node.child_count and node.type not in _TOKENS:
                 node = node.children[0]
             parsed.foreign_lines.append(self._token(node))
 
@@ -140,7 +146,7 @@ class _Flattener:
             kind = node.type
             if kind == "region" or (kind == "dictionary" and self._is_empty_region(node, depth)):
                 self._add_region(node)
-            elif node.child_count and kind != "unmatched":
+            elif node.child_count and kind not in _TOKENS:
                 children = node.children
                 if closer := _CLOSERS.get(kind):
                     depth += 1

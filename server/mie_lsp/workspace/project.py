@@ -153,7 +153,8 @@ class _Loader:
                 continue
             found = [path for path in found if path.name != SETTINGS_FILE]
             paths += found
-            if not found:
+            # A wildcard may wait for a project's first dialect.
+            if not found and set(pattern).isdisjoint("*?["):
                 advice = "write a dialect file's path from the folder of `mie.toml`, or remove it"
                 faults.append(f"no file matches `{pattern}`; {advice}")
         if faults != self._pattern_faults:

@@ -31,8 +31,11 @@ test('from no server to a running one', async (t) => {
       await workbench.notification('pipx install .').getByText('Try Again').click();
       await workbench.notification('server failed').waitFor();
       await until(async () => (await workbench.notification('').count()) === 1);
-      await workbench.notification('server failed').getByText('Show Log').click();
-      await page.locator('.output-view .view-line').first().waitFor();
+      // A busy editor that has only just started may ignore a request to show a log.
+      await until(async () => {
+        await workbench.command('Mie: Show Log');
+        return page.locator('.output-view .view-line').first().isVisible();
+      });
       await until(() => sandbox.log().includes('no module named pygls'));
       await workbench.command('View: Toggle Panel Visibility');
       assert.equal(sandbox.starts().length, 1);

@@ -34,7 +34,7 @@ KEYS: dict[Role, tuple[str, ...]] = {
 TERMINATOR_RULES = ("never", "with-results", "always")
 ATTRIBUTE_KINDS = tuple(kind for kind in KINDS if kind != "symbol-name")
 TYPE_PARAMETER_KINDS = ("type", "integer", "string", "word", "enum", "any")
-_MOST_PARTS = 100
+MOST_PARTS = 100
 
 is_word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 
@@ -51,8 +51,8 @@ def load_parts(op: Table, vocabulary: Vocabulary, is_symbol: bool) -> dict[str, 
                     message = f"`{each.name}` already names the op's {other.role}; rename one"
                     raise DefinitionError(key, message)
                 parts[each.name], keys[each.name] = each, key
-    if len(parts) > _MOST_PARTS:
-        raise DefinitionError(op.key, f"an op has at most {_MOST_PARTS} parts; make some variadic")
+    if len(parts) > MOST_PARTS:
+        raise DefinitionError(op.key, f"an op has at most {MOST_PARTS} parts; make some variadic")
     if is_symbol:
         declared = parts.get(SYMBOL_NAME) or Part(name=SYMBOL_NAME, role="attribute")
         if declared.role != "attribute" or not declared.is_fixed:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, TypeAlias
 
+from mie_lsp.dialects.parts import MOST_PARTS
 from mie_lsp.features.draft_layout import Column
 from mie_lsp.features.draft_uses import Use
 from mie_lsp.ir import types
@@ -124,7 +126,8 @@ class Typist:
         seen = {type_ for each in found.values() for type_ in each} - {UNKNOWN}
         if not self.is_strict or not seen:
             return loosest
-        for source in () if is_stated else self.parts.values():
+        # A draft with more parts than that will not load, and is drafted again with fewer.
+        for source in () if is_stated else islice(self.parts.values(), MOST_PARTS):
             is_fixed = not source.entry.keys() & {"optional", "variadic"}
             pairs = ((a, b) for u in found for a in found[u] for b in source.found.get(u, ()))
             is_operand = source.role == "operand"

@@ -257,3 +257,7 @@ def test_a_users_dialect():
     assert labels(f"{label}toy.swap weak %cell with ‸", registry)[0] == "%f"
     assert labels("toy.swap weak %a with %b {‸}", registry) == ["align"]
     assert labels("ptr.alloca !toy.cell<‸", registry) == ["near", "far"]
+
+
+def test_ops_that_start_with_what_is_typed_come_before_instructions():
+    assert completion("ivy.init-text {\n\tivy.‸\n}").items[0].label.startswith("ivy.")

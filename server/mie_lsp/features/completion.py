@@ -49,8 +49,14 @@ def complete(module: Module, registry: Registry, position: Position) -> Completi
         for item in offer.items:
             distinct.setdefault(item.label, item)
     is_incomplete = any(offer.is_incomplete for offer in offers)
-    start = _bare(typed.word.typed)
-    items = sorted(distinct.values(), key=lambda item: not _bare(item.label).startswith(start))
+    written, start = typed.word.typed, _bare(typed.word.typed)
+    items = sorted(
+        distinct.values(),
+        key=lambda item: (
+            not item.label.startswith(written),
+            not _bare(item.label).startswith(start),
+        ),
+    )
     return Completion(typed.word, items, is_incomplete)
 
 

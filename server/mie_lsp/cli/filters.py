@@ -49,6 +49,8 @@ def read_analysed(file: Input, projects: Projects) -> Source:
     document = file.open(projects)
     if refusal := document.analyse().refusal:
         raise UnreadableFile(refusal)
+    if document.has_failed:
+        raise UnreadableFile("left as it is, after an internal error in the analysis")
     return Source(document, BOM * has_mark)
 
 

@@ -47,6 +47,7 @@ def _in_function(*lines: str, header: str = "()") -> str:
     return "\n".join([f"func.func @f{header} {{", *body, "}"])
 
 
+LEGACY = "legacy-syntax"
 BAD_CONFIG = "bad-config"
 """It is always an error, and never in a Mie file, so it is not among `CODES`."""
 BAD_CONFIG_MEANING = (

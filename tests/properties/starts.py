@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from mie_lsp.features.convert import convert
+from mie_lsp.features.conversion.convert import convert
 from mie_lsp.text import Text
 from mie_lsp.workspace.analysis import analyse
 from mie_lsp.workspace.project import Projects

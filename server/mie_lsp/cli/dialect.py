@@ -19,8 +19,8 @@ from mie_lsp.cli.inputs import (
     shown_name,
 )
 from mie_lsp.dialects.registry import Registry, builtin_registry
-from mie_lsp.features.draft import draft
-from mie_lsp.features.draft_text import to_toml
+from mie_lsp.features.drafting.draft import draft
+from mie_lsp.features.drafting.toml_text import to_toml
 from mie_lsp.ir.definitions import Definition
 from mie_lsp.spelling import counted
 from mie_lsp.workspace.files import UnreadableFile

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mie_lsp.cli.filters import read_analysed, replace_file
 from mie_lsp.cli.inputs import Input
-from mie_lsp.features.legacy import modernise_document
+from mie_lsp.features.actions.legacy import modernise_document
 from mie_lsp.text import apply_edits
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Projects

@@ -6,7 +6,7 @@ import argparse
 
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, complain, input_of, report_mistakes
-from mie_lsp.features.convert import convert
+from mie_lsp.features.conversion.convert import convert
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from mie_lsp.dialects.format_graph import ANY_WORD, Decision, Edge, FormatGraph, reached_freely
-from mie_lsp.dialects.parts import is_word
 from mie_lsp.ir.definitions import Part
 from mie_lsp.ir.formats import Choice, Element, Keyword, Message, Repeat, Returns, Types, Variable
+from mie_lsp.syntax.tokens import is_word
 
 
 def ambiguity(graph: FormatGraph) -> str | None:

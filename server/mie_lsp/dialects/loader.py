@@ -14,7 +14,7 @@ from mie_lsp.dialects.folding import FOLD_RULES
 from mie_lsp.dialects.format_checks import format_faults
 from mie_lsp.dialects.format_compiler import compile_format
 from mie_lsp.dialects.generic_layout import split_fault
-from mie_lsp.dialects.parts import SECTIONS, is_word, load_parts, load_type_parameters
+from mie_lsp.dialects.parts import SECTIONS, load_parts, load_type_parameters
 from mie_lsp.dialects.table import Table, hint
 from mie_lsp.ir import definitions, types
 from mie_lsp.ir.definitions import (
@@ -28,6 +28,7 @@ from mie_lsp.ir.definitions import (
 from mie_lsp.ir.formats import Format, Keyword, elements_in, written_names
 from mie_lsp.ir.types import Type
 from mie_lsp.spelling import did_you_mean, nearest
+from mie_lsp.syntax.tokens import is_word
 
 STATUSES = {
     "registered": "registered in upstream's code",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -14,6 +13,7 @@ from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.dialects.table import Table
 from mie_lsp.dialects.ties import with_root_ties
 from mie_lsp.ir.definitions import SYMBOL_NAME, Part, Role, Tie
+from mie_lsp.syntax.tokens import is_word
 
 SECTIONS: dict[str, Role] = {
     "operands": "operand",
@@ -35,8 +35,6 @@ TERMINATOR_RULES = ("never", "with-results", "always")
 ATTRIBUTE_KINDS = tuple(kind for kind in KINDS if kind != "symbol-name")
 TYPE_PARAMETER_KINDS = ("type", "integer", "string", "word", "enum", "any")
 MOST_PARTS = 100
-
-is_word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 
 
 def load_parts(op: Table, vocabulary: Vocabulary, is_symbol: bool) -> dict[str, Part]:

@@ -7,11 +7,9 @@ import math
 from mie_lsp.analysis.type_rules import typing_of
 from mie_lsp.dialects.folding import Constant, Inputs, Value, fold, held_by
 from mie_lsp.ir.forms import Attribute
-from mie_lsp.ir.literals import as_meant, fits, integer_value
+from mie_lsp.ir.literals import UNSHOWN_VALUES, as_meant, fits, integer_value
 from mie_lsp.ir.nodes import Op, Register
 
-_PLACEHOLDERS = ("INF", "NaN")
-"""Upstream prints these for a value that it cannot show."""
 _WIDEST_SHOWN_UNSIGNED = 128
 _DOUBLE_DIGITS = 17
 _LEAST_WITH_EXPONENT = 1e16
@@ -94,7 +92,7 @@ def _case(text: str, cases: tuple[str, ...]) -> str | None:
 
 def _number(text: str, attribute: Attribute) -> Value | None:
     value, type_ = integer_value(text), attribute.type
-    if type_ is None or text in _PLACEHOLDERS:
+    if type_ is None or text in UNSHOWN_VALUES:
         return None
     if type_.is_integer:
         return as_meant(value, type_) if value is not None and fits(value, type_) else None

@@ -25,8 +25,7 @@ _NO_TOKENS = (kinds.UNCLOSED_STRING, kinds.STRAY)
 
 def limit_passed(analysis: Analysis) -> str | None:
     """Why the text must not be formatted: past a limit, its regions are not all known."""
-    groups = (findings for group in analysis.findings() for findings in group)
-    problem = next((each["limit"][0] for each in groups if "limit" in each), None)
+    problem = next(analysis.problems("limit"), None)
     return problem.message if problem else analysis.refusal
 
 

@@ -111,9 +111,7 @@ def _register(module: Module, register: Register, value: Constant | None) -> Ite
 
 
 def _block(block: Block) -> Iterator[Section]:
-    is_entry = block is block.region.blocks[0]
-    parameters = block.parameters or (block.region.parameters if is_entry else ())
-    listed = ", ".join(f"{register.name}: {register.type}" for register in parameters)
+    listed = ", ".join(f"{register.name}: {register.type}" for register in block.taken_parameters)
     yield Code(f"{block.name}({listed})" if listed else f"{block.name}")
     yield Paragraph(_block_names(block.predecessors), "Predecessors")
     yield Paragraph(_block_names(block.successors), "Successors")

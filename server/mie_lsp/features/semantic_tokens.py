@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import find_certain
-from mie_lsp.features.outline import kind_of, symbol_token
+from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.ir.forms import Attribute, Form, TypeMention
 from mie_lsp.ir.nodes import Block, Module, Op
 from mie_lsp.ir.walk import statements_between

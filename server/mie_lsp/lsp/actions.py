@@ -6,14 +6,13 @@ from typing import Any
 
 from lsprotocol import types
 
-from mie_lsp.features.action import FIX_ALL, QUICK_FIX, REWRITE, Action
-from mie_lsp.features.actions import code_actions
+from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
+from mie_lsp.features.actions.offer import code_actions
 from mie_lsp.features.markup import printable
 from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
 from mie_lsp.spelling import shortened
-from mie_lsp.text import Edit
 
 _LONGEST_TITLE = 120
 
@@ -31,22 +30,14 @@ def register(session: Session) -> None:
 
 
 def _to_json(session: Session, view: View, action: Action) -> dict[str, Any]:
+    changes = {view.uri: view.json_edits(action.edits)}
     result: dict[str, Any] = {
         "title": printable(shortened(action.title, _LONGEST_TITLE)),
         "kind": action.kind,
-        "edit": _workspace_edit(session, view, action.edits),
+        "edit": session.workspace_edit(changes, {view.uri: view.version}),
     }
     if action.diagnostic:
         result["diagnostics"] = [to_json(action.diagnostic, view)]
     if action.is_preferred and session.capability("text_document.code_action.is_preferred_support"):
         result["isPreferred"] = True
     return result
-
-
-def _workspace_edit(session: Session, view: View, edits: list[Edit]) -> dict[str, Any]:
-    changes = [{"range": view.json_range(span), "newText": text} for span, text in edits]
-    if session.capability("workspace.workspace_edit.document_changes"):
-        # With the version, a client refuses to apply the edits to a text that has moved on.
-        document = {"uri": view.uri, "version": view.version}
-        return {"documentChanges": [{"textDocument": document, "edits": changes}]}
-    return {"changes": {view.uri: changes}}

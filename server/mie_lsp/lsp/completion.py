@@ -7,10 +7,10 @@ from typing import Any
 
 from lsprotocol import types
 
-from mie_lsp.features.completion import Completion, complete
-from mie_lsp.features.completion_items import Kind
+from mie_lsp.features.completion.complete import Completion, complete
+from mie_lsp.features.completion.items import Kind
+from mie_lsp.features.completion.signature_help import Signature, signature_help
 from mie_lsp.features.markup import printable
-from mie_lsp.features.signature_help import Signature, signature_help
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
 

@@ -21,10 +21,7 @@ def register(session: Session) -> None:
 
     @session.on_document(types.TEXT_DOCUMENT_RANGE_FORMATTING)
     def format_range(view: View, params: types.DocumentRangeFormattingParams) -> _Edits:
-        start, end = view.span(params.range)
-        # A selection of whole lines ends at the start of the next one.
-        takes_last = end.column > 0 or end.row == start.row
-        return _edits(view, params.options, range(start.row, end.row + takes_last))
+        return _edits(view, params.options, view.span(params.range).rows)
 
 
 def _edits(view: View, options: types.FormattingOptions, rows: range) -> _Edits:
@@ -33,5 +30,4 @@ def _edits(view: View, options: types.FormattingOptions, rows: range) -> _Edits:
         return None
     spaces = " " * min(options.tab_size, WIDEST_INDENT) if options.insert_spaces else None
     indent = view.document.project.indent or spaces or DEFAULT_INDENT
-    edits = format_edits(analysis, indent, rows)
-    return [{"range": view.json_range(span), "newText": text} for span, text in edits]
+    return view.json_edits(format_edits(analysis, indent, rows))

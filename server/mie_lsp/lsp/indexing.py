@@ -7,15 +7,14 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Container, Generator
 from contextlib import closing, nullcontext
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from mie_lsp.features.packages import Packages
-from mie_lsp.features.symbol_search import Summary, summarise
+from mie_lsp.features.navigation.packages import Packages
+from mie_lsp.features.navigation.symbol_search import Summary, summarise
 from mie_lsp.lsp.memo import memo_of
 from mie_lsp.lsp.progress import progress
 from mie_lsp.lsp.session import Session
-from mie_lsp.lsp.uris import key_of, path_of
+from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper, View
 from mie_lsp.text import Encoding
 from mie_lsp.workspace.index import Index, scan
@@ -58,6 +57,7 @@ class Indexer:
         self._index = Index(session.projects, summarise)
         self._lock = asyncio.Lock()
         self._first_pass: asyncio.Task[None] | None = None
+        """The loop keeps only a weak reference to a task."""
 
     def start(self) -> None:
         self._first_pass = asyncio.ensure_future(self._refresh(self._session.buffers, 1))
@@ -83,7 +83,7 @@ class Indexer:
 
     async def _refresh(self, open_keys: Container[str], least_with_progress: int) -> None:
         async with self._lock:
-            folders = self._folders()
+            folders = self._session.folders()
             stamps = await asyncio.to_thread(scan, folders) if folders else {}
             self._session.projects.expire()
             stale = self._index.take_stock(stamps)
@@ -109,13 +109,6 @@ class Indexer:
         await asyncio.sleep(0)
         while not all(buffer.document.is_analysed for buffer in self._session.buffers.values()):
             await asyncio.sleep(_SECONDS_TO_GIVE_WAY)
-
-    def _folders(self) -> list[Path]:
-        workspace, params = self._session.workspace, self._session.initialize_params
-        uris = [folder.uri for folder in workspace.folders.values()]
-        if workspace.root_uri and not (params and params.workspace_folders):
-            uris.append(workspace.root_uri)
-        return [path for path in map(path_of, uris) if path]
 
 
 def _file_of(view: View) -> _File:

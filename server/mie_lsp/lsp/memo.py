@@ -6,8 +6,8 @@ from functools import cached_property
 from weakref import WeakKeyDictionary, proxy
 
 from mie_lsp.features.constants import Constants
-from mie_lsp.features.references import References
-from mie_lsp.features.symbol_search import Summary, summary_of
+from mie_lsp.features.navigation.references import References
+from mie_lsp.features.navigation.symbol_search import Summary, summary_of
 from mie_lsp.lsp.view import View
 from mie_lsp.workspace.analysis import Analysis
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from mie_lsp.features.markup import printable
+from mie_lsp.features.markup import notice
 from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper
@@ -52,6 +52,4 @@ class MistakeBoard:
 def _notice(mistakes: Sequence[Mistake]) -> str:
     path, _, diagnostic = mistakes[0]
     more = f" (and {len(mistakes) - 1} more)" if len(mistakes) > 1 else ""
-    notice = f"{path}:{diagnostic.span.start.row + 1}: {diagnostic.message}{more}"
-    # VS Code makes a link, even one that runs a command, of `[text](target)` in a notice.
-    return printable(" ".join(notice.split())).replace("](", "] (")
+    return notice(f"{path}:{diagnostic.span.start.row + 1}: {diagnostic.message}{more}")

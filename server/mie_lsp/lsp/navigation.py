@@ -7,8 +7,8 @@ from collections.abc import Awaitable
 from lsprotocol import types
 
 from mie_lsp.analysis.symbols import Symbol
-from mie_lsp.features.definition import defining_span, dialect_entry
-from mie_lsp.features.packages import is_import, is_top_level
+from mie_lsp.features.navigation.definition import defining_span, dialect_entry
+from mie_lsp.features.navigation.packages import is_import, is_top_level
 from mie_lsp.features.target import Target, target_at
 from mie_lsp.ir.definitions import Definition
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of

@@ -12,7 +12,7 @@ from lsprotocol import types
 from mie_lsp.features.hover import hover
 from mie_lsp.features.inlay_hints import inlay_hints
 from mie_lsp.features.markup import Paragraph, Section, printable
-from mie_lsp.features.packages import is_import
+from mie_lsp.features.navigation.packages import is_import
 from mie_lsp.features.semantic_tokens import MODIFIERS, TYPES, SemanticToken, semantic_tokens
 from mie_lsp.features.target import target_at
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of

@@ -10,16 +10,16 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from mie_lsp.features.markup import notice
-from mie_lsp.features.packages import Export, is_import
-from mie_lsp.features.references import References
-from mie_lsp.features.rename import Refusal, rename, rename_imports, renamed_span
+from mie_lsp.features.navigation.packages import Export, is_import
+from mie_lsp.features.navigation.references import References
+from mie_lsp.features.navigation.rename import Refusal, rename, rename_imports, renamed_span
 from mie_lsp.features.target import target_at
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of, settled
 from mie_lsp.lsp.navigation import exported_at
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
-from mie_lsp.lsp.view import Mapper, View
-from mie_lsp.text import Edit, Position
+from mie_lsp.lsp.view import View
+from mie_lsp.text import Position
 
 _Changes = dict[str, list[Json]]
 """Text edits, by URI."""
@@ -49,10 +49,10 @@ def register(session: Session) -> None:
             return rename_at_home(indexer.files(view), view.uri, target.span.start, name)
         with _telling_why():
             edits = rename(view.module, References(view.document.analysis), target, name)
-        changes = {view.uri: [_text_edit(view, edit) for edit in edits]}
+        changes = {view.uri: view.json_edits(edits)}
         if target and (defined := exported_at(view, target)):
             return with_importers(indexer.files(view), view.uri, defined, name, changes)
-        return _workspace_edit(session, changes, {view.uri: view.version})
+        return session.workspace_edit(changes, {view.uri: view.version})
 
     async def rename_at_home(
         pending: Awaitable[Files], uri: str, position: Position, name: str
@@ -70,8 +70,8 @@ def register(session: Session) -> None:
         with _telling_why():
             export = files.summaries[uri].links.exports[position]
             for importer, edit in rename_imports(files.packages, export, name):
-                changes[importer].append(_text_edit(files.mapper(importer), edit))
-        return _workspace_edit(session, changes, files.versions)
+                changes[importer] += files.mapper(importer).json_edits([edit])
+        return session.workspace_edit(changes, files.versions)
 
 
 async def _prepare_import(
@@ -92,21 +92,6 @@ def _definition(files: Files, uri: str, position: Position) -> tuple[str, Export
 
 def _is_in(package: str, name: str) -> bool:
     return name.removeprefix("@").startswith(f"{package}.")
-
-
-def _text_edit(mapper: Mapper, edit: Edit) -> Json:
-    return {"range": mapper.json_range(edit.span), "newText": edit.text}
-
-
-def _workspace_edit(session: Session, changes: _Changes, versions: dict[str, int | None]) -> Json:
-    """With versions if the client takes them, so that it can reject an edit of older text."""
-    if not session.capability("workspace.workspace_edit.document_changes"):
-        return {"changes": changes}
-    documents = [
-        {"textDocument": {"uri": uri, "version": versions.get(uri)}, "edits": edits}
-        for uri, edits in changes.items()
-    ]
-    return {"documentChanges": documents}
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,7 +19,7 @@ from mie_lsp.lsp.buffer import Buffer, TextChange
 from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.mistakes import MistakeBoard
 from mie_lsp.lsp.project_tracker import ProjectTracker
-from mie_lsp.lsp.protocol import Protocol
+from mie_lsp.lsp.protocol import Json, Protocol
 from mie_lsp.lsp.uris import is_toml, key_of, path_of
 from mie_lsp.lsp.view import View
 from mie_lsp.text import Encoding
@@ -79,6 +79,18 @@ class Session(LanguageServer):
         if next(iter(self.capability(formats) or ()), None) == types.MarkupKind.Markdown:
             return types.MarkupContent(types.MarkupKind.Markdown, to_markdown(sections))
         return types.MarkupContent(types.MarkupKind.PlainText, to_plain_text(sections))
+
+    def workspace_edit(
+        self, changes: Mapping[str, list[Json]], versions: Mapping[str, int | None]
+    ) -> Json:
+        """With versions if the client takes them, so that it can reject an edit of older text."""
+        if not self.capability("workspace.workspace_edit.document_changes"):
+            return {"changes": changes}
+        documents = [
+            {"textDocument": {"uri": uri, "version": versions.get(uri)}, "edits": edits}
+            for uri, edits in changes.items()
+        ]
+        return {"documentChanges": documents}
 
     def on_document(self, method: str, options: Any = None) -> Callable[[_Handler], _Handler]:
         """Register a handler `(view, params)` for a request about `params.text_document`."""

@@ -8,12 +8,12 @@ from typing import Any
 
 from lsprotocol import types
 
-from mie_lsp.features import calls
-from mie_lsp.features.extents import folds, selection_steps
 from mie_lsp.features.markup import printable
-from mie_lsp.features.outline import Entry, Kind, entry_of, outline
-from mie_lsp.features.references import References
-from mie_lsp.features.symbol_search import search
+from mie_lsp.features.navigation import calls
+from mie_lsp.features.navigation.extents import folds, selection_steps
+from mie_lsp.features.navigation.outline import Entry, Kind, entry_of, outline
+from mie_lsp.features.navigation.references import References
+from mie_lsp.features.navigation.symbol_search import search
 from mie_lsp.ir.nodes import Op
 from mie_lsp.lsp.indexing import Files, indexer_of
 from mie_lsp.lsp.memo import memo_of

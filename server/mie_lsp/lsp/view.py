@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from lsprotocol import types
 
@@ -43,8 +45,8 @@ class Mapper:
     def location(self, span: Span) -> types.Location:
         return types.Location(self.uri, self.range(span))
 
-    def text_edit(self, edit: Edit) -> types.TextEdit:
-        return types.TextEdit(self.range(edit.span), edit.text)
+    def json_edits(self, edits: Iterable[Edit]) -> list[dict[str, Any]]:
+        return [{"range": self.json_range(span), "newText": text} for span, text in edits]
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,10 @@ def last_joined(marks: bytearray, row: int, end: int) -> int:
     return row
 
 
+def is_continued(line: str) -> bool:
+    return "\\" in line and bool(_mark(line) & JOINS)
+
+
 def is_clause(marks: bytearray, row: int, end: int) -> bool:
     """Whether the line at `row` continues the op before it, as `case {` does."""
     return row < end and bool(marks[row] & WORD and marks[last_joined(marks, row, end)] & OPENS)

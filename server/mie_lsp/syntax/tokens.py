@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 # Kinds. Those that the grammar has a node for carry that node's name.
@@ -30,6 +31,9 @@ REGISTERS = (REGISTER, MACHINE_REGISTER)
 REGIONS = (REGION, EMPTY_REGION)
 NUMBER_WORDS = ("inf", "nan", "INF", "NaN")
 """Words that are numbers where a number is due."""
+
+is_word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
+is_symbol = re.compile(r"@[A-Za-z0-9_.-]+").fullmatch
 
 
 class Token(NamedTuple):

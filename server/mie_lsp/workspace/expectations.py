@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mie_lsp.checks.problem import Problem
 from mie_lsp.diagnostics import CODES, Diagnostic, Severity
 from mie_lsp.spelling import did_you_mean, nearest, shortened
-from mie_lsp.syntax.marks import KEYWORD, marked_codes, passage
+from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, passage
 from mie_lsp.text import Span, Text, Unchanged
 
 UNMET = "unmet-expectation"

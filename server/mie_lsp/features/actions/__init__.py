@@ -1,0 +1,1 @@
+"""Code actions: quick fixes, rewriting legacy spellings and refactorings. `offer` is the entry."""

@@ -1,0 +1,179 @@
+"""Quick fixes that add a terminator or a block. The dialect data says which ops will do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+
+from mie_lsp.analysis.form_cache import forms_of
+from mie_lsp.analysis.placement import is_graph, misplacement
+from mie_lsp.analysis.type_rules import effective_types
+from mie_lsp.dialects.usage import generic_format
+from mie_lsp.features.actions.action import Action
+from mie_lsp.features.actions.new_lines import label_indent, lines_after, op_indent
+from mie_lsp.features.completion.expected_types import KnownTypes
+from mie_lsp.features.completion.snippets import Blank, template
+from mie_lsp.features.surroundings import as_meant
+from mie_lsp.features.visible import Visible
+from mie_lsp.ir.definitions import RETURN, TERMINATOR, OpDefinition
+from mie_lsp.ir.forms import NO_FORM, Successor
+from mie_lsp.ir.nodes import Block, Op, Region
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.walk import regions_around
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.text import Edit
+from mie_lsp.workspace.analysis import Analysis
+
+_Typed = tuple[str, Type]
+
+
+def add_terminator(analysis: Analysis, blamed: Op | Block, is_empty: bool) -> Iterator[Action]:
+    """`blamed` is a block's last op, an empty block, or an op with an empty region.
+
+    An op may be both the first and the last, so `is_empty` tells which is meant.
+    """
+    text = analysis.module.text
+    if isinstance(blamed, Op) and is_empty:
+        yield from _fill_regions(analysis, blamed, _empty_regions(blamed))
+        return
+    block = blamed.block if isinstance(blamed, Op) else blamed
+    last = block.ops[-1] if block.ops and not block.ops[-1].form.label else None
+    indent = text.indent(last.row) if last else op_indent(text, block.region)
+    ending = _Ending(analysis, block)
+    for line in ending.options(_following(block), prefers_branch=True):
+        yield Action(f"Add `{line}`", [lines_after(text, block.last_row, [indent + line])])
+
+
+def add_block(analysis: Analysis, op: Op, successor: Successor) -> Iterator[Action]:
+    """A block that takes the successor's arguments, after the op's own block."""
+    text, region, name = analysis.module.text, op.region, op.text_of(successor.token)
+    if is_graph(region):
+        return
+    types = effective_types(op)
+    free = _free_names(region, "%arg")
+    parameters = [(next(free), types[index]) for index in successor.arguments]
+    label = f"{name}{_listed(parameters)}:"
+    # What the op's block defines does not reach a block that others branch to as well.
+    is_shared = any(name in o.values for b in region.blocks if b is not op.block for o in b.ops)
+    ending = _Ending(analysis, region.blocks[0] if is_shared else op.block, parameters)
+    terminator = ending.options(_following(op.block), prefers_branch=False)[:1]
+    lines = [label_indent(text, region) + label, *(op_indent(text, region) + t for t in terminator)]
+    yield Action(f"Add the block `{name}`", [lines_after(text, op.block.last_row, lines)])
+
+
+class _Ending:
+    """The ways to end a block, with the nearest registers of the right types."""
+
+    def __init__(self, analysis: Analysis, block: Block, own: Sequence[_Typed] = ()) -> None:
+        self.registry, self.region = analysis.registry, block.region
+        self.meant = as_meant(analysis.module, self.registry, block.region)
+        beside = block.ops[-1] if block.ops else block.region.op
+        self.is_generic = beside is not None and beside.form.style == "generic"
+        visible = Visible(_op_at_end(block))
+        nearby = (each for each in visible.nearby() if visible.find(each.name) is each)
+        self.values = [*own, *((register.name, register.type) for register in nearby)]
+        self.missing = next(_free_names(block.region, "%todo"))
+        """Stands in where no register has the type, so that its error shows what is left to do."""
+
+    def options(self, following: Block | None, prefers_branch: bool) -> list[str]:
+        parent = self.meant.op
+        dialect = parent.name.lstrip("~").partition(".")[0] if parent else None
+        ranked = []
+        for definition in dict.fromkeys(self.registry.ops.values()):
+            if TERMINATOR not in definition.traits or misplacement(definition, self.meant):
+                continue
+            is_branch = bool(definition.with_role("successor"))
+            is_foreign = definition.name.partition(".")[0] != dialect
+            is_exit = bool(definition.parents) or RETURN in definition.traits
+            if (is_branch or is_exit or not is_foreign) and (
+                line := self._spell(definition, following)
+            ):
+                is_unfinished = self.missing in line
+                rank = is_branch != prefers_branch, not definition.parents, is_foreign, not is_exit
+                ranked.append(((is_unfinished and is_branch, *rank, is_unfinished), line))
+        return [line for _, line in sorted(ranked, key=lambda each: each[0])]
+
+    def _spell(self, definition: OpDefinition, following: Block | None) -> str | None:
+        """None if the op needs more than registers of known types and the following block."""
+        is_generic = definition.name[0] not in "+*" and (
+            self.is_generic or definition.format is None
+        )
+        known = KnownTypes(definition, self.meant)
+        wanted: list[Type] = []
+        for part in definition.with_role("operand"):
+            types = known.wanted(part)
+            if types is None and part.is_fixed:
+                return None
+            known.items[part.name] = list(types or ())
+            wanted += types or ()
+        fillings = [name for name, _ in self._pick(wanted)]
+        if successors := definition.with_role("successor"):
+            if len(successors) > 1 or wanted or not (following and following.name):
+                return None
+            arguments = _listed(self._pick([each.type for each in following.taken_parameters]))
+            fillings.append(following.name + ":" * (is_generic and bool(arguments)) + arguments)
+        format_ = generic_format(definition) if is_generic else definition.format or ()
+        form = template("~" * is_generic + definition.name, format_, known, is_generic)
+        if len(form.blanks) != len(fillings):
+            return None
+        line = form._replace(blanks=[Blank(each) for each in fillings]).plain()
+        return line if forms_of(self.registry).read(line)[0].definition is definition else None
+
+    def _pick(self, types: Sequence[Type]) -> list[_Typed]:
+        """A different register for each type, as far as there are any."""
+        picked: list[_Typed] = []
+        for type_ in types:
+            fitting = [each for each in self.values if type_ in (each[1], UNKNOWN)]
+            fresh = [each for each in fitting if each not in picked]
+            picked.append(next(chain(fresh, fitting), (self.missing, type_)))
+        return picked
+
+
+def _empty_regions(op: Op) -> list[tuple[Region, int]]:
+    """Those that must give the op's results, each with its index."""
+    return [
+        (region, index)
+        for index, (region, form) in enumerate(zip(op.regions, op.form.regions, strict=True))
+        if not region.blocks and form.part and form.part.terminator == "with-results"
+        if op.form.result_types
+    ]
+
+
+def _fill_regions(analysis: Analysis, op: Op, empty: list[tuple[Region, int]]) -> Iterator[Action]:
+    text, edits, line = analysis.module.text, [], ""
+    for region, index in empty:
+        block = Block()
+        block.region = region
+        line = next(iter(_Ending(analysis, block).options(None, prefers_branch=False)), "")
+        if not line:
+            return
+        token, indented = op.form.regions[index].token, op_indent(text, region) + line
+        if token.kind == kinds.REGION:
+            edits.append(lines_after(text, region.row + region.height - 1, [indented]))
+        else:
+            body = ["{", indented, f"{text.indent(op.row)}}}"]
+            edits.append(Edit(op.span_of(token), text.line_ending(op.row).join(body)))
+    if edits:
+        yield Action(f"Add `{line}`", edits)
+
+
+def _op_at_end(block: Block) -> Op:
+    """A stand-in for an op after the block's last."""
+    last = block.ops[-1] if block.ops else None
+    op = Op(NO_FORM, [], (last or block).offset + 1)
+    op.region, op.block, op.index = block.region, block, last.index + 1 if last else 0
+    return op
+
+
+def _following(block: Block) -> Block | None:
+    blocks = block.region.blocks
+    return next(iter(blocks[blocks.index(block) + 1 :]), None)
+
+
+def _free_names(region: Region, stem: str) -> Iterator[str]:
+    names = chain([stem], (f"{stem}.{number}" for number in count(1)))
+    return (n for n in names if not any(n in each.registers for each in regions_around(region)))
+
+
+def _listed(registers: Sequence[_Typed]) -> str:
+    return f"({', '.join(f'{name}: {type_}' for name, type_ in registers)})" if registers else ""

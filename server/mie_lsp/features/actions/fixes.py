@@ -1,0 +1,120 @@
+"""The quick fixes of one diagnostic, the likeliest first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from mie_lsp.diagnostics import LEGACY, Diagnostic
+from mie_lsp.dialects.type_reader import SHORT_TYPES
+from mie_lsp.features.actions.action import Action
+from mie_lsp.features.actions.block_fixes import add_block, add_terminator
+from mie_lsp.features.actions.legacy import without_type_prefix
+from mie_lsp.features.actions.type_fixes import state_right_type
+from mie_lsp.features.target import Target, target_at
+from mie_lsp.features.visible import Visible
+from mie_lsp.ir import types
+from mie_lsp.ir.nodes import Block, Module, Op
+from mie_lsp.spelling import nearest
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.expect_comments import marked_codes, passage
+from mie_lsp.syntax.lines import SEPARATOR, end_of_code
+from mie_lsp.text import BLANKS, BOM, Edit, Position, Span
+from mie_lsp.workspace.analysis import Analysis
+
+_MOST_REGISTERS = 300
+
+
+def quick_fixes(analysis: Analysis, diagnostic: Diagnostic) -> Iterator[Action]:
+    target = target_at(analysis.module, diagnostic.span.start)
+    code, statement = diagnostic.code, target.statement if target else None
+    if target and code == "undefined-register" and isinstance(statement, Op):
+        names = _nearest_registers(statement, target, diagnostic.replacement)
+        yield from (_replace(diagnostic.span, name) for name in names)
+    elif diagnostic.replacement is not None:
+        yield _replace(diagnostic.span, diagnostic.replacement)
+    elif target and code == "unknown-type":
+        yield from _nearest_type(analysis, target)
+    if code == "missing-terminator" and isinstance(statement, Op | Block):
+        yield from add_terminator(analysis, statement, diagnostic.message.endswith("is empty"))
+    elif target and isinstance(statement, Op):
+        yield from _op_fixes(analysis, diagnostic, statement, target)
+
+
+def _op_fixes(
+    analysis: Analysis, diagnostic: Diagnostic, op: Op, target: Target
+) -> Iterator[Action]:
+    code = diagnostic.code
+    if code == "type-mismatch":
+        yield from state_right_type(analysis, op, target.token)
+    elif code == "undefined-block":
+        successor = next(each for each in op.form.successors if each.token == target.token)
+        yield from add_block(analysis, op, successor)
+    elif code == "unused-register":
+        if _can_go(analysis.module, op):
+            yield Action(f"Remove the unused `{op.name}`", _removal(analysis.module, op))
+    elif code == LEGACY and diagnostic.replacement is None and op.form.meant:
+        edits = without_type_prefix(analysis, op)
+        yield from [Action(f"Rewrite as `{op.form.meant.name}`", edits)] if edits else []
+
+
+def _replace(span: Span, text: str) -> Action:
+    return Action(f"Change to `{text}`", [Edit(span, text)])
+
+
+def _nearest_registers(op: Op, target: Target, suggested: str | None) -> list[str]:
+    """The message's suggestion may not dominate the use, or may be of another type than stated."""
+    visible, name = Visible(op), op.text_of(target.token)
+    stated = next((each.stated for each in op.form.operands if each.token == target.token), None)
+    near = [suggested or "", *(each.name for each in islice(visible.nearby(), _MOST_REGISTERS))]
+    usable = {each: register for each in near if (register := visible.find(each))}
+    fitting = [
+        each
+        for each, register in usable.items()
+        if stated is None or types.matches(stated.type, register.type)
+    ]
+    best = suggested if suggested in fitting else nearest(name, fitting)
+    other = suggested if suggested in usable or not best else None
+    return list(dict.fromkeys(each for each in (best, other) if each))
+
+
+def _nearest_type(analysis: Analysis, target: Target) -> Iterator[Action]:
+    """For a wrong width, and for a name with parameters, which stay."""
+    kind, name, known = target.token.kind, target.token.text, analysis.registry.types
+    after = analysis.module.text.line(target.span.end.row)[target.span.end.column :]
+    close = None
+    if kind == kinds.WORD:
+        close = nearest(name, ["memref"] if after.startswith("<") else SHORT_TYPES)
+    elif kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE) and name[1:] not in known:
+        close = nearest(f"!{name[1:]}", [f"!{each}" for each in known if known[each].parameters])
+    if close:
+        yield _replace(target.span, close)
+
+
+def _can_go(module: Module, op: Op) -> bool:
+    """An op that is marked with an expected diagnostic is there on purpose."""
+    lines = module.text.lines
+    is_marked = any(map(marked_codes, lines[passage(lines, op.row)[0] : op.row + op.height]))
+    is_used = any(each.users or each.token.kind != kinds.REGISTER for each in op.results)
+    return not (is_marked or is_used)
+
+
+def _removal(module: Module, op: Op) -> list[Edit]:
+    """The op's lines go, but for their comments and a label."""
+    text, start = module.text, module.span_of(op).start
+    edits = []
+    for row in range(start.row, op.row + op.height):
+        line = text.line(row)
+        comment = end_of_code(line)
+        column = start.column if row == start.row else len(text.indent(row))
+        if line[comment:].rstrip(BLANKS) == SEPARATOR and column < comment:
+            # Alone on its line, this comment would split the file.
+            edits.append(Edit(Span.on_row(row, column, comment), ";"))
+        elif line.startswith(";", comment):
+            edits += [Edit(Span.on_row(row, column, comment), "")] * (column < comment)
+        elif kept := line[:column].rstrip(BLANKS):
+            edits.append(Edit(Span.on_row(row, len(kept), len(line)), ""))
+        else:
+            end = min(Position(row + 1, 0), text.end)
+            edits.append(Edit(Span(Position(row, int(line.startswith(BOM))), end), ""))
+    return edits

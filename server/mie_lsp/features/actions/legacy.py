@@ -1,0 +1,93 @@
+"""Rewrites legacy spellings as the preferred ones, keeping their meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from mie_lsp.analysis.op_names import look_up
+from mie_lsp.analysis.type_rules import apply_rules
+from mie_lsp.diagnostics import LEGACY
+from mie_lsp.features.surroundings import reread
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.text import Edit, Position, Span
+from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.workspace.document import Document
+
+
+def modernise(analysis: Analysis) -> list[Edit]:
+    """Edits that mend every legacy spelling. They are in order, and do not overlap."""
+    edits: list[Edit] = []
+    for problem in analysis.problems(LEGACY):
+        statement = problem.statement
+        if problem.replacement is not None:
+            edits.append(Edit(statement.span_of(problem.token, problem.last), problem.replacement))
+        elif isinstance(statement, Op):
+            edits += without_type_prefix(analysis, statement)
+    return list(_outermost(edits))
+
+
+def modernise_document(document: Document) -> list[Edit]:
+    """A legacy spelling stays if the project allows it, or a mark says that it is intended."""
+    if document.project.severities[LEGACY] is None:
+        return []
+    marks = (mark for mark in document.expectations.marks if mark.code == LEGACY)
+    intended = {row for mark in marks for row in range(mark.first_row, mark.last_row + 1)}
+    return [edit for edit in modernise(document.analyse()) if edit.span.start.row not in intended]
+
+
+def without_type_prefix(analysis: Analysis, op: Op) -> list[Edit]:
+    """`i32.constant 3` as `arith.constant 3 : i32`. Nothing if the op's meaning is in doubt."""
+    form = op.written
+    assert form.name
+    following = next((t for t in form.tokens if t.order > form.name.order), None)
+    type_ = look_up(form.name, following, analysis.registry).prefix_type
+    if form.definition is None or type_ is None or type_ is UNKNOWN:
+        return []
+    is_generic = form.style == "generic"
+    edits = [Edit(op.span_of(form.name), "~" * is_generic + form.definition.name)]
+    edits += _state_numbers(op, type_)
+    if not is_generic:
+        edits += _drop_result_type(op)
+    return edits if _gives(analysis, op, edits, type_) else []
+
+
+def _state_numbers(op: Op, type_: Type) -> Iterator[Edit]:
+    """State the type of each number that had it from the op's name."""
+    form = op.written
+    stated = {token for token, following in pairwise(form.tokens) if following.text == ":"}
+    for number in form.numbers:
+        if number.type is type_ and number.token not in stated:
+            end = op.span_of(number.token).end
+            yield Edit(Span(end, end), f" : {type_}")
+
+
+def _drop_result_type(op: Op) -> Iterator[Edit]:
+    form = op.written
+    if not form.result_mentions:
+        return
+    tokens, mention = form.tokens, form.result_mentions[-1]
+    first, last = tokens.index(form.result_mentions[0].first), tokens.index(mention.last)
+    if tokens[first - 1].text == "(":
+        first, last = first - 1, last + 1
+    if tokens[first - 1].text == "->":
+        yield Edit(Span(op.span_of(tokens[first - 2]).end, op.span_of(tokens[last]).end), "")
+
+
+def _gives(analysis: Analysis, op: Op, edits: list[Edit], type_: Type) -> bool:
+    """Whether the op gives that type both before and after the edits."""
+    if apply_rules(op.written, (UNKNOWN,) * len(op.written.operands)).fault:
+        return False
+    form = reread(analysis.module, analysis.registry, op, edits)
+    is_same = form.definition is op.written.definition
+    return is_same and form.result_types == op.written.result_types == (type_,)
+
+
+def _outermost(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """A type that goes takes its own legacy spelling with it."""
+    done = Position(0, 0)
+    for edit in sorted(edits):
+        if edit.span.start >= done:
+            done = edit.span.end
+            yield edit

@@ -1,0 +1,49 @@
+"""Adds lines that look like those around them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+
+from mie_lsp.ir.nodes import Region
+from mie_lsp.ir.walk import regions_around
+from mie_lsp.text import Edit, Span, Text
+
+_MOST_BLOCKS = 20
+
+
+def lines_after(text: Text, row: int, lines: Iterable[str]) -> Edit:
+    end, ending = len(text.line(row)), text.line_ending(row)
+    return Edit(Span.on_row(row, end, end), "".join(ending + line for line in lines))
+
+
+def label_indent(text: Text, region: Region) -> str:
+    """That of the region's labels; with none yet, one level out from its ops."""
+    if block := next((each for each in region.blocks[:2] if each.form.label), None):
+        return text.indent(block.row)
+    return _outer_indent(text, region)
+
+
+def op_indent(text: Text, region: Region) -> str:
+    """That of the region's ops; with none yet, one level in, as the regions around it go."""
+    if (own := _own_indent(text, region)) is not None:
+        return own
+    if region.op is None:
+        return ""
+    steps = (
+        (_own_indent(text, each) or "").removeprefix(_outer_indent(text, each))
+        for each in regions_around(region)
+    )
+    return _outer_indent(text, region) + next(filter(None, steps), "\t")
+
+
+def _outer_indent(text: Text, region: Region) -> str:
+    return text.indent(region.op.row) if region.op else ""
+
+
+def _own_indent(text: Text, region: Region) -> str | None:
+    for block in islice(region.blocks, _MOST_BLOCKS):
+        for op in block.ops[:2]:
+            if not op.form.label:
+                return text.indent(op.row)
+    return None

@@ -1,0 +1,105 @@
+"""The code actions for a selection: quick fixes, refactorings and fixing the whole file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mie_lsp.diagnostics import Diagnostic
+from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
+from mie_lsp.features.actions.expectations import mark_edit
+from mie_lsp.features.actions.fixes import quick_fixes
+from mie_lsp.features.actions.legacy import modernise_document
+from mie_lsp.features.actions.renumber import function_around, renumber
+from mie_lsp.features.conversion.convert import Converted, convert_ops, keeping_nesting
+from mie_lsp.features.target import statements_on
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.walk import locate, statements_between
+from mie_lsp.syntax.expect_comments import passage
+from mie_lsp.text import Span
+from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.workspace.document import Document
+
+_MOST_DIAGNOSTICS = 50
+_MOST_ROWS_UNASKED = 1000
+"""An editor asks at each move of the cursor. More rows than this wait until the user asks."""
+_MOST_ROWS_CONVERTED = 10_000
+"""The edits are made before the user chooses any. `mie-lsp print` converts more."""
+_MOST_CHARACTERS_FIXED = 50_000
+"""A fix reads its op again, so a huge line has fixes for only its first few diagnostics."""
+
+
+def code_actions(
+    document: Document, span: Span, only: Sequence[str] = (), is_automatic: bool = False
+) -> Iterator[Action]:
+    """`only` lists the kinds that are wanted; each stands for those below it too."""
+    analysis = document.analyse()
+    if analysis.refusal:
+        return
+
+    def is_wanted(kind: str) -> bool:
+        return not only or any(not each or f"{kind}.".startswith(f"{each}.") for each in only)
+
+    most_rows = _MOST_ROWS_UNASKED if is_automatic and not only else len(document.text.lines)
+    if is_wanted(QUICK_FIX):
+        yield from _fixes(analysis, _diagnostics_at(document.diagnostics(), span))
+    if is_wanted(REWRITE):
+        yield from _conversions(analysis, span, most_rows)
+        yield from _renumbering(analysis, span, most_rows)
+    if is_wanted(FIX_ALL) and len(document.text.lines) <= most_rows:
+        edits = modernise_document(document)
+        yield from [Action("Rewrite all legacy spellings", edits, FIX_ALL)] if edits else []
+
+
+def _diagnostics_at(diagnostics: list[Diagnostic], span: Span) -> list[Diagnostic]:
+    """Those that the selection touches; or with none such, those on its lines."""
+    rows = span.rows
+    near = [d for d in diagnostics if d.span.start.row < rows.stop and d.span.end.row >= rows.start]
+    touched = [d for d in near if d.span.start <= span.end and span.start <= d.span.end]
+    return (touched or near)[:_MOST_DIAGNOSTICS]
+
+
+def _fixes(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Action]:
+    lines, characters = analysis.module.text.lines, 0
+    for diagnostic in diagnostics:
+        if characters > _MOST_CHARACTERS_FIXED:
+            break
+        first, last = passage(lines, diagnostic.span.start.row)
+        characters += sum(map(len, lines[first : last + 1]))
+        for rank, fix in enumerate(quick_fixes(analysis, diagnostic)):
+            yield fix._replace(diagnostic=diagnostic, is_preferred=rank == 0)
+    for diagnostic in diagnostics:
+        if edit := mark_edit(analysis.module, diagnostic):
+            yield Action(f"Mark `{diagnostic.code}` as expected", [edit], diagnostic=diagnostic)
+
+
+def _conversions(analysis: Analysis, span: Span, most_rows: int) -> Iterator[Action]:
+    module, rows = analysis.module, span.rows
+    own = [each for each in statements_on(module, rows.start) if isinstance(each, Op)]
+    is_short = len(rows) <= min(most_rows, _MOST_ROWS_CONVERTED)
+    selected = statements_between(module, rows.start, rows[-1]) if is_short else ()
+    ops = dict.fromkeys([*own, *(op for op in selected if isinstance(op, Op) and op.row in rows)])
+    for form, to_generic in (("generic", True), ("custom", False)):
+        converted = convert_ops(module, analysis.registry, ops, to_generic)
+        for op in filter(converted.__contains__, own):
+            if _safe(analysis, {op: converted[op]}, most_rows):
+                yield Action(f"Convert `{op.name}` to {form} form", converted[op], REWRITE)
+        if converted.keys() - own and (safe := _safe(analysis, converted, most_rows)):
+            every = [edit for edits in safe.values() for edit in edits]
+            yield Action(f"Convert the selected ops to {form} form", every, REWRITE)
+
+
+def _safe(analysis: Analysis, converted: Converted, most_rows: int) -> Converted:
+    """The conversions that leave all braces paired as they are."""
+    if not any(op.regions for op in converted) or not any(analysis.problems("syntax")):
+        return converted
+    if len(analysis.module.text.lines) > most_rows:
+        return {}
+    return keeping_nesting(analysis.module, analysis.registry, converted)
+
+
+def _renumbering(analysis: Analysis, span: Span, most_rows: int) -> Iterator[Action]:
+    region, _, op = locate(analysis.module, span.start.row)
+    inner = op or region.op
+    function = function_around(inner) if inner else None
+    if function and function.height <= most_rows and (edits := renumber(function)):
+        yield Action("Renumber the function's numeric registers", edits, REWRITE)

@@ -1,0 +1,70 @@
+"""Quick fixes that state the right type. Each is tried on the op before it is offered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mie_lsp.analysis.type_rules import apply_rules, typing_of
+from mie_lsp.features.actions.action import Action
+from mie_lsp.features.surroundings import reread
+from mie_lsp.ir.forms import TypeMention, Typing
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.syntax.tokens import Token
+from mie_lsp.text import Edit
+from mie_lsp.workspace.analysis import Analysis
+
+
+def state_right_type(analysis: Analysis, op: Op, token: Token) -> Iterator[Action]:
+    """`token` is the operand at fault, or for a result, the op's name."""
+    return _result(analysis, op) if token == op.form.name else _operand(analysis, op, token)
+
+
+def _operand(analysis: Analysis, op: Op, token: Token) -> Iterator[Action]:
+    misstated = set(typing_of(op).misstated)
+    for index in misstated:
+        operand, register = op.form.operands[index], op.operands[index]
+        if operand.token == token and operand.stated and register:
+            edit = _restate(op, operand.stated, register.type)
+            typing = _typing_after(analysis, op, edit)
+            # One stated type may serve two operands, and must not turn wrong for the other.
+            is_better = typing and set(typing.misstated) <= misstated - {index}
+            if (
+                typing
+                and is_better
+                and not (typing.fault and typing.fault.first.slot == token.slot)
+            ):
+                yield Action(f"Change the stated type to `{register.type}`", [edit])
+
+
+def _result(analysis: Analysis, op: Op) -> Iterator[Action]:
+    for mention in op.form.result_mentions:
+        for type_ in dict.fromkeys(_likely_results(op)):
+            edit = _restate(op, mention, type_)
+            typing = _typing_after(analysis, op, edit)
+            if typing and not typing.fault and type_ is not mention.type:
+                yield Action(f"Change the result type to `{type_}`", [edit])
+
+
+def _likely_results(op: Op) -> Iterator[Type]:
+    """What the definition names, and what a result may be tied to."""
+    parts = op.definition.with_role("result") if op.definition else ()
+    yield from (o for part in parts for o in part.constraint.options if isinstance(o, Type))
+    operands = (register.type for register in op.operands if register)
+    stated = (mention.type for mention in op.form.mentions if mention.type)
+    for type_ in dict.fromkeys([*operands, *stated]):
+        if type_ is not UNKNOWN:
+            yield type_
+            yield from (inner for name in type_.parameters for inner in type_.part(name))
+
+
+def _restate(op: Op, mention: TypeMention, type_: Type) -> Edit:
+    return Edit(op.span_of(mention.first, mention.last), type_.text)
+
+
+def _typing_after(analysis: Analysis, op: Op, edit: Edit) -> Typing | None:
+    """None if the edit breaks the op."""
+    form = reread(analysis.module, analysis.registry, op, [edit])
+    if len(form.operands) != len(op.operands) or (form.breakage and not op.form.breakage):
+        return None
+    return apply_rules(form, tuple(each.type if each else UNKNOWN for each in op.operands))

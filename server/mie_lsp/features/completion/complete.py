@@ -1,0 +1,178 @@
+"""Completion: the op's form says what is due at the cursor, and a sigil says what is meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mie_lsp.analysis.op_names import PREFIXES
+from mie_lsp.dialects.matcher import A_BLOCK, A_REGISTER, A_SYMBOL
+from mie_lsp.dialects.prediction import Expected
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.dialects.type_reader import A_TYPE
+from mie_lsp.features.completion import names, words
+from mie_lsp.features.completion.due import BY_SIGIL, due_in, open_entry, open_successor, part_due
+from mie_lsp.features.completion.expected_types import ANY, wanted_of_register, wanted_of_type
+from mie_lsp.features.completion.items import Item, Offer
+from mie_lsp.features.completion.typed import Header, Typed, Word, open_bracket, sigil_of, typed_at
+from mie_lsp.ir.formats import Types
+from mie_lsp.ir.nodes import Module
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.text import Position, Span
+
+
+class Completion(NamedTuple):
+    word: Word
+    items: list[Item]
+    """The best first."""
+    is_incomplete: bool
+
+    def span_of(self, item: Item) -> Span:
+        """The whole word; but just before a word of another kind, nothing."""
+        span, text, typed = self.word
+        is_other = not typed and sigil_of(text).strip(PREFIXES) != _name_sigil(item)
+        return Span(span.start, span.start) if is_other else span
+
+    def filter_text(self, item: Item) -> str:
+        """The label with the sigil that was typed, so that `iv` and `#iv` both find `!ivy.id`."""
+        return self.word.sigil + _bare(item.label) if self.word.typed else item.label
+
+
+def complete(module: Module, registry: Registry, position: Position) -> Completion | None:
+    typed = typed_at(module, registry, position)
+    if typed is None or typed.in_string or typed.word.typed[:1] in tuple("0123456789.-"):
+        return None
+    offers = list(_offers(typed))
+    distinct: dict[str, Item] = {}
+    for offer in offers:
+        for item in offer.items:
+            distinct.setdefault(item.label, item)
+    is_incomplete = any(offer.is_incomplete for offer in offers)
+    written, start = typed.word.typed, _bare(typed.word.typed)
+    items = sorted(
+        distinct.values(),
+        key=lambda item: (
+            not item.label.startswith(written),
+            not _bare(item.label).startswith(start),
+        ),
+    )
+    return Completion(typed.word, items, is_incomplete)
+
+
+def _bare(text: str) -> str:
+    return text.removeprefix(sigil_of(text))
+
+
+def _name_sigil(item: Item) -> str:
+    return sigil_of(item.label).strip(PREFIXES)
+
+
+def _offers(typed: Typed) -> Iterator[Offer]:
+    sigil, header = typed.word.sigil, typed.header
+    if typed.stage in ("start", "name"):
+        if header and not sigil and (definition := header.named.definition):
+            expected, is_at_end = due_in(header, typed.registry)
+            clauses = [e for e in expected if is_at_end and words.starts_clause(e, definition)]
+            yield Offer([i for i in _form_words(typed, header, clauses) if i.kind == "keyword"])
+        if sigil in PREFIXES:
+            yield Offer(list(words.ops(typed)))
+    elif typed.stage == "label":
+        is_type_due = typed.tokens[-1].text not in ("(", ",") and open_bracket(typed.tokens)
+        if is_type_due and typed.tokens[-1].kind == kinds.PUNCTUATION and sigil in "!#":
+            yield Offer(words.type_names(typed, ANY, None))
+    elif header is None:
+        yield from _by_sigil(typed, [])
+    elif open_bracket(typed.tokens, "{") and not _opens_generic_region(typed):
+        yield from _in_dictionary(typed, header)
+    elif not sigil and (cases := words.type_parameter_cases(typed)):
+        yield Offer(cases)
+    else:
+        yield from _in_form(typed, header)
+
+
+def _opens_generic_region(typed: Typed) -> bool:
+    return [token.text for token in typed.tokens[-2:]] == ["(", "{"]
+
+
+def _in_form(typed: Typed, header: Header) -> Iterator[Offer]:
+    expected, is_at_end = due_in(header, typed.registry)
+    if open_successor(typed.tokens) or not is_at_end:
+        expected = _guessed(typed)
+    if typed.word.sigil:
+        yield from _by_sigil(typed, expected)
+        return
+    for each in {each.description: each for each in reversed(expected)}.values():
+        yield _offer(typed, each.description, each)
+    yield Offer(_form_words(typed, header, expected))
+    for each in (each for each in expected if _opens_type_list(typed, each)):
+        listed = words.type_names(typed, wanted_of_type(typed, each), None)
+        yield Offer([item._replace(text=f"({item.label}", template=None) for item in listed])
+
+
+def _opens_type_list(typed: Typed, expected: Expected) -> bool:
+    place = expected.place
+    if place is None or expected.description != "`(`" or place.start != len(typed.tokens):
+        return False
+    return isinstance(place.element, Types) and bool(place.element.names)
+
+
+def _guessed(typed: Typed) -> list[Expected]:
+    """What is likely due, where no form says."""
+    last = typed.tokens[-1].text if typed.tokens else ""
+    bracket = open_bracket(typed.tokens)
+    if bracket and open_successor(typed.tokens):
+        is_type = last == ":"
+    else:
+        outer = typed.tokens[: bracket[0]] if bracket else typed.tokens
+        is_type = last == ":" or any(token.text in (":", "->") for token in outer[-1:])
+    is_due = not typed.tokens or typed.tokens[-1].kind in (kinds.PUNCTUATION, kinds.WORD)
+    return [Expected(A_TYPE if is_type else A_REGISTER, None, ())] if is_due else []
+
+
+def _by_sigil(typed: Typed, expected: list[Expected]) -> Iterator[Offer]:
+    if description := BY_SIGIL.get(typed.word.sigil):
+        due = next((each for each in expected if each.description == description), None)
+        if typed.word.sigil == "#" and due is None:
+            yield Offer(list(words.dialect_attributes(typed)))
+        yield _offer(typed, description, due)
+
+
+def _offer(typed: Typed, description: str, expected: Expected | None) -> Offer:
+    definition = typed.header.named.definition if typed.header else None
+    part = part_due(expected, definition) if expected else None
+    if description == A_TYPE:
+        return Offer(words.type_names(typed, wanted_of_type(typed, expected), expected))
+    if description == A_BLOCK:
+        return names.blocks(typed, takes_arguments=part is None or part.is_branch)
+    # The name of a parameter, of the op's own symbol or a plain `@name` is the user's to choose.
+    if description == A_REGISTER and not (part and part.role == "parameter"):
+        if typed.word.sigil == "$":
+            return names.machine_registers(typed)
+        return names.registers(typed, wanted_of_register(typed, expected))
+    if description == A_SYMBOL and (part is None or part.kind == "symbol"):
+        is_callee = part is not None and definition is not None and part.name == definition.calls
+        return names.symbols(typed, only_functions=is_callee)
+    return Offer([])
+
+
+def _form_words(typed: Typed, header: Header, expected: Iterable[Expected]) -> list[Item]:
+    return [item for each in expected if (item := words.form_word(typed, header, each))]
+
+
+def _in_dictionary(typed: Typed, header: Header) -> Iterator[Offer]:
+    tokens, sigil, definition = typed.tokens, typed.word.sigil, header.named.definition
+    last = tokens[-1].text
+    if open_bracket(tokens) == open_bracket(tokens, "{") and last in ("{", ","):
+        yield Offer([] if sigil else list(words.attribute_names(typed, header)))
+        return
+    part = definition.parts.get(open_entry(tokens) or "") if definition else None
+    kind = part.kind if part and last in ("=", "[", ",") else "any"
+    if sigil == "@" or (kind == "symbol" and not sigil):
+        is_callee = part is not None and definition is not None and part.name == definition.calls
+        yield names.symbols(typed, only_functions=is_callee)
+    elif sigil:
+        yield from _by_sigil(typed, [])
+    elif part and kind == "enum":
+        yield Offer(list(words.enum_numbers(part)))
+    elif kind in ("any", "type", "function-type") and tokens[-1].kind == kinds.PUNCTUATION:
+        yield Offer(words.type_names(typed, ANY, None))

@@ -1,0 +1,31 @@
+"""What completion offers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from mie_lsp.features.completion.snippets import Template
+from mie_lsp.features.markup import Section
+
+Kind = Literal[
+    "op", "register", "block", "function", "symbol", "type", "value", "keyword", "attribute"
+]
+
+
+class Item(NamedTuple):
+    label: str
+    kind: Kind
+    detail: str = ""
+    docs: Sequence[Section] = ()
+    text: str = ""
+    """What to insert, if that is not the label."""
+    template: Template | None = None
+    """What to insert instead, for a client that has snippets."""
+
+
+class Offer(NamedTuple):
+    items: list[Item]
+    """The best first."""
+    is_incomplete: bool = False
+    """Whether a longer word would bring others."""

@@ -1,0 +1,199 @@
+"""Completes what the dialects define: ops, the words of their forms, types and attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from mie_lsp.analysis.op_names import PREFIXES
+from mie_lsp.analysis.placement import misplacement
+from mie_lsp.analysis.reading import share_out
+from mie_lsp.dialects.prediction import Expected
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.dialects.type_reader import describe_type
+from mie_lsp.dialects.usage import GLUE, generic_format, spell
+from mie_lsp.features.completion.due import part_due
+from mie_lsp.features.completion.expected_types import KnownTypes, known_types
+from mie_lsp.features.completion.items import Item
+from mie_lsp.features.completion.snippets import Blank, Template, template
+from mie_lsp.features.completion.typed import Header, Typed, open_bracket
+from mie_lsp.features.explain import describe
+from mie_lsp.features.markup import Paragraph
+from mie_lsp.ir import types
+from mie_lsp.ir.definitions import Constraint, OpDefinition, Part, TypeDefinition
+from mie_lsp.ir.formats import Keyword, Message, Returns, Types, Variable, elements_in
+from mie_lsp.syntax import tokens as kinds
+
+
+def ops(typed: Typed) -> Iterator[Item]:
+    """Those that may stand here, and can have as many results as the line names."""
+    prefix = typed.word.sigil
+    dialect, dot, _ = typed.word.typed.removeprefix(prefix).partition(".")
+    start = f"{dialect}." if dot and typed.registry.knows(dialect) else ""
+    for name, definition in sorted(typed.registry.ops.items(), key=_by_bare_name):
+        if name[0] not in PREFIXES and (prefix == "~" or definition.format is None):
+            name = f"~{name}"
+        fits = not typed.results or share_out(typed.results, definition.with_role("result"))
+        is_meant = name.startswith(prefix) and name.lstrip(PREFIXES).startswith(start)
+        if fits and is_meant and not misplacement(definition, typed.meant_region):
+            yield _op(typed, name, definition)
+
+
+def _by_bare_name(entry: tuple[str, OpDefinition]) -> str:
+    return entry[0].lstrip(PREFIXES)
+
+
+def _op(typed: Typed, name: str, definition: OpDefinition) -> Item:
+    is_generic = name[0] == "~"
+    format_ = generic_format(definition) if is_generic else definition.format or ()
+    detail = spell(definition, name, format_).text
+    item = Item(name, "op", detail, describe(definition, typed.registry)[1:])
+    if typed.following:
+        return item
+    return item._replace(
+        template=template(
+            name, format_, KnownTypes(definition, typed.meant_region, typed.results), is_generic
+        )
+    )
+
+
+def form_word(typed: Typed, header: Header, expected: Expected) -> Item | None:
+    """An enum's case, a flag or a keyword; or the op's types, if they are all that is left."""
+    definition, word = header.named.definition, expected.description.strip("`")
+    if definition is None or expected.place is None or word == expected.description:
+        return None
+    element, _, rest = expected.place
+    part = part_due(expected, definition)
+    if part and (word in part.values or word == part.name):
+        return Item(word, "value", part.name, [Paragraph(part.summary)] if part.summary else ())
+    known = known_types(typed, definition, expected.notes)
+    if isinstance(element, Keyword) and (word[0].isalpha() or word[0] == "_"):
+        rest_of_form = template(word, rest, known)
+        detail = " ".join(rest_of_form.plain().split())
+        return Item(word, "keyword", detail, template=None if typed.following else rest_of_form)
+    if typed.following:
+        return None
+    for operand in definition.with_role("operand"):
+        known.items.setdefault(operand.name, [])
+    if isinstance(element, Types) and word == "(" and expected.place.start == len(typed.tokens):
+        stated = template(GLUE, (element, *rest), known)
+    elif isinstance(element, Keyword) and rest and isinstance(rest[0], Types):
+        stated = template(word, rest, known)
+    else:
+        return None
+    if not stated.blanks:
+        return Item(stated.plain(), "type")
+    return Item(" ".join(stated.plain().split()), "type", text=stated.texts[0], template=stated)
+
+
+def starts_clause(expected: Expected, definition: OpDefinition) -> bool:
+    """Whether this is a word that may begin a line of its own: one that leads to a region."""
+    place = expected.place
+    return place is not None and any(
+        isinstance(element, Variable) and definition.parts[element.name].role == "region"
+        for element in elements_in(place.rest)
+    )
+
+
+def type_names(typed: Typed, wanted: Constraint, expected: Expected | None) -> list[Item]:
+    """Those that the constraint admits come first."""
+    registry, is_long = typed.registry, typed.word.sigil in ("!", "#")
+    short = [*(each for each in wanted.options if isinstance(each, types.Type)), *_short_types()]
+    ranked = [
+        (not wanted.admits(type_), _type(type_, registry))
+        for type_ in dict.fromkeys(short)
+        if not is_long or type_.text[0] == "!"
+    ]
+    if not is_long:
+        ranked.append((_is_unwanted(types.MEMREF, wanted), _memref(typed, "")))
+        element = expected.place.element if expected and expected.place else None
+        if isinstance(element, Returns) or (isinstance(element, Types) and element.is_list):
+            ranked.append((bool(wanted.options), Item("void", "type", "no types")))
+    ranked += [
+        (_is_unwanted(name, wanted), _dialect_type(typed, definition))
+        for name, definition in registry.types.items()
+        if is_long or name not in types.HAVE_SHORT_SPELLINGS
+    ]
+    return [item for _, item in sorted(ranked, key=lambda each: each[0])]
+
+
+def _short_types() -> Iterator[types.Type]:
+    yield from map(types.integer, (32, 64, 1, 8, 16))
+    yield from map(types.floating, sorted(types.FLOAT_WIDTHS, key=lambda width: width < 32))
+    yield from map(types.named, types.SHORT_NAMES)
+
+
+def _is_unwanted(name: str, wanted: Constraint) -> bool:
+    return bool(wanted.options) and name not in wanted.options
+
+
+def _type(type_: types.Type, registry: Registry) -> Item:
+    definition = registry.types.get(type_.name)
+    docs = [Paragraph(definition.summary)] if definition and definition.summary else []
+    return Item(type_.text, "type", type_.long_text, docs)
+
+
+def _memref(typed: Typed, prefix: str) -> Item:
+    definition = typed.registry.types[types.MEMREF]
+    whole = Template.of(f"{prefix}memref<", Blank("?"), "*", Blank("T"), ">")
+    parameters = None if typed.following[:1] == "<" else whole
+    docs = [Paragraph(definition.summary)]
+    return Item(f"{prefix}memref", "type", describe_type(definition), docs, template=parameters)
+
+
+def _dialect_type(typed: Typed, definition: TypeDefinition) -> Item:
+    if definition.name == types.MEMREF:
+        return _memref(typed, "!memref.")
+    name = f"!{definition.name}"
+    item = Item(name, "type", describe_type(definition), describe(definition, typed.registry)[1:])
+    blanks = [Blank(p.name, choices=p.values) for p in definition.parameters if not p.is_optional]
+    if not blanks or typed.following[:1] == "<":
+        return item
+    return item._replace(template=Template([f"{name}<", *[", "] * (len(blanks) - 1), ">"], blanks))
+
+
+def type_parameter_cases(typed: Typed) -> list[Item]:
+    """The cases of the enum that is due between the `<` and `>` of a dialect's type."""
+    index, commas = open_bracket(typed.tokens) or (0, 0)
+    name = typed.tokens[index - 1] if index and typed.tokens[index].text == "<" else None
+    is_type = name is not None and name.kind == kinds.DIALECT_TYPE
+    definition = typed.registry.types.get(name.text[1:]) if name and is_type else None
+    parts = definition.parameters if definition else ()
+    part = next((p for i, p in enumerate(parts) if p.is_variadic or i == commas), None)
+    return [Item(value, "value", part.name) for value in part.values] if part else []
+
+
+def attribute_names(typed: Typed, header: Header) -> Iterator[Item]:
+    """Those of the op's definition that neither its form nor its dictionary has yet."""
+    definition, op = header.named.definition, header.op
+    given = {
+        op.text_of(key).strip('"')
+        for key, following in pairwise(op.form.tokens)
+        if following.text == "=" and op.span_of(key) != typed.word.span
+    }
+    if not header.named.is_generic:
+        for element in elements_in(header.named.format or ()):
+            match element:
+                case Variable(name) | Returns(name) | Message(_, name):
+                    given.add(name)
+                case Types(names):
+                    given.update(names)
+    for part in definition.with_role("attribute") if definition else ():
+        if part.name not in given:
+            text = part.name if typed.following[:1] == "=" else f"{part.name} = "
+            docs = [Paragraph(part.summary)] if part.summary else []
+            yield Item(part.name, "attribute", part.kind, docs, text)
+
+
+def enum_numbers(part: Part) -> Iterator[Item]:
+    """A dictionary has an enum's case as its number."""
+    for number, value in enumerate(part.values):
+        yield Item(value, "value", f"{part.name} = {number}", text=str(number))
+
+
+def dialect_attributes(typed: Typed) -> Iterator[Item]:
+    for name, definition in typed.registry.attributes.items():
+        item = Item(f"#{name}", "value", docs=describe(definition, typed.registry))
+        if definition.kind != "any" and typed.following[:1] != "<":
+            item = item._replace(template=Template.of(f"#{name}<", Blank(definition.kind), ">"))
+        yield item

@@ -1,0 +1,1 @@
+"""Converting ops between custom and generic form. `convert` is the entry."""

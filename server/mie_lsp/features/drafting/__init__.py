@@ -1,0 +1,1 @@
+"""Drafting a dialect file from unknown ops. `draft` is the entry."""

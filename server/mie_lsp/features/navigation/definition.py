@@ -1,0 +1,38 @@
+"""Go to definition."""
+
+from __future__ import annotations
+
+from mie_lsp.analysis.symbols import Symbol
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.features.target import Meaning, OpName, Target
+from mie_lsp.ir.definitions import Definition
+from mie_lsp.ir.forms import TypeMention
+from mie_lsp.ir.nodes import Block, Register
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.text import Span
+
+
+def defining_span(meaning: Meaning | None) -> Span | None:
+    if isinstance(meaning, Register):
+        return meaning.span
+    if isinstance(meaning, Block) and meaning.form.label:
+        return meaning.span_of(meaning.form.label.name)
+    if isinstance(meaning, Symbol):
+        return meaning.op.span_of(meaning.token)
+    return None
+
+
+def dialect_entry(target: Target, registry: Registry) -> Definition | None:
+    """What defines the op, type or attribute that the target names."""
+    token, meaning = target.token, target.meaning
+    if isinstance(meaning, OpName):
+        return meaning.op.form.meant
+    if token.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE):
+        is_attribute = token.kind == kinds.DIALECT_ATTRIBUTE and not isinstance(
+            meaning, TypeMention
+        )
+        name = token.text[1:]
+        return (registry.attributes.get(name) if is_attribute else None) or registry.types.get(name)
+    if isinstance(meaning, TypeMention) and token is meaning.first:
+        return registry.types.get(meaning.type.name)
+    return None

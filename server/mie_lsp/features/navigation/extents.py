@@ -1,0 +1,134 @@
+"""The stretches of text that belong together: folding ranges and selection ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from mie_lsp.features.target import own_tokens, target_at
+from mie_lsp.ir.nodes import Block, Module, Op, Region, Statement
+from mie_lsp.ir.walk import locate, statements_in
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.lines import SEPARATOR
+from mie_lsp.syntax.tokens import Token
+from mie_lsp.text import BLANKS, Position, Span
+
+_MOST_STEPS = 100
+"""Each step of a selection nests in the next, and JSON readers limit nesting."""
+
+
+class Fold(NamedTuple):
+    first_row: int
+    """It stays in view."""
+    last_row: int
+    is_comment: bool = False
+
+
+def folds(module: Module) -> list[Fold]:
+    """Regions, labelled blocks and runs of comment lines. A `}` stays in view, with its clause."""
+    found = list(_comment_folds(module))
+    for statement in statements_in(module.files):
+        if isinstance(statement, Block):
+            found.append(Fold(statement.row, statement.last_row))
+        else:
+            found += [Fold(r.row - 1, r.row + r.height - 1) for r in statement.regions if r.height]
+    folded = {fold for fold in found if fold.last_row > fold.first_row}
+    return sorted(folded, key=lambda fold: (fold.first_row, -fold.last_row))
+
+
+def selection_steps(module: Module, position: Position) -> list[Span]:
+    """From the token at the position out to the document. Each holds the one before it."""
+    steps: list[Span] = []
+    for span in _around(module, position):
+        inner = steps[-1] if steps else Span(position, position)
+        if span.touches(inner.start) and span.touches(inner.end) and span not in steps[-1:]:
+            steps.append(span)
+    return steps[:-1][:_MOST_STEPS] + steps[-1:]
+
+
+def span_of_block(module: Module, block: Block) -> Span:
+    """From its label, or its first op, to the end of its last op."""
+    label = block.form.label
+    first = block.span_of(label.name, label.last) if label else module.span_of(block.ops[0])
+    if not block.ops:
+        return first
+    end, last_row = module.span_of(block.ops[-1]).end, block.last_row
+    # A malformed label may hold a region, whose op then has no token and no span.
+    return Span(first.start, end if end > first.start else _end_of_row(module, last_row))
+
+
+def _end_of_row(module: Module, row: int) -> Position:
+    return Position(row, len(module.text.line(row)))
+
+
+def _comment_folds(module: Module) -> Iterator[Fold]:
+    row = 0
+    for is_comment, lines in groupby(module.text.lines, _is_comment):
+        count = sum(1 for _ in lines)
+        if is_comment:
+            yield Fold(row, row + count - 1, is_comment=True)
+        row += count
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip(BLANKS).startswith(";") and line.strip(BLANKS + "\r\n") != SEPARATOR
+
+
+def _around(module: Module, position: Position) -> Iterator[Span]:
+    """Candidates from the inside out. Not all of them hold the position."""
+    if target := target_at(module, position):
+        spans = [target.span, *_groups(target.statement, target.token)]
+        yield from sorted(sorted(spans, key=lambda span: span.start, reverse=True), key=_end)
+    region, block, op = locate(module, position.row)
+    while True:
+        if op:
+            yield module.span_of(op)
+        if block:
+            yield span_of_block(module, block)
+        if region.blocks:
+            first, last = (span_of_block(module, region.blocks[index]) for index in (0, -1))
+            yield Span(first.start, last.end)
+        if region.op is None:
+            break
+        yield from _braces(module, region, region.op)
+        op = region.op
+        region, block = op.region, op.block
+    yield Span(Position(0, 0), module.text.end)
+
+
+def _end(span: Span) -> Position:
+    return span.end
+
+
+def _braces(module: Module, region: Region, op: Op) -> Iterator[Span]:
+    if region.is_closed:
+        opening = op.span_of(op.form.regions[op.regions.index(region)].token)
+        row = region.row + region.height
+        yield Span(opening.start, Position(row, module.text.line(row).find("}") + 1))
+
+
+def _groups(statement: Statement, token: Token) -> Iterator[Span]:
+    """The types, attributes, successors, brackets and label that a token is part of."""
+    form = statement.form
+    groups = [
+        *((mention.first, mention.last) for mention in form.mentions),
+        *((each.key, each.last) for each in form.attributes.values() if each.key),
+        *((successor.token, successor.last) for successor in form.successors),
+        *([(form.label.name, form.label.last)] if form.label else []),
+        *_brackets(statement),
+    ]
+    for first, last in groups:
+        if first.order <= token.order <= last.order:
+            yield statement.span_of(first, last)
+
+
+def _brackets(statement: Statement) -> Iterator[tuple[Token, Token]]:
+    opened: list[Token] = []
+    for token in own_tokens(statement):
+        if token.kind != kinds.PUNCTUATION:
+            continue
+        if token.text in ("(", "[", "{"):
+            opened.append(token)
+        elif opened and opened[-1].text + token.text in ("()", "[]", "{}"):
+            yield opened.pop(), token

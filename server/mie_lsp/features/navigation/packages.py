@@ -1,0 +1,157 @@
+"""Names that cross files: what a file gives its package, and what it takes from packages."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mie_lsp.analysis.symbols import Symbol, find_symbol
+from mie_lsp.features.hover import describe_symbol
+from mie_lsp.features.markup import Section
+from mie_lsp.features.navigation.outline import kind_of, symbol_token
+from mie_lsp.features.target import Target
+from mie_lsp.ir.nodes import Module, Op, Region
+from mie_lsp.ir.walk import ancestors, ops_in
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.text import Position, Span
+
+NAMES_PACKAGE = "ivy.names-package"
+IMPORTS_PACKAGE = "ivy.imports-package"
+NAMES_GLOBAL = "ivy.names-global"
+
+_OPS_BETWEEN_PAUSES = 500
+
+
+class Export(NamedTuple):
+    """A top-level symbol of a file that names its package. Names here have no `@`."""
+
+    package: str
+    name: str
+    span: Span
+    description: list[Section]
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.package}.{self.name}"
+
+
+@dataclass
+class Visibility:
+    """What one file, or one part of a split one, can name without a package."""
+
+    packages: list[str] = field(default_factory=list)
+    """Its own comes first."""
+    symbols: set[str] = field(default_factory=set)
+    """All that it defines, in any table."""
+
+    def candidates(self, name: str) -> list[str]:
+        """The full names that a name may stand for, best first."""
+        return [name, *(f"{package}.{name}" for package in self.packages)]
+
+
+class Import(NamedTuple):
+    """A symbol that its own file does not define."""
+
+    name: str
+    span: Span
+    is_string: bool
+    visibility: Visibility
+
+    def span_of_ending(self, length: int) -> Span:
+        row, end = self.span.end
+        return Span.on_row(row, end - self.is_string - length, end - self.is_string)
+
+
+@dataclass
+class Links:
+    """Both are by where the name starts."""
+
+    exports: dict[Position, Export] = field(default_factory=dict)
+    imports: dict[Position, Import] = field(default_factory=dict)
+
+    def gather(self, module: Module) -> Iterator[None]:
+        """Fill it in. It pauses now and then."""
+        for file in module.files:
+            yield from self._gather_part(module, file)
+
+    def _gather_part(self, module: Module, file: Region) -> Iterator[None]:
+        visibility, package = Visibility(), ""
+        definers: list[Symbol] = []
+        for count, op in enumerate(ops_in([file])):
+            form = op.form
+            if form.symbol:
+                visibility.symbols.add(op.symbol_name(form.symbol)[1:])
+                definers.append(Symbol(op, form.symbol, is_certain=True))
+            if NAMES_PACKAGE in form.traits and not package:
+                package = _string_of(op)
+                visibility.packages.insert(0, package)
+            elif IMPORTS_PACKAGE in form.traits:
+                visibility.packages.append(_string_of(op))
+            elif NAMES_GLOBAL in form.traits:
+                self.imports.update((use.span.start, use) for use in _imports_of(op, visibility))
+            if count % _OPS_BETWEEN_PAUSES == 0:
+                yield
+        for symbol in filter(is_top_level, definers) if package else ():
+            op, token, _ = symbol
+            description = describe_symbol(module, symbol)
+            name, span = op.symbol_name(token)[1:], op.span_of(token)
+            self.exports[span.start] = Export(package, name, span, description)
+            yield
+
+
+class Packages:
+    """The links of many files, each known by its URI."""
+
+    def __init__(self, files: Mapping[str, Links]) -> None:
+        self.files = files
+        self.exports: dict[str, list[tuple[str, Export]]] = defaultdict(list)
+        """By full name. Several files may define one."""
+        for uri, links in files.items():
+            for export in links.exports.values():
+                self.exports[export.full_name].append((uri, export))
+
+    def full_name(self, use: Import) -> str | None:
+        candidates = use.visibility.candidates(use.name)
+        return next((name for name in candidates if name in self.exports), None)
+
+    def definitions_at(self, uri: str, position: Position) -> list[tuple[str, Export]]:
+        """What the import at a place means."""
+        use = self.files[uri].imports.get(position)
+        full_name = self.full_name(use) if use else None
+        return self.exports[full_name] if full_name else []
+
+    def imports(self) -> Iterator[tuple[str, Import]]:
+        return ((uri, use) for uri, links in self.files.items() for use in links.imports.values())
+
+    def uses(self, full_name: str) -> list[tuple[str, Import]]:
+        return [(uri, use) for uri, use in self.imports() if self.full_name(use) == full_name]
+
+
+def is_import(target: Target) -> bool:
+    statement, token, meaning = target
+    form = statement.form
+    return NAMES_GLOBAL in form.traits and token in form.references and not _is_defined(meaning)
+
+
+def is_top_level(symbol: Symbol) -> bool:
+    """Whether only modules lie around it, so that other files can name it."""
+    return all(kind_of(op) == "module" for op in ancestors(symbol.op))
+
+
+def _is_defined(meaning: object) -> bool:
+    """That an unknown op names a symbol too is no reason to look no further."""
+    return isinstance(meaning, Symbol) and meaning.token is symbol_token(meaning.op)
+
+
+def _imports_of(op: Op, visibility: Visibility) -> Iterator[Import]:
+    for token in op.form.references:
+        name = op.symbol_name(token)
+        if not _is_defined(find_symbol(op.region, name)):
+            yield Import(name[1:], op.span_of(token), token.kind == kinds.STRING, visibility)
+
+
+def _string_of(op: Op) -> str:
+    strings = (each.token for each in op.form.attributes.values() if each.kind == "string")
+    return next((op.text_of(token)[1:-1] for token in strings), "")

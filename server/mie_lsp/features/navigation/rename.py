@@ -1,0 +1,215 @@
+"""Rename. It changes one binding, and refuses a name that would change what any other means."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mie_lsp.analysis.scopes import look_up
+from mie_lsp.analysis.symbols import Symbol, tables_around
+from mie_lsp.features.navigation.packages import Export, Packages
+from mie_lsp.features.navigation.references import Occurrence, References, users_of_name
+from mie_lsp.features.target import Target
+from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement, SymbolTable
+from mie_lsp.ir.walk import regions_around
+from mie_lsp.spelling import shortened
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.tokens import Token
+from mie_lsp.text import Edit, Span
+
+_is_name = re.compile(r"[A-Za-z0-9_.-]+").fullmatch
+_NOUNS = {"%": "register", "^": "block", "@": "symbol"}
+_SIGILS = {kinds.REGISTER: "%", kinds.BLOCK: "^"}
+
+
+class Refusal(Exception):
+    """The message tells the user why."""
+
+
+def renamed_span(target: Target | None) -> Span | None:
+    """The text that a rename replaces here; None if this is no name. Raises `Refusal`."""
+    if target is None:
+        return None
+    statement, token, meaning = target
+    text = shortened(statement.text_of(token))
+    if token.kind == kinds.MACHINE_REGISTER:
+        raise Refusal(f"`{text}` is a machine register: its name is the machine's, not the file's")
+    if isinstance(meaning, Register | Block | Symbol):
+        return _name_span(statement, token)
+    if token.kind in _SIGILS or token in statement.form.references:
+        raise Refusal(f"`{text}` is not defined, so there is no telling which uses belong to it")
+    return None
+
+
+def rename(module: Module, references: References, target: Target | None, name: str) -> list[Edit]:
+    """The edits in the target's own document. `name` may have its sigil. Raises `Refusal`."""
+    if target is None or renamed_span(target) is None:
+        raise Refusal("there is no register, block or symbol here to rename")
+    sigil, meaning = _SIGILS.get(target.token.kind, "@"), target.meaning
+    new = sigil + bare_name(name, sigil)
+    if new == target.statement.symbol_name(target.token):
+        return []
+    occurrences = references.of(target)
+    uses = [each for each in occurrences if not each.is_definition]
+    if isinstance(meaning, Register):
+        _check_register(meaning, uses, new)
+    elif isinstance(meaning, Block):
+        _check_block(meaning.region, references, new)
+    elif isinstance(meaning, Symbol):
+        _check_symbol(meaning, uses, references, new)
+    edits = [
+        Edit(_name_span(statement, token), new[1:] if token.kind == kinds.STRING else new)
+        for statement, token, _ in occurrences
+    ]
+    for row, column in (edit.span.end for edit in edits) if new.endswith("-") else ():
+        if module.text.lines[row].startswith(">", column):
+            raise Refusal(f"`{new}` would make an arrow with the `>` after it on line {row + 1}")
+    return edits
+
+
+def rename_imports(packages: Packages, export: Export, name: str) -> list[tuple[str, Edit]]:
+    """The edits that keep a renamed symbol's uses through its package. Raises `Refusal`."""
+    new = bare_name(name, "@")
+    full_name, uses = f"{export.package}.{new}", packages.uses(export.full_name)
+    if new == export.name:
+        return []
+    if full_name in packages.exports:
+        uri = packages.exports[full_name][0][0]
+        raise Refusal(f"`@{new}` is already defined in the package `{export.package}`, in {uri}")
+    if uses and len(definers := packages.exports[export.full_name]) > 1:
+        places = " and ".join(_place(uri, each.span) for uri, each in definers[:2])
+        raise Refusal(f"a use of `@{export.full_name}` may mean the definition on {places}")
+    for uri, use in packages.imports():
+        candidates, meant = use.visibility.candidates(use.name), packages.full_name(use)
+        if meant == export.full_name:
+            written = use.name.removesuffix(export.name) + new
+            candidates = use.visibility.candidates(written)
+            before = candidates[: candidates.index(full_name)] if full_name in candidates else []
+            if written in use.visibility.symbols or not packages.exports.keys().isdisjoint(before):
+                raise Refusal(
+                    f"another `@{written}` would capture the use on {_place(uri, use.span)}"
+                )
+        elif full_name in candidates[: candidates.index(meant) if meant else None]:
+            raise Refusal(f"`@{new}` would capture the `@{use.name}` on {_place(uri, use.span)}")
+    return [(uri, Edit(use.span_of_ending(len(export.name)), new)) for uri, use in uses]
+
+
+def bare_name(name: str, sigil: str) -> str:
+    bare = name.removeprefix(sigil)
+    if not _is_name(bare):
+        rule = f"after the `{sigil}` come one or more ASCII letters, digits, `_`, `.` or `-`"
+        raise Refusal(f"`{shortened(name)}` is not a valid name for a {_NOUNS[sigil]}: {rule}")
+    return bare
+
+
+def _name_span(statement: Statement, token: Token) -> Span:
+    """A string keeps its quotes."""
+    (row, start), (_, end) = statement.span_of(token)
+    is_string = token.kind == kinds.STRING
+    return Span.on_row(row, start + is_string, end - is_string)
+
+
+def _check_register(register: Register, uses: Sequence[Occurrence], new: str) -> None:
+    owner = register.owner
+    homes = [owner.region]
+    if register.block is None and isinstance(owner, Op):
+        homes = [region for region in owner.regions if register in region.parameters]
+        # In an unknown op's header, a register is a parameter only if it cannot be a use.
+        outer, fault, _, _ = look_up(owner, new, is_strict=True)
+        if owner.definition is None and outer and not fault:
+            raise _captured(new, outer.span, Occurrence(owner, register.token))
+    for home in homes:
+        if other := home.registers.get(new):
+            raise _clash(new, other.span)
+    for use in uses:
+        is_in_own_header = use.statement is owner and register.block is None
+        if not is_in_own_header and (other := _defined_inside(homes, use.statement.region, new)):
+            raise _captured(new, other.span, use)
+    for use in users_of_name(homes, new):
+        op = use.statement
+        assert isinstance(op, Op)
+        is_parameter = any(
+            each and each.token is use.token and each.owner is op for each in op.operands
+        )
+        if is_parameter and not _precedes(register, op):
+            continue
+        if not _defined_inside(homes, op.region, new):
+            raise _captures(new, use)
+
+
+def _precedes(register: Register, op: Op) -> bool:
+    """Whether the op might be allowed to use it. Within one block, only what is above is."""
+    is_ordered = register.block is op.block and op.region.is_ordered and op.block.is_reachable
+    return not is_ordered or register.index < op.index
+
+
+def _defined_inside(homes: Sequence[Region], region: Region, name: str) -> Register | None:
+    """The register that a use in the region finds before its search gets to one of `homes`."""
+    for each in regions_around(region):
+        if each in homes:
+            break
+        if name in each.registers:
+            return each.registers[name]
+    return None
+
+
+def _check_block(region: Region, references: References, new: str) -> None:
+    if other := region.labels.get(new):
+        raise _clash(new, references.of_block(other)[0].span)
+    for use in references.branches_to(region, new):
+        raise _captures(new, use)
+
+
+def _check_symbol(
+    symbol: Symbol, uses: Sequence[Occurrence], references: References, new: str
+) -> None:
+    homes = _tables_of(symbol)
+    for table in homes:
+        if other := _definition_in(table, new):
+            raise _clash(new, other)
+    for use in uses:
+        for table in _tables_inside(homes, use.statement.region):
+            if other := _definition_in(table, new):
+                raise _captured(new, other, use)
+    for op, token, _ in references.mentions(new):
+        is_in_reach = any(table in homes for table in tables_around(op.region))
+        if is_in_reach and not any(new in t.defined for t in _tables_inside(homes, op.region)):
+            raise _captures(new, Occurrence(op, token))
+
+
+def _tables_of(symbol: Symbol) -> list[SymbolTable]:
+    """The table that holds it, and those that an unknown op around it may let it out to."""
+    name, place = symbol.op.symbol_name(symbol.token), (symbol.op, symbol.token)
+    nearest, *outer = tables_around(symbol.op.region)
+    return [nearest, *(table for table in outer if place in table.possible.get(name, ()))]
+
+
+def _tables_inside(homes: Sequence[SymbolTable], region: Region) -> Iterator[SymbolTable]:
+    for table in tables_around(region):
+        if table in homes:
+            break
+        yield table
+
+
+def _definition_in(table: SymbolTable, name: str) -> Span | None:
+    if (op := table.defined.get(name)) and op.form.symbol:
+        return op.span_of(op.form.symbol)
+    return next((op.span_of(token) for op, token in table.possible.get(name, ())), None)
+
+
+def _clash(new: str, other: Span) -> Refusal:
+    return Refusal(f"`{new}` is already defined in this scope, on line {other.start.row + 1}")
+
+
+def _captured(new: str, other: Span, use: Occurrence) -> Refusal:
+    rows = other.start.row + 1, use.span.start.row + 1
+    return Refusal(f"the `{new}` of line {rows[0]} would capture the use on line {rows[1]}")
+
+
+def _captures(new: str, use: Occurrence) -> Refusal:
+    line = use.span.start.row + 1
+    return Refusal(f"the new name would capture the use of another `{new}` on line {line}")
+
+
+def _place(uri: str, span: Span) -> str:
+    return f"line {span.start.row + 1} of {uri}"

@@ -1,0 +1,57 @@
+"""`; expect: CODE` comments, and the lines that they are about."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from mie_lsp.diagnostics import CODES
+from mie_lsp.syntax.lines import code_of, end_of_code, is_continued
+
+KEYWORD = "expect:"
+
+_mark = re.compile(rf"(?<!;);++\s*+{KEYWORD}")
+_next_code = re.compile(r"\s*+(,\s*+)?([A-Za-z][A-Za-z0-9_-]*+)").match
+_is_directive = re.compile(r";++\s*+(?:RUN|CHECK)[\w{}-]*+:").match
+
+
+def marked_codes(line: str) -> list[tuple[int, str]]:
+    """The column and the name of each code that the line's comment expects."""
+    if KEYWORD not in line:
+        return []
+    comment = end_of_code(line)
+    if not line.startswith(";", comment) or _is_directive(line, comment):
+        return []
+    # A mark may follow another comment, but not in a line that is commented out.
+    if not code_of(line) and not _mark.match(line, comment):
+        return []
+    codes = []
+    for mark in _mark.finditer(line, comment):
+        at = mark.end()
+        # After a blank alone, a word that is no code starts a remark.
+        while (code := _next_code(line, at)) and (at == mark.end() or code[1] or code[2] in CODES):
+            codes.append((code.start(2), code[2]))
+            at = code.end()
+    return codes
+
+
+def passage(lines: Sequence[str], row: int) -> tuple[int, int]:
+    """The first and last row of a line, with its continuations and the marks stacked above it."""
+    first = last = row
+    while first and _leads_on(lines[first - 1]):
+        first -= 1
+    while last + 1 < len(lines) and _leads_on(lines[last]):
+        last += 1
+    return first, last
+
+
+def expected_of(lines: Sequence[str], row: int) -> list[str]:
+    """The codes that marks expect of the row, with its continuation lines."""
+    first, last = passage(lines, row)
+    return [code for line in lines[first : last + 1] for _, code in marked_codes(line)]
+
+
+def _leads_on(line: str) -> bool:
+    return is_continued(line) or (
+        KEYWORD in line and not code_of(line) and bool(marked_codes(line))
+    )

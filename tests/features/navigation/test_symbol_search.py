@@ -1,0 +1,29 @@
+import pytest
+
+from mie_lsp.features.navigation.symbol_search import search, summary_of
+from tests.support import analysed
+
+SOURCE = """
+    ivy.package-scope "geo"
+    ivy.class @Endpoint {}
+    ivy.class @Point {
+        ivy.method distance-to:%other -> void {
+        ^point:
+        }
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("", [("geo", "@Endpoint"), ("geo", "@Point"), ("@Point", "distance-to:")]),
+        ("@point", [("geo", "@Point"), ("geo", "@Endpoint")]),
+        ("geo.End", [("geo", "@Endpoint")]),
+        ("dsto", [("@Point", "distance-to:")]),
+        ("square", []),
+    ],
+)
+def test_search(query, expected):
+    found = search({"a": summary_of(analysed(SOURCE).module)}, query)
+    assert [(match.container, match.entry.name) for match in found] == expected

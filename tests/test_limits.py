@@ -111,3 +111,16 @@ def test_every_token_of_a_long_line_is_placed():
     assert all(module.text.slice(span) == op.text_of(token) for token, span in op.token_spans())
     columns = [module.text.to_units(span.start, "utf-8") for _, span in op.token_spans()]
     assert columns[-1] == line.rindex("%") + 1
+
+
+@pytest.mark.parametrize(("name", "value"), [("FILE_CHARACTERS", 50), ("FILE_LINES", 5)])
+def test_a_file_far_past_a_limit_is_not_kept_and_is_refused_until_replaced(
+    name, value, monkeypatch
+):
+    monkeypatch.setattr(limits, name, value)
+    document = Document(MISTAKE * 30, Project())
+    assert document.text.length <= value + 1
+    document.edit(Edit(Span(Position(0, 0), document.text.end), ""))
+    assert [each.code for each in document.diagnostics()] == ["limit"]
+    document.replace(MISTAKE)
+    assert [each.code for each in document.diagnostics()] == ["undefined-register"]

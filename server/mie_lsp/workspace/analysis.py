@@ -100,11 +100,21 @@ class Analysis:
 def analyse(source: str, registry: Registry) -> Analysis:
     """Analyse a text in one go."""
     analysis = Analysis(registry)
-    for _ in analysis.follow(Text(source), Unchanged(0, 0)):
+    for _ in analysis.follow(Text(stand_in_for(source) or source), Unchanged(0, 0)):
         pass
     for _ in analysis.settle():
         pass
     return analysis
+
+
+def stand_in_for(source: str) -> str | None:
+    """For a text so far past a limit that even its lines take too much memory: one just past it."""
+    if len(source) > 2 * limits.FILE_CHARACTERS:
+        return " " * (limits.FILE_CHARACTERS + 1)
+    most = 2 * limits.FILE_LINES
+    if len(source) > most and max(source.count("\n"), source.count("\r")) > most:
+        return "\n" * limits.FILE_LINES
+    return None
 
 
 def _refusal(text: Text) -> str | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mie_lsp.diagnostics import Diagnostic
 from mie_lsp.text import Edit, Position, Span, Text, Unchanged
-from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.workspace.analysis import Analysis, stand_in_for
 from mie_lsp.workspace.expectations import Expectations
 from mie_lsp.workspace.memory import collector
 from mie_lsp.workspace.project import Project
@@ -20,7 +20,10 @@ _NOTHING = Unchanged(0, 0)
 
 class Document:
     def __init__(self, source: str, project: Project, path: Path | None = None) -> None:
-        self.text = Text(source)
+        stand_in = stand_in_for(source)
+        self._is_stand_in = stand_in is not None
+        """Then edits cannot be followed, and the text is refused until all of it is replaced."""
+        self.text = Text(stand_in or source)
         self.path = path
         self.project = project
         self.expectations = Expectations(self.text)
@@ -39,12 +42,17 @@ class Document:
         return self.is_analysed and self._is_new
 
     def edit(self, edit: Edit) -> None:
+        if self._is_stand_in:
+            return
+        if stand_in := stand_in_for(edit.text):
+            edit, self._is_stand_in = Edit(Span(Position(0, 0), self.text.end), stand_in), True
         unchanged = self.text.edit(edit)
         self.expectations.follow(self.text, unchanged)
         self._unchanged = unchanged.after(self._unchanged)
         self.is_analysed = False
 
     def replace(self, source: str) -> None:
+        self._is_stand_in = False
         self.edit(Edit(Span(Position(0, 0), self.text.end), source))
 
     def move_to(self, project: Project) -> None:

@@ -19,6 +19,7 @@ from benchmarks.keystrokes import KINDS, TYPO, time_keystroke
 
 OURS = [str(Path(sys.executable).with_name("mie-lsp"))]
 _SCREEN = 60
+_PLACES = 40
 
 
 class Figure(NamedTuple):
@@ -81,30 +82,37 @@ def shapes(_: argparse.Namespace) -> Figures:
 
 def requests(_: argparse.Namespace) -> Figures:
     """A request at 100,000 lines against one at 1,000"""
+    methods = ["hover", "definition", "documentHighlight", "completion"]
     for shape, make in (("functions", programs.functions), ("one function", programs.one_function)):
-        big, small = (_time_requests(make(lines)) for lines in (100_000, 1_000))
-        yield from (Figure(f"{shape}: {name}", big[name], small[name], 2) for name in big)
+        with Client(OURS) as big, Client(OURS) as small:
+            sides = [(big, _open_for_asking(big, make(100_000)))]
+            sides.append((small, _open_for_asking(small, make(1_000))))
+            for method in [*methods, "semanticTokens/range", "inlayHint"]:
+                # Taking turns keeps a change in the machine's speed out of the ratio.
+                runs = [
+                    [
+                        seconds(partial(client.request, f"textDocument/{method}", places[index]))
+                        for client, places in sides
+                    ]
+                    for index in range(_PLACES)
+                ]
+                ours, reference = (median(run[side] for run in runs) for side in (0, 1))
+                yield Figure(f"{shape}: {method}", ours, reference, 2)
 
 
-def _time_requests(source: str) -> dict[str, float]:
+def _open_for_asking(client: Client, source: str) -> list[dict[str, Any]]:
+    """Gives params for requests at operands all over the text."""
+    _open_valid(client, source)
     lines = source.split("\n")
     rows = [row for row, line in enumerate(lines[:-_SCREEN]) if "arith.add" in line]
-
-    def params(row: int) -> dict[str, Any]:
-        screen = {"start": position(row, 0), "end": position(row + _SCREEN, 0)}
-        at = position(row, lines[row].rindex("%") + 1)
-        return {"textDocument": {"uri": URI}, "position": at, "range": screen}
-
-    methods = ["hover", "definition", "documentHighlight", "completion"]
-    with Client(OURS) as client:
-        _open_valid(client, source)
-        return {
-            method: median(
-                seconds(partial(client.request, f"textDocument/{method}", params(row)))
-                for row in rows[:: len(rows) // 40]
-            )
-            for method in [*methods, "semanticTokens/range", "inlayHint"]
+    return [
+        {
+            "textDocument": {"uri": URI},
+            "position": position(row, lines[row].rindex("%") + 1),
+            "range": {"start": position(row, 0), "end": position(row + _SCREEN, 0)},
         }
+        for row in rows[:: len(rows) // _PLACES]
+    ]
 
 
 def launch(arguments: argparse.Namespace) -> Figures:
@@ -163,21 +171,29 @@ def growth(_: argparse.Namespace) -> Figures:
 
 
 def memory(_: argparse.Namespace) -> Figures:
-    """Memory in use after 10,000 edits against before, and after closing against while open"""
+    """Memory in use, against that with 100,000 lines just opened"""
     source = programs.functions(100_000)
     rows = [row for row, line in enumerate(source.split("\n")) if "arith.add" in line]
     with Client(OURS) as client:
+
+        def now(name: str, target: float | None = None) -> Figure:
+            time.sleep(2)
+            return Figure(name, client.megabytes("VmRSS"), opened, target, "MB")
+
         _open_valid(client, source)
         opened = client.megabytes("VmRSS")
+        client.close()
+        yield now("closed", 0.6)
+        _open_valid(client, source)
         for number in range(5_000):
             row, text = rows[number * 7 % len(rows)], f"x{number} "
             client.edit((row, 2), (row, 2), text)
             client.edit((row, 2), (row, 2 + len(text)), "")
-        edited = client.megabytes("VmRSS")
-        yield Figure("after 10,000 edits", edited, opened, 1.15, "MB")
+        yield now("opened again, and after 10,000 edits", 1.15)
         client.close()
-        time.sleep(2)
-        yield Figure("after closing", client.megabytes("VmRSS"), edited, None, "MB")
+        yield now("closed after those", 0.6)
+        _open_valid(client, source)
+        yield now("opened once more", 1.15)
 
 
 GROUPS = {

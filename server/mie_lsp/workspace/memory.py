@@ -44,6 +44,12 @@ class Collector:
                 gc.enable()
 
     def collect(self) -> None:
+        # Python's method cache holds a few small strings from all over the heap. Each would keep a
+        # megabyte around it from going back to the system.
+        if sys.version_info >= (3, 13):
+            sys._clear_internal_caches()
+        else:
+            sys._clear_type_cache()
         gc.collect()
         self._blocks_when_collected = self._blocks_when_built = sys.getallocatedblocks()
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from benchmarks import programs
 from benchmarks.client import URI, Client, position, seconds
-from benchmarks.keystrokes import KINDS, TYPO, time_keystroke
+from benchmarks.keystrokes import KINDS, OUTER_KINDS, TYPO, time_keystroke
 
 OURS = [str(Path(sys.executable).with_name("mie-lsp"))]
 _SCREEN = 60
@@ -152,7 +152,7 @@ def _command(words: Sequence[str]) -> Callable[[], float]:
     return partial(seconds, partial(subprocess.run, words, check=True, capture_output=True))
 
 
-def growth(_: argparse.Namespace) -> Figures:
+def growth(arguments: argparse.Namespace) -> Figures:
     """Opening 1,000,000 lines against 100,000; linear growth is a ratio of 10"""
     makers = {
         "many functions": programs.functions,
@@ -160,14 +160,32 @@ def growth(_: argparse.Namespace) -> Figures:
         "many errors": programs.with_errors,
     }
     for name, make in makers.items():
-        measured = []
-        for lines in (1_000_000, 100_000):
-            with Client(OURS) as client:
-                empty = client.megabytes()
-                opening = seconds(partial(client.open, make(lines)))
-                measured.append((opening, client.megabytes() - empty))
-        yield Figure(f"{name}: time", measured[0][0], measured[1][0], 15)
-        yield Figure(f"{name}: memory", measured[0][1], measured[1][1], 15, "MB")
+        sources = make(1_000_000), make(100_000)
+        runs = [[_cost_of_opening(source) for source in sources] for _ in range(arguments.runs)]
+        for index, (figure, unit) in enumerate([("time", "ms"), ("memory", "MB")]):
+            big, small = (median(run[side][index] for run in runs) for side in (0, 1))
+            yield Figure(f"{name}: {figure}", big, small, 15, unit)
+
+
+def _cost_of_opening(source: str) -> tuple[float, float]:
+    with Client(OURS) as client:
+        empty = client.megabytes()
+        return seconds(partial(client.open, source)), client.megabytes() - empty
+
+
+def costly(_: argparse.Namespace) -> Figures:
+    """The keystrokes that cost most, against opening the file"""
+    cases = [
+        ("one function", programs.one_function(20_000), "a new op"),
+        ("one function", programs.one_function(20_000), "a function's name"),
+        ("functions", programs.functions(100_000), "a module's header"),
+        ("Ivy class", programs.ivy_class(30_000), "a new op in the module"),
+    ]
+    for shape, source, kind in cases:
+        with Client(OURS) as client:
+            opening = _open_valid(client, source)
+            typing = time_keystroke(client, source, (KINDS | OUTER_KINDS)[kind])
+            yield Figure(f"{shape}: {kind}", typing, opening, None)
 
 
 def memory(_: argparse.Namespace) -> Figures:
@@ -199,6 +217,7 @@ def memory(_: argparse.Namespace) -> Figures:
 GROUPS = {
     "peer": against_peer,
     "shapes": shapes,
+    "costly": costly,
     "requests": requests,
     "launch": launch,
     "check": command_line,

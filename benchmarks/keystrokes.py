@@ -31,6 +31,10 @@ KINDS = {
     "a closing brace deleted": Keystroke(r"^\t+(\}.*)$", "", breaks=True),
     "a function's name": Keystroke(r'(?:func @f|object add|sym_name = "f)()', "q", breaks=False),
 }
+OUTER_KINDS = {
+    "a module's header": Keystroke(r"^builtin\.module()", " ", breaks=False),
+    "a new op in the module": Keystroke(r"@out -> ptr()", "\n%new = ptr.alloca i8", breaks=False),
+}
 
 
 def time_keystroke(client: Client, source: str, keystroke: Keystroke) -> float:

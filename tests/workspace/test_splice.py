@@ -48,23 +48,23 @@ def test_the_ir_is_that_of_a_fresh_open(source, old, new):
     [
         (programs.functions(500), "func.return %", "func.return %q", 1),
         (programs.functions(500), "@f0", "@renamed", 1),
-        (programs.functions(500), "builtin.module {", "builtin.module { ; a remark", None),
+        (programs.functions(500), "builtin.module {", "builtin.module { ; a remark", 0),
         (programs.ivy_class(500), "\t\t}\n", "", 1),
         (programs.ivy_class(500), "%amount : (!ivy.id, !ivy.id) -> !ivy.id", "%amount {", 1),
-        (programs.ivy_class(500), "%out = ivy", "%more = ptr.alloca i8\n\t%out = ivy", None),
+        (programs.ivy_class(500), "%out = ivy", "%more = ptr.alloca i8\n\t%out = ivy", 0),
         (programs.one_function(500), "= arith.addi %", "= arith.addi %q", 0),
     ],
     ids=range(7),
 )
 def test_an_edit_keeps_the_other_functions(source, old, new, analysed, monkeypatch):
-    """`analysed` is how many functions may be resolved again, where that is promised."""
+    """`analysed` is how many functions are resolved again."""
     document = edited(source, old, new)
     before = set(ops_in(document.analysis.module.files))
     resolved, resolve = [], units.resolve_regions
     monkeypatch.setattr(units, "resolve_regions", lambda op: resolved.append(op) or resolve(op))
     after = set(ops_in(document.analyse().module.files))
     assert len(after - before) < 60
-    assert analysed is None or len(resolved) == analysed
+    assert len(resolved) == analysed
 
 
 def test_a_line_added_above_moves_a_diagnostic_and_its_note():

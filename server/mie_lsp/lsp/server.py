@@ -60,7 +60,7 @@ async def _serve(session: Session) -> None:
     # A stray `print` must not get into the protocol's stream.
     sys.stdout = sys.stderr
     logging.getLogger("mie_lsp").addHandler(_ErrorNotice(session))
-    start_reading(sys.stdin.buffer, protocol.receive, protocol.exit_when_idle)
+    start_reading(sys.stdin.fileno(), protocol.receive, protocol.exit_when_idle)
     await asyncio.Event().wait()
 
 

@@ -164,7 +164,8 @@ def contexts_of(ops: Iterable[Op]) -> Iterator[tuple[Op, object]]:
     surroundings: dict[Region, object] = {}
     for op in ops:
         if (around := surroundings.get(op.region)) is None:
-            around = surroundings[op.region] = [each.form for each in ancestors(op)]
+            forms = (each.form for each in ancestors(op))
+            around = surroundings[op.region] = [(form.definition, form.signature) for form in forms]
         guessed_parameters = None if op.form.definition else op.regions[0].parameters
         yield op, (around, op.form, typing_of(op) if op.operands else None, guessed_parameters)
 

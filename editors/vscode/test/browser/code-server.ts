@@ -15,6 +15,9 @@ export interface CodeServer {
 const SETTINGS = {
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
+  // Playwright scrolls to reach a covered token, which would hide it under the sticky lines.
+  'editor.scrollBeyondLastLine': false,
+  'editor.stickyScroll.enabled': false,
   'extensions.autoCheckUpdates': false,
   'extensions.autoUpdate': false,
   'files.autoSave': 'off',

@@ -30,9 +30,13 @@ test('editing with the real server', async (t) => {
     });
 
     await step(t, 'hover shows the type and definition of a register', async () => {
+      // The lens moves the lines down when it comes.
+      await page.locator('.codelens-decoration a').first().waitFor();
       await workbench.token('%sum').last().hover();
       const hover = page.locator('.monaco-hover', { hasText: 'arith.addi' });
       assert.match(await hover.innerText(), /i32/);
+      await page.mouse.move(900, 600);
+      await hover.waitFor({ state: 'hidden' });
     });
 
     await step(t, 'go to definition', async () => {

@@ -35,6 +35,8 @@ def edited(source, old, new):
             "\tx.y {\n\t}\n\tivy.module {",
         ),
         ("a.b {\n%a = c.d -> i8\n%b = c.d\n%b = c.d %a\nc.d\n}", "i8", "i16"),
+        ("a.b\n{} x\nc.d {\n}", "c.d", "get"),
+        ("; top\n{} x\nget {\n}", "; top", "a.b"),
     ],
 )
 def test_the_ir_is_that_of_a_fresh_open(source, old, new):

@@ -57,7 +57,7 @@ def start_of_previous_op(region: Region, offset: int) -> int:
     """Lines that are no operation do not part an op from its clause, so they are passed over."""
     while (op := statements_at(region, offset - 1)[1]) is not None:
         offset = op.offset
-        if op.form.style != "invalid" or op.regions:
+        if op.form.style != "invalid" or _has_body(op):
             break
     return offset
 
@@ -70,9 +70,14 @@ def end_of_orphan_clause(region: Region, offset: int) -> int:
         op = ops[index]
         if op.form.style != "invalid":
             break
-        if op.regions:
+        if _has_body(op):
             return op.offset + op.height
     return offset
+
+
+def _has_body(op: Op) -> bool:
+    """A `{}` is a region too, but does not make its line a clause or part one from its op."""
+    return any(region.token.kind == kinds.REGION for region in op.form.regions)
 
 
 class Cut:

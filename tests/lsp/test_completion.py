@@ -13,6 +13,8 @@ async def help_at(editor, source):
     params = types.SignatureHelpParams(**await editor.open_at(source))
     found = await editor.client.text_document_signature_help_async(params)
     (signature,) = found.signatures
+    # The signature's own index wins in the clients that know it, and older ones read the other.
+    assert signature.active_parameter == found.active_parameter
     return signature, signature.parameters[found.active_parameter]
 
 
@@ -47,3 +49,9 @@ async def test_signature_help(editor, plain_editor):
     assert "type(lhs)" in active.documentation.value
     _, active = await help_at(plain_editor, "arith.addi ‸")
     assert active.label == "%lhs"
+
+
+async def test_a_form_with_no_parts_sends_no_null_index(editor):
+    params = types.SignatureHelpParams(**await editor.open_at("ivy.string-builder.begin ‸"))
+    found = await editor.client.text_document_signature_help_async(params)
+    assert (found.active_parameter, found.signatures[0].active_parameter) == (0, 0)

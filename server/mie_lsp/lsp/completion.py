@@ -43,7 +43,10 @@ def register(session: Session) -> None:
     @session.on_document(types.TEXT_DOCUMENT_SIGNATURE_HELP, signature_options)
     def show_form(view: View, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
         found = signature_help(view.module, view.registry, view.position(params.position))
-        return found and types.SignatureHelp([_signature(session, found)], 0, found.active)
+        if found is None:
+            return None
+        signature = _signature(session, found)
+        return types.SignatureHelp([signature], 0, signature.active_parameter)
 
 
 def _items(session: Session, view: View, completion: Completion) -> Iterator[dict[str, Any]]:
@@ -83,4 +86,5 @@ def _signature(session: Session, signature: Signature) -> types.SignatureInforma
         for start, end, docs in signature.parameters
     ]
     docs = session.markup(signature.docs, formats) if signature.docs else None
-    return types.SignatureInformation(signature.label, docs, parameters)
+    # lsprotocol sends None as null, which overrides the outer index and means "mark nothing".
+    return types.SignatureInformation(signature.label, docs, parameters, signature.active or 0)

@@ -7,7 +7,7 @@ import pytest
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.features.completion.complete import complete
 from mie_lsp.features.completion.names import MOST_NAMES
-from mie_lsp.text import Edit, apply_edits
+from mie_lsp.text import Edit, Position, Span, Text, apply_edits
 from mie_lsp.workspace.report import diagnose
 from tests.support import analysed, analysed_at
 
@@ -152,7 +152,8 @@ def test_ops_are_those_that_are_legal(source, legal, illegal):
         ("%r = arith.ad‸", "arith.addi", "%r = arith.addi ${1:%lhs}, ${2:%rhs} : ${3:T}"),
         ("arith.a‸ddi %a, %b : f32", "arith.addf", "arith.addf %a, %b : f32"),
         ("%r = ‸%a, %b", "arith.addi", "%r = arith.addi%a, %b"),
-        ("%r = scf.i‸", "scf.if", "%r = scf.if ${1:%condition} -> ${2:T} {\n\t${3}\n}"),
+        ("%r = scf.i‸", "scf.if", "%r = scf.if ${1:%condition} -> ${2:T} {\n\t${0}\n}"),
+        ("scf.wh‸", "scf.while", "scf.while {\n\t${0}\n} do {\n}"),
         ("~cf.b‸", "~cf.br", "~cf.br() [${1:^target}] : () -> ()"),
         ("ptr.alloca #iv‸y.x", "!ivy.id", "ptr.alloca !ivy.id"),
         ("^a(%a.b: i8): x.y %a‸.c->i8", "%a.b", "^a(%a.b: i8): x.y %a.b->i8"),
@@ -177,6 +178,14 @@ def test_every_ops_snippet_has_its_form(prefix):
         source = "gpu.op {\n" + re.sub(r"\bT\b", "i32", item.template.plain()) + "\n}"
         codes = {each.code for each in diagnose(analysed(source))}
         assert codes.isdisjoint({"syntax", "bad-form", "arity"}), source
+
+
+@pytest.mark.parametrize("prefix", ["", "~"])
+def test_a_snippet_ends_in_the_first_region_and_no_other_is_a_placeholder(prefix):
+    for item in completion(f"gpu.op {{\n{prefix}‸\n}}").items:
+        snippet = item.template.snippet()
+        bodies = re.findall(r"^\t.*", snippet, re.MULTILINE)
+        assert bodies == (["\t${0}"] if "\n" in snippet else []), snippet
 
 
 def test_a_snippet_escapes_the_text_of_a_type():
@@ -230,6 +239,34 @@ def test_blocks_are_those_of_the_region_and_symbols_those_of_the_file():
     other = "func.func @other() {}\n; -----\nivy.class @C {}\nfunc.func @f() {}\n"
     assert labels(f"{other}func.call ‸") == ["@f"]
     assert labels(f"{other}ivy.global-ref @‸") == ["@C", "@f"]
+
+
+@pytest.mark.parametrize("count", [3, MOST_NAMES + 50])
+@pytest.mark.parametrize("op", ["func.func", "gpu.func"])
+@pytest.mark.parametrize("word", ["@", "@f"])
+def test_the_order_of_symbols_does_not_depend_on_earlier_edits(count, op, word):
+    functions = "".join(f"{op} @f{n}() {{\n\tfunc.return\n}}\n" for n in range(count))
+    analysis, cursor = analysed_at(f"{functions}ivy.global-ref {word}‸")
+    text = Text(str(analysis.module.text))
+    start, end = Position(3, len(f"{op} @f1")), Position(3, len(f"{op} @f1x"))
+    for edit in (Edit(Span(start, start), "x"), Edit(Span(start, end), "")):
+        list(analysis.follow(text, text.edit(edit)))
+        list(analysis.settle())
+    found = complete(analysis.module, analysis.registry, cursor)
+    assert [item.label for item in found.items] == [f"@f{n}" for n in range(count)][:MOST_NAMES]
+
+
+@pytest.mark.parametrize(
+    ("source", "first"),
+    [
+        ("cf.br ^loop‸\n^loop.body:\n^loop:", "^loop"),
+        ("^b(%acc: i8, %a: f32): arith.addi %a‸", "%a"),
+        ("func.func @fg() {}\nfunc.func @f() {}\nfunc.call @f‸", "@f"),
+        ("^b(%a: i16): arith.addi %a, %a : i1‸", "i1"),
+    ],
+)
+def test_a_word_that_is_complete_comes_before_longer_ones(source, first):
+    assert labels(source)[0] == first
 
 
 def test_a_long_list_is_cut_and_a_longer_word_finds_the_rest():

@@ -52,6 +52,7 @@ def complete(module: Module, registry: Registry, position: Position) -> Completi
     items = sorted(
         distinct.values(),
         key=lambda item: (
+            item.label != written,
             not item.label.startswith(written),
             not _bare(item.label).startswith(start),
         ),

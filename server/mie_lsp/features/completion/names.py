@@ -14,7 +14,7 @@ from mie_lsp.features.completion.typed import Typed
 from mie_lsp.features.markup import Code
 from mie_lsp.features.visible import Visible
 from mie_lsp.ir.definitions import Constraint
-from mie_lsp.ir.nodes import Block, Op, Register, Statement
+from mie_lsp.ir.nodes import Block, Op, Register, Statement, SymbolTable
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import offset_of, statements_between
 from mie_lsp.spelling import shortened
@@ -73,10 +73,8 @@ def blocks(typed: Typed, takes_arguments: bool) -> Offer:
 
 
 def symbols(typed: Typed, only_functions: bool) -> Offer:
-    """The innermost table's come first."""
-    tables = [
-        names for table in tables_around(typed.region) for names in (table.defined, table.possible)
-    ]
+    """The innermost table's come first, each table's in the order of the text."""
+    tables = [names for table in tables_around(typed.region) for names in _in_text_order(table)]
     near = chain.from_iterable(islice(names, MOST_NAMES) for names in tables)
     names, is_cut = _candidates(typed, "@", near, tables)
     found = ((name, find_symbol(typed.region, name)) for name in names if kinds.is_symbol(name))
@@ -87,6 +85,16 @@ def symbols(typed: Typed, only_functions: bool) -> Offer:
         if not only_functions or _may_be_function(symbol.op)
     )
     return Offer(list(islice(items, MOST_NAMES)), is_cut)
+
+
+def _in_text_order(table: SymbolTable) -> tuple[list[str], list[str]]:
+    """The defined names and the possible ones. A table's own order depends on earlier edits."""
+    defined = {name: op.row for name, op in table.defined.items()}
+    possible = {
+        name: min((op.row, token.order) for op, token in mentions)
+        for name, mentions in table.possible.items()
+    }
+    return sorted(defined, key=defined.__getitem__), sorted(possible, key=possible.__getitem__)
 
 
 def _candidates(

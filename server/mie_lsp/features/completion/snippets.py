@@ -35,6 +35,8 @@ class Blank(NamedTuple):
     key: object = None
     """Blanks with one key are filled in together."""
     choices: tuple[str, ...] = ()
+    is_final: bool = False
+    """Whether the cursor ends here, after all other blanks."""
 
 
 class Template(NamedTuple):
@@ -65,7 +67,7 @@ class Template(NamedTuple):
         numbers: dict[object, int] = {}
         pieces = [text(self.texts[0])]
         for index, (each, after) in enumerate(zip(self.blanks, self.texts[1:], strict=True)):
-            number = numbers.setdefault(each.key or index, len(numbers) + 1)
+            number = 0 if each.is_final else numbers.setdefault(each.key or index, len(numbers) + 1)
             pieces += [blank(each, number), text(after)]
         return "".join(pieces)
 
@@ -86,6 +88,13 @@ class _Speller:
     def blank(self, text: str, key: object = None, choices: tuple[str, ...] = ()) -> str:
         self.blanks.append(Blank(text, key, choices))
         return _MARK
+
+    def region(self) -> str:
+        """A body is no placeholder, or Tab would jump out of it while its ops are being typed."""
+        if any(each.is_final for each in self.blanks):
+            return "{\n}"
+        self.blanks.append(Blank("", is_final=True))
+        return f"{{\n\t{_MARK}\n}}"
 
     def pieces(self, format_: Format) -> Iterator[str]:
         for element in format_:
@@ -127,7 +136,7 @@ class _Speller:
 
     def item(self, part: Part) -> str:
         if part.role == "region":
-            return f"{{\n\t{self.blank('')}\n}}"
+            return self.region()
         if part.kind == "enum" and not self.is_generic:
             return self.blank(part.values[0], choices=part.values)
         if part.kind == "number":

@@ -2,12 +2,15 @@
 
 import os
 import random
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from mie_lsp.dialects.parts import ATTRIBUTE_KINDS
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
+from mie_lsp.features.conversion.convert import convert
 from mie_lsp.features.explain import explain
 from mie_lsp.ir.formats import Choice, Keyword, Message, Repeat, Returns, Types, Variable
 from mie_lsp.workspace.analysis import analyse
@@ -115,6 +118,12 @@ def generic(rng, op):
     )
 
 
+def with_op(table):
+    box = {"parameters": {"element": "type", "size": "integer"}}
+    data = {"name": "toy", "types": {"box": box}, "ops": {"op": table}}
+    return Registry([DialectFile(Path(), data)], builtin_registry())
+
+
 def codes(rng, line, registry):
     results = rng.choice(["", "", "%r = ", "%r, %s = "])
     source = f"func.func @f(%a: i32, %b: memref<4*i8>) {{\n{results}{line}\n^next:\n}}\n"
@@ -126,9 +135,7 @@ def test_random_definitions(seed, caplog):
     rng, loaded = random.Random(seed), 0
     for _ in range(40):
         table = random_op(rng)
-        box = {"parameters": {"element": "type", "size": "integer"}}
-        data = {"name": "toy", "types": {"box": box}, "ops": {"op": table}}
-        registry = Registry([DialectFile(Path(), data)], builtin_registry())
+        registry = with_op(table)
         if not (op := registry.ops.get("toy.op")):
             continue
         loaded += 1
@@ -141,3 +148,36 @@ def test_random_definitions(seed, caplog):
             codes(rng, generic(rng, op), registry)
     assert loaded
     assert caplog.records == []
+
+
+def with_loose_words(rng, table):
+    """Adds groups that hold no part, as `dialect infer` once drafted them."""
+    groups = ["(`fast`)?", "(`left` | `right`)", "(`again`)*", "(`+` | `*`)?", ""]
+    return table | {"format": f"{rng.choice(groups)} {table['format']} {rng.choice(groups)}"}
+
+
+def telling_tokens(source):
+    """Types aside, which one form may state and the other infer."""
+    text = source
+    for type_ in sorted(TYPES, key=len, reverse=True):
+        text = text.replace(type_, "")
+    tokens = re.findall(r'[%$^@]?[A-Za-z_][\w.-]*|[+*]|"s"', text)
+    return Counter(token for token in tokens if token not in ("void", "i64", "f64"))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_custom_to_generic_and_back_loses_no_token(seed):
+    rng, changed = random.Random(seed), 0
+    for _ in range(60):
+        table = with_loose_words(rng, random_op(rng))
+        registry = with_op(table)
+        if not (op := registry.ops.get("toy.op")):
+            continue
+        for _ in range(4):
+            line = " ".join(["toy.op", *words(rng, op.format, op)])
+            source = f"z.f %a, %b {{\n{line}\n^next:\n}}\n"
+            generic = convert(analyse(source, registry).module, registry, to_generic=True)
+            back = convert(analyse(generic, registry).module, registry, to_generic=False)
+            assert not telling_tokens(source) - telling_tokens(back), (table, source, back)
+            changed += generic != source
+    assert changed

@@ -1,6 +1,6 @@
 from mie_lsp.ir import types
 from mie_lsp.ir.types import INDEX, UNKNOWN, function, matches, memref, storage
-from tests.support import analysed
+from tests.support import analysed, assert_diagnostics
 
 I32, F32 = types.integer(32), types.floating(32)
 
@@ -41,3 +41,13 @@ def test_a_type_built_before_a_dialect_was_loaded_is_not_reused_after():
     after = memref([4], types.named("toy.t"))
     assert before.text == after.text
     assert after.part("element") == (types.named("toy.t"),)
+
+
+def test_unknown_types_compare_by_their_tokens():
+    assert_diagnostics("""
+        func.func @f(%a: memref<2*«unknown-dialect:!z.t»<a,b>>, %b: !z.t<4 x i32>) {
+            *ivy.PUSH %a : memref<2*!z.t< a, b >>
+            *ivy.PUSH «type-mismatch:%b» : !z.t<4xi32>
+            func.return
+        }
+    """)

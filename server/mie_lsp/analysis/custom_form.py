@@ -13,6 +13,7 @@ from mie_lsp.dialects.matcher import (
     MatchedSuccessor,
     MatchedToken,
     MatchedTypes,
+    MatchedWords,
     Matcher,
 )
 from mie_lsp.ir import types
@@ -82,6 +83,8 @@ class _Assembly:
                 self.counts[note.part.name] += 1
             elif isinstance(note, MatchedAttribute):
                 items[note.part].append(note.attribute)
+            elif isinstance(note, MatchedWords):
+                self.reading.words += note.words
             elif isinstance(note, MatchedTypes):
                 element, listed = note
                 if isinstance(element, Returns):

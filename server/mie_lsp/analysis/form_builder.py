@@ -11,7 +11,7 @@ from mie_lsp.analysis.placement import has_place
 from mie_lsp.analysis.reading import Reading
 from mie_lsp.analysis.type_rules import apply_rules
 from mie_lsp.dialects.attribute_reader import symbols_in
-from mie_lsp.dialects.cursor import UnknownDialect
+from mie_lsp.dialects.cursor import NestedSymbol, UnknownDialect
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir import definitions
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
@@ -87,11 +87,14 @@ class FormBuilder(NamedTuple):
         numbers: list[Number] = []
         mentions: list[TypeMention | Attribute] = []
         dialects: list[tuple[str, Fault]] = []
+        nested: list[Token] = []
         for index, note in enumerate((*self.label_notes, *notes)):
             if isinstance(note, (TypeMention, Attribute)):
                 mentions.append(note)
             elif type(note) is Number:
                 numbers.append(note)
+            elif type(note) is NestedSymbol:
+                nested.append(note.token)
             elif type(note) is UnknownDialect:
                 dialects.append((note.name, unknown_dialect(note, self.registry)))
             elif type(note) is Fault and index >= len(self.label_notes):  # A label has its own.
@@ -115,6 +118,9 @@ class FormBuilder(NamedTuple):
             successors=tuple(reading.successors),
             regions=tuple([regions.get(token) or RegionForm(token) for token in parsed.regions]),
             attributes=reading.attributes,
+            words=reading.words,
+            nested_symbols=tuple(dict.fromkeys(nested)),
+            references=tuple(dict.fromkeys(nested)),
             numbers=tuple(numbers),
             mentions=tuple(mentions),
             unknown_dialects=tuple(dialects),
@@ -137,7 +143,7 @@ def _find_known_symbols(form: Form, definition: OpDefinition) -> None:
             references += symbols_in(attribute)
         if name == definition.calls:
             form.callee = attribute.token
-    form.references = tuple(references)
+    form.references = tuple(dict.fromkeys([*references, *form.nested_symbols]))
 
 
 def _find_unknown_symbols(form: Form, reading: Reading, defines_one: bool) -> None:
@@ -147,13 +153,16 @@ def _find_unknown_symbols(form: Form, reading: Reading, defines_one: bool) -> No
         *reading.references,
         *(attribute.token for attribute in quoted if attribute.kind == "string"),
         *(token for attribute in attributes.values() for token in symbols_in(attribute)),
+        *form.nested_symbols,
     ]
     own = attributes.get(SYMBOL_NAME)
-    if defines_one and form.style == "custom" and reading.references:
-        form.symbol = reading.references[0]
+    loose = [token for token in reading.references if token not in form.nested_symbols]
+    if defines_one and form.style == "custom" and loose:
+        form.symbol = loose[0]
     elif defines_one and own and own.token.kind in _SYMBOL_SPELLINGS:
         form.symbol = own.token
-    form.references = tuple(token for token in references if token is not form.symbol)
+    ordered = sorted(dict.fromkeys(references), key=set(form.nested_symbols).__contains__)
+    form.references = tuple(token for token in ordered if token is not form.symbol)
 
 
 def _signature(definition: OpDefinition, attributes: Mapping[str, Attribute]) -> Type | None:

@@ -12,7 +12,7 @@ from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.forms import Fault, Form
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.parser import Parsed, parse
-from mie_lsp.syntax.skeleton import hollow, split_at_values, with_literals
+from mie_lsp.syntax.skeleton import hollow, split_at_values
 
 _MOST_FORMS = 2048
 _LONGEST_SKELETON = 2000
@@ -44,7 +44,7 @@ class FormCache:
         skeleton, values = hollow(text)
         form = None if defect else self.by_skeleton.get(skeleton)
         form = form or self._form(skeleton, False, defect)
-        form = form or self._form(with_literals(skeleton, values), True, defect)
+        form = form or self._form(text, True, defect)
         assert form
         return form, values
 

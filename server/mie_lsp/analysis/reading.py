@@ -23,6 +23,7 @@ class Reading:
     stated_results: dict[str, tuple[Type | None, ...]] = field(default_factory=dict)
     references: list[Token] = field(default_factory=list)
     """Symbols that are named outside any attribute."""
+    words: tuple[str, ...] = ()
     miscount: str | None = None
     """The message of the op's `arity` diagnostic."""
 

@@ -20,7 +20,9 @@ class Symbol(NamedTuple):
 
 def may_define_symbol(op: Op) -> bool:
     form = op.form
-    return form.symbol is not None or (bool(form.references) and _is_unknown(op))
+    return form.symbol is not None or (
+        len(form.references) > len(form.nested_symbols) and _is_unknown(op)
+    )
 
 
 def build_tables(file: Region, definers: Iterable[Op]) -> None:
@@ -39,7 +41,7 @@ def build_tables(file: Region, definers: Iterable[Op]) -> None:
             for table in home[1:]:
                 table.possible.setdefault(name, []).append((op, form.symbol))
         if _is_unknown(op):
-            for token in form.references:
+            for token in form.references[: len(form.references) - len(form.nested_symbols)]:
                 for table in home:
                     table.possible.setdefault(op.symbol_name(token), []).append((op, token))
 

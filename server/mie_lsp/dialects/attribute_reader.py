@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mie_lsp.dialects.cursor import Cursor, UnknownDialect
+from mie_lsp.dialects.cursor import Cursor, NestedSymbol, UnknownDialect
 from mie_lsp.dialects.type_reader import read_angled, read_type, read_type_before_arrow
 from mie_lsp.ir import types
 from mie_lsp.ir.forms import Attribute, Fault, Number
@@ -159,4 +159,7 @@ def _read_long(cursor: Cursor, number_type: Type | None) -> Attribute:
     if not is_of_kind(inner, kind):
         cursor.notes.append(wrong_kind(attribute, f"`#{name}`", KINDS[kind][0]))
         return attribute._replace(kind="error")
-    return attribute if dialect == "builtin" else attribute._replace(kind="dialect", type=None)
+    if dialect == "builtin":
+        return attribute
+    cursor.notes += map(NestedSymbol, symbols_in(inner))
+    return attribute._replace(kind="dialect", type=None, items=())

@@ -38,11 +38,17 @@ class PastLimit(Exception):
 
 
 class NeedsLiterals(Exception):
-    """A type holds a value that the skeleton has only a placeholder for."""
+    """A type holds a literal or a name that the skeleton has only a placeholder for."""
 
 
 class UnknownDialect(NamedTuple):
     name: str
+    token: Token
+
+
+class NestedSymbol(NamedTuple):
+    """A symbol inside the `<...>` of a type or an attribute."""
+
     token: Token
 
 

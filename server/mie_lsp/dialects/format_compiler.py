@@ -110,7 +110,7 @@ class _Compiler:
         if piece == "attr-dict":
             return (Dictionary(),)
         if piece == "attr-dict-with-keyword":
-            return (Choice(((Keyword("attributes"),),), is_optional=True), Dictionary())
+            return (Choice(((Keyword("attributes", is_telling=False),),), True), Dictionary())
         if piece in _LISTS and not is_repeated:
             return self.all_of(_LISTS[piece])
         if piece not in _DIRECTIVES:

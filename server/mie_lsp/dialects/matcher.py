@@ -25,6 +25,8 @@ from mie_lsp.ir.formats import (
     Returns,
     Types,
     Variable,
+    telling_words,
+    typed_names,
 )
 from mie_lsp.ir.forms import Attribute, Fault, TypeMention
 from mie_lsp.ir.types import Type
@@ -59,6 +61,12 @@ class MatchedAttribute(NamedTuple):
 class MatchedTypes(NamedTuple):
     element: Types | Returns
     listed: TypeList
+
+
+class MatchedWords(NamedTuple):
+    """Keywords that say something that no part of the op holds."""
+
+    words: tuple[str, ...]
 
 
 def read_successor(cursor: Cursor, part: Part | None = None) -> MatchedSuccessor:
@@ -114,7 +122,7 @@ class Matcher:
             case Message(values, attribute):
                 self._message(self.definition.parts[values], self.definition.parts[attribute])
             case Choice(options, is_optional):
-                if not any(map(self._attempt, options)) and not is_optional:
+                if not self._choose((*options, ()) if is_optional else options):
                     raise Mismatch
             case Repeat(body, with_commas):
                 if with_commas:
@@ -123,7 +131,18 @@ class Matcher:
                 start = -1
                 while start < cursor.index:
                     start = cursor.index
-                    self._attempt(body)
+                    self._choose((body, ()))
+
+    def _choose(self, options: tuple[Format, ...]) -> bool:
+        notes = self.cursor.notes
+        start = len(notes)
+        for index, option in enumerate(options):
+            if self._attempt(option):
+                rivals = options[:index] + options[index + 1 :]
+                if option and (words := telling_words(option, rivals, _written(notes[start:]))):
+                    notes.append(MatchedWords(words))
+                return True
+        return False
 
     def _attempt(self, format_: Format) -> bool:
         start = self.cursor.mark()
@@ -233,6 +252,16 @@ class Matcher:
                 read_type_before_arrow(cursor)
             return attribute
         return read_number(cursor, self.number_type, may_state=self.number_type is None)
+
+
+def _written(notes: list[object]) -> set[str]:
+    written: set[str] = set()
+    for note in notes:
+        if isinstance(note, MatchedToken | MatchedSuccessor | MatchedAttribute) and note.part:
+            written.add(note.part.name)
+        elif isinstance(note, MatchedTypes) and note.listed.mentions:
+            written.update(typed_names(note.element))
+    return written
 
 
 def _starts_attribute(token: Token) -> bool:

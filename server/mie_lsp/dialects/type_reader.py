@@ -6,12 +6,12 @@ import re
 from typing import NamedTuple
 
 from mie_lsp import limits
-from mie_lsp.dialects.cursor import Cursor, Mismatch, PastLimit, UnknownDialect
+from mie_lsp.dialects.cursor import Cursor, Mismatch, NestedSymbol, PastLimit, UnknownDialect
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import Part, TypeDefinition
 from mie_lsp.ir.forms import Fault, TypeMention
 from mie_lsp.ir.literals import integer_value
-from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
+from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, Verbatim
 from mie_lsp.spelling import did_you_mean, nearest, one_of
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -25,7 +25,6 @@ SHORT_TYPES = (
 is_sized = re.compile(r"[if][0-9]+").fullmatch
 
 _SYNONYMS = {"bool": "i1", "int": "i32", "float": "f32", "double": "f64", "string": "str"}
-_WORD_LIKE = re.compile(r"[\w\"]").match
 
 
 class TypeList(NamedTuple):
@@ -133,7 +132,14 @@ def read_angled(cursor: Cursor) -> list[Token]:
         cursor.advance()
         if not angles:
             break
-    return cursor.tokens[start : cursor.index]
+    return _read_since(cursor, start)
+
+
+def _read_since(cursor: Cursor, start: int) -> list[Token]:
+    """Tokens that are taken as they stand. The symbols among them are still references."""
+    tokens = cursor.tokens[start : cursor.index]
+    cursor.notes += [NestedSymbol(token) for token in tokens if token.kind == kinds.SYMBOL]
+    return tokens
 
 
 def _arrows_ahead(cursor: Cursor) -> int:
@@ -220,7 +226,7 @@ def _read_long(cursor: Cursor) -> Type:
         cursor.notes.append(Fault("legacy-syntax", first, first, message, f"!{name}"))
     if name not in known:
         cursor.notes.append(UnknownDialect(dialect, first))
-        return types.intern(name, f"!{name}{_spell(cursor, read_angled(cursor))}", is_opaque=True)
+        return types.opaque(name, _verbatim(cursor, read_angled(cursor)))
     start = cursor.mark()
     try:
         return _read_parameters(cursor, known[name], first)
@@ -269,7 +275,7 @@ def _read_parameters(cursor: Cursor, definition: TypeDefinition, first: Token) -
 
 def _read_parameter(cursor: Cursor, parameter: Part) -> TypeParameter:
     if parameter.kind == "any":
-        return _spell(cursor, _read_to_comma(cursor))
+        return _verbatim(cursor, _read_to_comma(cursor))
     if parameter.kind == "integer":
         return _read_integer(cursor)
     if parameter.kind == "string":
@@ -292,15 +298,10 @@ def _read_to_comma(cursor: Cursor) -> list[Token]:
             raise Mismatch
     if cursor.index == start:
         raise Mismatch
-    return cursor.tokens[start : cursor.index]
+    return _read_since(cursor, start)
 
 
-def _spell(cursor: Cursor, tokens: list[Token]) -> str:
-    """The tokens with one spacing, whatever spacing they had."""
-    pieces = [""]
-    for token in tokens:
-        text = cursor.literal(token)
-        if pieces[-1] == "," or (_WORD_LIKE(pieces[-1][-1:]) and token.kind != kinds.PUNCTUATION):
-            pieces.append(" ")
-        pieces.append(text)
-    return "".join(pieces)
+def _verbatim(cursor: Cursor, tokens: list[Token]) -> Verbatim:
+    texts = tuple(map(cursor.literal, tokens))
+    spaced = (" " * token.is_spaced + text for token, text in zip(tokens, texts, strict=True))
+    return Verbatim(texts, "".join(spaced).lstrip())

@@ -15,12 +15,11 @@ _order = attrgetter("order")
 
 def one_line(statement: Statement, tokens: Sequence[Token]) -> str:
     """One space stands wherever the text has anything between two of the tokens."""
-    pieces, end = [], None
+    pieces: list[str] = []
     for token in tokens:
-        start = (token.region, token.line, token.column)
         text = "{...}" if token.kind == REGION else statement.text_of(token)
-        pieces.append(text if end in (None, start) else f" {text}")
-        end = (token.region, token.line, token.column + (len(text) if token.slot < 0 else 0))
+        is_spaced = token.is_spaced and pieces
+        pieces.append(f" {text}" if is_spaced else text)
     return "".join(pieces)
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import TypeAlias
+
+_SEPARATORS = (":", ",", "->", "(", ")")
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,8 @@ class Keyword:
     """A word or punctuation. An empty one only keeps its neighbours from being spaced apart."""
 
     text: str
+    is_telling: bool = field(default=True, compare=False)
+    """False for one that is known to make no difference to the op."""
 
 
 @dataclass(frozen=True)
@@ -98,3 +102,36 @@ def names_in(element: Element) -> tuple[str, ...]:
 def written_names(format_: Format) -> list[str]:
     """The parts that a format writes, in the order of its text."""
     return list(dict.fromkeys(name for each in elements_in(format_) for name in names_in(each)))
+
+
+def telling_words(option: Format, rivals: Iterable[Format], written: set[str]) -> tuple[str, ...]:
+    """The keywords of a group's option, if nothing else shows that it was the one taken.
+
+    `written` has the parts that the text gave it, and `type(name)` for each type. A group that may
+    be left out has the rival `()`. Punctuation that only sets parts apart tells nothing.
+    """
+    words = _keywords(option) or _keywords(elements_in(option))
+    if _writable(option):
+        words = tuple(word for word in words if word not in _SEPARATORS)
+    if words and any(_required(rival) <= written <= _writable(rival) for rival in rivals):
+        return words
+    return ()
+
+
+def typed_names(element: Element) -> list[str]:
+    """`type(name)` for each part whose type an element stands for."""
+    if isinstance(element, Returns):
+        return [f"type({element.name})"]
+    return [f"type({name})" for name in element.names] if isinstance(element, Types) else []
+
+
+def _keywords(elements: Iterable[Element]) -> tuple[str, ...]:
+    return tuple(e.text for e in elements if isinstance(e, Keyword) and e.text and e.is_telling)
+
+
+def _writable(format_: Format) -> set[str]:
+    return {name for e in elements_in(format_) for name in (*names_in(e), *typed_names(e))}
+
+
+def _required(format_: Format) -> set[str]:
+    return {e.name for e in format_ if isinstance(e, Variable) and not e.is_list}

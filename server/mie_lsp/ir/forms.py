@@ -144,6 +144,8 @@ class Form:
     successors: tuple[Successor, ...] = ()
     regions: tuple[RegionForm, ...] = ()
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    words: tuple[str, ...] = ()
+    """The keywords of a known op that say something that none of its parts holds."""
     numbers: tuple[Number, ...] = ()
     signature: Type | None = None
     """A function's type, if it declares one."""
@@ -151,6 +153,8 @@ class Form:
     """The symbol that the op defines."""
     references: tuple[Token, ...] = ()
     """The symbols that it names."""
+    nested_symbols: tuple[Token, ...] = ()
+    """Those in the `<...>` of a type or an attribute. They come last, and define nothing."""
     callee: Token | None = None
     mentions: tuple[TypeMention | Attribute, ...] = ()
     """Every type and attribute that is written, inner ones first."""

@@ -1,12 +1,16 @@
-"""Types. They are interned, so two spellings of one type are one object."""
+"""Types. They are interned, so the short and the long spelling of one type are one object.
+
+Only text that no definition reads keeps its own spacing, so compare types by `matches` or `key`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
-TypeParameter: TypeAlias = "Type | int | str | tuple[TypeParameter, ...]"
+TypeParameter: TypeAlias = "Type | Verbatim | int | str | tuple[TypeParameter, ...]"
 
 INTEGER = "builtin.int"
 FLOAT = "builtin.float"
@@ -17,6 +21,17 @@ FLOAT_WIDTHS = (16, 32, 64, 80, 128)
 SHORT_NAMES = {"builtin.index": "index", "builtin.string": "str", "ptr.ptr": "ptr"}
 LONG_NAMES = {short: name for name, short in SHORT_NAMES.items()}
 HAVE_SHORT_SPELLINGS = (INTEGER, FLOAT, MEMREF, *SHORT_NAMES)
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Text that no definition reads. It compares by its tokens, and prints as it was written."""
+
+    tokens: tuple[str, ...]
+    text: str = field(compare=False)
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Type:
@@ -34,6 +49,11 @@ class Type:
         return self.text
 
     __repr__ = __str__
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for two types just when they are the same, however they are spaced."""
+        return self.name, *map(_key, self.parameters.values())
 
     @property
     def long_text(self) -> str:
@@ -64,6 +84,12 @@ class Type:
         return tuple(
             t for t in (value if isinstance(value, tuple) else (value,)) if type(t) is Type
         )
+
+
+def _key(parameter: TypeParameter) -> Hashable:
+    if isinstance(parameter, tuple):
+        return tuple(map(_key, parameter))
+    return parameter.key if isinstance(parameter, Type) else parameter
 
 
 _interned: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
@@ -116,6 +142,11 @@ def named(name: str, parameters: Mapping[str, TypeParameter] | None = None) -> T
     return intern(name, text, parameters)
 
 
+def opaque(name: str, angled: Verbatim) -> Type:
+    """A type of an unknown dialect, with its `<...>`."""
+    return intern(name, f"!{name}{angled}", {"<...>": angled}, is_opaque=True)
+
+
 def type_list(types: Sequence[Type]) -> str:
     return f"({', '.join(map(str, types))})"
 
@@ -132,7 +163,7 @@ def matches(a: TypeParameter, b: TypeParameter) -> bool:
         return True
     if isinstance(a, tuple) and isinstance(b, tuple):
         return len(a) == len(b) and all(map(matches, a, b))
-    if isinstance(a, Type) and isinstance(b, Type) and a.name == b.name and not a.is_opaque:
+    if isinstance(a, Type) and isinstance(b, Type) and a.name == b.name:
         return matches(tuple(a.parameters.values()), tuple(b.parameters.values()))
     return False
 

@@ -229,7 +229,8 @@ class _Flattener:
         column = start - line_start - self.value_lengths[before] + self.value_lengths[first]
         slot = before if is_value else -1
         line -= self.region_line
-        return Token(kind, text, slot, start, self.region, line, column, first, before)
+        is_spaced = start == line_start or self.skeleton[start - 1] in BLANKS
+        return Token(kind, text, slot, start, self.region, line, column, first, before, is_spaced)
 
 
 def _describe(character: str) -> str:

@@ -37,15 +37,6 @@ def hollow(text: str) -> tuple[str, list[str]]:
     return "".join(parts), values
 
 
-def with_literals(skeleton: str, values: list[str]) -> str:
-    """The skeleton with its literals and symbols put back, for an op whose types hold some."""
-    parts = split_at_values(skeleton)
-    for slot, value in enumerate(values):
-        if value[0] not in "%^$;":
-            parts[2 * slot + 1] = value
-    return "".join(parts)
-
-
 def _literal_placeholder(value: str) -> str:
     if value[0] == '"':
         return '""' if _is_closed_string(value) else '"'

@@ -55,6 +55,8 @@ class Token(NamedTuple):
     first_slot: int = 0
     end_slot: int = 0
     """The values before the token on its row are those from `first_slot` to `end_slot`."""
+    is_spaced: bool = False
+    """Whether anything parts it from the token before."""
 
 
 END_TOKEN = Token(END, "")

@@ -11,6 +11,7 @@ from mie_lsp.text import apply_edits
 from mie_lsp.workspace.analysis import analyse
 from mie_lsp.workspace.project import Projects
 from mie_lsp.workspace.report import diagnose
+from tests.dialects.support import toy
 from tests.ir_shape import shape_of
 from tests.support import ROOT, snippet
 
@@ -314,3 +315,55 @@ def test_alike_ops_keep_their_own_names_and_types():
 def test_a_comment_line_between_clauses_keeps_its_own_blanks():
     generic, _ = round_trip("scf.switch : () -> void\n  ; CHECK: a \ncase {\n} then {\n}")
     assert generic.startswith("  ; CHECK: a \n~scf.switch()")
+
+
+@pytest.mark.parametrize(
+    ("format_", "text"),
+    [
+        ("(`volatile`)? $input", "volatile %a"),
+        ("(`up` | `down`) $input", "up %a"),
+        ("(`up` | `down`) $input", "down %a"),
+        ("$input (`again`)*", "%a again again"),
+        ("$input (`+` | `-`)", "%a -"),
+        ("(`load` $input | `store` $input)", "store %a"),
+        ("($input `:` type($input) | `bare` $input)", "bare %a"),
+    ],
+)
+def test_an_op_whose_text_says_more_than_its_parts_stays(format_, text):
+    registry = toy(f'operands = {{ input = "any" }}\nformat = "{format_}"')
+    source = f"%a = ptr.alloca i32\ntoy.op {text}\n"
+    assert diagnose(analyse(source, registry)) == []
+    assert converted(source, True, registry).endswith(f"\ntoy.op {text}\n")
+
+
+def test_a_word_is_not_made_up_for_a_generic_op():
+    registry = toy('format = "(`up` | `down`)"')
+    assert converted("~toy.op() : () -> ()", False, registry) == "~toy.op() : () -> ()"
+
+
+def test_an_op_without_its_optional_word_converts():
+    registry = toy('format = "(`volatile`)? attr-dict-with-keyword"')
+    assert converted("toy.op", True, registry) == "~toy.op() : () -> ()"
+    assert converted("toy.op attributes {a = 1}", True, registry).startswith("~toy.op() {a = 1")
+
+
+@pytest.mark.parametrize(
+    "type_", ["!z.t<2x3xf32>", "!z.t<4 x i32>", "!z.t<packed (i8,ptr), a = 1>", "!z.t<%b, ^c, @d>"]
+)
+def test_an_unknown_type_prints_as_it_was_written(type_):
+    generic, custom = round_trip(f"ptr.alloca {type_} -> ptr")
+    assert type_ in generic
+    assert type_ in custom
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        "~arith.cmpi(%a, %a) {predicate = 2 : i32} : (i64, i64) -> i1",
+        "~toy.load(%p) {volatile = 1 : i32} : (ptr) -> i1",
+        "~toy.load(%p) {volatile = 2 : i64} : (ptr) -> i1",
+    ],
+)
+def test_the_number_of_an_enum_or_a_flag_keeps_its_type(op):
+    generic, _ = round_trip(f"%a = arith.constant 1\n%p = ptr.alloca i1\n{op}")
+    assert generic.endswith(op)

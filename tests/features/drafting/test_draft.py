@@ -45,7 +45,10 @@ def test_stated_types_ties_and_enums():
     ("uses", "format_"),
     [
         (["(%a)", "()", "(%a, %b)"], "`(` $inputs `)`"),
-        (["%a align 4", "volatile %a"], "(`volatile`)? $input (`align` $value)?"),
+        (["%a align 4", "volatile %a"], "($volatile)? $input (`align` $value)?"),
+        (["%a no wrap", "%a"], "$input ($no `wrap`)?"),
+        (["%a input", "%a"], "$input ($mode)?"),
+        (["%a x x", "%a x"], "$input ($modes)*"),
         (["[%a = 1]", "[%a = 1, %b = 2.5]"], "`[` list($inputs `=` $values) `]`"),
         (['"s" -> i32', '"t"'], "$text (`->` type(results))?"),
         (["@g : i32, f32"], "$symbol `:` $types"),

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mie_lsp.analysis.type_rules import effective_types, typing_of
+from mie_lsp.dialects.attribute_reader import DEFAULT_INTEGER
 from mie_lsp.features.conversion.messages import Selector, parse_selector
 from mie_lsp.features.one_line import one_line, tokens_between
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition, Part
 from mie_lsp.ir.forms import Attribute
 from mie_lsp.ir.literals import integer_value
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.types import UNKNOWN, Type, integer
 from mie_lsp.syntax import tokens as kinds
+
+_BIT = integer(1)
 
 
 class Item(NamedTuple):
@@ -125,9 +128,15 @@ def _value(op: Op, attribute: Attribute, part: Part) -> Value | None:
     """None for a flag that is off."""
     text = op.text_of(attribute.token)
     bare = text[1:-1] if attribute.kind == "string" else text
+    # A format's word stands for a number of one type, so it cannot spell one of another.
+    is_usual = attribute.type in (None, DEFAULT_INTEGER)
     match part.kind:
-        case "flag":
+        case "flag" if (is_usual or attribute.type is _BIT) and integer_value(text) in (None, 0, 1):
             return None if integer_value(text) == 0 else Value("1 : i1", (part.name,))
+        case "flag":
+            pass
+        case "enum" if not is_usual:
+            pass
         case "enum":
             index = part.values.index(text) if text in part.values else integer_value(text)
             if index is not None and 0 <= index < len(part.values):

@@ -32,9 +32,10 @@ def read_back(op: Op, text: str, registry: Registry) -> Op | None:
 
 
 def is_sound(form: Form) -> bool:
+    """Whether the op's parts hold all that its text says, and none of them is in error."""
     if form.label and form.label.is_malformed:
         return False
-    return not (form.is_broken or form.has_syntax_error or has_errors(form.faults))
+    return not (form.words or form.is_broken or form.has_syntax_error or has_errors(form.faults))
 
 
 def has_errors(faults: Sequence[Fault]) -> bool:

@@ -57,6 +57,8 @@ class _Drafter:
         self.typist = Typist(uses, "types" not in guess.dropped, is_function and bool(self.custom))
         self.pieces: list[str | Column] = []
         """The format so far. A column of types waits until all operands are known."""
+        self.flags: set[Column] = set()
+        """Words that must be attributes. One that cannot be a flag is an enum of one case."""
         self.last_register = ""
         self.needs_symbol = False
 
@@ -93,7 +95,10 @@ class _Drafter:
             self.needs_symbol = "symbol" in self.traits
             self.typist.start_option()
             own = {use for column in option for use in column.found}
-            self._add_columns(option, set(self.custom) if len(options) == 1 else own)
+            if len(options) == 1:
+                self._add_columns(option, set(self.custom))
+            else:
+                self._add_group(option, own)
         self.pieces += [] if len(options) == 1 else [")" if filled == options else ")?"]
         if all(SYMBOL_NAME in use.entries for use in self.custom):
             self.pieces.append("attr-dict")
@@ -111,19 +116,27 @@ class _Drafter:
                 self._add(columns[index], is_repeated=False)
             else:
                 self.pieces.append("(")
-                self._add_columns(columns[index:end], own)
+                self._add_group(columns[index:end], own)
                 self.pieces.append(")?")
             index = end
 
+    def _add_group(self, columns: Sequence[Column], uses: set[Use]) -> None:
+        """Where no part would show that a use has the group, its first word becomes a flag."""
+        shared = [column for column in columns if len(column.found) == len(uses)]
+        if not any(map(_holds_a_part, shared)):
+            self.flags.update([column for column in shared if column.kind == "word"][:1])
+        self._add_columns(columns, uses)
+
     def _add(self, column: Column, is_repeated: bool) -> None:
-        kind = column.kind
-        texts = [*dict.fromkeys(p.text for pieces in column.found.values() for p in pieces)]
+        kind, texts = column.kind, _texts(column)
         is_optional = len(column.found) < len(self.custom)
         entry: Entry = (
             {"variadic": True} if is_repeated else {"optional": True} if is_optional else {}
         )
         if isinstance(kind, Unit):
             self.pieces.append("list(" if kind.with_commas else "(")
+            if not any(map(_holds_a_part, column.body)):
+                self.flags.update([each for each in column.body if each.kind == "word"][:1])
             for each in column.body:
                 self._add(each, is_repeated=True)
             self.pieces.append(")" if kind.with_commas else ")*")
@@ -138,7 +151,11 @@ class _Drafter:
         elif kind == "symbol" and self.needs_symbol and not is_repeated:
             self.needs_symbol = False
             self.pieces.append(f"${SYMBOL_NAME}")
-        elif kind not in _ATTRIBUTES or (kind == "word" and len(texts) == 1 and is_word(texts[0])):
+        elif column in self.flags and not is_repeated and texts[0] not in self.taken:
+            self.taken.add(texts[0])
+            self.sections["attributes"][texts[0]] = {"kind": "flag"}
+            self.pieces.append(f"${texts[0]}")
+        elif kind not in _ATTRIBUTES or (_is_keyword(column) and column not in self.flags):
             self.pieces.append(f"`{texts[0]}`")
         else:
             self.pieces.append(f"${self._add_attribute(kind, texts, column, is_repeated)}")
@@ -214,6 +231,20 @@ class _Drafter:
         name = next(n for i in numbers if (n := f"{stem}{i if i > 1 else ''}") not in self.taken)
         self.taken.add(name)
         return name
+
+
+def _texts(column: Column) -> list[str]:
+    return [*dict.fromkeys(piece.text for pieces in column.found.values() for piece in pieces)]
+
+
+def _is_keyword(column: Column) -> bool:
+    texts = _texts(column)
+    return column.kind == "word" and len(texts) == 1 and bool(is_word(texts[0]))
+
+
+def _holds_a_part(column: Column) -> bool:
+    kind = column.kind
+    return isinstance(kind, Unit) or (kind[0].isalpha() and not _is_keyword(column))
 
 
 def _tidy(format_: str) -> str:

@@ -17,7 +17,6 @@ from mie_lsp.lsp import (
     graph,
     lifecycle,
     navigation,
-    projects,
     reading,
     rename,
     symbols,
@@ -28,7 +27,6 @@ from mie_lsp.workspace.memory import hide_from_collector
 
 _HANDLERS = (
     lifecycle,
-    projects,
     navigation,
     symbols,
     reading,

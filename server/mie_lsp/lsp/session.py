@@ -18,7 +18,7 @@ from mie_lsp.features.markup import Section, to_markdown, to_plain_text
 from mie_lsp.lsp.buffer import Buffer, TextChange
 from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.mistakes import MistakeBoard
-from mie_lsp.lsp.project_tracker import ProjectTracker
+from mie_lsp.lsp.projects import ProjectTracker
 from mie_lsp.lsp.protocol import Json, Protocol
 from mie_lsp.lsp.uris import is_toml, key_of, path_of
 from mie_lsp.lsp.view import View
@@ -56,6 +56,8 @@ class Session(LanguageServer):
             self.folders,
             lambda mistakes: self._mistakes.show(mistakes, self.encoding),
         )
+        self.tracker.listen(self)
+        self.on_initialized.append(lambda: self.tracker.watch(self))
 
     @property
     def encoding(self) -> Encoding:

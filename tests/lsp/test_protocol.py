@@ -61,8 +61,13 @@ def test_an_unknown_method_gets_its_error(wire):
     assert wire.request("no/such", {})["error"]["code"] == -32601
 
 
-def test_a_document_that_is_nowhere_has_no_answer(wire):
-    assert wire.request(HOVER, at("file:///no/such.mie", 0, 0))["result"] is None
+@pytest.mark.parametrize("name", ["no/such", "n" * 300, "n/" * 3000, "a%00b/c", "\ud800"], ids=len)
+def test_a_document_that_is_nowhere_has_an_answer_only_while_it_is_open(wire, name):
+    uri = f"file:///{name}.mie"
+    assert wire.request(HOVER, at(uri, 0, 0))["result"] is None
+    assert wire.open(uri, "%p = ptr.alloca i8") == []
+    assert wire.request("textDocument/rename", {**at(uri, 0, 1), "newName": "q"})["result"]
+    assert wire.request("workspace/symbol", {"query": ""})["result"] == []
 
 
 def test_the_life_cycle():
@@ -102,12 +107,24 @@ def test_the_server_exits_in_mid_analysis_when_its_input_closes():
         assert wire.process.stderr.read() == b""
 
 
-def test_the_server_exits_when_the_editor_dies():
+@pytest.mark.parametrize("is_reaped", [True, False] if sys.platform == "linux" else [True])
+def test_the_server_exits_when_the_editor_dies(is_reaped):
     editor = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-    with Wire(process_id=editor.pid) as wire:
+    with editor, Wire(process_id=editor.pid) as wire:
         editor.kill()
-        editor.wait()
+        if is_reaped:
+            editor.wait()
         assert wire.process.wait(PATIENCE) == 1
+
+
+def test_an_editor_that_was_never_seen_is_dead_unless_it_goes_on_talking():
+    with subprocess.Popen([sys.executable, "-c", ""]) as editor:
+        editor.wait()
+    with Wire(process_id=editor.pid) as in_container:
+        in_container.open(URI, "%p = ptr.alloca i8")
+        with Wire(process_id=editor.pid) as orphan:
+            assert orphan.process.wait(PATIENCE) == 1
+        assert in_container.request(HOVER, at(URI, 0, 1))["result"]
 
 
 FAULTY = """

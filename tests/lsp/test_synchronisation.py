@@ -27,8 +27,10 @@ def published(wire, uri):
     return [m["params"] for m in wire.seen if (m.get("params") or {}).get("uri") == uri]
 
 
-def test_a_diagnostic_has_its_code_tags_and_related_place(wire, uri):
-    found = wire.open(uri, "%a = ptr.alloca #ivy.id\n%a = ptr.alloca i8\n%b = arith.constant 1")
+def test_a_diagnostic_has_its_code_tags_and_related_place(uri):
+    takes = {"tagSupport": {"valueSet": [1, 2]}, "relatedInformation": True}
+    with Wire(textDocument={"publishDiagnostics": takes}) as wire:
+        found = wire.open(uri, "%a = ptr.alloca #ivy.id\n%a = ptr.alloca i8\n%b = arith.constant 1")
     assert [(each["code"], each["severity"], each.get("tags")) for each in found] == [
         ("legacy-syntax", 4, [2]),
         ("duplicate-register", 1, None),

@@ -12,13 +12,15 @@ PATIENCE = 60
 
 
 class Wire:
-    def __init__(self, command=COMMAND, initialize=True, encoding="utf-16", process_id=None):
+    def __init__(
+        self, command=COMMAND, initialize=True, encoding="utf-16", process_id=None, **capabilities
+    ):
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
         self.inbox, self.seen, self.last_id = queue.Queue(), [], 0
         threading.Thread(target=self._read, daemon=True).start()
         if initialize:
-            capabilities = {"general": {"positionEncodings": [encoding]}}
+            capabilities["general"] = {"positionEncodings": [encoding]}
             self.request("initialize", {"processId": process_id, "capabilities": capabilities})
             self.notify("initialized", {})
 

@@ -17,6 +17,8 @@ _CAPABILITIES = {
     "hover": {"contentFormat": ["markdown"]},
     "completion": {"completionItem": {"snippetSupport": True, **_MARKDOWN}},
     "signatureHelp": {"signatureInformation": _MARKDOWN},
+    "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+    "publishDiagnostics": {"relatedInformation": True, "tagSupport": {"valueSet": [1, 2]}},
     "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
 }
 _OPTIONS = {"options": {"tabSize": 2, "insertSpaces": True}}

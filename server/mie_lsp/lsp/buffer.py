@@ -55,6 +55,8 @@ class Buffer:
         on_analysed: Callable[[View], None] | None = None,
     ) -> None:
         self.uri, self.version, self.document, self.encoding = uri, version, document, encoding
+        self.latest_version = version
+        """The client's. It is ahead of `version` while edits wait in the queue."""
         self._on_analysed = on_analysed
         self._queue: deque[_Changes | _Request | Project] = deque()
         self._task: asyncio.Task[None] | None = None
@@ -62,6 +64,7 @@ class Buffer:
         self._wake()
 
     def change(self, version: int, changes: Sequence[TextChange]) -> None:
+        self.latest_version = version
         self._queue.append(_Changes(version, changes))
         self._wake()
 

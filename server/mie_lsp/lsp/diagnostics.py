@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Container
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 
@@ -18,7 +19,14 @@ _TAGS = {
 }
 
 
-def to_json(diagnostic: Diagnostic, mapper: Mapper) -> dict[str, Any]:
+class DiagnosticSupport(NamedTuple):
+    """The optional parts of a diagnostic that the client takes."""
+
+    tags: Container[types.DiagnosticTag]
+    related_information: bool
+
+
+def to_json(diagnostic: Diagnostic, mapper: Mapper, support: DiagnosticSupport) -> dict[str, Any]:
     result: dict[str, Any] = {
         "range": mapper.json_range(diagnostic.span),
         "severity": diagnostic.severity.value,
@@ -26,9 +34,9 @@ def to_json(diagnostic: Diagnostic, mapper: Mapper) -> dict[str, Any]:
         "source": SOURCE,
         "message": printable(diagnostic.message),
     }
-    if tag := _TAGS.get(diagnostic.code):
+    if (tag := _TAGS.get(diagnostic.code)) and tag in support.tags:
         result["tags"] = [tag.value]
-    if diagnostic.related:
+    if diagnostic.related and support.related_information:
         result["relatedInformation"] = [
             {
                 "location": {"uri": mapper.uri, "range": mapper.json_range(span)},

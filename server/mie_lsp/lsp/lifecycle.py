@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from lsprotocol import types
 
 from mie_lsp.lsp.buffer import Point, TextChange
+from mie_lsp.lsp.editor_process import exit_with
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
-from mie_lsp.lsp.transport import exit_with
 
 _T = TypeVar("_T")
 
@@ -18,8 +18,10 @@ def register(session: Session) -> None:
     @session.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         session.initialize_params = params
-        if params.process_id:
-            exit_with(params.process_id)
+        if params.process_id and params.process_id > 0:
+            exit_with(params.process_id, lambda: session.protocol.is_past_handshake)
+        for callback in session.on_initialize:
+            callback()
 
     def initialized(_: Json) -> None:
         for callback in session.on_initialized:

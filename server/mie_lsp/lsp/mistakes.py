@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mie_lsp.features.markup import notice
-from mie_lsp.lsp.diagnostics import to_json
+from mie_lsp.lsp.diagnostics import DiagnosticSupport, to_json
 from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper
 from mie_lsp.text import Encoding
@@ -32,12 +32,15 @@ class MistakeBoard:
         self._spellings[key_of(uri)] = uri
         self._published[uri] = None
 
-    def show(self, mistakes: Sequence[Mistake], encoding: Encoding) -> None:
+    def show(
+        self, mistakes: Sequence[Mistake], encoding: Encoding, support: DiagnosticSupport
+    ) -> None:
         """Replace what is shown. Only what has changed is sent."""
         by_uri: dict[str, _Items] = {}
         for path, text, diagnostic in mistakes:
             uri = self._spellings.get(path.as_uri(), path.as_uri())
-            by_uri.setdefault(uri, []).append(to_json(diagnostic, Mapper(uri, text, encoding)))
+            item = to_json(diagnostic, Mapper(uri, text, encoding), support)
+            by_uri.setdefault(uri, []).append(item)
         for uri in {**self._published, **by_uri}:
             if (items := by_uri.get(uri, [])) != self._published.get(uri):
                 self._publish(uri, items)

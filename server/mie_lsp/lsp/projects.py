@@ -31,8 +31,11 @@ class ProjectTracker:
         buffers: Mapping[str, Buffer],
         folders: Callable[[], Iterable[Path]],
         show: Callable[[Sequence[Mistake]], None],
+        on_moved: Callable[[], None],
     ) -> None:
+        """`on_moved` is called when open documents have been given other projects."""
         self._projects, self._buffers, self._folders, self._show = projects, buffers, folders, show
+        self._on_moved = on_moved
         self._assigned: dict[str, Project] = {}
         """The project that each buffer was last given. Its document gets it later, in turn."""
         self._open_toml: dict[str, Path] = {}
@@ -85,11 +88,15 @@ class ProjectTracker:
     def check_all(self, thoroughly: bool = False) -> None:
         """Check each open document again whose project has changed, and show their mistakes."""
         self._projects.expire(thoroughly)
+        has_moved = False
         for key, buffer in self._buffers.items():
             project = self._project_of(buffer.document.path)
             if project is not self._assigned[key]:
                 self._assigned[key] = project
                 buffer.move_to(project)
+                has_moved = True
+        if has_moved:
+            self._on_moved()
         in_use = [
             *self._assigned.values(),
             *map(self._projects.of, self._open_toml.values()),

@@ -11,6 +11,7 @@ import json
 import logging
 import os
 from collections.abc import Callable
+from enum import Enum
 from typing import Any
 
 from lsprotocol import types
@@ -33,7 +34,12 @@ class Protocol(LanguageServerProtocol):
         super().__init__(*arguments)
         self.json_handlers: dict[str, Callable[[Json], None]] = {}
         """For notifications, in place of pygls's own. They get their params as plain JSON."""
+        self.is_past_handshake = False
+        """Whether the client has sent anything but `initialize` and `initialized`."""
         self._is_initialized = False
+        for each in vars(types).values():
+            if isinstance(each, type) and issubclass(each, Enum):
+                self._converter.register_structure_hook(each, _member_or_value)
 
     def receive(self, body: bytes) -> None:
         try:
@@ -44,7 +50,9 @@ class Protocol(LanguageServerProtocol):
             return
         if not isinstance(message, dict):
             self._refuse(None, _Codes.InvalidRequest, "the message is not an object")
-        elif "method" not in message and ("result" in message or "error" in message):
+            return
+        self.is_past_handshake |= message.get("method") not in (types.INITIALIZE, types.INITIALIZED)
+        if "method" not in message and ("result" in message or "error" in message):
             self._attempt("a response", lambda: self.handle_message(self._structure(message)))
         elif not isinstance(message.get("method"), str):
             self._refuse(message.get("id"), _Codes.InvalidRequest, "the message has no method")
@@ -162,3 +170,11 @@ class Protocol(LanguageServerProtocol):
             super()._send_data(data)
         except BrokenPipeError:
             self.exit()
+
+
+def _member_or_value(value: object, enum: type[Enum]) -> object:
+    """Later versions of the protocol add values. One that we do not know equals no member."""
+    try:
+        return enum(value)
+    except ValueError:
+        return value

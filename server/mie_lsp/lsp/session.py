@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
@@ -16,7 +17,7 @@ from mie_lsp import __version__
 from mie_lsp.analysis.form_cache import forms_of
 from mie_lsp.features.markup import Section, to_markdown, to_plain_text
 from mie_lsp.lsp.buffer import Buffer, TextChange
-from mie_lsp.lsp.diagnostics import to_json
+from mie_lsp.lsp.diagnostics import DiagnosticSupport, to_json
 from mie_lsp.lsp.mistakes import MistakeBoard
 from mie_lsp.lsp.projects import ProjectTracker
 from mie_lsp.lsp.protocol import Json, Protocol
@@ -31,6 +32,11 @@ from mie_lsp.workspace.project import Projects
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
 _log = logging.getLogger(__name__)
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
+_REFRESHES = {
+    "workspace.inlay_hint.refresh_support": types.WORKSPACE_INLAY_HINT_REFRESH,
+    "workspace.semantic_tokens.refresh_support": types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+    "workspace.code_lens.refresh_support": types.WORKSPACE_CODE_LENS_REFRESH,
+}
 
 
 class Session(LanguageServer):
@@ -42,6 +48,8 @@ class Session(LanguageServer):
         self.buffers: dict[str, Buffer] = {}
         """The open documents, by `key_of` their URIs."""
         self.initialize_params: types.InitializeParams | None = None
+        self.on_initialize: list[Callable[[], None]] = []
+        """Called when the client's capabilities are known, and ours are not yet declared."""
         self.on_initialized: list[Callable[[], None]] = []
         """Called when the client says `initialized`. pygls allows only one handler for that."""
         self._mistakes = MistakeBoard(
@@ -54,7 +62,8 @@ class Session(LanguageServer):
             self.projects,
             self.buffers,
             self.folders,
-            lambda mistakes: self._mistakes.show(mistakes, self.encoding),
+            lambda mistakes: self._mistakes.show(mistakes, self.encoding, self.diagnostic_support),
+            self._refresh,
         )
         self.tracker.listen(self)
         self.on_initialized.append(lambda: self.tracker.watch(self))
@@ -62,6 +71,12 @@ class Session(LanguageServer):
     @property
     def encoding(self) -> Encoding:
         return next(each for each in _ENCODINGS if each == self.workspace.position_encoding)
+
+    @property
+    def diagnostic_support(self) -> DiagnosticSupport:
+        tags = self.capability("text_document.publish_diagnostics.tag_support.value_set")
+        related = self.capability("text_document.publish_diagnostics.related_information")
+        return DiagnosticSupport(tags or (), bool(related))
 
     def folders(self) -> list[Path]:
         """The workspace's. Its root counts only for a client that began with no list of folders."""
@@ -77,8 +92,11 @@ class Session(LanguageServer):
         return reduce(lambda owner, n: owner and getattr(owner, n), names, self.client_capabilities)
 
     def markup(self, sections: Sequence[Section], formats: str) -> types.MarkupContent:
-        """In the first format that the client lists in the capability `formats`."""
-        if next(iter(self.capability(formats) or ()), None) == types.MarkupKind.Markdown:
+        """In the first format that the client lists in the capability `formats`, and we know."""
+        known = (
+            each for each in self.capability(formats) or () if isinstance(each, types.MarkupKind)
+        )
+        if next(known, None) == types.MarkupKind.Markdown:
             return types.MarkupContent(types.MarkupKind.Markdown, to_markdown(sections))
         return types.MarkupContent(types.MarkupKind.PlainText, to_plain_text(sections))
 
@@ -112,7 +130,7 @@ class Session(LanguageServer):
         buffer = self.buffers.get(key_of(uri))
         if buffer is None:
             path = path_of(uri)
-            if path is None or is_toml(uri) or not path.is_file():
+            if path is None or is_toml(uri) or not os.path.isfile(path):
                 return None
             try:
                 document = Document(read_source(path), self.projects.of(path), path)
@@ -158,6 +176,13 @@ class Session(LanguageServer):
         )
         self.protocol.send_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
+    def _refresh(self) -> None:
+        """The client asks for these again after an edit, but cannot see a dialect change."""
+        for capability, method in _REFRESHES.items():
+            if self.capability(capability):
+                self.protocol.send_request(method)
+
     def _publish(self, view: View) -> None:
-        items = [to_json(diagnostic, view) for diagnostic in view.document.diagnostics()]
+        support = self.diagnostic_support
+        items = [to_json(diagnostic, view, support) for diagnostic in view.document.diagnostics()]
         self.send_diagnostics(view.uri, view.version, items)

@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable, Iterator
 
 _SECONDS_TO_FINISH = 1.0
-_SECONDS_BETWEEN_LOOKS = 1.0
 _SECONDS_BEFORE_SWITCHING = 0.001
 _CHUNK = 2**16
 
@@ -51,26 +50,3 @@ def take_messages(data: bytearray) -> Iterator[bytes]:
     while (header := _header(data)) and (end := header.end() + int(header[1])) <= len(data):
         yield bytes(data[header.end() : end])
         del data[:end]
-
-
-def exit_with(process_id: int) -> None:
-    """Exit when the editor's process is gone, even if a child of it keeps our input open."""
-
-    def watch() -> None:
-        while _is_running(process_id):
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-        os._exit(1)
-
-    # In a container the editor's process is not visible at all. On Windows, signal 0 is Ctrl-C.
-    if os.name == "posix" and process_id > 0 and _is_running(process_id):
-        threading.Thread(target=watch, daemon=True).start()
-
-
-def _is_running(process_id: int) -> bool:
-    try:
-        os.kill(process_id, 0)
-    except ProcessLookupError:
-        return False
-    except PermissionError:
-        pass
-    return True

@@ -23,10 +23,15 @@ def is_toml(uri: str) -> bool:
 
 
 def path_of(uri: str) -> Path | None:
+    """None if it is no file's URI, or holds what no path can."""
     match = _file_uri(uri)
     if match is None:
         return None
     # Some clients leave `#` and `?` in a file name unescaped, so neither ends the path.
     host, path = match[1], unquote(match[2], errors="surrogateescape")
     path = _drive.sub(lambda drive: drive[0].lower()[os.name == "nt" :], path)
-    return Path(f"//{host}{path}" if host and host != "localhost" else path).absolute()
+    path = f"//{host}{path}" if host and host != "localhost" else path
+    try:
+        return None if b"\0" in os.fsencode(path) else Path(path).absolute()
+    except UnicodeEncodeError:
+        return None

@@ -1,9 +1,10 @@
 - id: mie-check
   name: mie-lsp check
-  description: Report the mistakes in Mie files and in mie.toml.
-  entry: mie-lsp check
+  description: Report the mistakes in Mie files, mie.toml and dialect files.
+  entry: mie-lsp check --changed
   language: python
-  files: (\.mie|(^|/)mie\.toml)$
+  # A dialect file may have any name. `--changed` passes over the other TOML files.
+  files: \.(mie|toml)$
   # One process uses all cores, and reports a mistake in mie.toml once.
   require_serial: true
 

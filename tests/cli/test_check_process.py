@@ -8,6 +8,7 @@ import pty
 import select
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -23,12 +24,20 @@ needs_workers = pytest.mark.skipif(
     not hasattr(os, "sched_getaffinity") or len(os.sched_getaffinity(0)) < 2,
     reason="needs Linux and two cores",
 )
+each_start_method = pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
 
 
 @contextmanager
-def started(folder, *arguments, output=subprocess.PIPE, **environment):
+def started(folder, *arguments, output=subprocess.PIPE, method=None, **environment):
+    script = f"""if True:
+        import multiprocessing, sys
+        from mie_lsp.cli.main import main
+        multiprocessing.set_start_method({method!r})
+        sys.exit(main())
+    """
+    command = [sys.executable, "-c", script] if method else COMMAND
     with subprocess.Popen(
-        [*COMMAND, "check", *arguments],
+        [*command, "check", *arguments],
         cwd=folder,
         stdout=output,
         stderr=output,
@@ -88,11 +97,11 @@ def test_piped_into_head(tmp_path, padding, format_):
 
 
 @contextmanager
-def held(folder, padding):
+def held(folder, padding, method=None):
     """A run that has reported its first file, and waits for its last."""
     write(folder, {"a.mie": padding + BAD, "b.mie": padding})
     os.mkfifo(folder / "slow")
-    with started(folder, "--format=concise", "a.mie", "b.mie", "slow") as process:
+    with started(folder, "--format=concise", "a.mie", "b.mie", "slow", method=method) as process:
         assert process.stdout.readline().startswith(b"a.mie:")
         yield process
 
@@ -110,8 +119,9 @@ def test_ctrl_c(tmp_path, padding):
 
 
 @needs_workers
-def test_workers_end_with_a_parent_that_is_killed(tmp_path):
-    with held(tmp_path, ENOUGH_FOR_WORKERS) as process:
+@each_start_method
+def test_workers_end_with_a_parent_that_is_killed(tmp_path, method):
+    with held(tmp_path, ENOUGH_FOR_WORKERS, method) as process:
         assert len(workers_of(process)) >= 2
         process.kill()
         assert process.communicate(timeout=60)[1] == b""
@@ -119,12 +129,37 @@ def test_workers_end_with_a_parent_that_is_killed(tmp_path):
 
 @needs_workers
 def test_a_killed_worker_ends_the_run(tmp_path):
-    with held(tmp_path, ENOUGH_FOR_WORKERS) as process:
+    with held(tmp_path, ENOUGH_FOR_WORKERS, "fork") as process:
         for worker in workers_of(process):
             with suppress(ProcessLookupError):
                 os.kill(int(worker), signal.SIGKILL)
         assert b"a worker died" in process.communicate(timeout=60)[1]
         assert process.returncode == 2
+
+
+@needs_workers
+@each_start_method
+def test_workers_write_to_the_log_file(tmp_path, method):
+    write(tmp_path, dict.fromkeys(["a.mie", "b.mie"], ENOUGH_FOR_WORKERS))
+    with started(tmp_path, "--log-file=log", "--log-level=debug", ".", method=method) as process:
+        assert process.communicate(timeout=60)[1] == b"checked 2 files: no problems\n"
+    log = (tmp_path / "log").read_text()
+    assert (log.count("checking 'a.mie'"), log.count("checking 'b.mie'")) == (1, 1)
+
+
+@needs_workers
+@pytest.mark.parametrize("method", ["forkserver", "spawn"])
+def test_ctrl_c_while_a_worker_starts(tmp_path, method):
+    presses_ctrl_c = """if True:
+        import os, signal, sys
+        if "spawn_main" in str(sys.orig_argv) or "multiprocessing.forkserver" in str(sys.orig_argv):
+            os.killpg(0, signal.SIGINT)
+    """
+    write(tmp_path, dict.fromkeys(["a.mie", "b.mie"], ENOUGH_FOR_WORKERS))
+    site = write(tmp_path / "site", {"sitecustomize.py": presses_ctrl_c})
+    path = os.pathsep.join([str(site), *sys.path])
+    with started(tmp_path, ".", method=method, PYTHONPATH=path) as process:
+        assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
 
 
 def test_workers_keep_the_order_and_use_the_project(tmp_path):

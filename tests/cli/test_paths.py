@@ -46,6 +46,9 @@ def test_finds_the_queries_of_a_wheel(tmp_path):
     options = copy_of_package(site)
     shutil.copytree(QUERIES, site / "mie_lsp" / "queries")
     assert paths("queries", **options).stdout == f"{site / 'mie_lsp' / 'queries'}\n"
+    document = paths(**options).stdout
+    assert document.isascii()
+    assert json.loads(document)["queries"] == str(site / "mie_lsp" / "queries")
 
 
 def test_says_when_the_queries_are_missing(tmp_path):

@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 import argparse
-import json
 import logging
-import os
-import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import Any, TextIO
+from typing import Any, NamedTuple
 
 from mie_lsp import limits
-from mie_lsp.cli import formats
+from mie_lsp.cli import formats, github
+from mie_lsp.cli.changed import affected_by
 from mie_lsp.cli.fix import fix
 from mie_lsp.cli.inputs import (
     CANNOT_RUN,
     FOUND_ERRORS,
+    NOTHING_WRITTEN,
     OK,
     Input,
-    complain,
     find_inputs,
     shown_name,
+)
+from mie_lsp.cli.output import (
+    complain,
+    is_coloured,
+    write_error,
+    write_json,
+    write_line,
+    write_text,
 )
 from mie_lsp.cli.parallel import each_result
 from mie_lsp.cli.progress import Progress
@@ -46,6 +52,8 @@ class _Options:
     hints: bool
     verify: bool
     fix: bool
+    is_filter: bool
+    """Then standard output is for the text, and the report goes to standard error."""
     coloured: bool
 
 
@@ -53,11 +61,17 @@ class _Options:
 class _Outcome:
     name: str
     entries: list[Any] = field(default_factory=list)
-    """Text to print, or for the JSON format, objects."""
+    """Text to print; or objects, for the JSON format; or each an `_Annotation`."""
     counts: Counter[Severity] = field(default_factory=Counter)
     is_cut_short: bool = False
     is_fixed: bool = False
     failure: str | None = None
+
+
+class _Annotation(NamedTuple):
+    level: str
+    command: str
+    concise: str
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -79,17 +93,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="rewrite legacy spellings first; with -, print the text, and report on stderr",
     )
+    parser.add_argument(
+        "--changed",
+        action="store_true",
+        help="for commit hooks: a TOML file stands for the IR that depends on it, if any does",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    out = sys.stderr if arguments.fix and "-" in arguments.paths else sys.stdout
+    paths = affected_by(arguments.paths, _projects()) if arguments.changed else arguments.paths
+    inputs = find_inputs(paths, _projects())
+    mistakes = _projects().mistakes()
+    is_filter = arguments.fix and "-" in paths
     options = _Options(
-        arguments.format, arguments.hints, arguments.verify, arguments.fix, _is_coloured(out)
+        arguments.format,
+        arguments.hints,
+        arguments.verify,
+        fix=arguments.fix and not mistakes,
+        is_filter=is_filter,
+        coloured=is_coloured(stderr=is_filter),
     )
-    inputs = find_inputs(arguments.paths, _projects())
-    report = _Report(options, out)
-    for mistake in _projects().mistakes():
+    report = _Report(options)
+    for mistake in mistakes:
         report.add_mistake(mistake)
+    if arguments.fix and mistakes:
+        write_error(NOTHING_WRITTEN)
     with (
         each_result(partial(_check, options), inputs) as outcomes,
         Progress("checking", len(inputs)) as progress,
@@ -104,8 +132,9 @@ def run(arguments: argparse.Namespace) -> int:
 class _Report:
     """Prints each outcome as it comes, and sums them up."""
 
-    def __init__(self, options: _Options, out: TextIO) -> None:
-        self._options, self._out = options, out
+    def __init__(self, options: _Options) -> None:
+        self._options = options
+        self._annotated: Counter[str] = Counter()
         self._counts: Counter[Severity] = Counter()
         self._entries: list[Any] = []
         self._failures: list[dict[str, Any]] = []
@@ -116,13 +145,13 @@ class _Report:
         name, diagnostic = shown_name(mistake.path), mistake.diagnostic
         place = formats.json_span(diagnostic.span)
         self._failures.append({"file": name, **place, "message": diagnostic.message})
-        coloured = _is_coloured(sys.stderr)
+        coloured = is_coloured(stderr=True)
         if self._options.format == "github":
-            print(formats.github(name, diagnostic), file=self._out)
+            self._annotate([_annotation(name, diagnostic)])
         elif self._options.format == "full" and mistake.text.length:
-            print(formats.full(name, diagnostic, mistake.text, coloured), file=sys.stderr)
+            write_error(formats.full(name, diagnostic, mistake.text, coloured))
         else:
-            print(formats.concise(name, diagnostic, coloured), file=sys.stderr)
+            write_error(formats.concise(name, diagnostic, coloured))
 
     def add(self, outcome: _Outcome) -> None:
         if outcome.failure:
@@ -134,16 +163,29 @@ class _Report:
         self._is_cut_short |= outcome.is_cut_short
         if self._options.format == "json":
             self._entries += outcome.entries
+        elif self._options.format == "github":
+            self._annotate(outcome.entries)
         elif outcome.entries:
-            print(*outcome.entries, sep="\n", file=self._out, flush=True)
+            write_line("\n".join(outcome.entries), stderr=self._options.is_filter)
+
+    def _annotate(self, annotations: list[_Annotation]) -> None:
+        for level, command, concise in annotations:
+            write_text(f"{command}\n", stderr=self._options.is_filter)
+            self._annotated[level] += 1
+            # Of an annotation that it drops, the runner logs the message but not the place.
+            if self._annotated[level] > github.MOST_ANNOTATIONS:
+                write_error(concise)
 
     def finish(self) -> int:
         """Gives the exit code."""
         if self._options.format == "json":
             document = {"files": self._checked, "diagnostics": self._entries}
-            print(json.dumps({**document, "failures": self._failures}, indent=2), file=self._out)
-        elif self._options.format == "full":
-            print(self._summary(), file=sys.stderr)
+            write_json({**document, "failures": self._failures}, stderr=self._options.is_filter)
+        elif self._options.format != "concise":
+            write_error(self._summary())
+        if max(self._annotated.values(), default=0) > github.MOST_ANNOTATIONS:
+            most = github.MOST_ANNOTATIONS
+            write_error(f"GitHub annotates only {most} of each severity; this log has the rest")
         if self._failures:
             return CANNOT_RUN
         gravest_allowed = Severity.INFO if self._options.verify else Severity.WARNING
@@ -159,10 +201,6 @@ class _Report:
         return (
             f"checked {counted(self._checked, 'file')}{fixed}: {', '.join(found) or 'no problems'}"
         )
-
-
-def _is_coloured(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 @cache
@@ -220,7 +258,12 @@ def _entry(options: _Options, name: str, diagnostic: Diagnostic, text: Text) -> 
     if options.format == "json":
         return formats.json_entry(name, diagnostic)
     if options.format == "github":
-        return formats.github(name, diagnostic)
+        return _annotation(name, diagnostic)
     if options.format == "concise":
         return formats.concise(name, diagnostic, options.coloured)
     return formats.full(name, diagnostic, text, options.coloured)
+
+
+def _annotation(name: str, diagnostic: Diagnostic) -> _Annotation:
+    command = github.annotation(name, diagnostic)
+    return _Annotation(github.level(diagnostic), command, formats.concise(name, diagnostic))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,18 +12,20 @@ from mie_lsp.cli.inputs import (
     FOUND_ERRORS,
     OK,
     Input,
-    complain,
     find_inputs,
     report_mistakes,
     shown_name,
+    stop_at_mistakes,
 )
+from mie_lsp.cli.output import complain, one_line, write_error, write_line, write_text
 from mie_lsp.dialects.registry import Registry, builtin_registry
 from mie_lsp.features.drafting.draft import draft
 from mie_lsp.features.drafting.toml_text import to_toml
 from mie_lsp.ir.definitions import Definition
 from mie_lsp.spelling import counted
-from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.files import UnreadableFile, stamp_of
 from mie_lsp.workspace.project import Projects
+from mie_lsp.workspace.toml_file import Mistake
 
 SUMMARY = "list the known dialects, or draft a dialect file from unknown ops"
 
@@ -45,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.action == "infer":
         return _infer(find_inputs(arguments.paths, projects), arguments.dialect, projects)
     _list(projects.of_folder(Path()).registry)
-    return report_mistakes(projects)
+    return report_mistakes(projects.mistakes())
 
 
 def _list(registry: Registry) -> None:
@@ -61,7 +62,7 @@ def _list(registry: Registry) -> None:
         rows.append((name, *counts, origins, " ".join(dialect.summary.split())))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print(formats.one_line("  ".join(map(str.ljust, row, widths)).rstrip()))
+        write_line(one_line("  ".join(map(str.ljust, row, widths)).rstrip()))
 
 
 def _entries_of(dialect: str, definitions: Iterable[Definition]) -> list[Definition]:
@@ -70,10 +71,11 @@ def _entries_of(dialect: str, definitions: Iterable[Definition]) -> list[Definit
 
 
 def _infer(inputs: list[Input], only: str | None, projects: Projects) -> int:
+    stop_at_mistakes([each for each in projects.mistakes() if not _awaits_a_draft(each)])
     sources: dict[Input, str] = {}
     for each in inputs:
         try:
-            sources[each] = each.read()
+            sources[each] = each.read().text
         except UnreadableFile as error:
             complain(each.name, error)
     if not sources:
@@ -81,12 +83,19 @@ def _infer(inputs: list[Input], only: str | None, projects: Projects) -> int:
     registry = next(iter(sources)).project(projects).registry
     data, errors = draft(list(sources.values()), registry, only)
     if data:
-        print(to_toml(data), end="")
+        write_text(to_toml(data))
     else:
         complain(only or "dialect infer", "nothing in the input is unknown, so there is no draft")
     if errors:
         complain("dialect infer", f"the draft leaves {counted(len(errors), 'error')} to mend")
     names = [each.name for each in sources]
     for index, diagnostic in errors:
-        print(formats.concise(names[index], diagnostic), file=sys.stderr)
+        write_error(formats.concise(names[index], diagnostic))
     return CANNOT_RUN if len(sources) < len(inputs) else FOUND_ERRORS if errors else OK
+
+
+def _awaits_a_draft(mistake: Mistake) -> bool:
+    """The project may name the file that the draft is for: not there yet, or emptied by `>`."""
+    stamp = stamp_of(mistake.path)
+    is_empty = stamp is not None and stamp.size == 0
+    return is_empty or mistake.diagnostic.message.startswith("no file matches")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from mie_lsp.cli.inputs import CANNOT_RUN, complain, report_mistakes
+from mie_lsp.cli.inputs import CANNOT_RUN, report_mistakes
+from mie_lsp.cli.output import complain, write_line
 from mie_lsp.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING
 from mie_lsp.features.explain import explain, explainable_names
 from mie_lsp.features.markup import Paragraph, to_plain_text
@@ -27,12 +28,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     projects = Projects()
     registry = projects.of_folder(Path()).registry
-    status = report_mistakes(projects)
+    status = report_mistakes(projects.mistakes())
     name = arguments.name
     sections = _BAD_CONFIG if name == BAD_CONFIG else explain(name, registry)
     if sections is None:
         suggestion = nearest(name, explainable_names(registry))
         complain(name, f"nothing has that name{did_you_mean(suggestion)}")
         return CANNOT_RUN
-    print(to_plain_text(sections))
+    write_line(to_plain_text(sections))
     return status

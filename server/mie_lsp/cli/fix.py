@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mie_lsp.cli.filters import read_analysed, replace_file
+from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import Input
 from mie_lsp.features.actions.legacy import modernise_document
 from mie_lsp.text import apply_edits
@@ -18,11 +18,8 @@ def fix(file: Input, projects: Projects) -> tuple[Document, bool]:
     source = read_analysed(file, projects)
     document = source.document
     edits = modernise_document(document)
-    fixed = apply_edits(str(document.text), edits)
-    if file.path is None:
-        source.write(fixed)
-    elif edits:
-        replace_file(file.path, fixed)
+    fixed = apply_edits(source.contents.text, edits)
+    source.rewrite(fixed)
     if edits:
         document.replace(fixed)
     return document, bool(edits)

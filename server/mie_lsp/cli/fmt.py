@@ -7,17 +7,17 @@ import io
 from collections.abc import Iterator
 from itertools import groupby
 
-from mie_lsp.cli.filters import read_analysed, replace_file, write_out
-from mie_lsp.cli.formats import one_line
+from mie_lsp.cli import github
+from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import (
     CANNOT_RUN,
     FOUND_ERRORS,
     OK,
     Input,
-    complain,
     find_inputs,
-    report_mistakes,
+    stop_at_mistakes,
 )
+from mie_lsp.cli.output import complain, one_line, write_line, write_text
 from mie_lsp.cli.progress import Progress
 from mie_lsp.features.formatting import DEFAULT_INDENT, format_edits, limit_passed
 from mie_lsp.text import apply_edits
@@ -41,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     projects, status = Projects(), OK
     inputs = find_inputs(arguments.paths, projects)
+    stop_at_mistakes(projects.mistakes())
     with Progress("formatting", len(inputs)) as progress:
         for file in inputs:
             try:
@@ -50,28 +51,26 @@ def run(arguments: argparse.Namespace) -> int:
                     complain(file.name, error)
                 status = CANNOT_RUN
             progress.done += 1
-    return max(status, report_mistakes(projects))
+    return status
 
 
 def _format(file: Input, projects: Projects, mode: argparse.Namespace, progress: Progress) -> int:
     source = read_analysed(file, projects)
     if reason := limit_passed(source.analysis):
         raise UnreadableFile(f"not formatted, since it is past a limit: {reason}")
-    old = str(source.analysis.module.text)
+    mark, old = source.contents
     edits = format_edits(source.analysis, file.project(projects).indent or DEFAULT_INDENT)
     new = apply_edits(old, edits) if edits else old
     with progress.hidden():
-        if mode.check or mode.diff:
-            if edits and mode.diff:
-                write_out("".join(_diff(one_line(file.name), source.mark + old, source.mark + new)))
-            elif edits:
-                print(one_line(f"would format {file.name}"), flush=True)
-            return FOUND_ERRORS if edits else OK
-        if file.path is None:
-            source.write(new)
-    if file.path and edits:
-        replace_file(file.path, new)
-    return OK
+        if not (mode.check or mode.diff):
+            source.rewrite(new)
+            return OK
+        if edits and mode.diff:
+            diff = "".join(_diff(one_line(file.name), mark + old, mark + new))
+            write_text(github.guard_diff(diff))
+        elif edits:
+            write_line(one_line(f"would format {file.name}"))
+    return FOUND_ERRORS if edits else OK
 
 
 def _diff(name: str, old: str, new: str) -> Iterator[str]:

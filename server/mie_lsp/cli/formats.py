@@ -5,13 +5,13 @@ from __future__ import annotations
 import unicodedata
 from typing import Any
 
+from mie_lsp.cli.output import one_line
 from mie_lsp.diagnostics import Diagnostic, Severity
 from mie_lsp.features.markup import printable
 from mie_lsp.text import Position, Span, Text
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;34"}
 _BOLD, _NOTE = "1", "1;36"
-_GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 _WIDEST_EXCERPT = 160
 _TAB = "    "
 
@@ -31,24 +31,6 @@ def full(name: str, diagnostic: Diagnostic, text: Text, coloured: bool) -> str:
         lines.append(f"{_place(name, span)}: {note} {one_line(message)}")
         lines.append(_excerpt(text, span, _NOTE, coloured))
     return "\n".join(lines)
-
-
-def github(name: str, diagnostic: Diagnostic) -> str:
-    start, end = diagnostic.span
-    properties = {
-        "file": name,
-        "line": start.row + 1,
-        "endLine": end.row + 1,
-        "col": start.column + 1,
-        "endColumn": end.column + 1,
-        "title": diagnostic.code,
-    }
-    listed = ",".join(
-        f"{key}={_github_text(str(value)).replace(':', '%3A').replace(',', '%2C')}"
-        for key, value in properties.items()
-    )
-    level = _GITHUB_LEVELS.get(diagnostic.severity, "notice")
-    return f"::{level} {listed}::{_github_text(diagnostic.message)}"
 
 
 def json_entry(name: str, diagnostic: Diagnostic) -> dict[str, Any]:
@@ -75,18 +57,10 @@ def json_span(span: Span) -> dict[str, int]:
     }
 
 
-def _github_text(text: str) -> str:
-    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
-
-
 def _place(name: str, span: Span) -> str:
     # In a CI log, a line that starts with `::` is a command to GitHub's runner.
     name = f"./{name}" if name.lstrip().startswith("::") else name
     return f"{one_line(name)}:{span.start.row + 1}:{span.start.column + 1}"
-
-
-def one_line(text: str) -> str:
-    return printable(text).replace("\n", "\ufffd")
 
 
 def _excerpt(text: Text, span: Span, colour: str, coloured: bool) -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import sys
 
 from mie_lsp.cli.filters import read_analysed
-from mie_lsp.cli.inputs import CANNOT_RUN, complain, input_of, report_mistakes
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
+from mie_lsp.cli.output import complain, write_text
 from mie_lsp.features.graph import drawable, drawable_by_symbol, to_dot
 from mie_lsp.spelling import did_you_mean, nearest
 from mie_lsp.workspace.files import UnreadableFile
@@ -37,5 +37,5 @@ def run(arguments: argparse.Namespace) -> int:
             complain(file.name, f"no function or graph is named `{name}`{hint}")
             return CANNOT_RUN
         ops = by_symbol[name]
-    sys.stdout.buffer.write(to_dot(ops).encode())
-    return report_mistakes(projects)
+    write_text(to_dot(ops))
+    return OK

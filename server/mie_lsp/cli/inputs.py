@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mie_lsp.cli import formats
+from mie_lsp.cli.output import write_error
 from mie_lsp.workspace.document import Document
-from mie_lsp.workspace.files import UnreadableFile, read_source, read_stream, sources_under
+from mie_lsp.workspace.files import Contents, UnreadableFile, read_file, read_stream, sources_under
 from mie_lsp.workspace.project import Project, Projects
+from mie_lsp.workspace.toml_file import Mistake
 
 OK, FOUND_ERRORS, CANNOT_RUN = 0, 1, 2
 """The exit codes."""
+
+NOTHING_WRITTEN = "mie-lsp: nothing is written while the settings or dialects have mistakes"
 
 
 class Input(NamedTuple):
@@ -27,17 +31,19 @@ class Input(NamedTuple):
         """Standard input has the project of the working folder."""
         return projects.of(self.path) if self.path else projects.of_folder(Path())
 
-    def read(self) -> str:
+    def read(self) -> Contents:
         """Raises `UnreadableFile`."""
         if self.path is None:
+            if sys.stdin is None:
+                raise UnreadableFile("standard input is closed")
             return read_stream(sys.stdin.buffer)
         if self.path.suffix == ".toml" and os.path.exists(self.path):
             raise UnreadableFile("this is TOML, not Mie; name a dialect file in `mie.toml`")
-        return read_source(self.path)
+        return read_file(self.path)
 
     def open(self, projects: Projects) -> Document:
         """Raises `UnreadableFile`."""
-        return Document(self.read(), self.project(projects), self.path)
+        return Document(self.read().text, self.project(projects), self.path)
 
 
 def input_of(argument: str) -> Input:
@@ -66,22 +72,24 @@ def find_inputs(arguments: Sequence[str], projects: Projects) -> list[Input]:
     return list(found.values())
 
 
-def report_mistakes(projects: Projects) -> int:
-    """Print the mistakes in the settings and dialects that were used, and give the exit code.
+def report_mistakes(mistakes: Sequence[Mistake]) -> int:
+    """Print the mistakes in settings and dialects, and give the exit code.
 
-    A command ends with `return max(status, report_mistakes(projects))`.
+    For a command that only reports, and can do the rest of its work.
     """
-    mistakes = projects.mistakes()
     for path, _, diagnostic in mistakes:
-        print(formats.concise(shown_name(path), diagnostic), file=sys.stderr)
+        write_error(formats.concise(shown_name(path), diagnostic))
     return CANNOT_RUN if mistakes else OK
+
+
+def stop_at_mistakes(mistakes: Sequence[Mistake]) -> None:
+    """For a command that makes or changes text, which the wrong settings would spoil."""
+    if report_mistakes(mistakes):
+        write_error(NOTHING_WRITTEN)
+        raise SystemExit(CANNOT_RUN)
 
 
 def shown_name(path: Path) -> str:
     """Relative to the working folder, if it is in there."""
     here = Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
-
-
-def complain(name: str, message: object) -> None:
-    print(formats.one_line(f"mie-lsp: {name}: {message}"), file=sys.stderr)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import argparse
 import gc
 import io
-import logging
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout, suppress
 from importlib import import_module
 
 from mie_lsp import __version__
+from mie_lsp.cli.logs import LogSettings
+from mie_lsp.cli.output import OutputFailed, PipeClosed, complain, write_text
 
 COMMANDS = (
     "check",
@@ -24,6 +25,7 @@ COMMANDS = (
 )
 """Each is a module here with `SUMMARY`, `configure(parser)` and `run(arguments)`."""
 
+_OUTPUT_FAILED = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
@@ -34,26 +36,35 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         words = list(sys.argv[1:] if argv is None else argv)
         parser = _parser(words)
-        arguments = parser.parse_args(words)
+        arguments = _parse(words, parser)
         _start_logging(arguments, parser)
         if arguments.command is None:
             return _serve()
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
         gc.freeze()
         gc.enable()
         status: int = arguments.run(arguments)
-        sys.stdout.flush()
         # Python would otherwise take the IR apart, object by object, before it exits.
         gc.freeze()
         return status
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except PipeClosed:
         return _PIPE_CLOSED
+    except OutputFailed as error:
+        with suppress(OutputFailed):
+            complain("cannot write the output", error)
+        return _OUTPUT_FAILED
+
+
+def _parse(words: list[str], parser: argparse.ArgumentParser) -> argparse.Namespace:
+    # argparse would ignore a failure to write its help or the version.
+    printed = io.StringIO()
+    try:
+        with redirect_stdout(printed):
+            return parser.parse_args(words)
+    finally:
+        if printed.getvalue():
+            write_text(printed.getvalue())
 
 
 def _parser(words: list[str]) -> argparse.ArgumentParser:
@@ -94,11 +105,7 @@ def _add_logging_options(parser: argparse.ArgumentParser) -> None:
 
 def _start_logging(arguments: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
     try:
-        logging.basicConfig(
-            filename=arguments.log_file,
-            level=arguments.log_level.upper(),
-            format="%(asctime)s %(levelname)s %(name)s: %(message)s",
-        )
+        LogSettings(arguments.log_file, arguments.log_level.upper()).apply()
     except OSError as error:
         parser.error(f"cannot log to {arguments.log_file}: {error.strerror}")
 

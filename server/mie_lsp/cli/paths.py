@@ -1,10 +1,11 @@
 """`mie-lsp paths`: where an editor finds the compiled parser and its queries."""
 
 import argparse
-import json
-import sys
+import os
 from importlib.util import find_spec
 from pathlib import Path
+
+from mie_lsp.cli.output import write_bytes, write_error, write_json
 
 SUMMARY = "print where the tree-sitter parser and its queries are installed"
 
@@ -22,12 +23,12 @@ def run(arguments: argparse.Namespace) -> int:
     paths = {"parser": _parser_library(), "queries": _queries_folder()}
     for name, path in paths.items():
         if path is None:
-            print(f"mie-lsp: cannot find the {name}; reinstall mie-lsp", file=sys.stderr)
+            write_error(f"mie-lsp: cannot find the {name}; reinstall mie-lsp")
             return 2
     if arguments.name:
-        print(paths[arguments.name])
+        write_bytes(os.fsencode(f"{paths[arguments.name]}\n"))
     else:
-        print(json.dumps({name: str(path) for name, path in paths.items()}, ensure_ascii=False))
+        write_json({name: str(path) for name, path in paths.items()}, indent=None)
     return 0
 
 

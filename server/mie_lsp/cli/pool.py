@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -12,15 +13,19 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
-from mie_lsp.cli.inputs import CANNOT_RUN, Input, complain
+from mie_lsp.cli.inputs import CANNOT_RUN, Input
+from mie_lsp.cli.logs import LogSettings
+from mie_lsp.cli.output import complain
 
 _T = TypeVar("_T")
 _LARGEST_BATCH = 16
 _BATCHES_PER_WORKER = 8
-_SECONDS_TO_END = 0.5
+_SECONDS_TO_END = 10
+"""A worker needs them only to remove a file that it has half written to a slow disk."""
 
 
 @contextmanager
@@ -61,7 +66,8 @@ def _in_order(batches: Sequence[Sequence[Input]], idle: list[Connection]) -> Ite
 @contextmanager
 def _worker(job: Callable[[Input], object]) -> Iterator[Connection]:
     ours, theirs = multiprocessing.Pipe()
-    process = multiprocessing.Process(target=_work, args=(job, theirs), daemon=True)
+    arguments = (job, theirs, LogSettings.current())
+    process = multiprocessing.Process(target=_work, args=arguments, daemon=True)
     process.start()
     theirs.close()
     try:
@@ -72,10 +78,12 @@ def _worker(job: Callable[[Input], object]) -> Iterator[Connection]:
         process.kill()
 
 
-def _work(job: Callable[[Input], object], connection: Connection) -> None:
+def _work(job: Callable[[Input], object], connection: Connection, log: LogSettings) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Ending by an exception lets a job remove a file that it has half written.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(CANNOT_RUN))
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # A worker that is not forked inherits neither of these.
+    log.apply()
+    gc.freeze()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         while True:
@@ -91,12 +99,24 @@ def _end_with_parent() -> None:
 
 @contextmanager
 def _interrupt_deferred() -> Iterator[None]:
-    """A new worker inherits this, so Ctrl-C cannot reach it before it has chosen to ignore that."""
-    received = []
-    handler = signal.signal(signal.SIGINT, lambda *_: received.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    if received:
-        signal.raise_signal(signal.SIGINT)
+    """A new worker inherits this, so Ctrl-C cannot reach it before it has chosen to ignore that.
+
+    A signal handler would not do: only a forked worker inherits one.
+    """
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        if multiprocessing.get_start_method() != "fork":
+            # The first worker would start it, and starting it unblocks the signal.
+            resource_tracker.ensure_running()
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)

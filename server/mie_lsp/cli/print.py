@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 
 from mie_lsp.cli.filters import read_analysed
-from mie_lsp.cli.inputs import CANNOT_RUN, complain, input_of, report_mistakes
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
+from mie_lsp.cli.output import complain
 from mie_lsp.features.conversion.convert import convert
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
@@ -27,5 +28,5 @@ def run(arguments: argparse.Namespace) -> int:
     except UnreadableFile as error:
         complain(file.name, error)
         return CANNOT_RUN
-    source.write(convert(source.analysis.module, source.analysis.registry, arguments.generic))
-    return report_mistakes(projects)
+    source.write_out(convert(source.analysis.module, source.analysis.registry, arguments.generic))
+    return OK

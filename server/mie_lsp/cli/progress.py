@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from mie_lsp.cli.output import is_terminal
+
 _SECONDS_BEFORE_SHOWING = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.2
 _CLEAR_LINE = "\r\x1b[K"
@@ -23,7 +25,7 @@ class Progress:
         self._is_shown = False
 
     def __enter__(self) -> Progress:
-        if sys.stderr.isatty():
+        if is_terminal(stderr=True):
             threading.Thread(target=self._show, daemon=True).start()
         return self
 

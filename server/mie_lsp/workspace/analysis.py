@@ -14,6 +14,7 @@ from mie_lsp.ir.walk import regions_around
 from mie_lsp.text import Text, Unchanged
 from mie_lsp.workspace.patch import patch
 from mie_lsp.workspace.splice import Change, Splicer
+from mie_lsp.workspace.stand_in import stand_in_for
 from mie_lsp.workspace.units import FileAnalysis, Findings
 
 _revisions = count()
@@ -105,16 +106,6 @@ def analyse(source: str, registry: Registry) -> Analysis:
     for _ in analysis.settle():
         pass
     return analysis
-
-
-def stand_in_for(source: str) -> str | None:
-    """For a text so far past a limit that even its lines take too much memory: one just past it."""
-    if len(source) > 2 * limits.FILE_CHARACTERS:
-        return " " * (limits.FILE_CHARACTERS + 1)
-    most = 2 * limits.FILE_LINES
-    if len(source) > most and max(source.count("\n"), source.count("\r")) > most:
-        return "\n" * limits.FILE_LINES
-    return None
 
 
 def _refusal(text: Text) -> str | None:

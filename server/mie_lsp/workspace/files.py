@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from mie_lsp import limits
+from mie_lsp.text import BOM
+from mie_lsp.workspace.stand_in import too_many_characters
 
 SUFFIX = ".mie"
 _MOST_BYTES = 4 * limits.FILE_CHARACTERS + 4
@@ -23,6 +26,12 @@ class Stamp(NamedTuple):
     inode: int
 
 
+class Contents(NamedTuple):
+    mark: str
+    """The byte-order mark, or "" if there is none."""
+    text: str
+
+
 class UnreadableFile(Exception):
     """The message gives the cause, but not the file's name."""
 
@@ -35,6 +44,10 @@ class NotUtf8(UnreadableFile):
 
 def read_source(path: Path) -> str:
     """The file's text with its line endings, and without a byte-order mark."""
+    return read_file(path).text
+
+
+def read_file(path: Path) -> Contents:
     try:
         with path.open("rb") as stream:
             return read_stream(stream)
@@ -42,14 +55,16 @@ def read_source(path: Path) -> str:
         raise UnreadableFile(error.strerror or str(error)) from error
 
 
-def read_stream(stream: BinaryIO) -> str:
+def read_stream(stream: BinaryIO) -> Contents:
     data = bytearray()
-    while chunk := stream.read(_CHUNK):
-        data += chunk
-        if len(data) > _MOST_BYTES:
-            # Whatever these bytes are, there are too many: stand in for them without decoding.
-            return " " * (limits.FILE_CHARACTERS + 1)
-    return decode(data)
+    try:
+        while chunk := stream.read(_CHUNK):
+            data += chunk
+            if len(data) > _MOST_BYTES:
+                return Contents("", too_many_characters())
+    except OSError as error:
+        raise UnreadableFile(error.strerror or str(error)) from error
+    return Contents(BOM if data.startswith(codecs.BOM_UTF8) else "", decode(data))
 
 
 def decode(data: bytes | bytearray) -> str:

@@ -1,7 +1,10 @@
 import gc
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks import programs
 from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.walk import ops_in
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 
@@ -10,11 +13,20 @@ def live_ops():
     return sum(type(each) is Op for each in gc.get_objects())
 
 
-def test_big_texts_that_were_dropped_do_not_pile_up():
-    source = programs.functions(10_000)
-    gc.collect()
-    before = live_ops()
-    for _ in range(30):
+def open_and_drop(times):
+    source = programs.functions(20_000)
+    for _ in range(times - 1):
         Document(source, Project()).analyse()
-    assert live_ops() - before < 20 * 10_000
-    assert gc.isenabled()
+    last = Document(source, Project()).analyse()
+    of_dropped_texts = live_ops() - len([*ops_in(last.module.files)])
+    del last
+    gc.collect()
+    return {"of dropped texts": of_dropped_texts, "at the end": live_ops()}, gc.isenabled()
+
+
+def test_big_texts_that_were_dropped_do_not_pile_up():
+    # When to collect depends on the size of the heap, which here holds all other tests' too.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
+        ops, is_collecting = fresh_process.submit(open_and_drop, 15).result()
+    assert ops == {"of dropped texts": 0, "at the end": 0}
+    assert is_collecting

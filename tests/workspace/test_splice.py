@@ -22,21 +22,45 @@ def edited(source, old, new):
 @pytest.mark.parametrize(
     ("source", "old", "new"),
     [
-        ("; top\n%a = ptr.alloca i8\n} {\n", "; top", "ivy.module {"),
-        ("~func.func() ({\nscf.yield\n^entry:\nfunc.return\n}) : () -> ()", "scf.yield\n", ""),
-        (
+        pytest.param(
+            "; top\n%a = ptr.alloca i8\n} {\n",
+            "; top",
+            "ivy.module {",
+            id="an opener above a stray closer",
+        ),
+        pytest.param(
+            "~func.func() ({\nscf.yield\n^entry:\nfunc.return\n}) : () -> ()",
+            "scf.yield\n",
+            "",
+            id="the only op above an entry label goes",
+        ),
+        pytest.param(
             "ivy.init-text {\n}\nfunc.call @f() : () -> ()\n",
             "func.call @f() : () -> ()",
             "a.b {\n}",
+            id="a call becomes an op with a region",
         ),
-        (
+        pytest.param(
             "a.b {\n\tx.y {\n\t\tfunc.func @f() {}\n\t}\n}\nfunc.call @f() : () -> ()",
             "\tx.y {",
             "\tx.y {\n\t}\n\tivy.module {",
+            id="a symbol table is put around a callee",
         ),
-        ("a.b {\n%a = c.d -> i8\n%b = c.d\n%b = c.d %a\nc.d\n}", "i8", "i16"),
-        ("a.b\n{} x\nc.d {\n}", "c.d", "get"),
-        ("; top\n{} x\nget {\n}", "; top", "a.b"),
+        pytest.param(
+            "a.b {\n%a = c.d -> i8\n%b = c.d\n%b = c.d %a\nc.d\n}",
+            "i8",
+            "i16",
+            id="a type changes above a duplicate register",
+        ),
+        pytest.param(
+            "a.b\n{} x\nc.d {\n}", "c.d", "get", id="an op becomes a clause past a stray line"
+        ),
+        pytest.param(
+            "; top\n{} x\nget {\n}",
+            "; top",
+            "a.b",
+            id="an op is put above a stray line and a clause",
+        ),
     ],
 )
 def test_the_ir_is_that_of_a_fresh_open(source, old, new):
@@ -48,15 +72,40 @@ def test_the_ir_is_that_of_a_fresh_open(source, old, new):
 @pytest.mark.parametrize(
     ("source", "old", "new", "analysed"),
     [
-        (programs.functions(500), "func.return %", "func.return %q", 1),
-        (programs.functions(500), "@f0", "@renamed", 1),
-        (programs.functions(500), "builtin.module {", "builtin.module { ; a remark", 0),
-        (programs.ivy_class(500), "\t\t}\n", "", 1),
-        (programs.ivy_class(500), "%amount : (!ivy.id, !ivy.id) -> !ivy.id", "%amount {", 1),
-        (programs.ivy_class(500), "%out = ivy", "%more = ptr.alloca i8\n\t%out = ivy", 0),
-        (programs.one_function(500), "= arith.addi %", "= arith.addi %q", 0),
+        pytest.param(
+            programs.functions(500), "func.return %", "func.return %q", 1, id="an operand changes"
+        ),
+        pytest.param(programs.functions(500), "@f0", "@renamed", 1, id="a function is renamed"),
+        pytest.param(
+            programs.functions(500),
+            "builtin.module {",
+            "builtin.module { ; a remark",
+            0,
+            id="a comment on the module's line",
+        ),
+        pytest.param(programs.ivy_class(500), "\t\t}\n", "", 1, id="a closing brace goes"),
+        pytest.param(
+            programs.ivy_class(500),
+            "%amount : (!ivy.id, !ivy.id) -> !ivy.id",
+            "%amount {",
+            1,
+            id="an opening brace is typed",
+        ),
+        pytest.param(
+            programs.ivy_class(500),
+            "%out = ivy",
+            "%more = ptr.alloca i8\n\t%out = ivy",
+            0,
+            id="an op is added to a method",
+        ),
+        pytest.param(
+            programs.one_function(500),
+            "= arith.addi %",
+            "= arith.addi %q",
+            0,
+            id="an operand changes in one long function",
+        ),
     ],
-    ids=range(7),
 )
 def test_an_edit_keeps_the_other_functions(source, old, new, analysed, monkeypatch):
     """`analysed` is how many functions are resolved again."""

@@ -3,4 +3,5 @@ from hypothesis import settings
 
 def share_of_examples(divisor):
     """For a property whose examples are dear: fewer than the profile says."""
-    return settings(max_examples=settings().max_examples // divisor)
+    # The first example is always the simplest one, so it does not count.
+    return settings(max_examples=1 + settings().max_examples // divisor)

@@ -2,14 +2,17 @@
 
 import re
 from functools import cache
+from itertools import cycle
 from pathlib import Path
+
+from hypothesis import strategies as st
 
 from mie_lsp.features.conversion.convert import convert
 from mie_lsp.text import Text
 from mie_lsp.workspace.analysis import analyse
 from mie_lsp.workspace.project import Projects
-from tests.properties.programs import valid_program
-from tests.properties.typing_session import TEXTS, random_edit
+from tests.properties.programs import valid_programs
+from tests.properties.typing_session import TEXTS, few_edits, line_endings, sometimes, weighted
 from tests.support import ROOT, snippet
 
 _TEST_FILE = """
@@ -59,25 +62,28 @@ def in_generic_form(folder, source):
     return convert(analyse(source, registry).module, registry, to_generic=True)
 
 
-def starting_text(rng):
+@st.composite
+def starting_texts(draw):
     """A folder and a text, with any line ending and now and then a byte-order mark."""
-    if rng.random() < 0.15:
-        return ".", valid_program(rng)[0]
-    folder, source = rng.choice(STARTS)
-    if rng.random() < 0.3:
+    if draw(sometimes(15)):
+        return ".", draw(valid_programs())[0]
+    folder, source = draw(st.sampled_from(STARTS))
+    if draw(sometimes(30)):
         source = in_generic_form(folder, source)
-    if rng.random() < 0.3:
-        source = re.sub(r"(?<!\\)(?<!-----)\n", lambda _: f"{rng.choice(_COMMENTS)}\n", source)
-    source = source.replace("\n", rng.choice(["\n", "\n", "\r\n", "\r"]))
-    return folder, rng.choice(["", "", "", "\ufeff"]) + source
+    if draw(sometimes(30)):
+        comments = cycle(draw(st.lists(st.sampled_from(_COMMENTS), min_size=1)))
+        source = re.sub(r"(?<!\\)(?<!-----)\n", lambda _: f"{next(comments)}\n", source)
+    source = source.replace("\n", draw(line_endings))
+    return folder, draw(weighted({"": 3, "\ufeff": 1})) + source
 
 
-def mutated_text(rng, most_edits=4):
+@st.composite
+def mutated_texts(draw):
     """Also gives the rows at which it was edited."""
-    folder, source = starting_text(rng)
+    folder, source = draw(starting_texts())
     text, rows = Text(source), []
-    for _ in range(rng.randint(1, most_edits)):
-        edit = random_edit(rng, text)
+    for drawn in draw(few_edits):
+        edit = drawn.on(text)
         text.edit(edit)
         rows.append(edit.span.start.row)
     return folder, str(text), [min(row, text.end.row) for row in rows]

@@ -1,5 +1,6 @@
 """Caching never changes an answer."""
 
+from typing import Literal, NamedTuple
 from unittest import mock
 
 from hypothesis import given
@@ -13,7 +14,16 @@ from mie_lsp.text import Text, Unchanged
 from mie_lsp.workspace import units
 from mie_lsp.workspace.analysis import Analysis, analyse
 from mie_lsp.workspace.report import diagnose
-from tests.properties.typing_session import TEXTS, mutated, random_edit, seeds, undoing
+from tests.properties.typing_session import (
+    TEXTS,
+    DrawnEdit,
+    edits,
+    long_lists,
+    mutated_sources,
+    sometimes,
+    undoing,
+    weighted,
+)
 
 
 def everything(analysis):
@@ -50,47 +60,62 @@ def everything(analysis):
     return facts
 
 
-def edit_and_compare(rng):
-    text = Text(rng.choice(TEXTS))
-    analysis = Analysis(builtin_registry())
+class Step(NamedTuple):
+    """An edit, and how far the analysis gets before it."""
+
+    edit: DrawnEdit
+    undoes: bool
+    """Whether it undoes the last edit instead, if there is one."""
+    analysis: Literal["whole", "dropped", "none"]
+
+
+steps = st.builds(Step, edits, sometimes(40), weighted({"whole": 8, "dropped": 2, "none": 5}))
+
+
+def edit_and_compare(source, steps):
+    text, analysis = Text(source), Analysis(builtin_registry())
     unchanged, undo = Unchanged(0, 0), []
-    for _ in range(12):
-        list(analysis.follow(text, unchanged))
-        if rng.random() < 0.2:
+    for step in steps:
+        if step.analysis != "none":
+            list(analysis.follow(text, unchanged))
+            unchanged = None
+        if step.analysis == "dropped":
             next(analysis.settle(), None)
+        elif step.analysis == "whole":
+            assert_settles_as_fresh(analysis, text)
+        if undo and step.undoes:
+            edit = undo.pop()
         else:
-            list(analysis.settle())
-            assert everything(analysis) == everything(analyse(str(text), builtin_registry()))
-        unchanged = None
-        for _ in range(rng.choice([1, 1, 1, 3])):
-            if undo and rng.random() < 0.4:
-                edit = undo.pop()
-            else:
-                edit = random_edit(rng, text)
-                undo.append(undoing(edit, text))
-            before = str(text)
-            unchanged = text.edit(edit).after(unchanged)
-            if "\r" in before + edit.text:
-                undo.clear()
+            edit = step.edit.on(text)
+            undo.append(undoing(edit, text))
+        before = str(text)
+        unchanged = text.edit(edit).after(unchanged)
+        if "\r" in before + edit.text:
+            undo.clear()
+    list(analysis.follow(text, unchanged))
+    assert_settles_as_fresh(analysis, text)
 
 
-@given(seeds, st.sampled_from([3, 2000]))
-def test_after_any_edits_the_ir_is_that_of_a_fresh_open(rng, tallest):
+def assert_settles_as_fresh(analysis, text):
+    list(analysis.settle())
+    assert everything(analysis) == everything(analyse(str(text), builtin_registry()))
+
+
+@given(st.sampled_from(TEXTS), long_lists(steps, 18), st.sampled_from([2000, 3]))
+def test_after_any_edits_the_ir_is_that_of_a_fresh_open(source, steps, tallest):
     with mock.patch.object(units, "TALLEST_UNKNOWN_UNIT", tallest):
-        edit_and_compare(rng)
+        edit_and_compare(source, steps)
 
 
-@given(seeds)
-def test_where_units_are_cut_changes_nothing(rng):
-    source = mutated(rng)
+@given(mutated_sources)
+def test_where_units_are_cut_changes_nothing(source):
     in_units = everything(analyse(source, builtin_registry()))
     with mock.patch.object(units, "is_unit", lambda op: False):
         assert everything(analyse(source, builtin_registry())) == in_units
 
 
-@given(seeds)
-def test_remembered_forms_change_nothing(rng):
-    source = mutated(rng)
+@given(mutated_sources)
+def test_remembered_forms_change_nothing(source):
     remembered = everything(analyse(source, builtin_registry()))
     forms_of.cache_clear()
     assert everything(analyse(source, builtin_registry())) == remembered

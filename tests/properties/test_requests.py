@@ -1,15 +1,17 @@
 """What the real server answers, in each position encoding, while someone types."""
 
 import re
+from itertools import cycle
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from mie_lsp.text import Text
 from tests.properties.budget import share_of_examples
 from tests.properties.client import ENCODINGS, Client, Page, about_document, about_range
-from tests.properties.starts import mutated_text, starting_text
-from tests.properties.typing_session import random_edit, seeds
+from tests.properties.starts import mutated_texts, starting_texts
+from tests.properties.typing_session import edits, index_of, sometimes, weighted
 
 _RANGES = ("range", "selectionRange")
 
@@ -65,15 +67,15 @@ def test_every_request_that_the_server_advertises_is_asked(client):
 
 
 @share_of_examples(30)
-@given(seeds)
-def test_every_request_on_a_mutated_line_is_answered_inside_the_text(client, rng):
-    folder, source, rows = mutated_text(rng)
+@given(mutated_texts(), st.lists(weighted({0: 3, 5: 1, 200: 1}), min_size=5))
+def test_every_request_on_a_mutated_line_is_answered_inside_the_text(client, mutated, lengths):
+    folder, source, rows = mutated
     page = Page(source, client.encoding)
     uri, diagnostics = client.open_in(folder, source)
     try:
         assert_inside(diagnostics, uri, page)
         starts = page.offsets_on(rows[-1])
-        ranges = [(start, start + rng.choice([0, 0, 0, 5, 200])) for start in starts]
+        ranges = [(start, start + length) for start, length in zip(starts, cycle(lengths))]
         for question, answer in client.survey(uri, page, ranges):
             try:
                 assert_sound(question, answer, uri, page)
@@ -83,47 +85,51 @@ def test_every_request_on_a_mutated_line_is_answered_inside_the_text(client, rng
         client.close(uri)
 
 
-def random_change(rng, page):
+@st.composite
+def changes_of(draw, page):
     """A content change, and the editor's text after it."""
-    span, new = random_edit(rng, Text(page.source))
+    span, new = draw(edits).on(Text(page.source))
     start, end = (page.starts[row] + column for row, column in span)
-    if rng.random() < 0.3:
+    if draw(sometimes(30)):
         # One name for another of the same length, which moves nothing.
         names = [*re.finditer(r"(?<=[%^@$ ])\w", page.source)]
         if names:
-            (start, end), new = rng.choice(names).span(), rng.choice(names)[0]
+            start, end = names[draw(index_of(names))].span()
+            new = names[draw(index_of(names))][0]
     source = page.source[:start] + new + page.source[end:]
-    change = {"range": page.range(start, end)} if rng.random() < 0.95 else {}
+    change = {} if draw(sometimes(5)) else {"range": page.range(start, end)}
     return change | {"text": new if change else source}, Page(source, page.encoding)
 
 
-def at_names(rng, page, count):
+@st.composite
+def at_names(draw, page, count):
     offsets = [match.end() for match in re.finditer(r"[%^@$]", page.source)] or [0]
-    starts = [*rng.choices(offsets, k=count), rng.randint(0, len(page.source))]
-    return [(start, start + rng.choice([0, 400])) for start in starts]
+    starts = [draw(st.sampled_from(offsets)) for _ in range(count)]
+    starts.append(draw(st.integers(0, len(page.source))))
+    return [(start, start + draw(st.sampled_from([0, 400]))) for start in starts]
 
 
 @share_of_examples(20)
-@given(seeds)
-def test_after_any_edits_every_answer_is_that_of_a_fresh_open(client, rng):
-    folder, source = starting_text(rng)
+@given(starting_texts(), st.data())
+def test_after_any_edits_every_answer_is_that_of_a_fresh_open(client, start, data):
+    folder, source = start
     page = Page(source, client.encoding)
     uri, diagnostics = client.open_in(folder, source)
     try:
         version = 1
-        for _ in range(rng.randint(1, 6)):
+        for _ in range(data.draw(st.integers(1, 6), "rounds")):
             # Answers fill the memos, which the edits must then empty.
-            client.survey(uri, page, at_names(rng, page, 1))
-            for _ in range(rng.choice([1, 1, 3])):
+            client.survey(uri, page, data.draw(at_names(page, 1), "ranges"))
+            for _ in range(data.draw(weighted({1: 2, 3: 1}), "notifications")):
                 changes, version = [], version + 1
-                for _ in range(rng.choice([1, 1, 2])):
-                    change, page = random_change(rng, page)
+                for _ in range(data.draw(weighted({1: 2, 2: 1}), "changes")):
+                    change, page = data.draw(changes_of(page), "change")
                     changes.append(change)
                 document = {"uri": uri, "version": version}
                 params = {"textDocument": document, "contentChanges": changes}
                 client.notify("textDocument/didChange", params)
             diagnostics = client.diagnostics(uri, version)
-        ranges = at_names(rng, page, 6)
+        ranges = data.draw(at_names(page, 6), "ranges")
         edited = client.survey(uri, page, ranges)
         assert client.reopen(uri, page.source) == diagnostics
         for after_edits, fresh in zip(edited, client.survey(uri, page, ranges), strict=True):

@@ -22,21 +22,39 @@ from mie_lsp.text import Position, Span, Text, apply_edits
 from mie_lsp.workspace.document import Document
 from tests.ir_shape import shape_of
 from tests.properties.budget import share_of_examples
-from tests.properties.starts import mutated_text, project_of, starting_text
-from tests.properties.typing_session import random_position, seeds
+from tests.properties.starts import mutated_texts, project_of, starting_texts
+from tests.properties.typing_session import columns, index_of, position_in, rows, sometimes
 
 _COMMENT = re.compile(r'(?:[^";]|"(?:[^"\\]|\\.)*")*+(;.*)')
 _DIRECTIVE = re.compile(r"\s*;\s*(RUN|CHECK[\w-]*):")
+_places = st.tuples(rows, columns)
+_selections = st.tuples(_places, _places, sometimes(25))
 
 
-def random_document(rng):
-    folder, source, *_ = rng.choice([starting_text, mutated_text, mutated_text])(rng)
-    document = Document(source, project_of(folder))
-    for _ in range(rng.choice([0, 0, 4])):
-        found = document.diagnostics()
-        if found and (edit := mark_edit(document.analysis.module, rng.choice(found))):
-            document.edit(edit)
-    return document
+@st.composite
+def files(draw):
+    """A folder and a text, in which some diagnostics may be marked as expected."""
+    folder, source, *_ = draw(mutated_texts() if draw(sometimes(67)) else starting_texts())
+    if not draw(sometimes(33)):
+        return folder, source
+    document = opened((folder, source))
+    for _ in range(4):
+        if found := document.diagnostics():
+            edit = mark_edit(document.analysis.module, found[draw(index_of(found))])
+            if edit:
+                document.edit(edit)
+    return folder, str(document.text)
+
+
+def opened(file):
+    folder, source = file
+    return Document(source, project_of(folder))
+
+
+def some_of(items):
+    """Up to four of them."""
+    indices = st.lists(index_of(items), min_size=min(4, len(items)), max_size=4, unique=True)
+    return indices.map(lambda chosen: [items[i] for i in chosen]) if items else st.just([])
 
 
 def rewritten(document, source):
@@ -104,9 +122,9 @@ def bindings(document):
 
 
 @share_of_examples(2)
-@given(seeds, st.sampled_from(["\t", "  ", " " * 8]))
-def test_formatting_changes_only_white_space_and_only_once(rng, indent):
-    before = random_document(rng)
+@given(files(), st.sampled_from(["\t", "  ", " " * 8]))
+def test_formatting_changes_only_white_space_and_only_once(file, indent):
+    before = opened(file)
     after = edited(before, format_edits(before.analyse(), indent))
     assert contents(after.text) == contents(before.text)
     assert endings(after.text) == endings(before.text)
@@ -115,35 +133,35 @@ def test_formatting_changes_only_white_space_and_only_once(rng, indent):
 
 
 @share_of_examples(2)
-@given(seeds)
-def test_formatting_some_lines_keeps_the_meaning(rng):
-    before = random_document(rng)
-    first = rng.randrange(len(before.text.lines))
-    rows = range(first, first + rng.choice([1, 2, 10]))
-    edits = format_edits(before.analyse(), "  ", rows)
-    assert all(edit.span.start.row in rows for edit in edits)
+@given(files(), rows, st.sampled_from([1, 2, 10]))
+def test_formatting_some_lines_keeps_the_meaning(file, row, height):
+    before = opened(file)
+    first = row % len(before.text.lines)
+    chosen = range(first, first + height)
+    edits = format_edits(before.analyse(), "  ", chosen)
+    assert all(edit.span.start.row in chosen for edit in edits)
     after = edited(before, edits)
     assert (shape(after), codes(after)) == (shape(before), codes(before))
 
 
 @share_of_examples(2)
-@given(seeds)
-def test_a_rename_that_is_not_refused_keeps_every_binding(rng):
-    before = random_document(rng)
+@given(files(), st.data())
+def test_a_rename_that_is_not_refused_keeps_every_binding(file, data):
+    before = opened(file)
     analysis, names = before.analyse(), names_in(before)
     taken = [name.statement.text_of(name.token)[1:] for name in names]
-    for target in rng.sample(names, min(4, len(names))):
+    for target in data.draw(some_of(names), "targets"):
+        new = data.draw(st.sampled_from(["fresh", "0", "a-"]) | st.sampled_from(taken), "name")
         with suppress(Refusal):
-            new = rng.choice(["fresh", "0", "a-", *rng.choices(taken, k=4)])
             after = edited(before, rename(analysis.module, References(analysis), target, new))
             assert endings(after.text) == endings(before.text)
             assert bindings(after) == bindings(before), (target.span, new)
 
 
 @share_of_examples(2)
-@given(seeds, st.booleans())
-def test_converting_keeps_the_meaning(rng, to_generic):
-    before = random_document(rng)
+@given(files(), st.booleans())
+def test_converting_keeps_the_meaning(file, to_generic):
+    before = opened(file)
     analysis = before.analyse()
     after = rewritten(before, convert(analysis.module, analysis.registry, to_generic))
     assert shape(after) == shape(before)
@@ -152,12 +170,12 @@ def test_converting_keeps_the_meaning(rng, to_generic):
 
 
 @share_of_examples(2)
-@given(seeds)
-def test_a_refactoring_keeps_the_meaning(rng):
-    before = random_document(rng)
-    for _ in range(4):
-        start, end = sorted(random_position(rng, before.text) for _ in range(2))
-        span = Span(start, rng.choice([start, start, start, end]))
+@given(files(), st.lists(_selections, min_size=4, max_size=4))
+def test_a_refactoring_keeps_the_meaning(file, selections):
+    before = opened(file)
+    for anchor, cursor, is_range in selections:
+        start, end = sorted(position_in(before.text, *place) for place in (anchor, cursor))
+        span = Span(start, end if is_range else start)
         for action in code_actions(before, span, [REWRITE]):
             after, names = edited(before, action.edits), "Renumber" not in action.title
             assert shape(after, names) == shape(before, names), (span, action.title)
@@ -166,9 +184,9 @@ def test_a_refactoring_keeps_the_meaning(rng):
 
 
 @share_of_examples(2)
-@given(seeds)
-def test_rewriting_legacy_spellings_keeps_the_meaning(rng):
-    before = random_document(rng)
+@given(files())
+def test_rewriting_legacy_spellings_keeps_the_meaning(file):
+    before = opened(file)
     for action in code_actions(before, Span.on_row(0, 0, 0), [FIX_ALL]):
         after = edited(before, action.edits)
         assert bindings(after) == bindings(before)
@@ -176,11 +194,11 @@ def test_rewriting_legacy_spellings_keeps_the_meaning(rng):
 
 
 @share_of_examples(2)
-@given(seeds)
-def test_a_quick_fix_removes_its_diagnostic(rng):
-    before = random_document(rng)
+@given(files(), st.data())
+def test_a_quick_fix_removes_its_diagnostic(file, data):
+    before = opened(file)
     found = before.diagnostics()
-    for diagnostic in rng.sample(found, min(4, len(found))):
+    for diagnostic in data.draw(some_of(found), "diagnostics"):
         for action in code_actions(before, diagnostic.span, [QUICK_FIX]):
             if action.diagnostic == diagnostic:
                 assert_mends(before, action)

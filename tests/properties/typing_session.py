@@ -1,13 +1,13 @@
 """Texts to start from, and edits like those of someone who is typing."""
 
-from random import Random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 from hypothesis import strategies as st
 
 from mie_lsp.text import Edit, Position, Span, Text
 from tests.support import ROOT, snippet
-
-seeds = st.integers(0, 2**32).map(Random)
 
 _ODDITIES = """
 %shared = arith.constant 1 : i32
@@ -51,31 +51,81 @@ FRAGMENTS = [
 ]
 
 
-def random_position(rng, text):
-    row = rng.randrange(len(text.lines))
-    length = len(text.line(row))
-    return Position(row, rng.choice([0, length, rng.randint(0, length)]))
+@dataclass(frozen=True)
+class DrawnEdit:
+    """An edit that fits any text, so that Hypothesis can drop or simplify one and keep the rest.
+
+    Rows and columns wrap around, and so column -1 is the end of the line.
+    """
+
+    row: int
+    column: int = 0
+    inserted: str = ""
+    deleted_characters: int = 0
+    deleted_lines: int = 0
+    copied_rows: Sequence[int] = ()
+
+    def on(self, text):
+        start = position_in(text, self.row, self.column)
+        if self.deleted_lines:
+            end = max(start, Position(min(text.end.row, start.row + self.deleted_lines), 0))
+        else:
+            length = len(text.line(start.row))
+            end = Position(start.row, min(length, start.column + self.deleted_characters))
+        copied = "".join(text.lines[row % len(text.lines)] for row in self.copied_rows)
+        return Edit(Span(start, end), self.inserted + copied)
 
 
-def random_edit(rng, text):
-    start = random_position(rng, text)
-    last_row = len(text.lines) - 1
-    line_start = Position(start.row, 0)
-    kind = rng.randrange(8)
-    if kind < 3:
-        return Edit(Span(start, start), rng.choice(FRAGMENTS))
-    if kind == 3:
-        end = Position(start.row, min(len(text.line(start.row)), start.column + rng.randint(1, 4)))
-        return Edit(Span(start, end), rng.choice(["", rng.choice(FRAGMENTS)]))
-    below = Position(min(last_row, start.row + rng.choice([1, 1, 1, 2, 6])), 0)
-    if kind == 4:
-        return Edit(Span(line_start, max(below, line_start)), "")
-    if kind == 5:
-        return Edit(Span(*sorted([start, below])), "")
-    source = text.lines if kind == 6 else Text(rng.choice(TEXTS)).lines
-    first = rng.randrange(len(source))
-    copied = source[first : first + rng.choice([1, 1, 2, 8])]
-    return Edit(Span(line_start, line_start), "".join(copied))
+def position_in(text, row, column):
+    row %= len(text.lines)
+    return Position(row, column % (len(text.line(row)) + 1))
+
+
+def weighted(weights):
+    """One of the keys, each as often as its weight says. It shrinks to the first."""
+    return st.sampled_from([key for key, weight in weights.items() for _ in range(weight)])
+
+
+def sometimes(percent):
+    return weighted({False: 100 - percent, True: percent})
+
+
+def long_lists(elements, usual_length):
+    """`lists` gives about five elements. These are longer, and still shrink to one."""
+    pieces = st.tuples(st.lists(elements, min_size=1), *[st.lists(elements)] * (usual_length // 5))
+    return pieces.map(lambda lists: [*chain(*lists)])
+
+
+def index_of(sequence):
+    return st.integers(0, len(sequence) - 1)
+
+
+rows = st.integers(0, 999)
+columns = st.one_of(st.just(0), st.just(-1), st.integers(0, 120))
+fragments = st.sampled_from(FRAGMENTS)
+line_endings = weighted({"\n": 2, "\r\n": 1, "\r": 1})
+_deleted_lines = weighted({1: 3, 2: 1, 6: 1})
+_copied_lines = weighted({1: 2, 2: 1, 8: 1})
+
+
+@st.composite
+def _pasted_lines(draw):
+    lines = Text(draw(st.sampled_from(TEXTS))).lines
+    first = draw(index_of(lines))
+    return "".join(lines[first : first + draw(_copied_lines)])
+
+
+_EDITS = {
+    "type": st.builds(DrawnEdit, rows, columns, fragments),
+    "replace": st.builds(DrawnEdit, rows, columns, st.just("") | fragments, st.integers(1, 4)),
+    "delete lines": st.builds(DrawnEdit, rows, deleted_lines=_deleted_lines),
+    "join lines": st.builds(DrawnEdit, rows, columns, deleted_lines=_deleted_lines),
+    "copy": st.builds(
+        DrawnEdit, rows, copied_rows=st.builds(lambda a, n: range(a, a + n), rows, _copied_lines)
+    ),
+    "paste": st.builds(DrawnEdit, rows, inserted=_pasted_lines()),
+}
+edits = weighted({**dict.fromkeys(_EDITS, 1), "type": 3}).flatmap(_EDITS.get)
 
 
 def undoing(edit, text):
@@ -84,8 +134,12 @@ def undoing(edit, text):
     return Edit(Span(edit.span.start, Text(before + edit.text).end), text.slice(edit.span))
 
 
-def mutated(rng, edits=4):
-    text = Text(rng.choice(TEXTS))
-    for _ in range(rng.randint(1, edits)):
-        text.edit(random_edit(rng, text))
+def after_edits(source, drawn_edits):
+    text = Text(source)
+    for drawn in drawn_edits:
+        text.edit(drawn.on(text))
     return str(text)
+
+
+few_edits = st.lists(edits, min_size=1, max_size=4)
+mutated_sources = st.builds(after_edits, st.sampled_from(TEXTS), few_edits)

@@ -38,7 +38,9 @@ export default grammar({
 
     _line: $ => choice(
       $._statement,
-      prec.right(seq($.label, optional($._statement))),
+      // A `}` after a label is not first on its line, so it closes no region.
+      prec.right(seq($.label, optional(choice($._statement, alias($._stray_brace_line, $.invalid_line))))),
+      prec.right(seq(alias($._unclosed_label, $.label), optional(alias($._closer_line, $.invalid_line)))),
     ),
 
     _statement: $ => choice($.operation, $.clause, $.invalid_line),
@@ -121,9 +123,17 @@ export default grammar({
 
     label: $ => prec.right(seq(
       field('name', $.block_name),
-      optional(field('parameters', alias($.parentheses, $.parameter_list))),
+      optional(field('parameters', $.parameter_list)),
       optional(':'),
     )),
+    parameter_list: $ => seq('(', repeat($._item), ')'),
+
+    // No op may follow this one, or an op name inside the list would end all that is open there.
+    _unclosed_label: $ => seq(
+      field('name', $.block_name),
+      field('parameters', alias($._unclosed_parameters, $.parameter_list)),
+    ),
+    _unclosed_parameters: $ => prec.right(seq('(', repeat($._item))),
 
     successor: $ => prec.right(seq(
       field('name', $.block_name),
@@ -144,6 +154,7 @@ export default grammar({
     )),
     _after_registers: $ => choice($._word, $.name, $._plain, $._group, $.successor, $.region, $.unmatched, ':'),
     _stray_brace_line: $ => prec.right(seq('}', optional($._items))),
+    _closer_line: $ => prec.right(seq(choice(']', '}'), optional($._items))),
 
     // What follows an op's name
 
@@ -181,10 +192,10 @@ export default grammar({
     ),
     builtin_type: _ => /[if][0-9]+|index|str|ptr|memref|void/,
 
-    register: $ => dashed($, `%${LOCAL_NAME}`),
-    machine_register: $ => dashed($, `\\$${LOCAL_NAME}`),
-    block_name: $ => dashed($, `\\^${LOCAL_NAME}`),
-    symbol: $ => dashed($, `@${LOCAL_NAME}`),
+    register: $ => localName($, '%'),
+    machine_register: $ => localName($, '$'),
+    block_name: $ => localName($, '^'),
+    symbol: $ => localName($, '@'),
     dialect_type: $ => dashed($, `!${NAME}`),
     dialect_attribute: $ => dashed($, `#${NAME}`),
     generic_name: $ => dashed($, `~${DOTTED_NAME}`),
@@ -216,6 +227,12 @@ function operation($, name) {
 // look alike.
 function inlineItems($) {
   return repeat(choice($._inline_item, $.unmatched));
+}
+
+// What follows the sigil may be dashes alone, as in `%-`.
+function localName($, sigil) {
+  const escaped = sigil.replace(/[$^]/, '\\$&');
+  return choice(dashed($, escaped + LOCAL_NAME), prec.right(seq(sigil, repeat1($._dash))));
 }
 
 // A name may end in `-`, but never in the `-` of `->`. The lexer cannot look ahead, so trailing

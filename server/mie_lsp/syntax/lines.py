@@ -26,6 +26,9 @@ _SPACE = BLANKS + LINE_ENDS
 _code = re.compile(r'(?:[^";]++|"(?:[^"\\]|\\.)*+")*+').match
 _word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*+(?!\.[A-Za-z_])").match
 _next_mark = re.compile(rb"[^\0]").search
+_find_joined = re.compile(
+    b"[%s]+" % re.escape(bytes(mark for mark in range(256) if mark & JOINS))
+).finditer
 find_marks = re.compile(rb"[^\0]").finditer
 
 
@@ -40,7 +43,19 @@ def mark_lines(lines: list[str]) -> bytearray:
         for row, line in enumerate(lines):
             if len(line) > LINE_CHARACTERS and not marks[row] & SEPARATES:
                 marks[row] |= TOO_LONG
+    mark_joined_lines(lines, marks)
     return marks
+
+
+def mark_joined_lines(lines: list[str], marks: bytearray) -> None:
+    """Joined rows are one line, so what is first or last on it may lie past rows with no code."""
+    for first, last in [match.span() for match in _find_joined(marks)]:
+        if last == len(lines) or marks[last] & SEPARATES:
+            continue
+        joined = " ".join(line.rstrip(_SPACE)[:-1] for line in lines[first:last])
+        mark = _mark(f"{joined} {lines[last]}")
+        marks[first] |= mark & (CLOSES | WORD)
+        marks[last] |= mark & OPENS
 
 
 def code_of(line: str) -> str:

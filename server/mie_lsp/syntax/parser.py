@@ -17,6 +17,7 @@ from tree_sitter import Language, Node, Parser
 from mie_lsp import limits
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax._binding import language
+from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.skeleton import split_at_values
 from mie_lsp.syntax.tokens import Token
 from mie_lsp.text import BLANKS
@@ -50,6 +51,7 @@ _TOKENS = {
 _EXTRAS = ("comment", "continuation")
 _NOT_OPERATIONS = ("invalid_line", "clause", "ERROR")
 _unusual_characters = re.compile(r"[^\x01-\x7f]").sub
+_leading_dashes = re.compile(r"(?<=[\r\n])-(?![>0-9]|inf|nan|INF|NaN)").sub
 _line_ends = re.compile(r"\r\n?|\n").finditer
 
 
@@ -82,6 +84,8 @@ class Parsed:
 def parse(skeleton: str) -> Parsed:
     # With ASCII stand-ins, tree-sitter's byte offsets are offsets in the skeleton.
     source = _unusual_characters(lambda match: " " if match[0] in BLANKS else "`", skeleton)
+    # The grammar would add such a dash to a name before a continuation. `?` is punctuation too.
+    source = _leading_dashes("?", source)
     flattener = _Flattener(skeleton)
     for node in _parser.parse(f"{source}\n".encode()).root_node.children:
         if node.type not in _EXTRAS:
@@ -192,9 +196,14 @@ class _Flattener:
             token = token._replace(kind=kinds.REGION)
             self.region = len(parsed.regions)
             self.region_line = bisect_right(self.line_starts, children[-1].start_byte) - 1
+            while self._is_only_continuation(self.region_line - 1):
+                self.region_line -= 1
             self.region_closers[node.start_byte] = self._token(children[-1])
         parsed.tokens.append(token)
         parsed.regions.append(token)
+
+    def _is_only_continuation(self, line: int) -> bool:
+        return code_of(self.skeleton[self.line_starts[line] : self.line_starts[line + 1]]) == "\\"
 
     def _note_unclosed(self, children: list[Node], closer: str) -> None:
         regions = [

@@ -10,7 +10,15 @@ from mie_lsp.analysis.form_cache import FormCache
 from mie_lsp.analysis.lowering import Lowering, Statements, fill
 from mie_lsp.ir.nodes import Module, Region
 from mie_lsp.ir.walk import offset_of
-from mie_lsp.syntax.lines import JOINS, SEPARATES, WORD, find_marks, mark_lines
+from mie_lsp.syntax.lines import (
+    JOINS,
+    SEPARATES,
+    WORD,
+    find_marks,
+    is_continued,
+    mark_joined_lines,
+    mark_lines,
+)
 from mie_lsp.syntax.nesting import Nesting, Repair, pair_braces
 from mie_lsp.text import Text, Unchanged
 from mie_lsp.workspace.op_pool import OpPool
@@ -68,6 +76,7 @@ class Splicer:
         for chunk in range(0, len(new), _LINES_BETWEEN_PAUSES):
             new_marks += mark_lines(new[chunk : chunk + _LINES_BETWEEN_PAUSES])
             yield
+        mark_joined_lines(new, new_marks)
         self.module.text.replace_lines(start, end, new)
         self.marks[start:end] = new_marks
 
@@ -201,4 +210,12 @@ def _differing_lines(
         head += 1
     while head + tail < common and old[-1 - tail] == new[-1 - tail]:
         tail += 1
+    if len(old) != len(new) or head + tail < common:
+        # A row's marks depend on the rows that it is joined with.
+        while head and is_continued(old[head - 1]):
+            head -= 1
+        while tail and any(
+            len(each) > tail and is_continued(each[-1 - tail]) for each in (old, new)
+        ):
+            tail -= 1
     return head, len(old) - tail, new[head : len(new) - tail]

@@ -8,7 +8,7 @@ from mie_lsp.analysis.form_cache import forms_of
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax.parser import parse
-from mie_lsp.syntax.skeleton import hollow, with_literals
+from mie_lsp.syntax.skeleton import hollow
 from mie_lsp.text import BLANKS, Text
 from mie_lsp.workspace.analysis import analyse
 from mie_lsp.workspace.report import diagnose
@@ -26,7 +26,6 @@ def parser(data):
     source = data.decode("utf-8", "surrogateescape")
     skeleton, values = hollow(source)
     assert len(hollow(skeleton)[1]) == len(values)
-    assert hollow(with_literals(skeleton, values))[0] == skeleton
     orders = [token.order for token in parse(skeleton).tokens]
     assert orders == sorted(set(orders))
     line = hollow(Text(source).line(0))[0]

@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
+from mie_lsp import limits
 from tests.lsp.editor import corners, start_editor
 
 SHAPES = 'ivy.package-scope "geo"\nivy.module {\nivy.class @Point {}\n\nivy.global-ref @Point\n}'
@@ -94,3 +98,63 @@ async def test_a_class_of_another_file(root):
             ("other.mie", None): [((0, 46), "Dot")],
             ("user.mie", 1): [((0, 25), "Dot")],
         }
+
+
+async def renamed_files(editor, at):
+    params = types.RenameParams(**at, new_name="Dot")
+    edit = await editor.client.text_document_rename_async(params)
+    return sorted(
+        (change.text_document.uri.rpartition("/")[2], len(change.edits))
+        for change in edit.document_changes
+    )
+
+
+@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
+async def test_a_file_with_two_names_counts_once(root, link):
+    link(root / "same-other.mie", root / "other.mie")
+    link(root / "same-shapes.mie", root / "lib/shapes.mie")
+    async with start_editor(CAPABILITIES, root_uri=root.as_uri()) as editor:
+        at = await editor.open_at(USER, (root / "user.mie").as_uri())
+        assert await names(editor) == ["@Point"]
+        assert [count for _, count in await renamed_files(editor, at)] == [1, 2, 1]
+
+        await editor.open(SHAPES, (root / "same-shapes.mie").as_uri())
+        twin = await editor.open(SHAPES, (root / "lib/shapes.mie").as_uri())
+        assert await names(editor) == ["@Point"]
+        expected = [("other.mie", 1), ("same-shapes.mie", 2), ("user.mie", 1)]
+        assert await renamed_files(editor, at) == expected
+
+        editor.change(twin, SHAPES + "\nivy.global-ref @Point")
+        with pytest.raises(JsonRpcException, match="same file, open with another text"):
+            await renamed_files(editor, at)
+
+
+async def test_a_linked_root_and_a_link_to_an_excluded_file(root, tmp_path_factory):
+    linked = tmp_path_factory.mktemp("links") / "root"
+    linked.symlink_to(root)
+    (root / "mie.toml").write_text('exclude = ["other.mie"]')
+    (root / "kept.mie").symlink_to(root / "other.mie")
+    folders = [types.WorkspaceFolder(each.as_uri(), "a") for each in (linked, root / "lib")]
+    async with start_editor(CAPABILITIES, workspace_folders=folders) as editor:
+        assert await names(editor) == ["@Point"]
+        at = await editor.open_at(SHAPES.replace("@", "@‸", 1), (root / "lib/shapes.mie").as_uri())
+        assert await names(editor) == ["@Point"]
+        assert await renamed_files(editor, at) == [("kept.mie", 1), ("shapes.mie", 2)]
+
+
+async def test_a_file_that_is_not_read_and_may_hold_a_use_refuses_a_rename(root):
+    async with start_editor(CAPABILITIES, root_uri=root.as_uri()) as editor:
+        at = await editor.open_at(USER, (root / "user.mie").as_uri())
+        for content, reason in [
+            ("ivy.global-ref @geo.Point ; é".encode("latin-1"), "not UTF-8"),
+            ("ivy.global-ref @geo.Point".encode("utf-16"), "not UTF-8"),
+            (
+                b"ivy.global-ref @geo.Point" + b"\n" * (2 * limits.FILE_LINES + 1),
+                "at most 2,000,000 lines",
+            ),
+        ]:
+            (root / "latin.mie").write_bytes(content)
+            with pytest.raises(JsonRpcException, match=f"latin.mie may use `@Point`.*{reason}"):
+                await renamed_files(editor, at)
+        (root / "mie.toml").write_text('exclude = ["latin.mie"]')
+        assert len(await renamed_files(editor, at)) == 3

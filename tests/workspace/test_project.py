@@ -35,6 +35,13 @@ def test_a_bom_and_crlf(root):
     assert "toy.scale" in Projects().of_folder(root).registry.ops
 
 
+def test_a_dialect_file_that_a_link_leads_to_as_well_is_read_once(tmp_path):
+    write(tmp_path, {"mie.toml": 'dialects = ["*.toml"]', "toy.toml": TOY})
+    (tmp_path / "link.toml").symlink_to("toy.toml")
+    assert mistakes(tmp_path) == []
+    assert "toy.scale" in Projects().of_folder(tmp_path).registry.ops
+
+
 def test_a_pattern_never_takes_the_settings_for_a_dialect(tmp_path):
     write(tmp_path, {"mie.toml": 'dialects = ["*.toml", "toy.toml"]', "toy.toml": TOY})
     assert mistakes(tmp_path) == []

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Collection, Container, Generator
+from collections.abc import Awaitable, Callable, Collection, Container, Generator, Hashable
 from contextlib import closing, nullcontext
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from mie_lsp.features.navigation.packages import Packages
@@ -17,7 +18,7 @@ from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper, View
 from mie_lsp.text import Encoding
-from mie_lsp.workspace.index import Index, scan
+from mie_lsp.workspace.index import Index, identity_of, may_name, scan
 
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
 
@@ -32,10 +33,27 @@ class _File(NamedTuple):
     summary: Summary
 
 
-class Files:
-    """The summaries of all files at one moment, by URI."""
+class _Open(NamedTuple):
+    file: _File
+    identity: Hashable
+    lines: list[str]
+    refusal: str | None
 
-    def __init__(self, files: Collection[_File], encoding: Encoding) -> None:
+
+class Gap(NamedTuple):
+    """A text that the summaries leave out."""
+
+    uri: str
+    cause: str
+    path: Path | None = None
+    """Where its bytes can be searched."""
+
+
+class Files:
+    """The summaries of all files at one moment, by URI. A file with several names has one."""
+
+    def __init__(self, files: Collection[_File], gaps: list[Gap], encoding: Encoding) -> None:
+        self._gaps = gaps
         self.summaries = {file.uri: file.summary for file in files}
         self.versions = {file.uri: file.version for file in files}
         self._encoding = encoding
@@ -43,6 +61,10 @@ class Files:
     @cached_property
     def packages(self) -> Packages:
         return Packages({uri: summary.links for uri, summary in self.summaries.items()})
+
+    def gap_naming(self, symbol: str) -> Gap | None:
+        """One that may hold this bare name. It may read files."""
+        return next((gap for gap in self._gaps if not gap.path or may_name(gap.path, symbol)), None)
 
     def mapper(self, uri: str) -> Mapper:
         """Only from our positions to the client's."""
@@ -64,29 +86,45 @@ class Indexer:
 
     def files(self, view: View | None = None) -> asyncio.Future[Files]:
         """Open documents are taken as they are now, and win over the disk. The view's is first."""
-        first = {key_of(view.uri): _file_of(view)} if view else {}
+        first = {key_of(view.uri): _open_of(view)} if view else {}
         asked = {
-            key: buffer.ask(_file_of)
+            key: buffer.ask(_open_of)
             for key, buffer in self._session.buffers.items()
             if key not in first
         }
         return asyncio.ensure_future(self._gather(first, asked))
 
     async def _gather(
-        self, known: dict[str, _File], asked: dict[str, asyncio.Future[Any]]
+        self, known: dict[str, _Open], asked: dict[str, asyncio.Future[Any]]
     ) -> Files:
         known.update(zip(asked, await asyncio.gather(*asked.values()), strict=True))
         await self._refresh(known, _FILES_WORTH_PROGRESS)
+        opened: dict[Hashable, _Open] = {}
+        gaps: list[Gap] = []
+        for each in known.values():
+            first = opened.setdefault(each.identity, each)
+            if each.refusal:
+                gaps.append(Gap(each.file.uri, each.refusal))
+            elif first is not each and first.lines != each.lines:
+                cause = f"{first.file.uri} is the same file, open with another text"
+                gaps.append(Gap(each.file.uri, cause))
+
+        def is_closed(path: Path) -> bool:
+            return path.as_uri() not in known and self._index.identity(path) not in opened
+
+        files = [each.file for each in opened.values()]
         for path, summary in sorted(self._index.digests.items()):
-            known.setdefault(uri := path.as_uri(), _File(uri, None, summary))
-        return Files(known.values(), self._session.encoding)
+            if is_closed(path):
+                files.append(_File(path.as_uri(), None, summary))
+        gaps += (Gap(p.as_uri(), why, p) for p, why in self._index.unread.items() if is_closed(p))
+        return Files(files, gaps, self._session.encoding)
 
     async def _refresh(self, open_keys: Container[str], least_with_progress: int) -> None:
         async with self._lock:
             folders = self._session.folders()
-            stamps = await asyncio.to_thread(scan, folders) if folders else {}
+            scanned = await asyncio.to_thread(scan, folders) if folders else {}
             self._session.projects.expire()
-            stale = self._index.take_stock(stamps)
+            stale = self._index.take_stock(scanned)
             is_shown = sum(path.as_uri() not in open_keys for path in stale) >= least_with_progress
             shown = progress(self._session, "Indexing Mie files", len(stale)) if is_shown else None
             async with shown or nullcontext(lambda _: None) as report:
@@ -111,8 +149,10 @@ class Indexer:
             await asyncio.sleep(_SECONDS_TO_GIVE_WAY)
 
 
-def _file_of(view: View) -> _File:
-    return _File(view.uri, view.version, memo_of(view).summary)
+def _open_of(view: View) -> _Open:
+    file, path = _File(view.uri, view.version, memo_of(view).summary), view.document.path
+    identity = identity_of(path) if path else view.uri
+    return _Open(file, identity, view.text.lines.copy(), view.document.analysis.refusal)
 
 
 @cache

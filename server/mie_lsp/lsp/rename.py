@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
@@ -71,6 +72,10 @@ def register(session: Session) -> None:
             export = files.summaries[uri].links.exports[position]
             for importer, edit in rename_imports(files.packages, export, name):
                 changes[importer] += files.mapper(importer).json_edits([edit])
+        if any(changes.values()) and (
+            gap := await asyncio.to_thread(files.gap_naming, export.name)
+        ):
+            raise _failure(f"{gap.uri} may use `@{export.name}`, but was not read: {gap.cause}")
         return session.workspace_edit(changes, files.versions)
 
 

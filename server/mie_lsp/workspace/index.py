@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+import os
+import re
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from mie_lsp import limits
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module
 from mie_lsp.workspace.document import Document
@@ -17,15 +20,42 @@ _Digest = TypeVar("_Digest")
 _log = logging.getLogger(__name__)
 
 
-class _Version(NamedTuple):
+class Scanned(NamedTuple):
+    identity: Hashable
     stamp: Stamp
+
+
+class _Version(NamedTuple):
+    scanned: Scanned
     registry: Registry
 
 
-def scan(folders: Iterable[Path]) -> dict[Path, Stamp]:
-    """It shares nothing, so it may run on another thread."""
-    paths = (path for folder in folders for path in sources_under(folder))
-    return {path: stamp for path in paths if (stamp := stamp_of(path))}
+def scan(folders: Iterable[Path]) -> dict[Path, Scanned]:
+    """Symbolic links come last. It shares nothing, so it may run on another thread."""
+    paths = sorted((p for folder in folders for p in sources_under(folder)), key=os.path.islink)
+    return {path: Scanned(identity_of(path), stamp) for path in paths if (stamp := stamp_of(path))}
+
+
+def identity_of(path: Path) -> Hashable:
+    """The same for every name of one file, whatever links lead to it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    # Some network drives give every file the number 0.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
+def may_name(path: Path, symbol: str) -> bool:
+    """For a file that is not indexed: False if its bytes show that it lacks this bare name."""
+    try:
+        if path.stat().st_size > limits.FILE_CHARACTERS:
+            return True
+        # Without its zeros, a name is the same in UTF-16 as in ASCII.
+        data = path.read_bytes().replace(b"\0", b"")
+    except OSError:
+        return True
+    return re.search(rb'[@."]%b(?![\w.])' % re.escape(symbol.encode()), data) is not None
 
 
 class Index(Generic[_Digest]):
@@ -33,21 +63,31 @@ class Index(Generic[_Digest]):
         self, projects: Projects, digest: Callable[[Module], Generator[None, None, _Digest]]
     ) -> None:
         self.digests: dict[Path, _Digest] = {}
+        self.unread: dict[Path, str] = {}
+        """The files that have no digest, and why."""
         self._projects, self._digest = projects, digest
         self._read: dict[Path, _Version] = {}
         self._found: dict[Path, _Version] = {}
 
-    def take_stock(self, stamps: Mapping[Path, Stamp]) -> list[Path]:
-        """Forget the files that are gone or excluded. Gives those that are new or have changed."""
-        self._found = {
-            path: _Version(stamp, project.registry)
-            for path, stamp in stamps.items()
-            if not (project := self._projects.of(path)).excludes(path)
-        }
+    def take_stock(self, files: Mapping[Path, Scanned]) -> list[Path]:
+        """Forget the files that are gone or excluded. Gives those that are new or have changed.
+
+        A file with several names is kept under the first that is not excluded.
+        """
+        self._found, taken = {}, set()
+        for path, scanned in files.items():
+            project = self._projects.of(path)
+            if scanned.identity not in taken and not project.excludes(path):
+                taken.add(scanned.identity)
+                self._found[path] = _Version(scanned, project.registry)
         for path in [path for path, read in self._read.items() if self._found.get(path) != read]:
             del self._read[path]
             self.digests.pop(path, None)
+            self.unread.pop(path, None)
         return [path for path in self._found if path not in self._read]
+
+    def identity(self, path: Path) -> Hashable:
+        return self._found[path].scanned.identity
 
     def read(self, path: Path) -> Generator[object, None, None]:
         """Digest one of those files in short steps. One that cannot be read is passed over."""
@@ -55,11 +95,15 @@ class Index(Generic[_Digest]):
             yield from self._analyse(path)
         except UnreadableFile as error:
             _log.info("not indexed: %s: %s", path, error)
+            self.unread[path] = str(error)
         except Exception:
             _log.exception("internal error in the index")
+            self.unread[path] = "there was an internal error"
         self._read[path] = self._found[path]
 
     def _analyse(self, path: Path) -> Iterator[object]:
         document = Document(read_source(path), self._projects.of(path), path)
         yield from document.steps()
+        if cause := document.analysis.refusal:
+            raise UnreadableFile(cause)
         self.digests[path] = yield from self._digest(document.analysis.module)

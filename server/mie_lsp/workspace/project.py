@@ -159,7 +159,11 @@ class _Loader:
                 faults.append(f"no file matches `{pattern}`; {advice}")
         if faults != self._pattern_faults:
             self._project = None
-        self._paths, self._pattern_faults = list(dict.fromkeys(paths)), faults
+        # A file that a link leads to as well would define its dialect twice.
+        by_target: dict[str, Path] = {}
+        for path in paths:
+            by_target.setdefault(os.path.realpath(path), path)
+        self._paths, self._pattern_faults = list(by_target.values()), faults
         if (took := time.thread_time() - started) > _QUICK_SEARCH_SECONDS:
             self.next_search = time.monotonic() + took * _REST_PER_SEARCH
 

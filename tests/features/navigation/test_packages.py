@@ -28,6 +28,9 @@ def packages_of(*sources):
         (IMPORT + "ivy.global-ref @Point", ["org.shapes.Point"]),
         ('ivy.package-scope "org.shapes"\nivy.global-ref @Point', ["org.shapes.Point"]),
         (IMPORT + "toy.use @Point\nivy.global-ref @Point", ["org.shapes.Point"]),
+        ("%p = ivy.global-ref @org.shapes.Point ->", ["org.shapes.Point"]),
+        ('ivy.package-ref "org.shapes" :\nivy.global-ref @Point', ["org.shapes.Point"]),
+        ('ivy.package-scope "org.shapes\nivy.global-ref @Point', ["org.shapes.Point"]),
         ("ivy.global-ref @Point", [None]),
         ("ivy.global-ref @org.other.Point", [None]),
         ("ivy.global-ref @org.shapes.x", [None]),
@@ -59,8 +62,17 @@ def test_a_rename_keeps_the_package_and_the_quotes():
         ([IMPORT + "ivy.class @Dot {}\nivy.global-ref @Point"], "another `@Dot` would capture"),
         ([IMPORT + "ivy.global-ref @Dot"], "would capture the `@Dot`"),
         (["ivy.global-ref @org.shapes.Point", SHAPES], "may mean"),
+        (["ivy.global-re @org.shapes.Point"], "line 1 of 1 may use .* has an error"),
+        ([IMPORT + '~ivy.global-ref() {global = "Point"} :'], "line 2 of 1 may use `@Point`"),
+        ([IMPORT + "ivy.global-ref" + " " * 200_000 + "@Point"], "past a limit"),
+        ([IMPORT + "ivy.global-ref" + " " * 200_000 + "@Dot"], "past a limit"),
     ],
 )
 def test_refusals_across_files(sources, reason):
     with pytest.raises(Refusal, match=reason):
         renamed(*sources)
+
+
+def test_an_error_that_cannot_mean_the_symbol_is_no_obstacle():
+    others = ["ivy.global-re @Point", IMPORT + "func.call @Point("]
+    assert renamed("ivy.global-ref @org.shapes.Point ->", *others).endswith(".Dot ->")

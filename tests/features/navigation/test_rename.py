@@ -1,5 +1,6 @@
 import pytest
 
+from mie_lsp import limits
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.rename import Refusal, rename
 from mie_lsp.features.target import target_at
@@ -84,3 +85,68 @@ def test_refusals_say_why(source, reason):
 def test_a_name_must_not_run_into_an_arrow():
     with pytest.raises(Refusal, match="arrow"):
         renamed("ivy.lambda.body <%‸env> () -> void {}", "x-")
+
+
+DEFINITIONS = {"@": "func.func @‸old() {}\n", "%": "%‸old = a.b\n", "^": "^‸old:\n"}
+PAST_LIMITS = {
+    "line": "z.l " + "1, " * limits.LINE_CHARACTERS + "NAME",
+    "continued line": "z.l " + ("1, " * 1000 + "\\\n") * 70 + "NAME",
+    "label": "^b(" + "%p: i1, " * limits.LINE_CHARACTERS + "): z.l NAME",
+    "brackets": "z.l @first, " + "(" * 300 + "NAME" + ")" * 300,
+    "regions": "z.l {\n" * 300 + "z.l NAME\n" + "}\n" * 300,
+}
+
+
+@pytest.mark.parametrize("sigil", DEFINITIONS)
+@pytest.mark.parametrize(
+    "use",
+    [
+        "~z.l() {to = #z.ref<NAME>} : () -> ()",
+        "ptr.alloca !z.t<NAME>",
+        "z.l -> tensor<NAME>",
+        "z.l ^k(NAME : !z.t<NAME>)",
+        "z.l {callee = NAME}",
+        "~z.l() {a = NAME, a = NAME} : () -> ()",
+        "~func.call() {callee = [NAME]} : () -> ()",
+        "func.call NAME(",
+        "^b(%p: !z.t<NAME>):",
+        "z.l {\n}\n?? NAME\nelse {\n}",
+    ],
+)
+def test_a_use_in_an_odd_place_is_edited_once_or_named(sigil, use):
+    source = DEFINITIONS[sigil] + use.replace("NAME", f"{sigil}old")
+    try:
+        outcome = renamed(source, "newer")
+    except Refusal as refusal:
+        outcome = str(refusal).partition(", but")[0]
+    edited = source.replace("‸", "").replace("old", "newer")
+    assert outcome in (edited, f"line {4 if '??' in use else 2} may use `{sigil}old`")
+
+
+@pytest.mark.parametrize("name", ["@old", "%old", "@new", "%new"])
+@pytest.mark.parametrize("limit", PAST_LIMITS)
+def test_either_name_past_a_limit_is_refused(limit, name):
+    with pytest.raises(Refusal, match=f"may use `{name}`, but it is past a limit"):
+        renamed(DEFINITIONS[name[0]] + PAST_LIMITS[limit].replace("NAME", name), "new")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "%‸old = " + PAST_LIMITS["line"].replace("NAME", '%older, "%old" ; %old'),
+        "func.func @f(%‸old: i1) {}\n" + PAST_LIMITS["brackets"].replace("NAME", "%old"),
+        "%‸old = a.b\na.c {\n%old = a.b\nptr.alloca !z.t<%old>\n}",
+        "^‸old:\na.c {\n^b(^old\n}",
+        "func.func @‸old() {}\n; -----\n^b(@old",
+        'func.func @‸old() {}\nz.l "old" (',
+        "func.func @‸old() {}\nselect.graph {\n%r = +select.register @old : i32\n}",
+    ],
+    ids=lambda source: source[:40],
+)
+def test_what_cannot_be_a_use_is_no_obstacle(source):
+    assert renamed(source, "new") == source.replace("‸old", "new")
+
+
+def test_a_string_in_a_half_typed_op_that_takes_a_symbol_is_refused():
+    with pytest.raises(Refusal, match="line 2 may use `@f`, but it has an error"):
+        renamed('func.func @‸f() {}\n~ivy.global-ref() {global = "f"} :', "g")

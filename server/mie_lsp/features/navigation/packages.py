@@ -11,9 +11,11 @@ from mie_lsp.analysis.symbols import Symbol, find_symbol
 from mie_lsp.features.hover import describe_symbol
 from mie_lsp.features.markup import Section
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
+from mie_lsp.features.navigation.unread import UnreadName, cause_of, has_error, unread_names
 from mie_lsp.features.target import Target
-from mie_lsp.ir.nodes import Module, Op, Region
-from mie_lsp.ir.walk import ancestors, ops_in
+from mie_lsp.ir.forms import Form
+from mie_lsp.ir.nodes import Block, Module, Op, Region
+from mie_lsp.ir.walk import ancestors, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.text import Position, Span
 
@@ -66,10 +68,12 @@ class Import(NamedTuple):
 
 @dataclass
 class Links:
-    """Both are by where the name starts."""
+    """Exports and imports are by where the name starts."""
 
     exports: dict[Position, Export] = field(default_factory=dict)
     imports: dict[Position, Import] = field(default_factory=dict)
+    unread: list[tuple[UnreadName, Visibility]] = field(default_factory=list)
+    """Symbols that may be imports, on lines that were not understood."""
 
     def gather(self, module: Module) -> Iterator[None]:
         """Fill it in. It pauses now and then."""
@@ -79,17 +83,21 @@ class Links:
     def _gather_part(self, module: Module, file: Region) -> Iterator[None]:
         visibility, package = Visibility(), ""
         definers: list[Symbol] = []
-        for count, op in enumerate(ops_in([file])):
-            form = op.form
+        for count, op in enumerate(statements_in([file])):
+            form, traits = op.form, _traits_of(op.form)
+            if has_error(form) and (form.meant is None or NAMES_GLOBAL in traits):
+                self.unread += ((each, visibility) for each in _unread_symbols(module, op))
+            if not isinstance(op, Op):
+                continue
             if form.symbol:
                 visibility.symbols.add(op.symbol_name(form.symbol)[1:])
                 definers.append(Symbol(op, form.symbol, is_certain=True))
-            if NAMES_PACKAGE in form.traits and not package:
+            if NAMES_PACKAGE in traits and not package:
                 package = _string_of(op)
                 visibility.packages.insert(0, package)
-            elif IMPORTS_PACKAGE in form.traits:
+            elif IMPORTS_PACKAGE in traits:
                 visibility.packages.append(_string_of(op))
-            elif NAMES_GLOBAL in form.traits:
+            elif NAMES_GLOBAL in traits:
                 self.imports.update((use.span.start, use) for use in _imports_of(op, visibility))
             if count % _OPS_BETWEEN_PAUSES == 0:
                 yield
@@ -132,12 +140,18 @@ class Packages:
 def is_import(target: Target) -> bool:
     statement, token, meaning = target
     form = statement.form
-    return NAMES_GLOBAL in form.traits and token in form.references and not _is_defined(meaning)
+    is_global = NAMES_GLOBAL in _traits_of(form) and token in form.references
+    return is_global and not _is_defined(meaning)
 
 
 def is_top_level(symbol: Symbol) -> bool:
     """Whether only modules lie around it, so that other files can name it."""
     return all(kind_of(op) == "module" for op in ancestors(symbol.op))
+
+
+def _traits_of(form: Form) -> frozenset[str]:
+    """A half-typed op names its package or its global all the same."""
+    return form.meant.traits if form.meant else frozenset()
 
 
 def _is_defined(meaning: object) -> bool:
@@ -152,6 +166,20 @@ def _imports_of(op: Op, visibility: Visibility) -> Iterator[Import]:
             yield Import(name[1:], op.span_of(token), token.kind == kinds.STRING, visibility)
 
 
+def _unread_symbols(module: Module, statement: Block | Op) -> Iterator[UnreadName]:
+    form = statement.form
+    found = [each for each in unread_names(statement, module.text.lines) if each.name[0] == "@"]
+    if form.breakage and form.meant is None:
+        # Its name is missing or misspelt, so it may be an op that names a global.
+        found += (
+            UnreadName(statement.symbol_name(token), statement.row_of(token), cause_of(form))
+            for token in form.references
+        )
+    return (each for each in found if not _is_defined(find_symbol(statement.region, each.name)))
+
+
 def _string_of(op: Op) -> str:
-    strings = (each.token for each in op.form.attributes.values() if each.kind == "string")
-    return next((op.text_of(token)[1:-1] for token in strings), "")
+    strings = [each.token for each in op.form.attributes.values() if each.kind == "string"]
+    if op.form.is_broken:
+        strings = [t for t in op.form.tokens if t.kind in (kinds.STRING, kinds.UNCLOSED_STRING)]
+    return op.text_of(strings[0]).strip('"') if strings else ""

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.analysis.symbols import Symbol, tables_around
 from mie_lsp.features.navigation.packages import Export, Packages
 from mie_lsp.features.navigation.references import Occurrence, References, users_of_name
+from mie_lsp.features.navigation.unread import find_unread
 from mie_lsp.features.target import Target
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement, SymbolTable
-from mie_lsp.ir.walk import regions_around
+from mie_lsp.ir.walk import file_of, regions_around, statements_in
 from mie_lsp.spelling import shortened
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -47,16 +48,21 @@ def rename(module: Module, references: References, target: Target | None, name: 
         raise Refusal("there is no register, block or symbol here to rename")
     sigil, meaning = _SIGILS.get(target.token.kind, "@"), target.meaning
     new = sigil + bare_name(name, sigil)
-    if new == target.statement.symbol_name(target.token):
+    old = target.statement.symbol_name(target.token)
+    if new == old:
         return []
-    occurrences = references.of(target)
+    occurrences = list(dict.fromkeys(references.of(target)))
     uses = [each for each in occurrences if not each.is_definition]
     if isinstance(meaning, Register):
         _check_register(meaning, uses, new)
+        _check_unread(module, _in_reach(meaning), (old, new))
     elif isinstance(meaning, Block):
         _check_block(meaning.region, references, new)
+        for block in meaning.region.blocks:
+            _check_unread(module, [block, *block.ops], (old, new))
     elif isinstance(meaning, Symbol):
         _check_symbol(meaning, uses, references, new)
+        _check_unread(module, statements_in([file_of(meaning.op.region)]), (old, new))
     edits = [
         Edit(_name_span(statement, token), new[1:] if token.kind == kinds.STRING else new)
         for statement, token, _ in occurrences
@@ -91,6 +97,10 @@ def rename_imports(packages: Packages, export: Export, name: str) -> list[tuple[
                 )
         elif full_name in candidates[: candidates.index(meant) if meant else None]:
             raise Refusal(f"`@{new}` would capture the `@{use.name}` on {_place(uri, use.span)}")
+    for uri, links in packages.files.items():
+        for (text, row, cause), visibility in links.unread:
+            if {export.full_name, full_name}.intersection(visibility.candidates(text[1:])):
+                raise Refusal(f"line {row + 1} of {uri} may use `{text}`, but {cause}")
     return [(uri, Edit(use.span_of_ending(len(export.name)), new)) for uri, use in uses]
 
 
@@ -109,11 +119,34 @@ def _name_span(statement: Statement, token: Token) -> Span:
     return Span.on_row(row, start + is_string, end - is_string)
 
 
-def _check_register(register: Register, uses: Sequence[Occurrence], new: str) -> None:
+def _check_unread(module: Module, statements: Iterable[Block | Op], names: Sequence[str]) -> None:
+    """There, the old name would be left behind, and the new one might be captured."""
+    if found := find_unread(statements, module.text.lines, names):
+        raise Refusal(f"line {found.row + 1} may use `{found.name}`, but {found.cause}")
+
+
+def _homes_of(register: Register) -> list[Region]:
     owner = register.owner
-    homes = [owner.region]
     if register.block is None and isinstance(owner, Op):
-        homes = [region for region in owner.regions if register in region.parameters]
+        return [region for region in owner.regions if register in region.parameters]
+    return [owner.region]
+
+
+def _in_reach(register: Register) -> Iterator[Block | Op]:
+    """The statements where its name would mean it."""
+    homes = _homes_of(register)
+    if register.block is None and isinstance(register.owner, Op):
+        yield register.owner
+    for each in statements_in(homes):
+        if register.name not in each.values or not _defined_inside(
+            homes, each.region, register.name
+        ):
+            yield each
+
+
+def _check_register(register: Register, uses: Sequence[Occurrence], new: str) -> None:
+    owner, homes = register.owner, _homes_of(register)
+    if register.block is None and isinstance(owner, Op):
         # In an unknown op's header, a register is a parameter only if it cannot be a use.
         outer, fault, _, _ = look_up(owner, new, is_strict=True)
         if owner.definition is None and outer and not fault:

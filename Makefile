@@ -1,6 +1,7 @@
 PYTHON ?= python3
-BIN := .venv/bin
-INSTALLED := .venv/.installed
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
 FUZZ_SECONDS ?= 400
 
 .PHONY: examples test lint reference test-grammar test-tools test-long fuzz
@@ -35,7 +36,7 @@ reference: $(INSTALLED)
 	$(BIN)/python scripts/reference.py
 
 $(INSTALLED): pyproject.toml grammar/src/parser.c grammar/bindings/python/binding.c
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	$(BIN)/python -m compileall -q server
 	touch $@

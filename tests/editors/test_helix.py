@@ -47,6 +47,11 @@ def helix(tmp_path):
         yield terminal
 
 
+def test_the_parser_is_there_under_the_name_of_each_system(helix, tmp_path):
+    grammars = tmp_path / ".config" / "helix" / "runtime" / "grammars"
+    assert {path.name for path in grammars.iterdir()} == {"mie.so", "mie.dylib", "mie.dll"}
+
+
 def test_highlights(helix):
     screen = helix.screen_with(r"38;2;1;1;1m\W*arith\.addi", "-e")
     assert "38;2;2;2;2m17" in screen

@@ -1,12 +1,13 @@
 """The server reads a file line by line, and must find what the grammar finds in the whole of it.
 
 Compared are all ops that have a name, and all labels: the name, its row and column, and the number
-of regions around it. `; -----` ends a file, so the grammar gets each part on its own.
+of regions around it. `; -----` ends a file, so the grammar gets each part on its own,
+with a final line break.
 
 Where a part's braces do not balance, the grammar pairs them in order and the server by indentation,
 as the language asks. There the names and their places are compared, and the depths are not.
 
-Left out is the one text that the grammar is known to misread: a continued line that starts with a
+Left out is a text that the grammar is known to misread: a continued line that starts with a
 lone `-`, which it adds to the name before the `\\`.
 """
 
@@ -71,7 +72,8 @@ def assert_agree(source):
     if _CONTINUED_BY_DASH.search(source):
         return
     for part, file in zip(_SEPARATOR.split(source), files, strict=True):
-        root = _PARSER.parse(part.encode()).root_node
+        # The grammar knows a region by the line break after its `{`.
+        root = _PARSER.parse(f"{part}\n".encode()).root_node
         assert not root.has_error
         expected, found = [*by_grammar(root, part.encode(), first_row)], [*by_server(file)]
         if not is_balanced(root):

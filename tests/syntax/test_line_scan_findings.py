@@ -20,6 +20,7 @@ VALID = {
 BROKEN = {
     "a closer after a label": "ivy.module {\n^b: «syntax:}»\nptr.alloca i8\n}",
     "a token after a joined closer": "ivy.module {\n\\\n} «bad-form:x»",
+    "an opener joined to nothing": "ivy.module «syntax:{» \\\n",
     "a dash that starts a continued line": "%p = ptr.alloca i8\nptr.load %p \\\n«bad-form:-» : ptr",
 }
 

@@ -50,7 +50,7 @@ def mark_lines(lines: list[str]) -> bytearray:
 def mark_joined_lines(lines: list[str], marks: bytearray) -> None:
     """Joined rows are one line, so what is first or last on it may lie past rows with no code."""
     for first, last in [match.span() for match in _find_joined(marks)]:
-        if last == len(lines) or marks[last] & SEPARATES:
+        if last == len(lines) or not lines[last] or marks[last] & SEPARATES:
             continue
         joined = " ".join(line.rstrip(_SPACE)[:-1] for line in lines[first:last])
         mark = _mark(f"{joined} {lines[last]}")

@@ -1,5 +1,6 @@
 """Caching never changes an answer."""
 
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 from unittest import mock
 
@@ -14,6 +15,7 @@ from mie_lsp.text import Text, Unchanged
 from mie_lsp.workspace import units
 from mie_lsp.workspace.analysis import Analysis, analyse
 from mie_lsp.workspace.report import diagnose
+from tests.properties.budget import multiple_of_examples
 from tests.properties.typing_session import (
     TEXTS,
     DrawnEdit,
@@ -98,9 +100,16 @@ def edit_and_compare(source, steps):
 
 def assert_settles_as_fresh(analysis, text):
     list(analysis.settle())
-    assert everything(analysis) == everything(analyse(str(text), builtin_registry()))
+    assert_same(everything(analysis), everything(analyse(str(text), builtin_registry())))
 
 
+def assert_same(facts, expected):
+    """One by one: pytest takes a second to explain whole lists, at each step of shrinking."""
+    for fact, expected_fact in zip_longest(facts, expected):
+        assert fact == expected_fact
+
+
+@multiple_of_examples(2)
 @given(st.sampled_from(TEXTS), long_lists(steps, 18), st.sampled_from([2000, 3]))
 def test_after_any_edits_the_ir_is_that_of_a_fresh_open(source, steps, tallest):
     with mock.patch.object(units, "TALLEST_UNKNOWN_UNIT", tallest):
@@ -111,11 +120,11 @@ def test_after_any_edits_the_ir_is_that_of_a_fresh_open(source, steps, tallest):
 def test_where_units_are_cut_changes_nothing(source):
     in_units = everything(analyse(source, builtin_registry()))
     with mock.patch.object(units, "is_unit", lambda op: False):
-        assert everything(analyse(source, builtin_registry())) == in_units
+        assert_same(everything(analyse(source, builtin_registry())), in_units)
 
 
 @given(mutated_sources)
 def test_remembered_forms_change_nothing(source):
     remembered = everything(analyse(source, builtin_registry()))
     forms_of.cache_clear()
-    assert everything(analyse(source, builtin_registry())) == remembered
+    assert_same(everything(analyse(source, builtin_registry())), remembered)

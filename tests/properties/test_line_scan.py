@@ -23,6 +23,7 @@ from mie_lsp.ir.walk import regions_around, statements_in
 from mie_lsp.syntax._binding import language
 from mie_lsp.text import BLANKS, Position, Text
 from mie_lsp.workspace.analysis import analyse
+from tests.properties.budget import share_of_examples
 from tests.properties.programs import valid_programs
 from tests.properties.starts import mutated_texts
 from tests.properties.token_soup import soups
@@ -83,6 +84,7 @@ def assert_agree(source):
         first_row += len(Text(part).lines)
 
 
+@share_of_examples(2)
 @given(valid_programs())
 def test_a_valid_program_has_the_ops_of_its_tree(program):
     assert_agree(program[0])

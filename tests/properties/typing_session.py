@@ -92,7 +92,8 @@ def sometimes(percent):
 
 def long_lists(elements, usual_length):
     """`lists` gives about five elements. These are longer, and still shrink to one."""
-    pieces = st.tuples(st.lists(elements, min_size=1), *[st.lists(elements)] * (usual_length // 5))
+    first, further = (st.lists(elements, min_size=least, max_size=8) for least in (1, 0))
+    pieces = st.tuples(first, *[further] * (usual_length // 4 - 1))
     return pieces.map(lambda lists: [*chain(*lists)])
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from mie_lsp.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING, CODES
+from mie_lsp.base.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING, CODES
 from mie_lsp.dialects.registry import builtin_registry
-from mie_lsp.features.explain import describe
-from mie_lsp.features.markup import Code, Paragraph, to_markdown
 from mie_lsp.ir.definitions import Definition
+from mie_lsp.tools.explain import describe
+from mie_lsp.tools.markup import Code, Paragraph, to_markdown
 
 FOLDER = Path(__file__).parent.parent / "docs" / "reference"
 _NOTICE = "<!-- Generated from the definitions by `make reference`. Do not edit. -->"

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
+from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.dialects.registry import builtin_registry
-from mie_lsp.text import Position, Span, Text
-from mie_lsp.workspace.analysis import analyse
-from mie_lsp.workspace.report import diagnose
+from mie_lsp.incremental.analysis import analyse
+from mie_lsp.incremental.report import diagnose
 
 ROOT = Path(__file__).parent.parent
 CURSOR = "‸"

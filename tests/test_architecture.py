@@ -12,8 +12,9 @@ from tests.support import ROOT
 
 PACKAGE = ROOT / "server" / "mie_lsp"
 LAYERS = [
-    *["__init__", "limits", "spelling", "text", "diagnostics", "syntax", "ir", "dialects"],
-    *["analysis", "checks", "workspace", "features", "lsp", "cli", "__main__"],
+    *["__init__", "base", "syntax", "ir", "asm", "analysis", "checks", "semantics", "dialects"],
+    *["incremental", "workspace", "api", "tools", "features", "process", "lsp", "dap", "cli"],
+    "__main__",
 ]
 ONLY_IMPORTER = {
     "tree_sitter": "syntax",
@@ -80,7 +81,7 @@ def test_python_names_no_op():
         for module, tree in TREES.items()
         for node in ast.walk(tree)
         # The table of diagnostic codes holds example programs.
-        if module != "diagnostics" and isinstance(node, ast.Constant) and node.value in names
+        if module != "base.diagnostics" and isinstance(node, ast.Constant) and node.value in names
     ]
     assert mentions == []
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from mie_lsp import limits
-from mie_lsp.diagnostics import CODES
+from mie_lsp.base import limits
+from mie_lsp.base.diagnostics import CODES
 from scripts import reference
 from tests.support import ROOT, run
 

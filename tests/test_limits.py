@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from mie_lsp import limits
+from mie_lsp.base import limits
+from mie_lsp.base.text import Edit, Position, Span
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
-from mie_lsp.text import Edit, Position, Span
-from mie_lsp.workspace.analysis import analyse
+from mie_lsp.incremental.analysis import analyse
+from mie_lsp.incremental.report import diagnose
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
-from mie_lsp.workspace.report import diagnose
 
 MISTAKE = "\nptr.load %gone : ptr -> i8\n"
 

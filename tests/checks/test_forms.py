@@ -1,4 +1,4 @@
-from mie_lsp import limits
+from mie_lsp.base import limits
 from tests.checks.cases import each_line, each_line_in_a_function, each_line_in_a_graph, programs
 from tests.support import assert_diagnostics
 

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from mie_lsp import __version__
-from mie_lsp.limits import DIAGNOSTICS
+from mie_lsp.base.limits import DIAGNOSTICS
 from tests.projects import NAMES_TOY, TOY, USES_TOY, write
 from tests.support import ROOT, run
 

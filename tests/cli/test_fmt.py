@@ -1,6 +1,6 @@
 import pytest
 
-from mie_lsp import limits
+from mie_lsp.base import limits
 from tests.support import run
 
 MESSY = "builtin.module {\n  acme.op  \n}\n"

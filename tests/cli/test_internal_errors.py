@@ -15,7 +15,7 @@ sys.exit(main(["check", "-"]))
 FAULTY_ANALYSIS = """
 import sys
 from mie_lsp.cli.main import main
-from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.incremental.analysis import Analysis
 
 Analysis.settle = lambda self: 1 / 0
 sys.exit(main(sys.argv[1:]))

@@ -10,11 +10,11 @@ import pytest
 
 from mie_lsp.dialects.parts import ATTRIBUTE_KINDS
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
-from mie_lsp.features.conversion.convert import convert
-from mie_lsp.features.explain import explain
+from mie_lsp.incremental.analysis import analyse
+from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.formats import Choice, Keyword, Message, Repeat, Returns, Types, Variable
-from mie_lsp.workspace.analysis import analyse
-from mie_lsp.workspace.report import diagnose
+from mie_lsp.tools.conversion.convert import convert
+from mie_lsp.tools.explain import explain
 
 SEEDS = int(os.environ.get("MIE_DEFINITION_SEEDS", "8"))
 KEYWORDS = [",", ",", ":", "->", "to", "by", "=", "<<", ">"]

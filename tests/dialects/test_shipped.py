@@ -7,12 +7,12 @@ import pytest
 from jsonschema import Draft7Validator
 
 from mie_lsp.dialects import loader, parts
-from mie_lsp.dialects.folding import FOLD_RULES
 from mie_lsp.dialects.registry import Registry, builtin_files, builtin_registry
-from mie_lsp.features.constants import Constants
 from mie_lsp.ir.definitions import OpDefinition, TraitDefinition, TypeDefinition
-from mie_lsp.ir.forms import TypeMention
+from mie_lsp.ir.syntax_nodes import TypeMention
 from mie_lsp.ir.walk import ops_in
+from mie_lsp.semantics.constants import Constants
+from mie_lsp.semantics.rules import FOLD_RULES
 from tests.dialects.support import EXAMPLES, load
 from tests.support import ROOT, analysed, assert_diagnostics, run
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from mie_lsp.base.text import Edit, Position, Span, apply_edits
 from mie_lsp.features.inlay_hints import inlay_hints
-from mie_lsp.text import Edit, Position, Span, apply_edits
 from tests.support import analysed
 
 

@@ -4,14 +4,14 @@ import logging
 import tomllib
 from pathlib import Path
 
-from mie_lsp.analysis.form_cache import forms_of
+from mie_lsp.asm.context import forms_of
+from mie_lsp.base.text import BLANKS, Text
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
+from mie_lsp.incremental.analysis import analyse
+from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.skeleton import hollow
-from mie_lsp.text import BLANKS, Text
-from mie_lsp.workspace.analysis import analyse
-from mie_lsp.workspace.report import diagnose
 from tests.support import ROOT
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mie_lsp import limits
+from mie_lsp.base import limits
 from mie_lsp.ir.literals import as_meant, fits, integer_value
 from mie_lsp.ir.types import integer
 

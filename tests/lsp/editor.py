@@ -7,7 +7,7 @@ from itertools import count
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, client_capabilities
 
-from mie_lsp.text import Text
+from mie_lsp.base.text import Text
 from tests.support import COMMAND, CURSOR, snippet
 
 _numbers = count()

@@ -4,7 +4,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from mie_lsp import limits
+from mie_lsp.base import limits
 from tests.lsp.editor import corners, start_editor
 
 SHAPES = 'ivy.package-scope "geo"\nivy.module {\nivy.class @Point {}\n\nivy.global-ref @Point\n}'

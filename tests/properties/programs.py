@@ -5,7 +5,7 @@ from itertools import count
 
 from hypothesis import strategies as st
 
-from mie_lsp.text import Span
+from mie_lsp.base.text import Span
 from tests.properties.typing_session import line_endings
 
 TYPES = ["i1", "i32", "index", "f32", "ptr", "!ivy.id"]

@@ -7,14 +7,14 @@ from unittest import mock
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mie_lsp.analysis.form_cache import forms_of
 from mie_lsp.analysis.symbols import find_symbol
+from mie_lsp.asm.context import forms_of
+from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.dialects.registry import builtin_registry
+from mie_lsp.incremental import bodies as units
+from mie_lsp.incremental.analysis import Analysis, analyse
+from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.text import Text, Unchanged
-from mie_lsp.workspace import units
-from mie_lsp.workspace.analysis import Analysis, analyse
-from mie_lsp.workspace.report import diagnose
 from tests.properties.budget import multiple_of_examples
 from tests.properties.typing_session import (
     TEXTS,

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mie_lsp.dialects.registry import builtin_registry
-from mie_lsp.workspace.analysis import analyse
-from mie_lsp.workspace.report import diagnose
+from mie_lsp.incremental.analysis import analyse
+from mie_lsp.incremental.report import diagnose
 
 graphs = st.integers(2, 12).flatmap(
     lambda size: st.lists(

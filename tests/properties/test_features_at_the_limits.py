@@ -2,7 +2,7 @@
 
 import pytest
 
-from mie_lsp import limits
+from mie_lsp.base import limits
 from tests.properties.client import Client, Page
 from tests.support import run
 

@@ -3,11 +3,11 @@ import re
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from mie_lsp.diagnostics import Severity
+from mie_lsp.base.diagnostics import Severity
+from mie_lsp.base.text import Edit, Span, Text, apply_edits
 from mie_lsp.dialects.registry import builtin_registry
-from mie_lsp.text import Edit, Span, Text, apply_edits
-from mie_lsp.workspace.analysis import analyse
-from mie_lsp.workspace.report import diagnose
+from mie_lsp.incremental.analysis import analyse
+from mie_lsp.incremental.report import diagnose
 from tests.properties.programs import valid_programs
 
 

@@ -17,12 +17,12 @@ from typing import NamedTuple
 from hypothesis import given
 from tree_sitter import Language, Parser
 
+from mie_lsp.base.text import BLANKS, Position, Text
 from mie_lsp.dialects.registry import builtin_registry
+from mie_lsp.incremental.analysis import analyse
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.walk import regions_around, statements_in
 from mie_lsp.syntax._binding import language
-from mie_lsp.text import BLANKS, Position, Text
-from mie_lsp.workspace.analysis import analyse
 from tests.properties.budget import share_of_examples
 from tests.properties.programs import valid_programs
 from tests.properties.starts import mutated_texts

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mie_lsp.text import Text
+from mie_lsp.base.text import Text
 from tests.properties.budget import share_of_examples
 from tests.properties.client import ENCODINGS, Client, Page, about_document, about_range
 from tests.properties.starts import mutated_texts, starting_texts

@@ -8,17 +8,17 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mie_lsp.analysis.target import Target, meaning_of, own_tokens
+from mie_lsp.base.text import Position, Span, Text, apply_edits
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE
 from mie_lsp.features.actions.expectations import mark_edit
 from mie_lsp.features.actions.offer import code_actions
-from mie_lsp.features.conversion.convert import convert
-from mie_lsp.features.formatting import format_edits
 from mie_lsp.features.navigation.definition import defining_span
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.rename import Refusal, rename
-from mie_lsp.features.target import Target, meaning_of, own_tokens
 from mie_lsp.ir.walk import statements_in
-from mie_lsp.text import Position, Span, Text, apply_edits
+from mie_lsp.tools.conversion.convert import convert
+from mie_lsp.tools.formatting import format_edits
 from mie_lsp.workspace.document import Document
 from tests.ir_shape import shape_of
 from tests.properties.budget import share_of_examples

@@ -6,7 +6,7 @@ from itertools import chain
 
 from hypothesis import strategies as st
 
-from mie_lsp.text import Edit, Position, Span, Text
+from mie_lsp.base.text import Edit, Position, Span, Text
 from tests.support import ROOT, snippet
 
 _ODDITIES = """

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mie_lsp.text import Edit
+from mie_lsp.base.text import Edit
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 from tests.properties.test_caching import everything

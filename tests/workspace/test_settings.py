@@ -4,7 +4,7 @@ import tomllib
 import jsonschema
 import pytest
 
-from mie_lsp.diagnostics import CODES, Severity
+from mie_lsp.base.diagnostics import CODES, Severity
 from mie_lsp.workspace import settings
 from mie_lsp.workspace.settings import Settings
 from tests.support import ROOT

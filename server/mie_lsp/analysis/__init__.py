@@ -1,1 +1,1 @@
-"""Lowering, name resolution, control flow and symbols."""
+"""What names mean: scopes, control flow, dominance and symbols."""

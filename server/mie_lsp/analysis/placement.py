@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from mie_lsp.base.spelling import one_of
 from mie_lsp.ir.definitions import GRAPH_ONLY, GRAPH_OP, GRAPH_SCOPE, RETURN, OpDefinition
 from mie_lsp.ir.nodes import Op, Region
 from mie_lsp.ir.walk import regions_around
-from mie_lsp.spelling import one_of
 
 
 def has_place(definition: OpDefinition) -> bool:

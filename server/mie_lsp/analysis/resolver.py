@@ -12,9 +12,9 @@ from typing import NamedTuple
 from mie_lsp.analysis.control_flow import FlowFault, link_blocks
 from mie_lsp.analysis.placement import is_graph, is_opaque, misplacement
 from mie_lsp.analysis.scopes import Binding, look_up
-from mie_lsp.analysis.type_rules import typing_of
-from mie_lsp.ir.forms import Form
+from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.ir.nodes import Block, Op, Region, Register
+from mie_lsp.ir.syntax_nodes import Form
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.syntax.tokens import REGISTER
 

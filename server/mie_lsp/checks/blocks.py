@@ -7,13 +7,13 @@ from functools import partial
 
 from mie_lsp.analysis.control_flow import is_malformed
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.analysis.type_rules import effective_types
-from mie_lsp.checks.problem import Problem, label_of
+from mie_lsp.asm.type_rules import effective_types
+from mie_lsp.base.spelling import nearest
+from mie_lsp.checks.finding import Problem, label_of
 from mie_lsp.ir import types
-from mie_lsp.ir.forms import Successor
 from mie_lsp.ir.nodes import Block, Op
+from mie_lsp.ir.syntax_nodes import Successor
 from mie_lsp.ir.types import UNKNOWN
-from mie_lsp.spelling import nearest
 from mie_lsp.syntax.tokens import REGISTER
 
 

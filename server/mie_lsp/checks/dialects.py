@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.problem import Problem
+from mie_lsp.checks.finding import Problem
 from mie_lsp.ir.nodes import Statement
 
 

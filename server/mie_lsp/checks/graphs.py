@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mie_lsp.analysis.placement import is_graph
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.problem import Problem, definition_of
+from mie_lsp.checks.finding import Problem, definition_of
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import ops_in
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mie_lsp import limits
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.problem import Problem
-from mie_lsp.ir.forms import Number
+from mie_lsp.base import limits
+from mie_lsp.checks.finding import Problem
 from mie_lsp.ir.literals import UNSHOWN_VALUES, fits, integer_value
+from mie_lsp.ir.syntax_nodes import Number
 from mie_lsp.ir.types import UNKNOWN, Type
 
 

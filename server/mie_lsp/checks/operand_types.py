@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.analysis.type_rules import apply_rules
-from mie_lsp.checks.problem import Elsewhere, Problem, definition_of
-from mie_lsp.ir.forms import Fault
+from mie_lsp.asm.type_rules import apply_rules
+from mie_lsp.checks.finding import Elsewhere, Problem, definition_of
 from mie_lsp.ir.nodes import Op, Register
+from mie_lsp.ir.syntax_nodes import Fault
 from mie_lsp.ir.types import UNKNOWN
 
 

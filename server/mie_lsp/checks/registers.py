@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.problem import Problem, definition_of
+from mie_lsp.base.spelling import nearest
+from mie_lsp.checks.finding import Problem, definition_of
 from mie_lsp.ir.definitions import ISOLATED, PURE
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.walk import regions_around
-from mie_lsp.spelling import nearest
 
 
 def check(scope: Scope) -> Iterator[Problem]:

@@ -17,7 +17,7 @@ from mie_lsp.checks import (
     signatures,
     terminators,
 )
-from mie_lsp.checks.problem import Problem
+from mie_lsp.checks.finding import Problem
 
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from mie_lsp.analysis.placement import enclosing_function, is_one_of
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.analysis.type_rules import effective_types, typing_of
-from mie_lsp.checks.problem import Problem, label_of, name_of
+from mie_lsp.asm.type_rules import effective_types, typing_of
+from mie_lsp.checks.finding import Problem, label_of, name_of
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import RETURN
 from mie_lsp.ir.nodes import Op, Region

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from mie_lsp.analysis.symbols import find_certain, is_declared, tables_around
-from mie_lsp.analysis.type_rules import typing_of
-from mie_lsp.checks.problem import Elsewhere, Problem
+from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.base.spelling import nearest
+from mie_lsp.checks.finding import Elsewhere, Problem
 from mie_lsp.checks.signatures import own_operand_types
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Op, Region, SymbolTable
-from mie_lsp.spelling import nearest
 from mie_lsp.syntax.tokens import STRING, Token
 
 

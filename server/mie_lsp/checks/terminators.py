@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.problem import Problem, name_of
+from mie_lsp.checks.finding import Problem, name_of
 from mie_lsp.ir.nodes import Block, Region
 
 

@@ -9,7 +9,10 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from mie_lsp import limits
+from mie_lsp.base import limits
+from mie_lsp.base.diagnostics import Diagnostic, Severity
+from mie_lsp.base.spelling import counted
+from mie_lsp.base.text import Text
 from mie_lsp.cli import formats, github
 from mie_lsp.cli.changed import affected_by
 from mie_lsp.cli.fix import fix
@@ -32,13 +35,10 @@ from mie_lsp.cli.output import (
 )
 from mie_lsp.cli.parallel import each_result
 from mie_lsp.cli.progress import Progress
-from mie_lsp.diagnostics import Diagnostic, Severity
-from mie_lsp.spelling import counted
-from mie_lsp.text import Text
-from mie_lsp.workspace.expectations import UNMET
+from mie_lsp.incremental.expectations import UNMET
+from mie_lsp.incremental.report import Severities, diagnose
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Project, Projects
-from mie_lsp.workspace.report import Severities, diagnose
 from mie_lsp.workspace.toml_file import Mistake
 
 SUMMARY = "report the mistakes in Mie files"

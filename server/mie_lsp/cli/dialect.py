@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
+from mie_lsp.base.spelling import counted
 from mie_lsp.cli import formats
 from mie_lsp.cli.inputs import (
     CANNOT_RUN,
@@ -19,10 +20,9 @@ from mie_lsp.cli.inputs import (
 )
 from mie_lsp.cli.output import complain, one_line, write_error, write_line, write_text
 from mie_lsp.dialects.registry import Registry, builtin_registry
-from mie_lsp.features.drafting.draft import draft
-from mie_lsp.features.drafting.toml_text import to_toml
 from mie_lsp.ir.definitions import Definition
-from mie_lsp.spelling import counted
+from mie_lsp.tools.inference.draft import draft
+from mie_lsp.tools.inference.toml_text import to_toml
 from mie_lsp.workspace.files import UnreadableFile, stamp_of
 from mie_lsp.workspace.project import Projects
 from mie_lsp.workspace.toml_file import Mistake

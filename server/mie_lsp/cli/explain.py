@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from mie_lsp.base.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING
+from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.cli.inputs import CANNOT_RUN, report_mistakes
 from mie_lsp.cli.output import complain, write_line
-from mie_lsp.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING
-from mie_lsp.features.explain import explain, explainable_names
-from mie_lsp.features.markup import Paragraph, to_plain_text
-from mie_lsp.spelling import did_you_mean, nearest
+from mie_lsp.tools.explain import explain, explainable_names
+from mie_lsp.tools.markup import Paragraph, to_plain_text
 from mie_lsp.workspace.project import Projects
 
 SUMMARY = "describe an op, a type, an attribute, a trait, a dialect or a diagnostic code"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from mie_lsp.base.text import apply_edits
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import Input
 from mie_lsp.features.actions.legacy import modernise_document
-from mie_lsp.text import apply_edits
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Projects
 

@@ -7,6 +7,7 @@ import io
 from collections.abc import Iterator
 from itertools import groupby
 
+from mie_lsp.base.text import apply_edits
 from mie_lsp.cli import github
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import (
@@ -19,8 +20,7 @@ from mie_lsp.cli.inputs import (
 )
 from mie_lsp.cli.output import complain, one_line, write_line, write_text
 from mie_lsp.cli.progress import Progress
-from mie_lsp.features.formatting import DEFAULT_INDENT, format_edits, limit_passed
-from mie_lsp.text import apply_edits
+from mie_lsp.tools.formatting import DEFAULT_INDENT, format_edits, limit_passed
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import unicodedata
 from typing import Any
 
+from mie_lsp.base.diagnostics import Diagnostic, Severity
+from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.cli.output import one_line
-from mie_lsp.diagnostics import Diagnostic, Severity
-from mie_lsp.features.markup import printable
-from mie_lsp.text import Position, Span, Text
+from mie_lsp.tools.markup import printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;34"}
 _BOLD, _NOTE = "1", "1;36"

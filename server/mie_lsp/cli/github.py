@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from mie_lsp.diagnostics import Diagnostic, Severity
-from mie_lsp.features.markup import printable
+from mie_lsp.base.diagnostics import Diagnostic, Severity
+from mie_lsp.tools.markup import printable
 
 MOST_ANNOTATIONS = 10
 """Of each level, that the runner keeps from one step."""

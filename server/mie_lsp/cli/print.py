@@ -7,7 +7,7 @@ import argparse
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import complain
-from mie_lsp.features.conversion.convert import convert
+from mie_lsp.tools.conversion.convert import convert
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

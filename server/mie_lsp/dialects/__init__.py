@@ -1,1 +1,1 @@
-"""Dialect files: loading them, and reading an op's tokens against its definition."""
+"""Loading and checking dialect files."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from mie_lsp.dialects.cursor import Cursor, Mismatch, PastLimit, Vocabulary
+from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit, Vocabulary
+from mie_lsp.asm.type_parser import read_type
+from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.dialects.errors import DefinitionError, Key
-from mie_lsp.dialects.type_reader import read_type
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import Constraint, Tie
-from mie_lsp.ir.forms import Fault
+from mie_lsp.ir.syntax_nodes import Fault
 from mie_lsp.ir.types import Type
-from mie_lsp.spelling import did_you_mean, nearest, shortened
 from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.tokens import WORD
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.dialects.table import hint
 from mie_lsp.ir.definitions import Part, Role
@@ -21,7 +22,6 @@ from mie_lsp.ir.formats import (
     Types,
     Variable,
 )
-from mie_lsp.spelling import did_you_mean, nearest
 
 _DEEPEST_GROUP = 20
 _MOST_PIECES = 400

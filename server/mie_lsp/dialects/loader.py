@@ -7,13 +7,13 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.asm.generic_layout import split_fault
+from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.dialects.constraints import compile_type
-from mie_lsp.dialects.cursor import Vocabulary
 from mie_lsp.dialects.errors import DefinitionError
-from mie_lsp.dialects.folding import FOLD_RULES
 from mie_lsp.dialects.format_checks import format_faults
 from mie_lsp.dialects.format_compiler import compile_format
-from mie_lsp.dialects.generic_layout import split_fault
 from mie_lsp.dialects.parts import SECTIONS, load_parts, load_type_parameters
 from mie_lsp.dialects.table import Table, hint
 from mie_lsp.ir import definitions, types
@@ -27,7 +27,7 @@ from mie_lsp.ir.definitions import (
 )
 from mie_lsp.ir.formats import Format, Keyword, elements_in, written_names
 from mie_lsp.ir.types import Type
-from mie_lsp.spelling import did_you_mean, nearest
+from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.syntax.tokens import is_word
 
 STATUSES = {

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from mie_lsp.dialects.attribute_reader import KINDS
+from mie_lsp.asm.attribute_parser import KINDS
+from mie_lsp.asm.cursor import Vocabulary
 from mie_lsp.dialects.constraints import compile_constraint, compile_tie, compile_type
-from mie_lsp.dialects.cursor import Vocabulary
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.dialects.table import Table
-from mie_lsp.dialects.ties import with_root_ties
+from mie_lsp.dialects.type_references import with_root_ties
 from mie_lsp.ir.definitions import SYMBOL_NAME, Part, Role, Tie
 from mie_lsp.syntax.tokens import is_word
 

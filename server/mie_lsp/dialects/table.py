@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 
+from mie_lsp.base.spelling import did_you_mean, nearest, one_of
 from mie_lsp.dialects.errors import DefinitionError, Key
-from mie_lsp.spelling import did_you_mean, nearest, one_of
 
 _MOST_LISTED = 30
 

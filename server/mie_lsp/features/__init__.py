@@ -1,1 +1,1 @@
-"""One module or package for each feature, and what they share. Results are plain data."""
+"""One module or package for each editor feature. Results are plain data."""

@@ -6,21 +6,21 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import Symbol
-from mie_lsp.dialects.folding import Constant
+from mie_lsp.analysis.target import OpName, Target, target_at
+from mie_lsp.base.spelling import counted, shortened
+from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.features.constants import Constants, spell
-from mie_lsp.features.explain import describe
-from mie_lsp.features.markup import Code, Paragraph, Section
-from mie_lsp.features.target import OpName, Target, target_at
 from mie_lsp.ir import types
-from mie_lsp.ir.forms import Attribute, TypeMention
 from mie_lsp.ir.nodes import Block, Module, Op, Register, Statement
+from mie_lsp.ir.syntax_nodes import Attribute, TypeMention
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.spelling import counted, shortened
+from mie_lsp.semantics.constants import Constants, spell
+from mie_lsp.semantics.rules import Constant
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import Position, Span
+from mie_lsp.tools.explain import describe
+from mie_lsp.tools.markup import Code, Paragraph, Section
 
 _LONGEST_LINE = 400
 _MOST_BLOCKS = 20

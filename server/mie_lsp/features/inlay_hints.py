@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mie_lsp.base.spelling import shortened
+from mie_lsp.base.text import Position, Span
 from mie_lsp.ir.definitions import OpDefinition, Part
-from mie_lsp.ir.forms import Form, TypeMention
 from mie_lsp.ir.nodes import Module, Op, Register
+from mie_lsp.ir.syntax_nodes import Form, TypeMention
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import statements_between
-from mie_lsp.spelling import shortened
-from mie_lsp.text import Position, Span
 
 _LONGEST_TYPE = 60
 

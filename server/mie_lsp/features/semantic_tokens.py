@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import find_certain
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
-from mie_lsp.ir.forms import Attribute, Form, TypeMention
 from mie_lsp.ir.nodes import Block, Module, Op
+from mie_lsp.ir.syntax_nodes import Attribute, Form, TypeMention
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.skeleton import split_at_values

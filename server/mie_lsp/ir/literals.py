@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from mie_lsp import limits
+from mie_lsp.base import limits
 from mie_lsp.ir.types import Type
 
 UNSHOWN_VALUES = ("INF", "NaN")

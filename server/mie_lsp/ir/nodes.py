@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.ir.definitions import OpDefinition
-from mie_lsp.ir.forms import NO_FORM, Form
+from mie_lsp.ir.syntax_nodes import NO_FORM, Form
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.tokens import STRING, Token
-from mie_lsp.text import Position, Span, Text
 
 _MANY_VALUES = 64
 _last_measured: list[tuple[Sequence[str], list[int]]] = [((), [0])]

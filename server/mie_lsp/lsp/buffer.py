@@ -14,8 +14,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mie_lsp.base.text import Edit, Encoding, Span
 from mie_lsp.lsp.view import View
-from mie_lsp.text import Edit, Encoding, Span
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 

@@ -10,9 +10,9 @@ from lsprotocol import types
 from mie_lsp.features.completion.complete import Completion, complete
 from mie_lsp.features.completion.items import Kind
 from mie_lsp.features.completion.signature_help import Signature, signature_help
-from mie_lsp.features.markup import printable
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
+from mie_lsp.tools.markup import printable
 
 _ITEM = "text_document.completion.completion_item"
 _SIGNATURE = "text_document.signature_help.signature_information"

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 
-from mie_lsp.diagnostics import Diagnostic
-from mie_lsp.features.markup import printable
+from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.lsp.view import Mapper
+from mie_lsp.tools.markup import printable
 
 SOURCE = "mie"
 _TAGS = {

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from mie_lsp.base.text import Encoding
 from mie_lsp.features.navigation.packages import Packages
 from mie_lsp.features.navigation.symbol_search import Summary, summarise
 from mie_lsp.lsp.memo import memo_of
@@ -17,7 +18,6 @@ from mie_lsp.lsp.progress import progress
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper, View
-from mie_lsp.text import Encoding
 from mie_lsp.workspace.index import Index, identity_of, may_name, scan
 
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])

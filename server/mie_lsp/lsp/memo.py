@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import cached_property
 from weakref import WeakKeyDictionary, proxy
 
-from mie_lsp.features.constants import Constants
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.symbol_search import Summary, summary_of
+from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.lsp.view import View
-from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.semantics.constants import Constants
 
 
 class Memo:

@@ -9,19 +9,19 @@ from typing import Any
 
 from lsprotocol import types
 
+from mie_lsp.analysis.target import target_at
+from mie_lsp.base.text import Position
 from mie_lsp.features.hover import hover
 from mie_lsp.features.inlay_hints import inlay_hints
-from mie_lsp.features.markup import Paragraph, Section, printable
 from mie_lsp.features.navigation.packages import is_import
 from mie_lsp.features.semantic_tokens import MODIFIERS, TYPES, SemanticToken, semantic_tokens
-from mie_lsp.features.target import target_at
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of
 from mie_lsp.lsp.memo import memo_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import View
-from mie_lsp.text import Position
+from mie_lsp.tools.markup import Paragraph, Section, printable
 
 _LEGEND = types.SemanticTokensLegend(list(TYPES), list(MODIFIERS))
 _TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}

@@ -10,17 +10,17 @@ from contextlib import contextmanager
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from mie_lsp.features.markup import notice
+from mie_lsp.analysis.target import target_at
+from mie_lsp.base.text import Position
 from mie_lsp.features.navigation.packages import Export, is_import
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.rename import Refusal, rename, rename_imports, renamed_span
-from mie_lsp.features.target import target_at
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of, settled
 from mie_lsp.lsp.navigation import exported_at
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.text import Position
+from mie_lsp.tools.markup import notice
 
 _Changes = dict[str, list[Json]]
 """Text edits, by URI."""

@@ -23,7 +23,7 @@ from mie_lsp.lsp import (
 )
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.transport import start_reading
-from mie_lsp.workspace.memory import hide_from_collector
+from mie_lsp.process import hide_from_collector
 
 _HANDLERS = (
     lifecycle,

@@ -14,19 +14,19 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from mie_lsp import __version__
-from mie_lsp.analysis.form_cache import forms_of
-from mie_lsp.features.markup import Section, to_markdown, to_plain_text
+from mie_lsp.asm.context import forms_of
+from mie_lsp.base.text import Encoding
 from mie_lsp.lsp.buffer import Buffer, TextChange
+from mie_lsp.lsp.config_errors import MistakeBoard
 from mie_lsp.lsp.diagnostics import DiagnosticSupport, to_json
-from mie_lsp.lsp.mistakes import MistakeBoard
 from mie_lsp.lsp.projects import ProjectTracker
 from mie_lsp.lsp.protocol import Json, Protocol
 from mie_lsp.lsp.uris import is_toml, key_of, path_of
 from mie_lsp.lsp.view import View
-from mie_lsp.text import Encoding
+from mie_lsp.process import LINES_OF_A_BIG_TEXT, collector
+from mie_lsp.tools.markup import Section, to_markdown, to_plain_text
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
-from mie_lsp.workspace.memory import LINES_OF_A_BIG_TEXT, collector
 from mie_lsp.workspace.project import Projects
 
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])

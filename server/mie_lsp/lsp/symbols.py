@@ -8,7 +8,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from mie_lsp.features.markup import printable
+from mie_lsp.base.text import Position, Span
 from mie_lsp.features.navigation import calls
 from mie_lsp.features.navigation.extents import folds, selection_steps
 from mie_lsp.features.navigation.outline import Entry, Kind, entry_of, outline
@@ -20,7 +20,7 @@ from mie_lsp.lsp.memo import memo_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import Mapper, View
-from mie_lsp.text import Position, Span
+from mie_lsp.tools.markup import printable
 
 # Every client knows these kinds, whatever it declares.
 _KINDS: dict[Kind, types.SymbolKind] = {

@@ -8,9 +8,9 @@ from typing import Any
 
 from lsprotocol import types
 
+from mie_lsp.base.text import Edit, Encoding, Position, Span, Text
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module
-from mie_lsp.text import Edit, Encoding, Position, Span, Text
 from mie_lsp.workspace.document import Document
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from mie_lsp.diagnostics import CODES
+from mie_lsp.base.diagnostics import CODES
 from mie_lsp.syntax.lines import code_of, end_of_code, is_continued
 
 KEYWORD = "expect:"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from mie_lsp.limits import LINE_CHARACTERS
-from mie_lsp.text import BLANKS, BOM, LINE_ENDS
+from mie_lsp.base.limits import LINE_CHARACTERS
+from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS
 
 CLOSES = 1
 """`}` is first on the line."""

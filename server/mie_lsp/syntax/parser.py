@@ -14,13 +14,13 @@ from itertools import accumulate, pairwise
 
 from tree_sitter import Language, Node, Parser
 
-from mie_lsp import limits
+from mie_lsp.base import limits
+from mie_lsp.base.text import BLANKS
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax._binding import language
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.skeleton import split_at_values
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import BLANKS
 
 _parser = Parser(Language(language()))
 

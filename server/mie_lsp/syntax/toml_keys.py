@@ -9,7 +9,7 @@ from functools import lru_cache
 import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
-from mie_lsp.text import BOM, Position, Span, Text
+from mie_lsp.base.text import BOM, Position, Span, Text
 
 _KEYS = ("bare_key", "quoted_key", "dotted_key")
 _HOLDERS = ("table", "table_array_element", "pair", "inline_table", "array", "ERROR")

@@ -1,1 +1,1 @@
-"""Documents, caches and settings. The only reader of the disk."""
+"""Files, projects, settings and the index. The only reader of users' files."""

@@ -6,13 +6,13 @@ import logging
 from collections.abc import Generator
 from pathlib import Path
 
-from mie_lsp.diagnostics import Diagnostic
-from mie_lsp.text import Edit, Position, Span, Text, Unchanged
-from mie_lsp.workspace.analysis import Analysis
-from mie_lsp.workspace.expectations import Expectations
-from mie_lsp.workspace.memory import collector
+from mie_lsp.base.diagnostics import Diagnostic
+from mie_lsp.base.text import Edit, Position, Span, Text, Unchanged
+from mie_lsp.incremental.analysis import Analysis
+from mie_lsp.incremental.expectations import Expectations
+from mie_lsp.incremental.report import diagnose
+from mie_lsp.process import collector
 from mie_lsp.workspace.project import Project
-from mie_lsp.workspace.report import diagnose
 from mie_lsp.workspace.stand_in import stand_in_for
 
 _log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from mie_lsp import limits
-from mie_lsp.text import BOM
+from mie_lsp.base import limits
+from mie_lsp.base.text import BOM
 from mie_lsp.workspace.stand_in import too_many_characters
 
 SUFFIX = ".mie"

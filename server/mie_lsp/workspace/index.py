@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, M
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from mie_lsp import limits
+from mie_lsp.base import limits
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module
 from mie_lsp.workspace.document import Document

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
+from mie_lsp.incremental.report import DEFAULT_SEVERITIES, Severities
 from mie_lsp.workspace import globs
-from mie_lsp.workspace.report import DEFAULT_SEVERITIES, Severities
 from mie_lsp.workspace.settings import Settings
 from mie_lsp.workspace.toml_file import Mistake, TomlFile
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
-from mie_lsp.diagnostics import CODES, Severity
+from mie_lsp.base.diagnostics import CODES, Severity
 from mie_lsp.dialects.errors import DefinitionError
 from mie_lsp.dialects.table import Table, hint
-from mie_lsp.workspace.report import DEFAULT_SEVERITIES
+from mie_lsp.incremental.report import DEFAULT_SEVERITIES
 
 KEYS = ("dialects", "exclude", "diagnostics", "format")
 FORMAT_KEYS = ("indent",)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mie_lsp import limits
+from mie_lsp.base import limits
 
 
 def stand_in_for(source: str) -> str | None:

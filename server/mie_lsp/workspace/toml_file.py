@@ -12,10 +12,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from mie_lsp.diagnostics import BAD_CONFIG, Diagnostic, Severity
-from mie_lsp.spelling import shortened
+from mie_lsp.base.diagnostics import BAD_CONFIG, Diagnostic, Severity
+from mie_lsp.base.spelling import shortened
+from mie_lsp.base.text import Span, Text
 from mie_lsp.syntax.toml_keys import span_of_key
-from mie_lsp.text import Span, Text
 from mie_lsp.workspace.files import NotUtf8, Stamp, UnreadableFile, decode, stamp_of
 
 MOST_BYTES = 1_000_000

@@ -1,9 +1,9 @@
 import pytest
 
-from mie_lsp.diagnostics import CODES
+from mie_lsp.base.diagnostics import CODES
+from mie_lsp.base.text import apply_edits
 from mie_lsp.features.actions.expectations import mark_edit
-from mie_lsp.text import apply_edits
-from mie_lsp.workspace.report import diagnose
+from mie_lsp.incremental.report import diagnose
 from tests.support import analysed
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from mie_lsp.base.text import apply_edits
 from mie_lsp.features.actions.legacy import modernise
-from mie_lsp.text import apply_edits
 from tests.support import analysed
 
 

@@ -1,8 +1,8 @@
 import pytest
 
+from mie_lsp.base.text import Span, apply_edits
 from mie_lsp.features.actions import offer as actions
 from mie_lsp.features.actions.offer import code_actions
-from mie_lsp.text import Span, apply_edits
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Projects
 from tests.support import CURSOR, snippet, span_of, with_cursor

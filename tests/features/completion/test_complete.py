@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from mie_lsp.base.text import Edit, Position, Span, Text, apply_edits
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.features.completion.complete import complete
 from mie_lsp.features.completion.names import MOST_NAMES
-from mie_lsp.text import Edit, Position, Span, Text, apply_edits
-from mie_lsp.workspace.report import diagnose
+from mie_lsp.incremental.report import diagnose
 from tests.support import analysed, analysed_at
 
 HEADER = """\

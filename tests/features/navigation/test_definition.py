@@ -1,8 +1,8 @@
 import pytest
 
+from mie_lsp.analysis.target import target_at
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.features.navigation.definition import defining_span, dialect_entry
-from mie_lsp.features.target import target_at
 from tests.support import analysed_at, span_of
 
 

@@ -1,9 +1,9 @@
 import pytest
 
+from mie_lsp.base.text import apply_edits
 from mie_lsp.features.navigation.packages import Packages
 from mie_lsp.features.navigation.rename import Refusal, rename_imports
 from mie_lsp.features.navigation.symbol_search import summary_of
-from mie_lsp.text import apply_edits
 from tests.support import analysed
 
 SHAPES = """ivy.package-scope "org.shapes"

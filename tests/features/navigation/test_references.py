@@ -1,7 +1,7 @@
 import pytest
 
+from mie_lsp.analysis.target import target_at
 from mie_lsp.features.navigation.references import References
-from mie_lsp.features.target import target_at
 from tests.support import analysed, without_marks
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from mie_lsp import limits
+from mie_lsp.analysis.target import target_at
+from mie_lsp.base import limits
+from mie_lsp.base.text import apply_edits
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.rename import Refusal, rename
-from mie_lsp.features.target import target_at
-from mie_lsp.text import apply_edits
 from tests.support import analysed_at
 
 CALL = "func.call {}() : () -> ()".format

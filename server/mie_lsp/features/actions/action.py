@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from mie_lsp.diagnostics import Diagnostic
-from mie_lsp.text import Edit
+from mie_lsp.base.diagnostics import Diagnostic
+from mie_lsp.base.text import Edit
 
 QUICK_FIX = "quickfix"
 REWRITE = "refactor.rewrite"

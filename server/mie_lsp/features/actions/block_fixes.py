@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
-from mie_lsp.analysis.form_cache import forms_of
 from mie_lsp.analysis.placement import is_graph, misplacement
-from mie_lsp.analysis.type_rules import effective_types
-from mie_lsp.dialects.usage import generic_format
+from mie_lsp.analysis.surroundings import as_meant
+from mie_lsp.analysis.visibility import Visible
+from mie_lsp.asm.context import forms_of
+from mie_lsp.asm.type_rules import effective_types
+from mie_lsp.asm.usage import generic_format
+from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import Action
 from mie_lsp.features.actions.new_lines import label_indent, lines_after, op_indent
 from mie_lsp.features.completion.expected_types import KnownTypes
 from mie_lsp.features.completion.snippets import Blank, template
-from mie_lsp.features.surroundings import as_meant
-from mie_lsp.features.visible import Visible
+from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import RETURN, TERMINATOR, OpDefinition
-from mie_lsp.ir.forms import NO_FORM, Successor
 from mie_lsp.ir.nodes import Block, Op, Region
+from mie_lsp.ir.syntax_nodes import NO_FORM, Successor
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import regions_around
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.text import Edit
-from mie_lsp.workspace.analysis import Analysis
 
 _Typed = tuple[str, Type]
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from mie_lsp.diagnostics import Diagnostic
+from mie_lsp.base.diagnostics import Diagnostic
+from mie_lsp.base.text import BLANKS, BOM, Edit, Span, Text
+from mie_lsp.incremental.expectations import UNMET
 from mie_lsp.ir.nodes import Module
 from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, passage
 from mie_lsp.syntax.lines import code_of, end_of_code, is_continued
-from mie_lsp.text import BLANKS, BOM, Edit, Span, Text
-from mie_lsp.workspace.expectations import UNMET
 
 # A `limit` may be about the whole file, and then no line's mark meets it.
 _UNMARKABLE = (UNMET, "limit")

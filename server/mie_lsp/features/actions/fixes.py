@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from mie_lsp.diagnostics import LEGACY, Diagnostic
-from mie_lsp.dialects.type_reader import SHORT_TYPES
+from mie_lsp.analysis.target import Target, target_at
+from mie_lsp.analysis.visibility import Visible
+from mie_lsp.asm.type_parser import SHORT_TYPES
+from mie_lsp.base.diagnostics import LEGACY, Diagnostic
+from mie_lsp.base.spelling import nearest
+from mie_lsp.base.text import BLANKS, BOM, Edit, Position, Span
 from mie_lsp.features.actions.action import Action
 from mie_lsp.features.actions.block_fixes import add_block, add_terminator
 from mie_lsp.features.actions.legacy import without_type_prefix
 from mie_lsp.features.actions.type_fixes import state_right_type
-from mie_lsp.features.target import Target, target_at
-from mie_lsp.features.visible import Visible
+from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Block, Module, Op
-from mie_lsp.spelling import nearest
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.expect_comments import marked_codes, passage
 from mie_lsp.syntax.lines import SEPARATOR, end_of_code
-from mie_lsp.text import BLANKS, BOM, Edit, Position, Span
-from mie_lsp.workspace.analysis import Analysis
 
 _MOST_REGISTERS = 300
 

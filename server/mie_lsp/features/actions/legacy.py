@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from mie_lsp.analysis.op_names import look_up
-from mie_lsp.analysis.type_rules import apply_rules
-from mie_lsp.diagnostics import LEGACY
-from mie_lsp.features.surroundings import reread
+from mie_lsp.analysis.surroundings import reread
+from mie_lsp.asm.op_names import look_up
+from mie_lsp.asm.type_rules import apply_rules
+from mie_lsp.base.diagnostics import LEGACY
+from mie_lsp.base.text import Edit, Position, Span
+from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.text import Edit, Position, Span
-from mie_lsp.workspace.analysis import Analysis
 from mie_lsp.workspace.document import Document
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import islice
 
+from mie_lsp.base.text import Edit, Span, Text
 from mie_lsp.ir.nodes import Region
 from mie_lsp.ir.walk import regions_around
-from mie_lsp.text import Edit, Span, Text
 
 _MOST_BLOCKS = 20
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from mie_lsp.diagnostics import Diagnostic
+from mie_lsp.analysis.target import statements_on
+from mie_lsp.base.diagnostics import Diagnostic
+from mie_lsp.base.text import Span
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
 from mie_lsp.features.actions.expectations import mark_edit
 from mie_lsp.features.actions.fixes import quick_fixes
 from mie_lsp.features.actions.legacy import modernise_document
 from mie_lsp.features.actions.renumber import function_around, renumber
-from mie_lsp.features.conversion.convert import Converted, convert_ops, keeping_nesting
-from mie_lsp.features.target import statements_on
+from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.walk import locate, statements_between
 from mie_lsp.syntax.expect_comments import passage
-from mie_lsp.text import Span
-from mie_lsp.workspace.analysis import Analysis
+from mie_lsp.tools.conversion.convert import Converted, convert_ops, keeping_nesting
 from mie_lsp.workspace.document import Document
 
 _MOST_DIAGNOSTICS = 50

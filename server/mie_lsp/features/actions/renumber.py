@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
+from mie_lsp.analysis.surroundings import meant_traits
+from mie_lsp.base.text import Edit
 from mie_lsp.features.navigation.references import of_register
-from mie_lsp.features.surroundings import meant_traits
 from mie_lsp.ir.definitions import FUNCTION
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import ancestors, ops_in, regions_around
 from mie_lsp.syntax.tokens import REGISTER
-from mie_lsp.text import Edit
 
 
 def function_around(op: Op) -> Op | None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mie_lsp.analysis.type_rules import apply_rules, typing_of
+from mie_lsp.analysis.surroundings import reread
+from mie_lsp.asm.type_rules import apply_rules, typing_of
+from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import Action
-from mie_lsp.features.surroundings import reread
-from mie_lsp.ir.forms import TypeMention, Typing
+from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.syntax_nodes import TypeMention, Typing
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import Edit
-from mie_lsp.workspace.analysis import Analysis
 
 
 def state_right_type(analysis: Analysis, op: Op, token: Token) -> Iterator[Action]:

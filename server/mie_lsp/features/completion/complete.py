@@ -5,20 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mie_lsp.analysis.op_names import PREFIXES
-from mie_lsp.dialects.matcher import A_BLOCK, A_REGISTER, A_SYMBOL
-from mie_lsp.dialects.prediction import Expected
+from mie_lsp.asm.matcher import A_BLOCK, A_REGISTER, A_SYMBOL
+from mie_lsp.asm.op_names import PREFIXES
+from mie_lsp.asm.prediction import Expected
+from mie_lsp.asm.type_parser import A_TYPE
+from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.dialects.type_reader import A_TYPE
 from mie_lsp.features.completion import names, words
-from mie_lsp.features.completion.due import BY_SIGIL, due_in, open_entry, open_successor, part_due
+from mie_lsp.features.completion.expected import (
+    BY_SIGIL,
+    due_in,
+    open_entry,
+    open_successor,
+    part_due,
+)
 from mie_lsp.features.completion.expected_types import ANY, wanted_of_register, wanted_of_type
 from mie_lsp.features.completion.items import Item, Offer
 from mie_lsp.features.completion.typed import Header, Typed, Word, open_bracket, sigil_of, typed_at
 from mie_lsp.ir.formats import Types
 from mie_lsp.ir.nodes import Module
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.text import Position, Span
 
 
 class Completion(NamedTuple):

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from mie_lsp.analysis.scopes import look_up
+from mie_lsp.analysis.surroundings import owed_types, reread
 from mie_lsp.analysis.symbols import find_symbol
-from mie_lsp.dialects.matcher import MatchedAttribute, MatchedToken, MatchedTypes
-from mie_lsp.dialects.prediction import Expected
-from mie_lsp.features.completion.due import due_in, open_successor, part_due
+from mie_lsp.analysis.target import statements_on
+from mie_lsp.asm.matcher import MatchedAttribute, MatchedToken, MatchedTypes
+from mie_lsp.asm.prediction import Expected
+from mie_lsp.base.text import Edit
+from mie_lsp.features.completion.expected import due_in, open_successor, part_due
 from mie_lsp.features.completion.typed import Typed, open_bracket
-from mie_lsp.features.surroundings import owed_types, reread
-from mie_lsp.features.target import statements_on
 from mie_lsp.ir.definitions import Constraint, OpDefinition, Part
 from mie_lsp.ir.formats import Types
-from mie_lsp.ir.forms import NO_FORM, Form
 from mie_lsp.ir.nodes import Op, Region
+from mie_lsp.ir.syntax_nodes import NO_FORM, Form
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import Edit
 
 ANY = Constraint()
 _HOLE = Token(kinds.MACHINE_REGISTER, "$_")

@@ -8,19 +8,19 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from mie_lsp.analysis.symbols import Symbol, find_symbol, tables_around
+from mie_lsp.analysis.visibility import Visible
+from mie_lsp.base.spelling import shortened
 from mie_lsp.features.completion.items import Item, Kind, Offer
 from mie_lsp.features.completion.snippets import Blank, Template
 from mie_lsp.features.completion.typed import Typed
-from mie_lsp.features.markup import Code
-from mie_lsp.features.visible import Visible
 from mie_lsp.ir.definitions import Constraint
 from mie_lsp.ir.nodes import Block, Op, Register, Statement, SymbolTable
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import offset_of, statements_between
-from mie_lsp.spelling import shortened
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
+from mie_lsp.tools.markup import Code
 
 MOST_NAMES = 100
 _MOST_CANDIDATES = 400

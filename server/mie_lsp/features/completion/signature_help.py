@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
-from mie_lsp.dialects.matcher import A_REGION
-from mie_lsp.dialects.prediction import Expected, Prediction
+from mie_lsp.asm.matcher import A_REGION
+from mie_lsp.asm.prediction import Expected, Prediction
+from mie_lsp.asm.usage import Slot, generic_format, spell
+from mie_lsp.base.text import Position
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.dialects.usage import Slot, generic_format, spell
-from mie_lsp.features.completion.due import BY_SIGIL, due_in
+from mie_lsp.features.completion.expected import BY_SIGIL, due_in
 from mie_lsp.features.completion.expected_types import known_types
 from mie_lsp.features.completion.typed import Typed, open_bracket, typed_at
-from mie_lsp.features.explain import describe
-from mie_lsp.features.markup import Bullets, Code, Paragraph, Section
 from mie_lsp.ir.formats import Element, Format, Message, Returns, Types, Variable, elements_in
 from mie_lsp.ir.nodes import Module
-from mie_lsp.text import Position
+from mie_lsp.tools.explain import describe
+from mie_lsp.tools.markup import Bullets, Code, Paragraph, Section
 
 
 class Parameter(NamedTuple):

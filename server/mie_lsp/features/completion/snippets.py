@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from mie_lsp.dialects.usage import GLUE, placeholder, spaced
+from mie_lsp.asm.usage import GLUE, placeholder, spaced
 from mie_lsp.features.completion.expected_types import KnownTypes
 from mie_lsp.ir.definitions import Part
 from mie_lsp.ir.formats import (

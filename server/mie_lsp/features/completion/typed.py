@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from mie_lsp import limits
-from mie_lsp.analysis.op_names import PREFIXES, Named, look_up
-from mie_lsp.dialects.cursor import PastLimit
+from mie_lsp.analysis.surroundings import as_meant
+from mie_lsp.asm.cursor import PastLimit
+from mie_lsp.asm.op_names import PREFIXES, Named, look_up
+from mie_lsp.base import limits
+from mie_lsp.base.text import BLANKS, Position, Span
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.features.surroundings import as_meant
 from mie_lsp.ir.nodes import Module, Op, Region
 from mie_lsp.ir.walk import locate, statements_at
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of, end_of_code, is_continued
 from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import BLANKS, Position, Span
 
 SIGILS = "%$^@!#" + PREFIXES
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mie_lsp.analysis.op_names import PREFIXES
 from mie_lsp.analysis.placement import misplacement
-from mie_lsp.analysis.reading import share_out
-from mie_lsp.dialects.prediction import Expected
+from mie_lsp.asm.op_names import PREFIXES
+from mie_lsp.asm.parsed_op import share_out
+from mie_lsp.asm.prediction import Expected
+from mie_lsp.asm.type_parser import describe_type
+from mie_lsp.asm.usage import GLUE, generic_format, spell
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.dialects.type_reader import describe_type
-from mie_lsp.dialects.usage import GLUE, generic_format, spell
-from mie_lsp.features.completion.due import part_due
+from mie_lsp.features.completion.expected import part_due
 from mie_lsp.features.completion.expected_types import KnownTypes, known_types
 from mie_lsp.features.completion.items import Item
 from mie_lsp.features.completion.snippets import Blank, Template, template
 from mie_lsp.features.completion.typed import Header, Typed, open_bracket
-from mie_lsp.features.explain import describe
-from mie_lsp.features.markup import Paragraph
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import Constraint, OpDefinition, Part, TypeDefinition
 from mie_lsp.ir.formats import Keyword, Message, Returns, Types, Variable, elements_in
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.tools.explain import describe
+from mie_lsp.tools.markup import Paragraph
 
 
 def ops(typed: Typed) -> Iterator[Item]:

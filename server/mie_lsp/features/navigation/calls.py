@@ -6,13 +6,13 @@ from collections import defaultdict
 from typing import TypeAlias
 
 from mie_lsp.analysis.symbols import Symbol
+from mie_lsp.analysis.target import OpName, target_at
+from mie_lsp.base.text import Position, Span
 from mie_lsp.features.navigation.outline import kind_of, own_name, symbol_token
 from mie_lsp.features.navigation.references import References
-from mie_lsp.features.target import OpName, target_at
 from mie_lsp.ir.nodes import Module, Op
 from mie_lsp.ir.walk import ancestors, ops_in
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import Position, Span
 
 Calls: TypeAlias = dict[Op | None, list[Span]]
 """The op at the other end, and the callee's name in each call. None is a file's top level."""

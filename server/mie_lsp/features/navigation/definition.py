@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from mie_lsp.analysis.symbols import Symbol
+from mie_lsp.analysis.target import Meaning, OpName, Target
+from mie_lsp.base.text import Span
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.features.target import Meaning, OpName, Target
 from mie_lsp.ir.definitions import Definition
-from mie_lsp.ir.forms import TypeMention
 from mie_lsp.ir.nodes import Block, Register
+from mie_lsp.ir.syntax_nodes import TypeMention
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.text import Span
 
 
 def defining_span(meaning: Meaning | None) -> Span | None:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from mie_lsp.features.target import own_tokens, target_at
+from mie_lsp.analysis.target import own_tokens, target_at
+from mie_lsp.base.text import BLANKS, Position, Span
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Statement
 from mie_lsp.ir.walk import locate, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import SEPARATOR
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import BLANKS, Position, Span
 
 _MOST_STEPS = 100
 """Each step of a selection nests in the next, and JSON readers limit nesting."""

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from mie_lsp.base.spelling import shortened
+from mie_lsp.base.text import Span
 from mie_lsp.features.navigation.extents import span_of_block
 from mie_lsp.ir.definitions import FUNCTION, GRAPH_SCOPE, SYMBOL_TABLE
-from mie_lsp.ir.forms import Attribute
 from mie_lsp.ir.nodes import Block, Module, Op, Region
+from mie_lsp.ir.syntax_nodes import Attribute
 from mie_lsp.ir.types import type_list
 from mie_lsp.ir.walk import statements_in
-from mie_lsp.spelling import shortened
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import Span
 
 Kind = Literal[
     "module", "class", "function", "method", "property", "field", "variable", "graph", "block"

@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import Symbol, find_symbol
+from mie_lsp.analysis.target import Target
+from mie_lsp.base.text import Position, Span
 from mie_lsp.features.hover import describe_symbol
-from mie_lsp.features.markup import Section
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.features.navigation.unread import UnreadName, cause_of, has_error, unread_names
-from mie_lsp.features.target import Target
-from mie_lsp.ir.forms import Form
 from mie_lsp.ir.nodes import Block, Module, Op, Region
+from mie_lsp.ir.syntax_nodes import Form
 from mie_lsp.ir.walk import ancestors, statements_in
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.text import Position, Span
+from mie_lsp.tools.markup import Section
 
 NAMES_PACKAGE = "ivy.names-package"
 IMPORTS_PACKAGE = "ivy.imports-package"

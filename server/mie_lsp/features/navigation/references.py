@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import Symbol, find_symbol, tables_around
-from mie_lsp.features.target import Target, own_tokens
+from mie_lsp.analysis.target import Target, own_tokens
+from mie_lsp.base.text import Span
+from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import SYMBOL_TABLE
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Statement
 from mie_lsp.ir.walk import file_of, ops_in, regions_around, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import Span
-from mie_lsp.workspace.analysis import Analysis
 
 
 class Occurrence(NamedTuple):

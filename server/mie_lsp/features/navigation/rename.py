@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.analysis.symbols import Symbol, tables_around
+from mie_lsp.analysis.target import Target
+from mie_lsp.base.spelling import shortened
+from mie_lsp.base.text import Edit, Span
 from mie_lsp.features.navigation.packages import Export, Packages
 from mie_lsp.features.navigation.references import Occurrence, References, users_of_name
 from mie_lsp.features.navigation.unread import find_unread
-from mie_lsp.features.target import Target
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement, SymbolTable
 from mie_lsp.ir.walk import file_of, regions_around, statements_in
-from mie_lsp.spelling import shortened
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import Edit, Span
 
 _is_name = re.compile(r"[A-Za-z0-9_.-]+").fullmatch
 _NOUNS = {"%": "register", "^": "block", "@": "symbol"}

@@ -6,10 +6,10 @@ from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
+from mie_lsp.base.text import Text
 from mie_lsp.features.navigation.outline import Entry, outline
 from mie_lsp.features.navigation.packages import Links
 from mie_lsp.ir.nodes import Module
-from mie_lsp.text import Text
 
 
 @dataclass

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mie_lsp.ir.forms import Fault, Form
+from mie_lsp.base.text import Position
 from mie_lsp.ir.nodes import Block, Op
+from mie_lsp.ir.syntax_nodes import Fault, Form
 from mie_lsp.syntax.skeleton import split_at_values
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.text import Position
 
 
 class UnreadName(NamedTuple):

@@ -1,0 +1,207 @@
+"""Reads a known op in custom form: matches its format, then hands each type to its owner."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+
+from mie_lsp.asm.attribute_parser import read_dictionary
+from mie_lsp.asm.cursor import Cursor, Mismatch
+from mie_lsp.asm.matcher import (
+    MatchedAttribute,
+    MatchedSuccessor,
+    MatchedToken,
+    MatchedTypes,
+    MatchedWords,
+    Matcher,
+)
+from mie_lsp.asm.parsed_op import Reading, describe_count, share_out
+from mie_lsp.base.spelling import counted
+from mie_lsp.ir import types
+from mie_lsp.ir.definitions import OpDefinition, Part, Tie
+from mie_lsp.ir.formats import Format, Returns, Types
+from mie_lsp.ir.syntax_nodes import Attribute, Number, Operand, Parameter, RegionForm, TypeMention
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.tokens import Token
+
+
+def read_custom(
+    cursor: Cursor,
+    definition: OpDefinition,
+    format_: Format,
+    named_results: int,
+    number_type: Type | None = None,
+) -> Reading:
+    """Raises `Mismatch` if the tokens do not fit the format."""
+    name = cursor.previous
+    entries = take_dictionary(cursor)
+    Matcher(cursor, definition, number_type).match(format_)
+    cursor.expect_end()
+    assembly = _Assembly(cursor, definition, name)
+    assembly.collect()
+    assembly.place_registers()
+    assembly.count_results(named_results)
+    assembly.add_function_type()
+    assembly.reading.add_entries(entries, cursor)
+    return assembly.reading
+
+
+def take_dictionary(cursor: Cursor) -> list[tuple[str, Attribute]]:
+    """Any op may carry attributes that its format does not name. Take them out of the tokens."""
+    start = cursor.mark()
+    for index in range(cursor.index, len(cursor.tokens)):
+        cursor.index = index
+        if cursor.sees("{"):
+            try:
+                entries = read_dictionary(cursor)
+            except Mismatch:
+                break
+            del cursor.tokens[index : cursor.index]
+            cursor.index = start[0]
+            cursor.farthest, cursor.expected = 0, []
+            return entries
+    cursor.back_up(start)
+    cursor.farthest, cursor.expected = 0, []
+    return []
+
+
+class _Assembly:
+    def __init__(self, cursor: Cursor, definition: OpDefinition, name: Token) -> None:
+        self.cursor, self.definition, self.name = cursor, definition, name
+        self.reading = Reading()
+        self.counts: dict[str, int] = defaultdict(int)
+        self.stated: dict[tuple[str, int], TypeMention] = {}
+        """By the name of a part and the index of its item."""
+        self.returns: dict[str, tuple[Type, ...]] = {}
+
+    def collect(self) -> None:
+        lists = []
+        items: dict[Part, list[Attribute]] = defaultdict(list)
+        for note in self.cursor.notes:
+            if isinstance(note, MatchedToken | MatchedSuccessor) and note.part:
+                self.counts[note.part.name] += 1
+            elif isinstance(note, MatchedAttribute):
+                items[note.part].append(note.attribute)
+            elif isinstance(note, MatchedWords):
+                self.reading.words += note.words
+            elif isinstance(note, MatchedTypes):
+                element, listed = note
+                if isinstance(element, Returns):
+                    self.returns[element.name] = listed.types
+                elif element.is_item:
+                    name = element.names[0]
+                    self.stated[name, self.counts[name] - 1] = listed.mentions[0]
+                else:
+                    lists.append((element, listed.mentions))
+        for part, found in items.items():
+            first, last = found[0].first, found[-1].last
+            array = Attribute("array", first, first, last, items=tuple(found))
+            self.reading.attributes[part.name] = array if part.is_variadic else found[0]
+            self.counts[part.name] = len(found)
+        for element, mentions in lists:
+            self._hand_out(element, mentions)
+
+    def _hand_out(self, element: Types, mentions: list[TypeMention]) -> None:
+        takers: list[Part] = []
+        for name in element.names:
+            part = self.definition.parts[name]
+            if part.role in ("operand", "parameter"):
+                takers += [replace(part, is_optional=False, is_variadic=False)] * self.counts[name]
+            elif part.role == "attribute":
+                takers.append(replace(part, is_optional=name in element.optional_names))
+            else:
+                takers.append(part)
+        shares = share_out(len(mentions), takers)
+        if shares is None:
+            of_results = bool(takers) and takers[0].role == "result"
+            expected = describe_count(takers, "result type" if of_results else "type")
+            self.reading.note_miscount(f"expected {expected}, found {len(mentions)}")
+            return
+        taken: dict[str, int] = defaultdict(int)
+        remaining = iter(mentions)
+        for part, share in zip(takers, shares, strict=True):
+            for _ in range(share):
+                mention = self.stated[part.name, taken[part.name]] = next(remaining)
+                taken[part.name] += 1
+                if part.role == "attribute":
+                    type_, first, last = mention
+                    self.reading.attributes[part.name] = Attribute(
+                        "type", first, first, last, type_
+                    )
+                elif part.role == "result":
+                    self.reading.result_mentions.append(mention)
+            if part.role == "result":
+                self.counts[part.name] = share
+
+    def place_registers(self) -> None:
+        """Parameters go to the region that follows them."""
+        reading = self.reading
+        seen: dict[str, int] = defaultdict(int)
+        parameters: list[Parameter] = []
+        for note in list(self.cursor.notes):
+            if isinstance(note, MatchedSuccessor):
+                reading.add_successor(note)
+            elif isinstance(note, MatchedToken):
+                part, token = note
+                stated = self._stated(part, seen[part.name])
+                seen[part.name] += 1
+                if part.role == "region":
+                    reading.regions.append(RegionForm(token, part, tuple(parameters)))
+                    parameters = []
+                elif part.role == "parameter":
+                    parameters.append(Parameter(token, stated.type if stated else None, part))
+                elif token.kind != kinds.INTEGER:
+                    reading.operands.append(Operand(token, part, stated))
+                elif stated:
+                    self.cursor.notes.append(Number(token, stated.type))
+
+    def _stated(self, part: Part, index: int) -> TypeMention | None:
+        """In `arith.addi %a, %b : i32`, the one type is stated for both of the tied operands."""
+        own, tie = self.stated.get((part.name, index)), part.constraint.tie
+        if own or not tie or tie.part or part.role != "operand":
+            return own
+        source = self.definition.parts[tie.source]
+        if source.role != "operand":
+            return None
+        return self.stated.get((source.name, index if source.is_variadic else 0))
+
+    def count_results(self, named: int) -> None:
+        results = self.definition.with_role("result")
+        for part in results:
+            count = self.counts.get(part.name)
+            if count is None:
+                count = self._unstated_count(part, named, results)
+            mentions = [self.stated.get((part.name, index)) for index in range(count)]
+            self.reading.stated_results[part.name] = tuple(m.type if m else None for m in mentions)
+        total = sum(map(len, self.reading.stated_results.values()))
+        if named and named != total:
+            expected = f"{counted(total, 'result')} for `{self.name.text}`"
+            self.reading.note_miscount(f"expected {expected}, found {counted(named, 'name')}")
+
+    def _unstated_count(self, part: Part, named: int, results: tuple[Part, ...]) -> int:
+        tie = part.constraint.tie
+        if part.is_fixed:
+            return 1
+        if tie and self.definition.parts[tie.source].is_variadic:
+            return self.counts[tie.source]
+        if part.is_variadic and part.default:
+            return 1
+        if not (tie or part.default or part.constraint.exact):
+            return 0
+        spare = max(0, named - sum(result.is_fixed for result in results))
+        return spare if part.is_variadic else min(spare, 1)
+
+    def add_function_type(self) -> None:
+        """A format may spread a function's type over its parameters and `returns(...)`."""
+        name = self.definition.signature
+        if not isinstance(name, str) or name in self.reading.attributes:
+            return
+        inputs = [
+            parameter.stated or parameter.part.default or UNKNOWN
+            for region in self.reading.regions
+            for parameter in region.parameters
+            if parameter.part and parameter.part.constraint.tie == Tie(name, "inputs")
+        ]
+        type_ = types.function(inputs, self.returns.get(name, ()))
+        self.reading.attributes[name] = Attribute("type", self.name, self.name, self.name, type_)

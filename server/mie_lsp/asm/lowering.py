@@ -1,0 +1,193 @@
+"""Lowers lines of text to ops, blocks and regions. Names are resolved afterwards."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+
+from mie_lsp.asm.context import Defect, FormCache
+from mie_lsp.base import limits
+from mie_lsp.base.text import LINE_ENDS, split_lines
+from mie_lsp.ir.nodes import Block, Op, Region
+from mie_lsp.ir.syntax_nodes import Form
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.lines import CLOSES, OPENS, is_clause, last_joined, next_marked
+from mie_lsp.syntax.nesting import Nesting
+from mie_lsp.syntax.skeleton import hollow
+
+Statements = list[Block | Op]
+Reuse = Callable[[int, int, int], Op | None]
+"""Given a first row, an end row and a depth, an op that was lowered from the same lines before."""
+
+_LINES_BETWEEN_PAUSES = 1000
+_plain_start = re.compile(r"[ \t]*\}?[\w \t%$^@.,=~+*-]{0,500}", re.ASCII).match
+
+
+def fill(region: Region, statements: Statements) -> list[Block]:
+    """Group statements into blocks of a region."""
+    blocks: list[Block] = []
+    for statement in statements:
+        statement.region = region
+        if type(statement) is Op:
+            if not blocks:
+                blocks.append(Block())
+                blocks[0].region = region
+            statement.block = blocks[-1]
+            blocks[-1].ops.append(statement)
+        else:
+            assert isinstance(statement, Block)
+            statement.ops = []
+            blocks.append(statement)
+    return blocks
+
+
+class Lowering:
+    def __init__(
+        self,
+        lines: list[str],
+        marks: bytearray,
+        nesting: Nesting,
+        forms: FormCache,
+        reuse: Reuse | None = None,
+    ) -> None:
+        self.lines, self.marks, self.nesting = lines, marks, nesting
+        self.forms, self.reuse = forms, reuse
+        self._bodies: list[tuple[Region, int, int]] = []
+        """Regions still to be lowered, each with its first row and its depth."""
+
+    def lower(
+        self, start: int, end: int, origin: int, depth: int, into: Statements
+    ) -> Iterator[None]:
+        """Lower the rows from `start` to `end` of a body that starts at `origin`.
+
+        It yields now and then, so that its caller can attend to other work.
+        """
+        yield from self._lower_rows(start, end, origin, depth, into)
+        while self._bodies:
+            region, row, depth = self._bodies.pop()
+            statements: Statements = []
+            yield from self._lower_rows(row, row + region.height, row, depth, statements)
+            region.blocks = fill(region, statements)
+
+    def _lower_rows(
+        self, row: int, end: int, origin: int, depth: int, into: Statements
+    ) -> Iterator[None]:
+        while row < end:
+            marked = next_marked(self.marks, row, end)
+            if is_clause(self.marks, marked, end):
+                marked = self._op_before_clause(row, marked)
+            while row < marked:
+                pause = min(marked, row + _LINES_BETWEEN_PAUSES)
+                self._lower_plain(row, pause, origin, into)
+                row = pause
+                yield
+            if row < end:
+                row = self._lower_marked(row, end, origin, depth, into)
+                yield
+
+    def _lower_plain(self, start: int, end: int, origin: int, into: Statements) -> None:
+        skeletons, all_values = hollow("".join(self.lines[start:end]))
+        known, taken = self.forms.by_skeleton.get, 0
+        for offset, skeleton in enumerate(split_lines(skeletons)[: end - start], start - origin):
+            form = known(skeleton) or self.forms.read(self.lines[origin + offset])[0]
+            values = all_values[taken : (taken := taken + form.value_count)]
+            if form.label:
+                into.append(Block(form, values, offset))
+            if form.style != "none":
+                into.append(op := Op(form, values, offset))
+                if form.regions:
+                    op.regions = [Region(op, 0, 0) for _ in form.regions]
+
+    def _is_foreign(self, row: int) -> bool:
+        """Whether a line may stand between an op and its clause without parting them."""
+        form, _ = self.forms.read(self.lines[row])
+        return form.style in ("none", "invalid") and not form.label
+
+    def _op_before_clause(self, start: int, clause: int) -> int:
+        for row in range(clause - 1, start - 1, -1):
+            if not self._is_foreign(row):
+                return row if self.forms.read(self.lines[row])[0].style != "none" else clause
+        return clause
+
+    def _clause_after(self, row: int, end: int) -> int | None:
+        marked = next_marked(self.marks, row, end)
+        if marked < end and self.marks[marked] == CLOSES and self.nesting.is_stray(marked):
+            marked = next_marked(self.marks, marked + 1, end)
+        if is_clause(self.marks, marked, end) and all(map(self._is_foreign, range(row, marked))):
+            return marked
+        return None
+
+    def _lower_marked(self, first: int, end: int, origin: int, depth: int, into: Statements) -> int:
+        """Lower the statement at `first`, which may take many lines, and give the row after it."""
+        own: list[str] = []
+        bodies: list[Region] = []
+        defect: Defect | None = None
+        row = first
+        while True:
+            last = last_joined(self.marks, row, end)
+            line = "".join(self.lines[row : last + 1])
+            opens = self.marks[last] & OPENS
+            if len(line.rstrip(LINE_ENDS)) > limits.LINE_CHARACTERS:
+                line, defect = _cut(self.lines[row : last + 1], bool(opens)), Defect("too-long")
+            own.append(line)
+            row = last + 1
+            if opens:
+                body_end, is_closed = self.nesting.ends[last], self.nesting.is_closed(last)
+                bodies.append(Region(None, row - first, body_end - row, is_closed))
+                row = body_end
+                if is_closed:
+                    continue
+                own.append("}\n" if line[-1] in LINE_ENDS else "\n}\n")
+                defect = defect or Defect("unclosed", len(bodies) - 1)
+            clause = self._clause_after(row, end)
+            if clause is None or not (bodies or self._takes_clause(own)):
+                break
+            own += self.lines[row:clause]
+            row = clause
+
+        op = self.reuse(first, row, depth) if self.reuse and bodies else None
+        if op is None:
+            if bodies and depth >= limits.NESTING:
+                defect = Defect("too-deep")
+            form, values = self.forms.read("".join(own), defect)
+            op = Op(form, values, 0, row - first)
+            op.regions = self._regions(op, form, bodies, first, depth)
+        op.offset = first - origin
+        if op.written.label:
+            height = op.height if op.written.style == "none" else 1
+            into.append(Block(op.written, op.values, op.offset, height))
+        if op.written.style != "none":
+            into.append(op)
+        return row
+
+    def _takes_clause(self, own: list[str]) -> bool:
+        return self.forms.read("".join(own))[0].style in ("custom", "generic")
+
+    def _regions(
+        self, op: Op, form: Form, bodies: list[Region], first: int, depth: int
+    ) -> list[Region]:
+        regions: list[Region] = []
+        remaining = iter(bodies)
+        for token, _, _ in form.regions:
+            region = next(remaining, None) if token.kind == kinds.REGION else None
+            if region is None:
+                region = Region(op, regions[-1].offset + regions[-1].height if regions else 0, 0)
+            elif depth < limits.NESTING:
+                self._bodies.append((region, first + region.offset, depth + 1))
+            region.op = op
+            regions.append(region)
+        return regions
+
+
+def _cut(lines: list[str], opens: bool) -> str:
+    """What is read of a line past the limit: its start, and a stray character at the limit."""
+    start = _plain_start(lines[0])
+    assert start
+    kept, room = [start[0], *[""] * (len(lines) - 1)], limits.LINE_CHARACTERS
+    for index, line in enumerate(lines):
+        if len(line) > room:
+            kept[index] = kept[index][:room].ljust(min(room, len(line.rstrip(LINE_ENDS)) - 1)) + "`"
+            del kept[index + 1 :]
+            break
+        room -= len(line)
+    return "\\\n".join(kept) + (" {\n" if opens else "\n")

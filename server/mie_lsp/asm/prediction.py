@@ -1,0 +1,92 @@
+"""Matches the start of an op against its form, and tells what may come next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit, Vocabulary
+from mie_lsp.asm.matcher import Matcher
+from mie_lsp.ir.definitions import OpDefinition
+from mie_lsp.ir.formats import Choice, Element, Format, Repeat
+from mie_lsp.syntax.tokens import END, Token
+
+
+class Place(NamedTuple):
+    """An element of a format that is being matched."""
+
+    element: Element
+    start: int
+    """The index of its first token."""
+    rest: Format = ()
+    """What follows it in its group."""
+
+
+class Expected(NamedTuple):
+    description: str
+    """As in a message: "a register", or a keyword in backticks."""
+    place: Place | None
+    notes: Sequence[object]
+    """What was matched on the way here."""
+
+
+class Prediction(NamedTuple):
+    expected: list[Expected]
+    """What would fit at the farthest point that the tokens lead to."""
+    is_at_end: bool
+    """Whether that point is the end of the tokens. If not, they hold a mistake."""
+
+
+class _Recorder(Cursor):
+    def __init__(self, tokens: Sequence[Token], vocabulary: Vocabulary) -> None:
+        super().__init__(tokens, vocabulary)
+        self.place: Place | None = None
+        self.recorded: list[Expected] = []
+
+    def note_expected(self, description: str) -> None:
+        if self.index > self.farthest:
+            self.farthest, self.recorded = self.index, []
+        if self.index == self.farthest:
+            notes = list(self.notes) if self.token.kind == END else ()
+            self.recorded.append(Expected(description, self.place, notes))
+
+
+class _Follower(Matcher):
+    cursor: _Recorder
+
+    def match(self, format_: Format) -> None:
+        cursor = self.cursor
+        if cursor.place:
+            super().match(format_)
+            return
+        for index, element in enumerate(format_):
+            if not isinstance(element, Choice | Repeat):
+                cursor.place = Place(element, cursor.index, format_[index + 1 :])
+            try:
+                self.match_element(element)
+            finally:
+                cursor.place = None
+
+
+def predict(
+    tokens: Sequence[Token], vocabulary: Vocabulary, read: Callable[[Cursor], object]
+) -> Prediction:
+    """What a reader would take after the tokens."""
+    return _run(_Recorder(tokens, vocabulary), read)
+
+
+def predict_custom(
+    tokens: Sequence[Token], vocabulary: Vocabulary, definition: OpDefinition, format_: Format
+) -> Prediction:
+    cursor = _Recorder(tokens, vocabulary)
+    return _run(cursor, lambda _: _Follower(cursor, definition).match(format_))
+
+
+def _run(cursor: _Recorder, read: Callable[[Cursor], object]) -> Prediction:
+    end = len(cursor.tokens) - 1
+    with suppress(Mismatch, PastLimit):
+        read(cursor)
+        if cursor.farthest < cursor.index:
+            return Prediction([], cursor.index == end)
+    return Prediction(cursor.recorded, cursor.farthest == end)

@@ -1,0 +1,242 @@
+"""Applies an op's type constraints: finds the first one that is broken, and infers the rest."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from mie_lsp.base import limits
+from mie_lsp.base.spelling import counted, one_of
+from mie_lsp.ir import types
+from mie_lsp.ir.definitions import Constraint, OpDefinition, Part, Tie
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.syntax_nodes import Fault, Form, Typing
+from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
+from mie_lsp.syntax.tokens import Token
+
+_REMEMBERED = 256
+
+
+def typing_of(op: Op) -> Typing:
+    actual = tuple([register.type if register else UNKNOWN for register in op.operands])
+    return op.form.typings.get(actual) or apply_rules(op.form, actual)
+
+
+def effective_types(op: Op) -> list[Type]:
+    """Of each operand: the type stated for it, else its register's."""
+    actual = (register.type if register else UNKNOWN for register in op.operands)
+    return list(map(_effective, (o.stated and o.stated.type for o in op.form.operands), actual))
+
+
+def apply_rules(form: Form, actual: tuple[Type, ...]) -> Typing:
+    """`actual` holds the type of each operand's register."""
+    misstated = tuple(
+        index
+        for index, (operand, type_) in enumerate(zip(form.operands, actual, strict=True))
+        if operand.stated and not types.matches(operand.stated.type, type_)
+    )
+    if form.definition is None:
+        nothing = (None,) * len(form.regions)
+        typing = Typing(misstated, None, form.result_types, ((),) * len(nothing), nothing)
+    else:
+        typing = _Solver(form, form.definition, actual).solve(misstated)
+    if len(form.typings) >= _REMEMBERED:
+        form.typings.clear()
+    form.typings[actual] = typing
+    return typing
+
+
+def describe(constraint: Constraint) -> str:
+    names = {"integer": "an integer", "float": "a float", types.MEMREF: "a memref"}
+    return one_of(
+        f"`{option}`" if isinstance(option, Type) else names.get(option, f"`!{option}<...>`")
+        for option in constraint.options
+    )
+
+
+def _effective(stated: Type | None, actual: Type) -> Type:
+    return actual if stated is None else stated
+
+
+class _Solver:
+    def __init__(self, form: Form, definition: OpDefinition, actual: tuple[Type, ...]) -> None:
+        assert form.name
+        self.form, self.definition, self.name = form, definition, form.name
+        self.items: dict[str, list[tuple[Type | None, Token]]] = defaultdict(list)
+        """For each part: the type of each item, if it has one yet, and the token to blame."""
+        for operand, type_ in zip(form.operands, actual, strict=True):
+            if operand.part:
+                effective = _effective(operand.stated.type if operand.stated else None, type_)
+                self.items[operand.part.name].append((effective, operand.token))
+        for region in form.regions:
+            for token, stated, part in region.parameters:
+                assert part
+                self.items[part.name].append((stated, token))
+        for name, stated_types in form.stated_results.items():
+            self.items[name] = [(stated, self.name) for stated in stated_types]
+        for part in definition.with_role("attribute"):
+            if attribute := form.attributes.get(part.name):
+                each = attribute.items if part.is_variadic else (attribute,)
+                self.items[part.name] = [(item.type, item.token) for item in each]
+        self.bound = {
+            name: [self._own_type(definition.parts[name], type_) for type_, _ in items]
+            for name, items in self.items.items()
+        }
+
+    def solve(self, misstated: tuple[int, ...]) -> Typing:
+        fault = culprit = None
+        checked = [p for p in self.definition.parts.values() if p.role != "attribute"]
+        checked.sort(key=lambda part: part.role == "result")
+        for part in checked:
+            if fault := self._miscount(part):
+                break
+        else:
+            for part in checked:
+                if fault := self._violation(part):
+                    culprit = part.role
+                    break
+        if misstated:
+            fault = culprit = None
+        results = [
+            UNKNOWN if culprit == "result" else self._final(part, index, fault is not None)
+            for part in self.definition.with_role("result")
+            for index in range(len(self.items[part.name]))
+        ]
+        regions = self.form.regions
+        entries = tuple(None if fault or misstated else self._entry(r.part) for r in regions)
+        return Typing(misstated, fault, tuple(results), self._parameters(bool(fault)), entries)
+
+    def _own_type(self, part: Part, type_: Type | None) -> Type:
+        if type_ is None or type_ is UNKNOWN:
+            return (part.default if type_ is None else None) or part.constraint.exact or UNKNOWN
+        return type_ if part.constraint.admits(type_) else UNKNOWN
+
+    def _source(self, tie: Tie) -> TypeParameter | None:
+        """What a tie stands for: a tuple if that is a list, None if it is not known."""
+        source, bound = self.definition.parts[tie.source], self.bound.get(tie.source)
+        if tie.part is None and source.is_variadic:
+            return tuple(bound or ()) if self._is_told(source) else None
+        if not bound or tie.part is None:
+            return bound[0] if bound else None
+        return bound[0].parameters.get(tie.part)
+
+    def _is_told(self, part: Part) -> bool:
+        """Whether the op's own line shows how many items the part has."""
+        if part.role == "parameter":
+            return self.form.style != "generic" and part.name in self.definition.in_format
+        if part.role == "region":
+            return all(region.part for region in self.form.regions)
+        if part.role == "successor":
+            return all(successor.part for successor in self.form.successors)
+        if part.role == "operand":
+            arguments = sum(len(successor.arguments) for successor in self.form.successors)
+            return sum(operand.part is None for operand in self.form.operands) <= arguments
+        attribute = self.form.attributes.get(part.name) if part.role == "attribute" else None
+        return attribute is None or attribute.kind != "error"
+
+    def _count(self, part: Part) -> int:
+        if part.role == "successor":
+            return sum(successor.part is part for successor in self.form.successors)
+        if part.role == "region":
+            return sum(region.part is part for region in self.form.regions)
+        return len(self.items[part.name])
+
+    def _expected(self, part: Part, index: int) -> Type:
+        source = self._source(part.constraint.tie) if part.constraint.tie else None
+        if isinstance(source, tuple):
+            source = source[index] if index < len(source) else None
+        return source if isinstance(source, Type) else UNKNOWN
+
+    def _wanted_count(self, part: Part) -> int | None:
+        if part.count and part.count.part is None:
+            counted_part = self.definition.parts[part.count.source]
+            return self._count(counted_part) if self._is_told(counted_part) else None
+        tie = part.count or (part.constraint.tie if part.is_variadic else None)
+        source = self._source(tie) if tie else None
+        if isinstance(source, tuple):
+            return len(source)
+        return source if part.count and isinstance(source, int) else None
+
+    def _miscount(self, part: Part) -> Fault | None:
+        if not self._is_told(part):
+            return None
+        wanted, found = self._wanted_count(part), len(self.items[part.name])
+        if wanted is None or wanted == found:
+            return None
+        tie = part.count or part.constraint.tie
+        assert tie
+        source = f"the {tie.part} of `{tie.source}`" if tie.part else f"`{tie.source}`"
+        message = f"expected {counted(wanted, 'item')} in `{part.name}` to match {source}"
+        return Fault("arity", self.name, self.name, f"{message}, found {found}")
+
+    def _violation(self, part: Part) -> Fault | None:
+        tie = part.constraint.tie
+        root = self.definition.parts[tie.source] if tie and not tie.part else part
+        for index, (type_, token) in enumerate(self.items[part.name]):
+            if type_ is None or type_ is UNKNOWN:
+                continue
+            expected = self._expected(part, index)
+            if tie and not types.matches(expected, type_):
+                source = f"the {tie.part or 'type'} of `{tie.source}`"
+                return self._fault(part, token, f"`{expected}`, {source},", type_)
+            if not root.constraint.admits(type_):
+                return self._fault(part, token, describe(root.constraint), type_)
+            place = index if root.is_variadic else 0
+            if (
+                root is not part
+                and expected is UNKNOWN
+                and place < len(self.bound.get(root.name, ()))
+            ):
+                self.bound[root.name][place] = type_
+        return None
+
+    def _fault(self, part: Part, token: Token, expected: str, found: Type) -> Fault:
+        named = "" if part.name in (part.role, f"{part.role}s") else f" `{part.name}`"
+        subject = f"the {part.role}{named} of `{self.name.text}`"
+        message = f"expected {expected} for {subject}, found `{found}`"
+        return Fault("type-mismatch", token, token, message)
+
+    def _final(self, part: Part, index: int, has_fault: bool) -> Type:
+        stated = self.items[part.name][index][0]
+        tie = part.constraint.tie
+        if stated is not None and stated is not UNKNOWN:
+            return stated
+        if tie is None:
+            return self.bound[part.name][index]
+        # After a fault there is no telling which of the tied types was meant.
+        if has_fault and (part.role == "parameter" or self.form.infers):
+            return UNKNOWN
+        expected = self._expected(part, index)
+        if expected is UNKNOWN and tie.part is None and part.role == "result":
+            # The type that is stated for the source is the result's, even if it breaks a rule.
+            expected = self._stated_for(tie.source)
+        return part.default or UNKNOWN if expected is UNKNOWN and stated is None else expected
+
+    def _stated_for(self, name: str) -> Type:
+        stated = (o.stated for o in self.form.operands if o.part and o.part.name == name)
+        mention = next(stated, None)
+        return mention.type if mention and self.definition.parts[name].is_fixed else UNKNOWN
+
+    def _parameters(self, has_fault: bool) -> tuple[tuple[Type, ...], ...]:
+        seen: dict[str, int] = defaultdict(int)
+        regions = []
+        for region in self.form.regions:
+            found = []
+            for _, _, part in region.parameters:
+                assert part
+                found.append(self._final(part, seen[part.name], has_fault))
+                seen[part.name] += 1
+            regions.append(tuple(found))
+        return tuple(regions)
+
+    def _entry(self, region: Part | None) -> tuple[Type, ...] | None:
+        parameters = region.parameters if region else ()
+        if region is None or region.is_variadic or not any(p.constraint.tie for p in parameters):
+            return None
+        entry: list[Type] = []
+        for part in parameters:
+            count = 1 if part.is_fixed else self._wanted_count(part)
+            # A type's parameter can ask for any number, but no label can list that many.
+            if count is None or count > limits.LINE_CHARACTERS:
+                return None
+            entry += [part.constraint.exact or self._expected(part, i) for i in range(count)]
+        return tuple(entry)

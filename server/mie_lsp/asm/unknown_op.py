@@ -1,0 +1,146 @@
+"""Reads an op that has no definition to go by, or is broken: takes what its tokens show."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from mie_lsp.asm.attribute_parser import read_attribute, read_dictionary
+from mie_lsp.asm.cursor import Cursor, Mismatch
+from mie_lsp.asm.matcher import read_successor
+from mie_lsp.asm.parsed_op import Reading
+from mie_lsp.asm.type_parser import is_sized, read_type, read_type_list
+from mie_lsp.ir.definitions import SYMBOL_NAME
+from mie_lsp.ir.syntax_nodes import Attribute, Fault, Operand, RegionForm, Successor
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.syntax import tokens as kinds
+
+_SYMBOL_KEYS = (SYMBOL_NAME, "callee")
+_DIALECT_NAMES = (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE)
+
+
+def read_unknown(cursor: Cursor, has_header: bool) -> Reading:
+    """`has_header` is whether its registers may be parameters of its regions."""
+    reading = Reading()
+    reading.regions = [RegionForm(t) for t in cursor.tokens if t.kind in kinds.REGIONS]
+    may_define = has_header and bool(reading.regions)
+    final_arrow = _final_arrow(cursor)
+    among_types = False
+    while (token := cursor.token).kind != kinds.END:
+        start = cursor.mark()
+        among_types = token.text in (":", "->") or (among_types and token.text not in ("{", "["))
+        try:
+            if token.kind in kinds.REGISTERS:
+                is_candidate = may_define and token.kind == kinds.REGISTER
+                as_parameter = _declared_type(cursor) if is_candidate else None
+                reading.operands.append(Operand(cursor.advance(), as_parameter=as_parameter))
+            elif cursor.index == final_arrow:
+                _read_results(cursor, reading)
+            else:
+                _read_other(cursor, reading, among_types)
+        except Mismatch:
+            cursor.back_up(start)
+            cursor.advance()
+            if token.kind == kinds.BLOCK:
+                reading.successors.append(Successor(token, (), token))
+    # A bare word in a form that we do not know need not be a type.
+    cursor.notes[:] = [note for note in cursor.notes if not _blames_word(note)]
+    return reading
+
+
+def _read_other(cursor: Cursor, reading: Reading, among_types: bool) -> None:
+    token = cursor.token
+    if token.kind == kinds.BLOCK:
+        reading.add_successor(read_successor(cursor))
+    elif token.kind == kinds.SYMBOL:
+        reading.references.append(cursor.advance())
+    elif token.text in _SYMBOL_KEYS and cursor.peek().text == "=":
+        cursor.index += 2
+        attribute = read_attribute(cursor)
+        if attribute.kind not in ("string", "symbol"):
+            raise Mismatch
+        reading.attributes[token.text] = attribute
+    elif token.kind == kinds.DIALECT_ATTRIBUTE and not (among_types and _is_type_due(cursor)):
+        _skip_no_name(cursor, read_attribute(cursor))
+    elif token.kind in _DIALECT_NAMES:
+        mention = read_type(cursor)
+        _skip_no_name(cursor, Attribute("type", mention.first, mention.first, mention.last))
+    elif token.kind == kinds.WORD and cursor.previous.text in (":", "->", "(", ","):
+        if read_type(cursor).type is UNKNOWN:
+            raise Mismatch
+    else:
+        if cursor.sees("{"):
+            _note_duplicate_keys(cursor)
+        cursor.advance()
+
+
+def _is_type_due(cursor: Cursor) -> bool:
+    """Whether a `#name`, somewhere after a `:` or `->`, is the earlier spelling of a type."""
+    if cursor.previous.text == ",":
+        return cursor.token.text[1:] not in cursor.vocabulary.attributes
+    return cursor.previous.text in (":", "->", "(")
+
+
+def _note_duplicate_keys(cursor: Cursor) -> None:
+    """The values are not judged: the dialect may have spellings of its own for them."""
+    start, entries = cursor.mark(), []
+    with suppress(Mismatch):
+        entries = read_dictionary(cursor)
+    cursor.back_up(start)
+    Reading().add_entries(entries, cursor)
+
+
+def _skip_no_name(cursor: Cursor, read: Attribute) -> None:
+    """Go back to any register or symbol inside `<...>`, so that it still resolves."""
+    index = cursor.index
+    while cursor.tokens[index - 1] is not read.first:
+        index -= 1
+        if cursor.tokens[index].kind in (kinds.REGISTER, kinds.SYMBOL):
+            cursor.index = index
+
+
+def _final_arrow(cursor: Cursor) -> int:
+    """The last `->` outside all brackets; of a chain `-> (a) -> b`, that is the second."""
+    found, depth, angles = -1, 0, 0
+    for index, token in enumerate(cursor.tokens):
+        if token.kind == kinds.PUNCTUATION:
+            depth += (token.text in "([{") - (token.text in ")]}")
+            # Only the angles of a dialect's type or attribute must balance.
+            if angles or cursor.tokens[index - 1].kind in _DIALECT_NAMES:
+                angles = max(0, angles + (token.text == "<") - (token.text == ">"))
+            if token.text == "->" and depth == angles == 0:
+                found = index
+    return found
+
+
+def _read_results(cursor: Cursor, reading: Reading) -> None:
+    cursor.advance()
+    mentions = read_type_list(cursor, commas=True).mentions
+    if cursor.token.kind in (kinds.END, *kinds.REGIONS) or cursor.sees("{"):
+        reading.result_mentions = mentions
+
+
+def _declared_type(cursor: Cursor) -> Type:
+    """The `T` of an item `%a: T` in parentheses, if the cursor is at one."""
+    start = cursor.mark()
+    before = cursor.tokens[max(0, cursor.index - 2)]
+    starts_item = cursor.previous.text == "(" or (
+        cursor.previous.text == "," and before.kind not in kinds.REGISTERS
+    )
+    type_ = UNKNOWN
+    if starts_item and cursor.peek().text == ":":
+        cursor.index += 2
+        with suppress(Mismatch):
+            found = read_type(cursor).type
+            if cursor.sees(")") or (cursor.sees(",") and cursor.peek().kind == kinds.REGISTER):
+                type_ = found
+    cursor.back_up(start)
+    return type_
+
+
+def _blames_word(note: object) -> bool:
+    return (
+        isinstance(note, Fault)
+        and note.code == "unknown-type"
+        and note.first.kind == kinds.WORD
+        and not is_sized(note.first.text)
+    )

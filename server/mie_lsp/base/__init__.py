@@ -1,0 +1,1 @@
+"""What every layer shares: text, limits, diagnostic codes and suggestions."""

@@ -1,0 +1,178 @@
+"""Diagnostic codes, which are a public interface, and the diagnostics that carry them."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from mie_lsp.base.text import Span
+
+
+class Severity(IntEnum):
+    """Numbered as in the protocol."""
+
+    ERROR = 1
+    WARNING = 2
+    INFO = 3
+    HINT = 4
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Related(NamedTuple):
+    span: Span
+    message: str
+
+
+class Diagnostic(NamedTuple):
+    code: str
+    severity: Severity
+    span: Span
+    message: str
+    related: tuple[Related, ...] = ()
+    replacement: str | None = None
+    """Text for `span` that mends the mistake, where one is likely."""
+
+
+class Code(NamedTuple):
+    meaning: str
+    example: str
+    """A program whose only diagnostic has this code."""
+    severity: Severity = Severity.ERROR
+
+
+def _in_function(*lines: str, header: str = "()") -> str:
+    body = [line if line.startswith("^") else f"\t{line}" for line in lines]
+    return "\n".join([f"func.func @f{header} {{", *body, "}"])
+
+
+LEGACY = "legacy-syntax"
+BAD_CONFIG = "bad-config"
+"""It is always an error, and never in a Mie file, so it is not among `CODES`."""
+BAD_CONFIG_MEANING = (
+    "`mie.toml` or a dialect file has a mistake. All that it does not touch applies."
+)
+
+CODES = {
+    "syntax": Code(
+        "The text is not tokens, operations and balanced brackets, or a generic op or a label is "
+        "malformed.",
+        'meta.source-filename "main.im',
+    ),
+    "bad-form": Code(
+        "A known op does not match its custom form. That includes a wrong predicate and a wrong "
+        "count of fixed operands.",
+        _in_function("arith.addi %a %a : i32", "func.return", header="(%a: i32)"),
+    ),
+    "unknown-op": Code(
+        "The dialect is known and the op is not. A missing or needless `+` or `*` is reported the "
+        "same way.",
+        "arith.konstant 1 : i32",
+    ),
+    "unknown-dialect": Code(
+        "No definition of the dialect is loaded, so its ops, types and attributes are not checked. "
+        "Reported once for each dialect in a file.",
+        "gpu.barrier",
+        Severity.WARNING,
+    ),
+    "unknown-type": Code(
+        "A word, or a type of a known dialect, names no type.", "func.func @f(%a: int) {}"
+    ),
+    "undefined-register": Code(
+        "No region around the use defines the register.",
+        _in_function("func.return %a : i32", header="() -> i32"),
+    ),
+    "undefined-block": Code(
+        "The op's own region has no block of that name.", _in_function("cf.br ^next")
+    ),
+    "undefined-symbol": Code(
+        "No symbol table around a call defines the callee.", "func.call @g() : () -> ()"
+    ),
+    "duplicate-register": Code(
+        "A region defines a register twice.", "func.func @f(%a: i32, %a: i32) {}"
+    ),
+    "duplicate-block": Code(
+        "A region has two labels of one name.",
+        _in_function("^a:", "cf.br ^a", "^a:", "func.return"),
+    ),
+    "duplicate-symbol": Code(
+        "A symbol table defines a symbol twice.", "func.func @f() {}\nfunc.func @f() {}"
+    ),
+    "duplicate-attribute": Code(
+        "An op has two attributes of one name.",
+        "~arith.constant() {value = 1, value = 2} : () -> i64",
+    ),
+    "not-dominated": Code(
+        "Some path reaches the use without passing the register's definition.",
+        "arith.truncate %a : i64 -> i32\n%a = arith.constant 1 : i64",
+    ),
+    "isolated-capture": Code(
+        "A use inside an isolated op, such as `func.func`, names a register from outside it.",
+        "%a = arith.constant 1 : i32\n" + _in_function("func.return %a : i32", header="() -> i32"),
+    ),
+    "type-mismatch": Code(
+        "A stated type is not the register's type, or a type breaks the op's rules.",
+        _in_function("func.return %a : i32", header="(%a: f32) -> i32"),
+    ),
+    "arity": Code(
+        "The number of results, listed types or indices is wrong; in generic form, also that of "
+        "operands, regions or successors.",
+        '%a = meta.source-filename "main.im"',
+    ),
+    "successor-mismatch": Code(
+        "A successor's arguments do not match the parameters of its block.",
+        _in_function("cf.br ^next", "^next(%a: i32):", "func.return"),
+    ),
+    "signature-mismatch": Code(
+        "A return, yield, break or call does not match its function or parent, or a function's "
+        "type does not match its entry block.",
+        _in_function("func.return", header="() -> i32"),
+    ),
+    "missing-attribute": Code(
+        "An op in generic form lacks a required attribute.", "~arith.constant() : () -> i32"
+    ),
+    "bad-attribute": Code(
+        "An attribute is of the wrong kind or range for its op, a known dialect has no such "
+        "attribute, or a float has no type.",
+        "arith.constant 0.5",
+    ),
+    "bad-literal": Code("A number does not fit its type.", "arith.constant 256 : i8"),
+    "missing-terminator": Code(
+        "A block that needs a terminator has none.", _in_function("ptr.alloca i32")
+    ),
+    "after-terminator": Code(
+        "An op follows a terminator in its block.", _in_function("func.return", "ptr.alloca i32")
+    ),
+    "misplaced-op": Code(
+        "An op is outside its required parent, a graph op is outside a graph, or another known op "
+        "is inside one.",
+        "func.return",
+    ),
+    "graph-shape": Code("A graph holds a label.", "select.graph {\n^entry:\n\t+select.entry\n}"),
+    "graph-cycle": Code(
+        "The ops of a graph depend on each other in a cycle.",
+        "select.graph {\n\t%a = arith.truncate %a : i32 -> i32\n}",
+    ),
+    "limit": Code(
+        "The input is past a documented limit, and that part of it is not analysed.",
+        "ptr.alloca i99999999",
+    ),
+    "unmet-expectation": Code(
+        "A `; expect:` comment names a diagnostic that its line does not get.",
+        'meta.source-filename "main.im" ; expect: arity',
+    ),
+    "unreachable-block": Code(
+        "No path leads from the region's entry to the block.",
+        _in_function("func.return", "^dead:", "func.return"),
+        Severity.WARNING,
+    ),
+    "unused-register": Code(
+        "Nothing uses the result of a pure op.", "%a = arith.constant 1 : i32", Severity.HINT
+    ),
+    "legacy-syntax": Code(
+        "An earlier spelling, which means the same as the preferred one.",
+        "ptr.alloca #ivy.id",
+        Severity.HINT,
+    ),
+}

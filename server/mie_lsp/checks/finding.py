@@ -1,0 +1,77 @@
+"""What a check reports. It points into the IR, so it stays true while lines move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mie_lsp.base.diagnostics import Diagnostic, Related, Severity
+from mie_lsp.base.spelling import did_you_mean, shortened
+from mie_lsp.base.text import Text
+from mie_lsp.ir.nodes import Block, Op, Register, Statement
+from mie_lsp.ir.syntax_nodes import Fault
+from mie_lsp.syntax.tokens import Token
+
+
+class Elsewhere(NamedTuple):
+    statement: Statement
+    token: Token
+    message: str
+
+
+@dataclass(slots=True)
+class Problem:
+    code: str
+    statement: Statement
+    token: Token
+    message: str
+    """`{found}` stands for the text that is at fault."""
+    related: Elsewhere | None = None
+    last: Token | None = None
+    replacement: str | None = None
+    suggest: Callable[[], str | None] | None = None
+    """Searches for the name that was meant. Only a problem that is shown pays for that."""
+    is_suggested: bool = False
+
+    @staticmethod
+    def of(fault: Fault, statement: Statement) -> Problem:
+        code, first, last, message, replacement, related = fault
+        elsewhere = Elsewhere(statement, *related) if related else None
+        return Problem(code, statement, first, message, elsewhere, last, replacement)
+
+    @staticmethod
+    def at_name(code: str, op: Op, message: str, related: Elsewhere | None = None) -> Problem:
+        assert op.form.name
+        return Problem(code, op, op.form.name, message, related)
+
+    def order(self) -> tuple[int, int, str, str]:
+        return self.statement.row_of(self.token), self.token.order, self.code, self.message
+
+    def to_diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
+        if self.suggest and not self.is_suggested:
+            self.replacement, self.is_suggested = self.suggest(), True
+        span = self.statement.span_of(self.token, self.last)
+        message = self.message
+        if "{found}" in message:
+            message = message.replace("{found}", shortened(" ".join(text.slice(span).split())))
+        if self.suggest:
+            message += did_you_mean(self.replacement)
+        related: tuple[Related, ...] = ()
+        if other := self.related:
+            related = (Related(other.statement.span_of(other.token), other.message),)
+        return Diagnostic(self.code, severity, span, message, related, self.replacement)
+
+
+def name_of(op: Op, message: str) -> Elsewhere:
+    assert op.form.name
+    return Elsewhere(op, op.form.name, message)
+
+
+def label_of(block: Block, message: str) -> Elsewhere:
+    assert block.form.label
+    return Elsewhere(block, block.form.label.name, message)
+
+
+def definition_of(register: Register, message: str = "defined here") -> Elsewhere:
+    return Elsewhere(register.owner, register.token, message)

@@ -1,1 +1,0 @@
-"""Drafting a dialect file from unknown ops. `draft` is the entry."""

@@ -1,0 +1,1 @@
+"""What to parse and check again after an edit."""

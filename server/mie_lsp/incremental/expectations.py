@@ -1,0 +1,131 @@
+"""A text's `; expect:` marks, and which problems meet them."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
+from mie_lsp.base.spelling import did_you_mean, nearest, shortened
+from mie_lsp.base.text import Span, Text, Unchanged
+from mie_lsp.checks.finding import Problem
+from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, passage
+
+UNMET = "unmet-expectation"
+
+_first_row = attrgetter("first_row")
+_last_row = attrgetter("last_row")
+
+
+class Mark(NamedTuple):
+    """One code in a comment. One that is not met is reported as a `Problem` is."""
+
+    row: int
+    column: int
+    code: str
+    first_row: int
+    last_row: int
+    """It is about the problems that start on these rows."""
+    repeats: int
+    """How many earlier marks expect the same of the same rows."""
+
+    def order(self) -> tuple[int, int, str, str]:
+        return self.row, self.column, UNMET, ""
+
+    def to_diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
+        span = Span.on_row(self.row, self.column, self.column + len(self.code))
+        if self.code not in CODES:
+            meant = nearest(self.code, CODES)
+            message = f"there is no diagnostic `{shortened(self.code)}`{did_you_mean(meant)}"
+            return Diagnostic(UNMET, severity, span, message, replacement=meant)
+        another, other = ("another ", " other") if self.repeats else ("", "")
+        where = "this line" if self.row == self.last_row else "the line below"
+        message = f"expected {another}`{self.code}` on {where}, found no{other} such diagnostic"
+        return Diagnostic(UNMET, severity, span, message)
+
+
+class Expectations:
+    """Follows a text's edits, reading only the lines around each."""
+
+    def __init__(self, text: Text) -> None:
+        self._height = len(text.lines)
+        self.marks = list(_marks_between(text.lines, 0, self._height))
+
+    def follow(self, text: Text, unchanged: Unchanged) -> None:
+        lines = text.lines
+        shift, self._height = len(lines) - self._height, len(lines)
+        start = passage(lines, unchanged.head)[0]
+        # The line after the edit may have ended a passage that it no longer belongs to.
+        end = passage(lines, len(lines) - max(1, unchanged.tail))[1] + 1
+        before = self.marks[: bisect_left(self.marks, start, key=_first_row)]
+        after = self.marks[bisect_left(self.marks, end - shift, key=_first_row) :]
+        if shift:
+            after = [
+                Mark(row + shift, column, code, first + shift, last + shift, repeats)
+                for row, column, code, first, last, repeats in after
+            ]
+        self.marks = [*before, *_marks_between(lines, start, end), *after]
+
+    def audit(self) -> Audit:
+        return Audit(self.marks)
+
+
+class Audit:
+    """Sets problems against marks.
+
+    A mark covers every problem of its code on its rows. To be met, its nth repeat needs n more.
+    """
+
+    def __init__(self, marks: list[Mark]) -> None:
+        self._marks = marks
+        self._by_code: dict[str, list[Mark]] = {}
+        for mark in marks:
+            if not mark.repeats:
+                self._by_code.setdefault(mark.code, []).append(mark)
+        self._found: dict[tuple[int, str], int] = {}
+
+    def expects(self, code: str) -> bool:
+        return code in self._by_code
+
+    def unexpected(self, code: str, problems: list[Problem]) -> list[Problem]:
+        """Those that no mark covers. `problems` have this code, and are in the text's order."""
+        marks, kept, at = self._by_code[code], [], 0
+        index = 0
+        while at < len(problems) and index < len(marks):
+            row, mark = _row_of(problems[at]), marks[index]
+            if row < mark.first_row:
+                reached = bisect_left(problems, mark.first_row, at, key=_row_of)
+                kept += problems[at:reached]
+                at = reached
+            elif row <= mark.last_row:
+                key = mark.first_row, code
+                self._found[key] = self._found.get(key, 0) + 1
+                at += 1
+            elif index + 1 < len(marks) and row <= marks[index + 1].last_row:
+                index += 1
+            else:
+                index = bisect_left(marks, row, index, key=_last_row)
+        return kept + problems[at:]
+
+    def unmet(self) -> list[Mark]:
+        """Call it when all problems have been through `unexpected`."""
+        found = self._found.get
+        return [m for m in self._marks if found((m.first_row, m.code), 0) <= m.repeats]
+
+
+def _row_of(problem: Problem) -> int:
+    return problem.statement.row_of(problem.token)
+
+
+def _marks_between(lines: list[str], start: int, end: int) -> Iterator[Mark]:
+    first = last = -1
+    seen: dict[str, int] = {}
+    for row in [row for row, line in enumerate(lines[start:end], start) if KEYWORD in line]:
+        if row > last:
+            first, last = passage(lines, row)
+            seen.clear()
+        for column, code in marked_codes(lines[row]):
+            seen[code] = repeats = seen.get(code, -1) + 1
+            yield Mark(row, column, code, first, last, repeats)

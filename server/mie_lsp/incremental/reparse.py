@@ -1,0 +1,221 @@
+"""Keeps a module's ops in step with its text, lowering again only the statements that changed."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Generator
+from dataclasses import dataclass, field
+
+from mie_lsp.asm.context import FormCache
+from mie_lsp.asm.lowering import Lowering, Statements, fill
+from mie_lsp.base.text import Text, Unchanged
+from mie_lsp.incremental.op_pool import OpPool
+from mie_lsp.incremental.region_rows import (
+    Cut,
+    end_of_orphan_clause,
+    end_of_statement,
+    regions_holding,
+    start_of_previous_op,
+    start_of_statement,
+)
+from mie_lsp.ir.nodes import Module, Region
+from mie_lsp.ir.walk import offset_of
+from mie_lsp.syntax.lines import (
+    JOINS,
+    SEPARATES,
+    WORD,
+    find_marks,
+    is_continued,
+    mark_joined_lines,
+    mark_lines,
+)
+from mie_lsp.syntax.nesting import Nesting, Repair, pair_braces
+
+_LINES_BETWEEN_PAUSES = 20_000
+
+
+@dataclass
+class Change:
+    """The statements of one region that were replaced. With no region, the whole module was."""
+
+    region: Region | None
+    removed: Statements = field(default_factory=list)
+    added: Statements = field(default_factory=list)
+    end: int = 0
+    """The offset in the region at which the statements that stayed go on."""
+
+
+@dataclass
+class _Damage:
+    """The rows from `start` to `end` were replaced by `growth` more rows than that."""
+
+    start: int
+    end: int
+    growth: int
+
+
+class Splicer:
+    def __init__(self, module: Module, forms: FormCache) -> None:
+        self.module, self.forms = module, forms
+        self.marks = mark_lines(module.text.lines)
+        self.repairs: dict[Region, set[Repair]] = {}
+        """For each file whose braces do not balance, by rows from its start."""
+        module.files = [Region(None, 0, 1)]
+
+    def update(self, text: Text, unchanged: Unchanged) -> Generator[None, None, Change | None]:
+        """Follow the text. It is read before the first pause, so may change during the rest."""
+        old = self.module.text.lines
+        start, end, new = _differing_lines(old, text.lines, unchanged)
+        if start == end and not new:
+            return None
+        self._old_lines, self._damage = (
+            old[start:end],
+            _Damage(start, end, len(new) - (end - start)),
+        )
+        old_marks, new_marks = self.marks[start:end], bytearray()
+        for chunk in range(0, len(new), _LINES_BETWEEN_PAUSES):
+            new_marks += mark_lines(new[chunk : chunk + _LINES_BETWEEN_PAUSES])
+            yield
+        mark_joined_lines(new, new_marks)
+        self.module.text.replace_lines(start, end, new)
+        self.marks[start:end] = new_marks
+
+        files = self.module.files
+        file = files[max(0, bisect_right(files, start, key=offset_of) - 1)]
+        if SEPARATES in old_marks or SEPARATES in new_marks or end > file.offset + file.height:
+            return (yield from self._rebuild())
+        keeps_braces = old_marks == new_marks or not (any(old_marks) or any(new_marks))
+        return (yield from self._splice(file, keeps_braces))
+
+    def _rebuild(self) -> Generator[None, None, Change]:
+        lines, marks = self.module.text.lines, self.marks
+        pool = self._new_pool(self.module.files)
+        for file in self.module.files:
+            for block in file.blocks:
+                pool.add(block.ops, file.offset, 0)
+        separators = [m.start() for m in find_marks(marks) if marks[m.start()] == SEPARATES]
+        files, self.repairs = [], {}
+        starts = [0, *(row + 1 for row in separators)]
+        for start, end in zip(starts, [*separators, len(lines)], strict=True):
+            file = Region(None, start, end - start)
+            nesting = pair_braces(lines, marks, start, end)
+            self._keep_repairs(file, nesting)
+            statements: Statements = []
+            lowering = Lowering(lines, marks, nesting, self.forms, pool.offer(lines, nesting))
+            yield from lowering.lower(start, end, start, 0, statements)
+            file.blocks = fill(file, statements)
+            files.append(file)
+        self.module.files = files
+        return Change(None)
+
+    def _splice(self, file: Region, keeps_braces: bool) -> Generator[None, None, Change]:
+        lines, marks, growth = self.module.text.lines, self.marks, self._damage.growth
+        file_end = file.offset + file.height
+        start, end = self._damage.start, self._damage.end
+        while start > file.offset and marks[start - 1] & JOINS:
+            start, keeps_braces = start - 1, False
+        while end < file_end and end + growth > start and marks[end + growth - 1] & JOINS:
+            end, keeps_braces = end + 1, False
+        nesting = None
+        if not keeps_braces or file in self.repairs:
+            nesting = pair_braces(lines, marks, file.offset, file_end + growth)
+            start, end = self._with_changed_repairs(file, nesting, start, end)
+
+        path = regions_holding(file, start, end)
+        while True:
+            region, origin = path.pop()
+            first, last = self._whole_statements(region, origin, start, end)
+            if nesting is None or not path or nesting.is_whole(marks, first, last + growth):
+                break
+
+        cut = Cut(region, first - origin, last - origin)
+        pool = self._new_pool([file])
+        pool.add(cut.statements, origin, len(path))
+        if nesting:
+            self._keep_repairs(file, nesting)
+        nesting = nesting or pair_braces(lines, marks, first, last + growth)
+        added: Statements = []
+        lowering = Lowering(lines, marks, nesting, self.forms, pool.offer(lines, nesting))
+        yield from lowering.lower(first, last + growth, origin, len(path), added)
+        cut.replace(self.module, added, growth)
+        return Change(region, cut.statements, added, last + growth - origin)
+
+    def _new_pool(self, files: list[Region]) -> OpPool:
+        rows = (file.offset + row for file in files for row, _ in self.repairs.get(file, ()))
+        return OpPool(self._rows_before_edit, rows)
+
+    def _keep_repairs(self, file: Region, nesting: Nesting) -> None:
+        self.repairs.pop(file, None)
+        if nesting.repairs:
+            base = file.offset
+            self.repairs[file] = {(row - base, end - base) for row, end in nesting.repairs}
+
+    def _with_changed_repairs(
+        self, file: Region, nesting: Nesting, start: int, end: int
+    ) -> tuple[int, int]:
+        """Widen the damage to every brace that is now blamed, or no longer, or for other rows."""
+        base, growth = file.offset, self._damage.growth
+        new = set(nesting.repairs)
+        low, high = start, end
+        for row, until in self.repairs.get(file, ()):
+            row, until = row + base, until + base
+            is_touched = start <= row < end or (start <= until <= end and until != row)
+            moved = (row + growth * (row >= end), until + growth * (until >= end))
+            if not is_touched and moved in new:
+                new.remove(moved)
+            else:
+                low, high = min(low, row), max(high, until, row + 1)
+        for row, until in new:
+            stop = max(until, row + 1)
+            low, high = min(low, row), max(high, stop - growth if stop > end + growth else end)
+            if row >= end + growth:
+                low = min(low, row - growth)
+        return low, high
+
+    def _whole_statements(
+        self, region: Region, origin: int, start: int, end: int
+    ) -> tuple[int, int]:
+        """Widen rows of a region to whole statements, and to ops that clauses in them continue."""
+        marks, growth = self.marks, self._damage.growth
+        limit = origin + region.height
+        first = start_of_statement(region, start - origin) + origin
+        last = max(end, end_of_statement(region, end - 1 - origin) + origin)
+        last = end_of_orphan_clause(region, last - origin) + origin
+        while last < limit and last + growth > first and marks[last + growth - 1] & JOINS:
+            last = max(last + 1, end_of_statement(region, last - origin) + origin)
+            last = end_of_orphan_clause(region, last - origin) + origin
+        if any(marks[match.start()] & WORD for match in find_marks(marks, first, last + growth)):
+            first = start_of_previous_op(region, first - origin) + origin
+        return first, last
+
+    def _rows_before_edit(self, start: int, end: int) -> tuple[str, ...]:
+        lines, damage = self.module.text.lines, self._damage
+        within = self._old_lines[max(0, start - damage.start) : max(0, end - damage.start)]
+        after = lines[max(start, damage.end) + damage.growth : end + damage.growth]
+        return (
+            *lines[start : min(end, damage.start)],
+            *within,
+            *(after if end > damage.end else ()),
+        )
+
+
+def _differing_lines(
+    old: list[str], new: list[str], unchanged: Unchanged
+) -> tuple[int, int, list[str]]:
+    """The run of old rows that differs, and the lines that take its place."""
+    common = min(len(old), len(new))
+    head = min(unchanged.head, common)
+    tail = min(unchanged.tail, common - head)
+    while head + tail < common and old[head] == new[head]:
+        head += 1
+    while head + tail < common and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    if len(old) != len(new) or head + tail < common:
+        # A row's marks depend on the rows that it is joined with.
+        while head and is_continued(old[head - 1]):
+            head -= 1
+        while tail and any(
+            len(each) > tail and is_continued(each[-1 - tail]) for each in (old, new)
+        ):
+            tail -= 1
+    return head, len(old) - tail, new[head : len(new) - tail]

@@ -1,0 +1,69 @@
+"""Turns an analysis's problems into the diagnostics that a user sees."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import chain, islice
+
+from mie_lsp.base import limits
+from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
+from mie_lsp.base.spelling import counted
+from mie_lsp.base.text import Span
+from mie_lsp.checks.finding import Problem
+from mie_lsp.incremental.analysis import Analysis
+from mie_lsp.incremental.expectations import UNMET, Expectations, Mark
+
+Severities = Mapping[str, Severity | None]
+"""For each code; None turns it off."""
+
+DEFAULT_SEVERITIES: Severities = {name: code.severity for name, code in CODES.items()}
+
+
+def diagnose(
+    analysis: Analysis,
+    severities: Severities = DEFAULT_SEVERITIES,
+    at_most: int | None = limits.DIAGNOSTICS,
+    expectations: Expectations | None = None,
+) -> list[Diagnostic]:
+    """In the order of the text. Past `at_most` the gravest stay, and one more counts the rest.
+
+    What a `; expect:` comment marks is left out. Giving the `expectations` saves a search for them.
+    """
+    if analysis.refusal:
+        message = f"{analysis.refusal}, so this one is not analysed"
+        severity = severities["limit"]
+        return [Diagnostic("limit", severity, Span.on_row(0, 0, 0), message)] if severity else []
+
+    audit = (expectations or Expectations(analysis.module.text)).audit()
+    candidates: dict[Severity, list[Problem | Mark]] = {severity: [] for severity in Severity}
+    totals: Counter[Severity] = Counter()
+    for group in analysis.findings():
+        runs: dict[str, list[list[Problem]]] = {}
+        for findings in group:
+            for code, problems in findings.items():
+                runs.setdefault(code, []).append(problems)
+        for code, run in runs.items():
+            if audit.expects(code):
+                run = [audit.unexpected(code, list(chain.from_iterable(run)))]
+            if severity := severities[code]:
+                totals[severity] += sum(map(len, run))
+                candidates[severity] += islice(chain.from_iterable(run), at_most)
+    if severity := severities[UNMET]:
+        unmet = audit.unmet()
+        totals[severity] += len(unmet)
+        candidates[severity] += unmet[:at_most]
+
+    shown: list[Diagnostic] = []
+    for severity, chosen in candidates.items():
+        room = len(chosen) if at_most is None else at_most - len(shown)
+        if room < len(chosen):
+            chosen = sorted(chosen, key=lambda each: each.order())[:room] if room else []
+        shown += [each.to_diagnostic(severity, analysis.module.text) for each in chosen]
+        totals[severity] -= len(chosen)
+    shown.sort(key=lambda diagnostic: (diagnostic.span, diagnostic.code, diagnostic.message))
+    if rest := +totals:
+        counts = ", ".join(counted(rest[each], str(each)) for each in sorted(rest))
+        message = f"{rest.total()} more diagnostics are not shown ({counts})"
+        shown.append(Diagnostic("limit", min(rest), shown[-1].span, message))
+    return shown

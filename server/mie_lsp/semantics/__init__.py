@@ -1,0 +1,1 @@
+"""What ops compute: the named rules, and constant folding."""

@@ -1,0 +1,99 @@
+"""The values of registers that follow from constants, by the `fold` rules of their ops."""
+
+from __future__ import annotations
+
+import math
+
+from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.ir.literals import UNSHOWN_VALUES, as_meant, fits, integer_value
+from mie_lsp.ir.nodes import Op, Register
+from mie_lsp.ir.syntax_nodes import Attribute
+from mie_lsp.semantics.rules import Constant, Inputs, Value, fold, held_by
+
+_WIDEST_SHOWN_UNSIGNED = 128
+_DOUBLE_DIGITS = 17
+_LEAST_WITH_EXPONENT = 1e16
+
+
+class Constants:
+    """Answers for one state of a document. It remembers them, as a chain of uses may be long."""
+
+    def __init__(self) -> None:
+        self._known: dict[Register, Constant | None] = {}
+
+    def of(self, register: Register) -> Constant | None:
+        known = self._known
+        pending = [(register, False)]
+        while pending:
+            current, has_operands = pending.pop()
+            op = current.owner
+            if has_operands:
+                assert isinstance(op, Op)
+                known[current] = _evaluate(op, [known[each] for each in op.operands if each])
+            elif current not in known:
+                # This is also what a use on a cycle finds.
+                known[current] = None
+                if isinstance(op, Op) and _may_fold(op, current):
+                    pending.append((current, True))
+                    pending += [(each, False) for each in op.operands if each]
+        return known[register]
+
+
+def spell(constant: Constant) -> str:
+    """The value as a paragraph's text."""
+    value, type_ = constant
+    if isinstance(value, float):
+        return f"`{_shortest(constant)}`"
+    if type_.width == 1:
+        return f"`{value}` ({'true' if value else 'false'})"
+    if value < 0 and type_.width <= _WIDEST_SHOWN_UNSIGNED:
+        return f"`{value}` (`{value + 2**type_.width}` unsigned)"
+    return f"`{value}`"
+
+
+def _shortest(constant: Constant) -> str:
+    """A whole number in full; else the fewest digits that give the same float of its width."""
+    value, type_ = constant
+    if not math.isfinite(value) or (value % 1 == 0 and abs(value) < _LEAST_WITH_EXPONENT):
+        return repr(value)
+    rounded = (float(f"{value:.{digits}g}") for digits in range(1, _DOUBLE_DIGITS + 1))
+    return repr(next(each for each in rounded if held_by(type_, each) == value))
+
+
+def _may_fold(op: Op, register: Register) -> bool:
+    if not (op.definition and op.definition.fold and list(op.results) == [register]):
+        return False
+    typing = typing_of(op)
+    return all(op.operands) and not (typing.fault or typing.misstated)
+
+
+def _evaluate(op: Op, operands: list[Constant | None]) -> Constant | None:
+    definition = op.definition
+    assert definition
+    assert definition.fold
+    if None in operands:
+        return None
+    literal = case = None
+    for part in reversed(definition.with_role("attribute")):
+        attribute = op.form.attributes.get(part.name)
+        if attribute and part.values:
+            case = _case(op.text_of(attribute.token), part.values)
+        elif attribute and attribute.kind in ("integer", "float"):
+            literal = _number(op.text_of(attribute.token), attribute)
+    inputs = Inputs(tuple(filter(None, operands)), op.results[0].type, literal, case)
+    return fold(definition.fold, inputs)
+
+
+def _case(text: str, cases: tuple[str, ...]) -> str | None:
+    """The generic form gives a case by its number."""
+    index = integer_value(text)
+    return text if index is None else cases[index] if 0 <= index < len(cases) else None
+
+
+def _number(text: str, attribute: Attribute) -> Value | None:
+    value, type_ = integer_value(text), attribute.type
+    if type_ is None or text in UNSHOWN_VALUES:
+        return None
+    if type_.is_integer:
+        return as_meant(value, type_) if value is not None and fits(value, type_) else None
+    return value if "x" in text.lower() else float(text)

@@ -1,0 +1,1 @@
+"""Work on whole texts that a command and an editor feature may both use."""

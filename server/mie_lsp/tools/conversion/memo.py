@@ -1,0 +1,46 @@
+"""Prints alike ops once: those that differ only in what their registers and blocks are called."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from mie_lsp.asm.printer.contents import Item
+from mie_lsp.ir.nodes import Op
+from mie_lsp.syntax.skeleton import split_at_values
+
+_LONGEST_NAME = 100
+
+
+class Printed(NamedTuple):
+    text: str
+    """From the op's name on."""
+    labels: Sequence[Sequence[Item] | None]
+    """Each entry block's new parameters, if they change."""
+
+
+class Remembering:
+    def __init__(self, print_op: Callable[[Op], Printed | None]) -> None:
+        self._print_op = print_op
+        self._known: dict[object, tuple[Op, Printed | None]] = {}
+
+    def __call__(self, op: Op) -> Printed | None:
+        if op.regions:
+            return self._print_op(op)
+        numbers: dict[str, int] = {}
+        values = [numbers.setdefault(v, len(numbers)) if _is_name(v) else v for v in op.values]
+        key = op.form, *values, *(register and register.type for register in op.operands)
+        if key not in self._known:
+            self._known[key] = op, self._print_op(op)
+        first, printed = self._known[key]
+        if printed is None or first is op:
+            return printed
+        names = dict(zip(first.values, op.values, strict=True))
+        pieces = split_at_values(printed.text)
+        pieces[1::2] = [names.get(value, value) for value in pieces[1::2]]
+        return Printed("".join(pieces), ())
+
+
+def _is_name(value: str) -> bool:
+    """Whether any other would do as well. A `-` may meet a `>`, and a line has a limit."""
+    return value[0] in "%^" and value[-1] != "-" and len(value) < _LONGEST_NAME

@@ -1,0 +1,125 @@
+"""Indents lines by their regions, and drops trailing blanks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from mie_lsp.base import limits
+from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS, Edit, Span
+from mie_lsp.incremental.analysis import Analysis
+from mie_lsp.ir.nodes import Op, Region
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.lines import JOINS, mark_lines
+from mie_lsp.syntax.nesting import Nesting, pair_braces
+
+DEFAULT_INDENT = "\t"
+
+_has_directive = re.compile(
+    r";\s*+(?:RUN|CHECK[\w{}-]*+|[A-Z]\w*+-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY)):"
+).search
+_ALL_ROWS = range(limits.FILE_LINES)
+_UNREADABLE = ("syntax", "bad-form")
+_NO_TOKENS = (kinds.UNCLOSED_STRING, kinds.STRAY)
+
+
+def limit_passed(analysis: Analysis) -> str | None:
+    """Why the text must not be formatted: past a limit, its regions are not all known."""
+    problem = next(analysis.problems("limit"), None)
+    return problem.message if problem else analysis.refusal
+
+
+def format_edits(analysis: Analysis, indent: str, rows: range = _ALL_ROWS) -> list[Edit]:
+    """The text must be within the limits."""
+    lines = analysis.module.text.lines
+    marks = mark_lines(lines)
+    edits: list[Edit] = []
+    for file in analysis.module.files:
+        start, end = file.offset, file.offset + file.height
+        if not (wanted := range(max(start, rows.start), min(end, rows.stop))):
+            continue
+        nesting = pair_braces(lines, marks, start, end)
+        layout = _Layout(file, nesting)
+        changes = [
+            each
+            for row in wanted
+            if row not in layout.broken and not (row and marks[row - 1] & JOINS)
+            for each in _line_edits(lines, row, layout.depths[row - start], indent)
+        ]
+        if nesting.repairs and not _keeps_nesting(lines[start:end], start, changes):
+            changes = [each for each in changes if _is_trailing(lines, each)]
+        edits += changes
+    return edits
+
+
+class _Layout:
+    """How deep each row of one file is."""
+
+    def __init__(self, file: Region, nesting: Nesting) -> None:
+        self.start = file.offset
+        self.depths: list[int | None] = [0] * file.height
+        """None where the indentation must stay."""
+        self.broken: set[int] = set()
+        self._add(file, file.offset, 0)
+        # Where braces do not balance, the indentation is all that shows what the author meant.
+        for op in (op for block in file.blocks for op in block.ops) if nesting.repairs else ():
+            if nesting.has_repair(op.row, op.row + op.height):
+                self._set(op.row, op.height, None)
+
+    def _add(self, region: Region, row: int, depth: int) -> None:
+        self._set(row, region.height, depth)
+        for block in region.blocks:
+            if label := block.form.label:
+                self._set(row + block.offset, 1, max(0, depth - 1))
+                if label.is_malformed:
+                    self.broken.add(row + block.offset)
+            for op in block.ops:
+                if not op.form.is_plain:
+                    self.broken.update(_broken_rows(op))
+                for inner in op.regions:
+                    self._add(inner, row + op.offset + inner.offset, depth + 1)
+
+    def _set(self, row: int, height: int, depth: int | None) -> None:
+        self.depths[row - self.start : row - self.start + height] = [depth] * height
+
+
+def _broken_rows(op: Op) -> Iterator[int]:
+    form = op.form
+    for fault in (form.breakage, *form.faults):
+        if fault and fault.code in _UNREADABLE:
+            yield op.row_of(fault.first)
+    if form.has_syntax_error:
+        yield from (op.row_of(token) for token in form.tokens if token.kind in _NO_TOKENS)
+
+
+def _line_edits(lines: list[str], row: int, depth: int | None, indent: str) -> Iterator[Edit]:
+    line = lines[row].rstrip(LINE_ENDS)
+    start = int(row == 0 and line.startswith(BOM))
+    text = line.lstrip(BLANKS)
+    if not text:
+        # Emptied, this line's LF would join the CR above it.
+        joins = row and lines[row - 1].endswith("\r") and lines[row].startswith("\n", len(line))
+        if len(line) > start and not joins:
+            yield Edit(Span.on_row(row, start, len(line)), "")
+    elif ";" not in text or not _has_directive(text):
+        column = len(line) - len(text)
+        # In a comment, an unusual blank is part of what it says.
+        kept = text.rstrip(" \t" if ";" in text else BLANKS)
+        wanted = line[start:column] if depth is None else indent * depth
+        if wanted != line[start:column] and len(wanted) + len(kept) < limits.LINE_CHARACTERS:
+            yield Edit(Span.on_row(row, start, column), wanted)
+        if len(kept) < len(text):
+            yield Edit(Span.on_row(row, column + len(kept), len(line)), "")
+
+
+def _is_trailing(lines: list[str], edit: Edit) -> bool:
+    row, column = edit.span.end
+    return column == len(lines[row].rstrip(LINE_ENDS))
+
+
+def _keeps_nesting(lines: list[str], start: int, edits: list[Edit]) -> bool:
+    """`lines` are those from the row `start` on."""
+    edited, marks = list(lines), mark_lines(lines)
+    for ((row, first), (_, last)), text in reversed(edits):
+        edited[row - start] = edited[row - start][:first] + text + edited[row - start][last:]
+    return pair_braces(edited, marks, 0, len(lines)) == pair_braces(lines, marks, 0, len(lines))

@@ -1,0 +1,1 @@
+"""Inferring a draft of a dialect file from unknown ops. `draft` is the entry."""

@@ -1,0 +1,180 @@
+"""Reads the text of an unknown op into pieces, as evidence for a draft of its definition."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mie_lsp.asm.attribute_parser import read_attribute, sees_number
+from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
+from mie_lsp.asm.custom_form import take_dictionary
+from mie_lsp.asm.matcher import read_successor
+from mie_lsp.asm.type_parser import read_type_before_arrow, read_type_list
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.ir.nodes import Op, Register, Statement
+from mie_lsp.ir.syntax_nodes import Attribute, Fault
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.syntax import tokens as kinds
+
+BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
+_KINDS = {kinds.NAME: kinds.WORD, kinds.REGION: "region", kinds.EMPTY_REGION: "region"}
+
+
+class Piece(NamedTuple):
+    kind: str
+    """Its own text if it is punctuation. Else `operand`, `parameter`, `successor`, `region`,
+    `word`, `symbol`, `string`, `number`, `attribute`, `types`, `results`, or `own-type` for the
+    type of the register just before it."""
+    text: str = ""
+    types: tuple[Type, ...] = ()
+    """A register's type, or the types that are written."""
+
+
+@dataclass(eq=False)
+class Use:
+    op: Op
+    pieces: list[Piece]
+    """Empty in generic form."""
+    entries: dict[str, Attribute]
+    """Of its dictionary."""
+    results: tuple[Type, ...] | None
+    """None if the text neither names nor lists them."""
+
+    @property
+    def is_generic(self) -> bool:
+        return self.op.form.style == "generic"
+
+
+class UseReader:
+    def __init__(self, registry: Registry, new_types: Collection[str]) -> None:
+        self.registry = registry
+        self.type_names = {*registry.types, *new_types}
+        self._seen: dict[Register, Type] = {}
+
+    def distinct(self, ops: list[Op]) -> list[Use]:
+        """One use for all the ops that differ only in their names and literals."""
+        firsts: dict[object, Op] = {}
+        for op in ops:
+            registers = (*op.operands, *op.results)
+            facts = tuple((self.type_of(each), _is_parameter(each, op)) for each in registers)
+            firsts.setdefault((op.form, facts), op)
+        uses = [self._use(op) for op in firsts.values()]
+        _mark_results(uses)
+        return uses
+
+    def type_of(self, register: Register | None) -> Type:
+        """Its own type, or else one that a use states for it."""
+        if register is None or register.type is not UNKNOWN:
+            return register.type if register else UNKNOWN
+        if register not in self._seen:
+            stated = (
+                operand.stated.type
+                for user in dict.fromkeys(register.users)
+                for operand, used in zip(user.form.operands, user.operands, strict=True)
+                if used is register and operand.stated
+            )
+            self._seen[register] = next(stated, UNKNOWN)
+        return self._seen[register]
+
+    def _use(self, op: Op) -> Use:
+        form = op.form
+        if form.style == "generic":
+            return Use(op, [], dict(form.attributes), tuple(m.type for m in form.result_mentions))
+        cursor = cursor_over(op, self.registry)
+        cursor.index = [token.kind for token in form.tokens].index(kinds.OP_NAME) + 1
+        entries = dict(take_dictionary(cursor))
+        pieces = list(self._pieces(op, cursor))
+        return Use(op, pieces, entries, tuple(map(self.type_of, op.results)) or None)
+
+    def _pieces(self, op: Op, cursor: Cursor) -> Iterator[Piece]:
+        operands = zip(op.form.operands, op.operands, strict=True)
+        registers = {operand.token.order: register for operand, register in operands}
+        depth, last_two = 0, ("", "")
+        while (token := cursor.token).kind != kinds.END:
+            if token.kind in kinds.REGISTERS:
+                register = registers.get(cursor.advance().order)
+                kind = "parameter" if _is_parameter(register, op) else "operand"
+                piece = Piece(kind, token.text, (self.type_of(register),))
+            else:
+                is_own = last_two in (("parameter", ":"), ("operand", ":")) and depth > 0
+                is_legacy_type = (
+                    token.kind == kinds.DIALECT_ATTRIBUTE and token.text[1:] in self.type_names
+                )
+                piece = _composite(
+                    cursor, ":" if is_legacy_type else last_two[1], is_own
+                ) or _simple(cursor)
+            depth += BRACKETS.get(piece.kind, 0)
+            last_two = (last_two[1], piece.kind)
+            yield piece
+
+
+def cursor_over(statement: Statement, registry: Registry) -> Cursor:
+    """Over the statement's own text, with no placeholders."""
+    tokens = [token._replace(text=statement.text_of(token)) for token in statement.form.tokens]
+    return Cursor(tokens, registry)
+
+
+def _mark_results(uses: list[Use]) -> None:
+    """The types after the last `->` are the results, unless a use names another number of them."""
+    places: dict[Use, int] = {}
+    for use in uses:
+        shape = [piece.kind for piece in use.pieces]
+        place = max((index + 1 for index, kind in enumerate(shape) if kind == "->"), default=0)
+        if place and shape[place : place + 2] in (["types"], ["types", "region"]):
+            if use.results and len(use.results) != len(use.pieces[place].types):
+                return
+            places[use] = place
+    for use, place in places.items():
+        use.pieces[place] = use.pieces[place]._replace(kind="results")
+        use.results = use.pieces[place].types
+
+
+def _is_parameter(register: Register | None, op: Op) -> bool:
+    return register is not None and register.is_parameter_of(op)
+
+
+def _composite(cursor: Cursor, before: str, is_own_type: bool) -> Piece | None:
+    """A successor, an attribute or types, if the cursor is at one."""
+    start, token = cursor.mark(), cursor.token
+    is_due = before in (":", "->")
+    piece = None
+    try:
+        if token.kind == kinds.BLOCK:
+            piece = Piece("successor", read_successor(cursor).token.text)
+        elif token.kind == kinds.DIALECT_ATTRIBUTE and not is_due:
+            piece = Piece("attribute", read_attribute(cursor).first.text)
+        elif is_own_type:
+            piece = Piece("own-type", types=(read_type_before_arrow(cursor).type,))
+        elif is_due or token.kind in (kinds.WORD, kinds.DIALECT_TYPE):
+            piece = Piece("types", token.text, _read_types(cursor, is_before_arrow=before != "->"))
+    except (Mismatch, PastLimit):
+        piece = None
+    if piece is None or _has_stray_word(cursor, start[1]):
+        cursor.back_up(start)
+        return None
+    return piece
+
+
+def _read_types(cursor: Cursor, is_before_arrow: bool) -> tuple[Type, ...]:
+    """A list, unless what follows its first comma is a word that is no type."""
+    start = cursor.mark()
+    listed = read_type_list(cursor, True, is_before_arrow)
+    if _has_stray_word(cursor, start[1]):
+        cursor.back_up(start)
+        listed = read_type_list(cursor, False, is_before_arrow)
+    return listed.types
+
+
+def _has_stray_word(cursor: Cursor, since: int) -> bool:
+    faults = (note for note in cursor.notes[since:] if isinstance(note, Fault))
+    return any(fault.code == "unknown-type" and fault.first.kind == kinds.WORD for fault in faults)
+
+
+def _simple(cursor: Cursor) -> Piece:
+    is_number = sees_number(cursor)
+    token = cursor.advance()
+    if is_number:
+        return Piece("number", token.text)
+    is_punctuation = token.kind == kinds.PUNCTUATION
+    return Piece(token.text if is_punctuation else _KINDS.get(token.kind, token.kind), token.text)

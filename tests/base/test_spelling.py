@@ -1,0 +1,43 @@
+import pytest
+
+from mie_lsp.base.spelling import counted, did_you_mean, nearest, one_of, shortened
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "meant"),
+    [
+        ("%cuont", ["%count", "%coast"], "%count"),
+        ("adi", ["add", "addf", "addi"], "addi"),
+        ("stl", ["sle", "sgt", "slt"], "slt"),
+        ("string-bulder.bgin", ["string-builder.begin"], "string-builder.begin"),
+        ("%total", ["%index", "%total"], None),
+        ("%x", [], None),
+    ],
+)
+def test_nearest(name, table, meant):
+    assert nearest(name, table) == meant
+
+
+def test_an_earlier_table_wins_only_a_tie():
+    assert nearest("%sum", ["%sun"], ["%sum1"]) == "%sun"
+    assert nearest("%result", ["%rasalt"], ["%results"]) == "%results"
+
+
+def test_an_excluded_name_is_not_suggested():
+    assert nearest("%sum", ["%sum1", "%sum2"], excluded=["%sum1"]) == "%sum2"
+
+
+def test_a_big_table_still_gives_names_one_edit_away():
+    table = {f"%value{number}" for number in range(1000)}
+    assert nearest("%vaule512", table) == "%value512"
+
+
+def test_wording():
+    assert [counted(1, "index"), counted(2, "index")] == ["1 index", "2 indices"]
+    assert [one_of("a"), one_of("abc")] == ["a", "a, b or c"]
+    assert [did_you_mean(None), did_you_mean("x")] == ["", "; did you mean `x`?"]
+    assert shortened("abcdefgh", 6) == "abc..."
+
+
+def test_another_case_of_the_same_word_is_nearest():
+    assert nearest("I32", ["f32", "i32"]) == "i32"

@@ -19,7 +19,7 @@ def shape_of(module, names=True):
     With `names=False`, what registers, blocks and symbols are called is left out.
     """
     shaper = _Shaper(module, names)
-    return [shaper.region(region) for region in module.files]
+    return [shaper.region(region) for region in module.chunks]
 
 
 def _entry_parameters(region):
@@ -36,8 +36,8 @@ class _Shaper:
         self.names = names
         self.numbers = {}
         self.symbols = {}
-        ops = list(ops_in(module.files))
-        for region in [*module.files, *(region for op in ops for region in op.regions)]:
+        ops = list(ops_in(module.chunks))
+        for region in [*module.chunks, *(region for op in ops for region in op.regions)]:
             defined = _entry_parameters(region) if _blocks(region) else []
             for block in region.blocks:
                 defined += block.parameters if _blocks(region) else ()

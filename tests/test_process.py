@@ -18,7 +18,7 @@ def open_and_drop(times):
     for _ in range(times - 1):
         Document(source, Project()).analyse()
     last = Document(source, Project()).analyse()
-    of_dropped_texts = live_ops() - len([*ops_in(last.module.files)])
+    of_dropped_texts = live_ops() - len([*ops_in(last.module.chunks)])
     del last
     gc.collect()
     return {"of dropped texts": of_dropped_texts, "at the end": live_ops()}, gc.isenabled()

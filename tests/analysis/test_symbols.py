@@ -21,6 +21,6 @@ PROGRAM = """
     [("@shadowed", (5, True)), ("@kernel", (4, False)), ("@outer", (1, False)), ("@none", None)],
 )
 def test_a_reference_means_the_likeliest_definition(name, expected):
-    *_, last = ops_in(analysed(PROGRAM).module.files)
+    *_, last = ops_in(analysed(PROGRAM).module.chunks)
     symbol = find_symbol(last.region, name)
     assert (symbol and (symbol.op.row, symbol.is_certain)) == expected

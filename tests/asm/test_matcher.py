@@ -5,7 +5,7 @@ from tests.support import analysed, assert_diagnostics
 
 
 def first_op(source, registry):
-    return analysed(source, registry).module.files[0].blocks[0].ops[0]
+    return analysed(source, registry).module.chunks[0].blocks[0].ops[0]
 
 
 def test_flags_enums_and_optional_groups():

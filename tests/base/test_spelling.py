@@ -4,7 +4,7 @@ from mie_lsp.base.spelling import counted, did_you_mean, nearest, one_of, shorte
 
 
 @pytest.mark.parametrize(
-    ("name", "table", "meant"),
+    ("name", "table", "intended"),
     [
         ("%cuont", ["%count", "%coast"], "%count"),
         ("adi", ["add", "addf", "addi"], "addi"),
@@ -14,8 +14,8 @@ from mie_lsp.base.spelling import counted, did_you_mean, nearest, one_of, shorte
         ("%x", [], None),
     ],
 )
-def test_nearest(name, table, meant):
-    assert nearest(name, table) == meant
+def test_nearest(name, table, intended):
+    assert nearest(name, table) == intended
 
 
 def test_an_earlier_table_wins_only_a_tie():

@@ -68,8 +68,8 @@ def random_op(rng):
 
 
 def random_typing(rng, names, has_count):
-    ties = [f"type({name}){part}" for name in names for part in ("", ".element", ".inputs")]
-    typing = {"type": rng.choice(CONSTRAINTS + ties)}
+    references = [f"type({name}){part}" for name in names for part in ("", ".element", ".inputs")]
+    typing = {"type": rng.choice(CONSTRAINTS + references)}
     if has_count and names and rng.random() < 0.3:
         typing["count"] = rng.choice([*names, *(f"type({name}).size" for name in names)])
     return typing

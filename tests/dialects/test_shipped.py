@@ -9,7 +9,7 @@ from jsonschema import Draft7Validator
 from mie_lsp.dialects import loader, parts
 from mie_lsp.dialects.registry import Registry, builtin_files, builtin_registry
 from mie_lsp.ir.definitions import OpDefinition, TraitDefinition, TypeDefinition
-from mie_lsp.ir.syntax_nodes import TypeMention
+from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.rules import FOLD_RULES
@@ -31,14 +31,14 @@ def test_an_entry_is_documented_by_an_example_that_holds_it_and_is_valid(entry):
     assert entry.summary.endswith(".")
     assert (entry.status == "user") == (entry.name.partition(".")[0] in EXAMPLES)
     assert_diagnostics(entry.example, REGISTRY)
-    forms = [op.form for op in ops_in(analysed(entry.example, REGISTRY).module.files)]
+    forms = [op.form for op in ops_in(analysed(entry.example, REGISTRY).module.chunks)]
     if isinstance(entry, OpDefinition):
         assert entry in [form.definition for form in forms]
     elif isinstance(entry, TraitDefinition):
         is_in_use = any(entry.name in op.traits for op in REGISTRY.ops.values())
         assert any(entry.name in form.traits for form in forms) == is_in_use
     elif isinstance(entry, TypeDefinition):
-        mentions = [m for form in forms for m in form.mentions if isinstance(m, TypeMention)]
+        mentions = [m for form in forms for m in form.mentions if isinstance(m, TypeSyntax)]
         assert entry.name in [mention.type.name for mention in mentions]
     else:
         assert f"#{entry.name}" in [token.text for form in forms for token in form.tokens]
@@ -56,7 +56,7 @@ def test_the_valid_example_program_uses_every_op(name):
     }
     source = program.read_text("utf-8")
     assert_diagnostics(source, REGISTRY)
-    used = {op.definition for op in ops_in(analysed(source, REGISTRY).module.files)}
+    used = {op.definition for op in ops_in(analysed(source, REGISTRY).module.chunks)}
     assert used >= {op for op in REGISTRY.ops.values() if op.name.startswith(f"{name}.")}
 
 
@@ -125,7 +125,7 @@ def test_every_qc_op_folds():
     values = {}
     for name in (name for name in REGISTRY.ops if name.startswith("qc.") and "__" not in name):
         module = analysed(REGISTRY.ops[name].example, REGISTRY).module
-        (op,) = (op for op in ops_in(module.files) if op.name == name)
+        (op,) = (op for op in ops_in(module.chunks) if op.name == name)
         values[name] = Constants().of(op.results[0]).value
     assert len(values) == 18
     assert [values[f"qc.{name}"] for name in ("pow", "ln", "isinf", "signbit")] == [1024, 3, 0, 1]

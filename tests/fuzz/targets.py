@@ -11,7 +11,7 @@ from mie_lsp.incremental.analysis import analyse
 from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax.parser import parse
-from mie_lsp.syntax.skeleton import hollow
+from mie_lsp.syntax.skeleton import split_skeleton
 from tests.support import ROOT
 
 
@@ -24,11 +24,11 @@ class Reraise(logging.Handler):
 
 def parser(data):
     source = data.decode("utf-8", "surrogateescape")
-    skeleton, values = hollow(source)
-    assert len(hollow(skeleton)[1]) == len(values)
+    skeleton, values = split_skeleton(source)
+    assert len(split_skeleton(skeleton)[1]) == len(values)
     orders = [token.order for token in parse(skeleton).tokens]
     assert orders == sorted(set(orders))
-    line = hollow(Text(source).line(0))[0]
+    line = split_skeleton(Text(source).line(0))[0]
     parsed = parse(line)
     if not parsed.regions and not any(flaw.code == "limit" for flaw in parsed.flaws):
         in_tokens = "".join(token.text for token in parsed.tokens).replace("^_", "^")

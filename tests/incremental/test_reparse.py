@@ -110,10 +110,10 @@ def test_the_ir_is_that_of_a_fresh_open(source, old, new):
 def test_an_edit_keeps_the_other_functions(source, old, new, analysed, monkeypatch):
     """`analysed` is how many functions are resolved again."""
     document = edited(source, old, new)
-    before = set(ops_in(document.analysis.module.files))
+    before = set(ops_in(document.analysis.module.chunks))
     resolved, resolve = [], units.resolve_regions
     monkeypatch.setattr(units, "resolve_regions", lambda op: resolved.append(op) or resolve(op))
-    after = set(ops_in(document.analyse().module.files))
+    after = set(ops_in(document.analyse().module.chunks))
     assert len(after - before) < 60
     assert len(resolved) == analysed
 

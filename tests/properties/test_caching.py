@@ -51,8 +51,8 @@ def everything(analysis):
         ]
         return each.row, each.height, each.is_closed, [*map(register, each.parameters)], blocks
 
-    facts = [diagnose(analysis), analysis.module.text.lines, *map(region, analysis.module.files)]
-    for op in ops_in(analysis.module.files):
+    facts = [diagnose(analysis), analysis.module.text.lines, *map(region, analysis.module.chunks)]
+    for op in ops_in(analysis.module.chunks):
         facts += [
             (op.name, op.height, op.definition, [span for _, span in op.token_spans()]),
             [*map(register, (*op.results, *op.operands))],
@@ -79,10 +79,10 @@ def edit_and_compare(source, steps):
     unchanged, undo = Unchanged(0, 0), []
     for step in steps:
         if step.analysis != "none":
-            list(analysis.follow(text, unchanged))
+            list(analysis.update(text, unchanged))
             unchanged = None
         if step.analysis == "dropped":
-            next(analysis.settle(), None)
+            next(analysis.analyse_stale(), None)
         elif step.analysis == "whole":
             assert_settles_as_fresh(analysis, text)
         if undo and step.undoes:
@@ -94,12 +94,12 @@ def edit_and_compare(source, steps):
         unchanged = text.edit(edit).after(unchanged)
         if "\r" in before + edit.text:
             undo.clear()
-    list(analysis.follow(text, unchanged))
+    list(analysis.update(text, unchanged))
     assert_settles_as_fresh(analysis, text)
 
 
 def assert_settles_as_fresh(analysis, text):
-    list(analysis.settle())
+    list(analysis.analyse_stale())
     assert_same(everything(analysis), everything(analyse(str(text), builtin_registry())))
 
 

@@ -69,7 +69,7 @@ def by_server(file):
 
 
 def assert_agree(source):
-    files, first_row = analyse(source, builtin_registry()).module.files, 0
+    files, first_row = analyse(source, builtin_registry()).module.chunks, 0
     if _CONTINUED_BY_DASH.search(source):
         return
     for part, file in zip(_SEPARATOR.split(source), files, strict=True):

@@ -107,7 +107,7 @@ def names_in(document):
     module = document.analyse().module
     return [
         Target(statement, token, meaning_of(statement, token))
-        for statement in statements_in(module.files)
+        for statement in statements_in(module.chunks)
         for token in own_tokens(statement)
         if re.match(r"[%^@$].", statement.text_of(token))
         or token in (statement.form.symbol, *statement.form.references)

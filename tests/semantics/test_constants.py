@@ -5,7 +5,7 @@ from tests.support import analysed
 
 
 def value_of_r(source):
-    region = analysed(source).module.files[0]
+    region = analysed(source).module.chunks[0]
     region = region if "%r" in region.registers else region.blocks[0].ops[0].regions[0]
     constant = Constants().of(region.registers["%r"])
     return constant and spell(constant).replace("`", "")

@@ -80,7 +80,7 @@ def assert_pair(custom, generic):
 
 
 def styles(source, registry):
-    ops = ops_in(analyse(source, registry).module.files)
+    ops = ops_in(analyse(source, registry).module.chunks)
     return {op.form.style for op in ops if op.name[0] not in "+*" and op.definition.format}
 
 
@@ -271,7 +271,7 @@ def test_a_mistake_that_both_forms_show_is_converted():
 def test_one_op_is_converted_without_those_inside_it():
     source = "builtin.module {\n\t%a = arith.constant 1\n}\n"
     module = analyse(source, BUILTIN).module
-    outer = next(ops_in(module.files))
+    outer = next(ops_in(module.chunks))
     assert convert_ops(module, BUILTIN, [outer], to_generic=False) == {}
     assert apply_edits(source, convert_ops(module, BUILTIN, [outer], to_generic=True)[outer]) == (
         "~builtin.module() ({\n\t%a = arith.constant 1\n}) : () -> ()\n"

@@ -21,7 +21,7 @@ func.func @f() {}
 
 
 def drawn(source):
-    return to_dot(drawable(analysed(source).module.files))
+    return to_dot(drawable(analysed(source).module.chunks))
 
 
 def edges(source):

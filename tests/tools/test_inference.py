@@ -19,7 +19,7 @@ def drafted(source):
     assert (errors, registry.errors) == ([], []), text
     assert tomllib.loads(text)["name"] == data["name"]
     assert_diagnostics(source, registry)
-    assert all(op.definition for op in ops_in(analysed(source, registry).module.files))
+    assert all(op.definition for op in ops_in(analysed(source, registry).module.chunks))
     return tomllib.loads(text)
 
 

@@ -13,8 +13,8 @@ def root(tmp_path):
     return write(tmp_path, {"mie.toml": NAMES_TOY, "dialects/toy.toml": TOY})
 
 
-def mistakes(root):
-    found = Projects().of_folder(root).mistakes
+def config_errors(root):
+    found = Projects().of_folder(root).config_errors
     return [(m.path.name, m.diagnostic.span.start.row + 1, m.diagnostic.message) for m in found]
 
 
@@ -31,20 +31,20 @@ def test_the_nearest_settings_apply_and_inherit_nothing(root):
 def test_a_bom_and_crlf(root):
     for name, text in {"mie.toml": NAMES_TOY, "dialects/toy.toml": TOY}.items():
         write(root, {name: "\ufeff" + text.replace("\n", "\r\n")})
-    assert mistakes(root) == []
+    assert config_errors(root) == []
     assert "toy.scale" in Projects().of_folder(root).registry.ops
 
 
 def test_a_dialect_file_that_a_link_leads_to_as_well_is_read_once(tmp_path):
     write(tmp_path, {"mie.toml": 'dialects = ["*.toml"]', "toy.toml": TOY})
     (tmp_path / "link.toml").symlink_to("toy.toml")
-    assert mistakes(tmp_path) == []
+    assert config_errors(tmp_path) == []
     assert "toy.scale" in Projects().of_folder(tmp_path).registry.ops
 
 
 def test_a_pattern_never_takes_the_settings_for_a_dialect(tmp_path):
     write(tmp_path, {"mie.toml": 'dialects = ["*.toml", "toy.toml"]', "toy.toml": TOY})
-    assert mistakes(tmp_path) == []
+    assert config_errors(tmp_path) == []
 
 
 @pytest.mark.parametrize("is_old", [False, True])
@@ -102,7 +102,7 @@ def test_a_save_that_leaves_size_and_times_as_they_were(root, monkeypatch):
 )
 def test_a_bad_dialect_file_leaves_the_others_loaded(root, content, line, message):
     write(root, {"dialects/bad.toml": content})
-    [found] = mistakes(root)
+    [found] = config_errors(root)
     assert found[:2] == ("bad.toml", line)
     assert message in found[2]
     assert "toy.scale" in Projects().of_folder(root).registry.ops
@@ -120,13 +120,13 @@ def test_a_bad_dialect_file_leaves_the_others_loaded(root, content, line, messag
 def test_what_is_no_file_is_refused(root, name, create, message):
     (root / name).unlink()
     create(root / name)
-    [(_, _, found)] = mistakes(root)
+    [(_, _, found)] = config_errors(root)
     assert message in found
 
 
 def test_a_pattern_that_matches_nothing(root):
     write(root, {"mie.toml": '\ndialects = ["dialects/*.toml", "extra.toml"]'})
-    [(name, line, message)] = mistakes(root)
+    [(name, line, message)] = config_errors(root)
     assert (name, line) == ("mie.toml", 2)
     assert message.startswith("no file matches `extra.toml`")
 
@@ -134,7 +134,7 @@ def test_a_pattern_that_matches_nothing(root):
 def test_a_pattern_that_searches_too_far(root, monkeypatch):
     monkeypatch.setattr(globs, "MOST_FOLDERS", 1)
     write(root, {"mie.toml": 'dialects = ["**/*.toml"]'})
-    assert mistakes(root) == [
+    assert config_errors(root) == [
         ("mie.toml", 1, "`**/*.toml` searches more than 1 folders; name fewer")
     ]
 
@@ -144,9 +144,9 @@ def test_a_shared_dialect_files_mistake_is_listed_once(tmp_path):
     write(tmp_path, {"a/mie.toml": shares, "b/mie.toml": shares, "toy.toml": TOY + "zzz = 1"})
     projects = Projects()
     assert projects.of_folder(tmp_path / "a") is not projects.of_folder(tmp_path / "b")
-    assert [each.path for each in projects.mistakes()] == [tmp_path / "toy.toml"]
+    assert [each.path for each in projects.config_errors()] == [tmp_path / "toy.toml"]
 
 
 def test_a_wildcard_may_match_nothing_yet(root):
     write(root, {"mie.toml": 'dialects = ["later/*.toml"]'})
-    assert mistakes(root) == []
+    assert config_errors(root) == []

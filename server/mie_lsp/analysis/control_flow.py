@@ -9,7 +9,7 @@ from mie_lsp.ir.definitions import MAY_TERMINATE, TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Region
 
 
-class FlowFault(NamedTuple):
+class TerminatorError(NamedTuple):
     kind: Literal["missing-terminator", "after-terminator"]
     region: Region
     block: Block | None
@@ -17,7 +17,7 @@ class FlowFault(NamedTuple):
     terminator: Op | None = None
 
 
-def link_blocks(region: Region, terminator_rule: str) -> list[FlowFault]:
+def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
     """Set the region's labels, edges and dominance. `terminator_rule` is that of its op's part."""
     blocks = region.blocks
     labels = region.labels = {}
@@ -31,7 +31,7 @@ def link_blocks(region: Region, terminator_rule: str) -> list[FlowFault]:
             if first is not block and is_malformed(first) and not label.is_malformed:
                 labels[name] = block
 
-    faults: list[FlowFault] = []
+    errors: list[TerminatorError] = []
     for index, block in enumerate(blocks):
         terminator = None
         for op in block.ops:
@@ -47,18 +47,18 @@ def link_blocks(region: Region, terminator_rule: str) -> list[FlowFault]:
             if last and (last.definition is None or MAY_TERMINATE in last.traits):
                 is_sound &= not last.is_broken
             elif _needs_terminator(block, following, terminator_rule):
-                faults.append(FlowFault("missing-terminator", region, block))
+                errors.append(TerminatorError("missing-terminator", region, block))
         elif terminator is not block.ops[-1]:
-            faults.append(FlowFault("after-terminator", region, block, terminator))
+            errors.append(TerminatorError("after-terminator", region, block, terminator))
     if not blocks and terminator_rule == "even-if-empty":
-        faults.append(FlowFault("missing-terminator", region, None))
+        errors.append(TerminatorError("missing-terminator", region, None))
 
-    if len(blocks) > 1 and region.is_ordered and is_sound and not faults:
+    if len(blocks) > 1 and region.is_ordered and is_sound and not errors:
         compute_dominance(blocks)
     else:
         for block in blocks:
             block.is_reachable, block.dominator_order, block.dominated_end = True, 0, 1
-    return faults if region.is_ordered else []
+    return errors if region.is_ordered else []
 
 
 def is_malformed(block: Block) -> bool:

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mie_lsp.analysis.control_flow import FlowFault, link_blocks
+from mie_lsp.analysis.control_flow import TerminatorError, link_blocks
 from mie_lsp.analysis.placement import is_graph, is_opaque, misplacement
 from mie_lsp.analysis.scopes import Binding, look_up
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.ir.nodes import Block, Op, Region, Register
-from mie_lsp.ir.syntax_nodes import Form
+from mie_lsp.ir.syntax_nodes import StatementTemplate
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.syntax.tokens import REGISTER
 
@@ -26,16 +26,16 @@ class BadUse(NamedTuple):
 
 
 @dataclass(slots=True)
-class Scope:
+class Resolution:
     """Regions that were resolved together, with what they hold and what the resolver found."""
 
     regions: list[Region] = field(default_factory=list)
     ops: list[Op] = field(default_factory=list)
-    notable_ops: list[Op] = field(default_factory=list)
+    nontrivial_ops: list[Op] = field(default_factory=list)
     """Those whose form is not plain."""
     misplaced: list[tuple[Op, str]] = field(default_factory=list)
     bad_uses: list[BadUse] = field(default_factory=list)
-    flow_faults: list[FlowFault] = field(default_factory=list)
+    terminator_errors: list[TerminatorError] = field(default_factory=list)
     skipped: list[Op] = field(default_factory=list)
     """Ops whose regions were left for scopes of their own."""
     outer_names: set[str] = field(default_factory=set)
@@ -43,33 +43,33 @@ class Scope:
     outer_uses: list[tuple[Register, Op]] = field(default_factory=list)
 
 
-def resolve_file(region: Region, skips: Callable[[Op], bool]) -> Scope:
+def resolve_chunk(region: Region, skips: Callable[[Op], bool]) -> Resolution:
     resolver = _Resolver(skips)
     resolver.resolve(region, "never")
-    return resolver.scope
+    return resolver.resolution
 
 
-def resolve_regions(op: Op) -> Scope:
-    """Resolve the regions of an op that `resolve_file` skipped."""
+def resolve_regions(op: Op) -> Resolution:
+    """Resolve the regions of an op that `resolve_chunk` skipped."""
     resolver = _Resolver(lambda op: False)
     resolver.enter(op)
-    return resolver.scope
+    return resolver.resolution
 
 
-def resolve_uses(ops: list[Op], own_regions: set[Region]) -> Scope:
+def resolve_uses(ops: list[Op], own_regions: set[Region]) -> Resolution:
     """Bind just the uses of some ops, in regions whose definitions and blocks are resolved."""
     resolver = _Resolver(lambda op: True)
     resolver.own_regions.update(own_regions)
-    resolver.scope.ops = ops
-    resolver.scope.notable_ops = [op for op in ops if not op.form.is_plain]
+    resolver.resolution.ops = ops
+    resolver.resolution.nontrivial_ops = [op for op in ops if not op.form.is_plain]
     for op in ops:
         resolver.bind(op.block, [op], {})
-    return resolver.scope
+    return resolver.resolution
 
 
 class _Resolver:
     def __init__(self, skips: Callable[[Op], bool]) -> None:
-        self.scope = Scope()
+        self.resolution = Resolution()
         self.skips = skips
         self.own_regions: set[Region | None] = set()
 
@@ -92,24 +92,24 @@ class _Resolver:
             self.resolve(region, rule)
 
     def resolve(self, region: Region, terminator_rule: str) -> None:
-        scope = self.scope
-        scope.regions.append(region)
+        resolution = self.resolution
+        resolution.regions.append(region)
         self.own_regions.add(region)
         region.is_ordered = not (is_graph(region) or is_opaque(region))
-        first_notable = len(scope.notable_ops)
+        first_nontrivial = len(resolution.nontrivial_ops)
         self._define(region)
-        scope.flow_faults += link_blocks(region, terminator_rule)
+        resolution.terminator_errors += link_blocks(region, terminator_rule)
         table = region.registers
         if region.duplicates:
             table = {name: each for name, each in table.items() if name not in region.duplicates}
         for block in region.blocks:
             self.bind(block, block.ops, table)
-        notable = scope.notable_ops[first_notable:]
-        _infer([op for op in notable if op.form.infers and op.results])
-        for op in notable:
+        nontrivial = resolution.nontrivial_ops[first_nontrivial:]
+        _infer([op for op in nontrivial if op.form.infers and op.results])
+        for op in nontrivial:
             if op.regions:
                 if self.skips(op):
-                    scope.skipped.append(op)
+                    resolution.skipped.append(op)
                 else:
                     self.enter(op)
 
@@ -117,21 +117,21 @@ class _Resolver:
         table = region.registers = {}
         region.duplicates = {}
         in_graph = is_graph(region)
-        notable = self.scope.notable_ops
+        nontrivial = self.resolution.nontrivial_ops
         if not is_opaque(region):
             for register in region.parameters:
                 _add(region, register)
         for block in region.blocks:
             if block.form.label and block.form.label.parameters:
                 self._define_parameters(block)
-            self.scope.ops += block.ops
+            self.resolution.ops += block.ops
             for index, op in enumerate(block.ops):
                 op.index = index
                 form = op.form = op.written
                 if in_graph or not form.is_plain:
                     if (in_graph or form.has_place) and form.as_unknown:
                         form = self._place(op)
-                    notable.append(op)
+                    nontrivial.append(op)
                 if len(form.results) == 1 and not op.results:
                     # The commonest case by far, without the loops of the general one.
                     token = form.results[0]
@@ -165,12 +165,12 @@ class _Resolver:
             register.users = []
             _add(block.region, register)
 
-    def _place(self, op: Op) -> Form:
+    def _place(self, op: Op) -> StatementTemplate:
         form = op.written
-        assert form.meant
+        assert form.intended
         assert form.as_unknown
-        if reason := misplacement(form.meant, op.region):
-            self.scope.misplaced.append((op, reason))
+        if reason := misplacement(form.intended, op.region):
+            self.resolution.misplaced.append((op, reason))
             op.form = form.as_unknown()
         return op.form
 
@@ -204,18 +204,18 @@ class _Resolver:
         binding = look_up(op, name, is_strict=operand.as_parameter is not None)
         is_outer = binding.region not in self.own_regions
         if is_outer:
-            self.scope.outer_names.add(name)
-        if binding.fault and operand.as_parameter is not None:
+            self.resolution.outer_names.add(name)
+        if binding.error and operand.as_parameter is not None:
             return _header_parameter(op, index, earlier)
         if register := binding.register:
             register.users.append(op)
             if is_outer:
-                self.scope.outer_uses.append((register, op))
+                self.resolution.outer_uses.append((register, op))
         is_excused = op.form.style == "invalid" or (
-            binding.fault == "not-dominated" and operand.part and not operand.part.must_dominate
+            binding.error == "not-dominated" and operand.part and not operand.part.must_dominate
         )
-        if binding.fault and not is_excused:
-            self.scope.bad_uses.append(BadUse(op, index, binding))
+        if binding.error and not is_excused:
+            self.resolution.bad_uses.append(BadUse(op, index, binding))
         return register
 
 

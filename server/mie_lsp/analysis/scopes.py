@@ -14,7 +14,7 @@ from mie_lsp.ir.walk import offset_of
 
 class Binding(NamedTuple):
     register: Register | None
-    fault: Literal["undefined-register", "isolated-capture", "not-dominated"] | None = None
+    error: Literal["undefined-register", "isolated-capture", "not-dominated"] | None = None
     barrier: Op | None = None
     """The isolated op that the use crosses."""
     region: Region | None = None

@@ -15,25 +15,25 @@ from mie_lsp.base.text import Edit, Position, Span, apply_edits
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import RETURN, OpDefinition
 from mie_lsp.ir.nodes import Module, Op, Region
-from mie_lsp.ir.syntax_nodes import Form
+from mie_lsp.ir.syntax_nodes import StatementTemplate
 from mie_lsp.ir.types import Type
 from mie_lsp.ir.walk import regions_around
 from mie_lsp.syntax import tokens as kinds
 
 
-def as_meant(module: Module, registry: Registry, region: Region) -> Region:
+def as_intended(module: Module, registry: Registry, region: Region) -> Region:
     """An empty stand-in for the region, inside sound ops, to ask `analysis.placement` about."""
     stand_in = Region(None, 0, 0)
     for each in reversed(list(regions_around(region))):
         if each.op:
-            holder = Op(_meant_form(module, registry, each.op), [], 0)
+            holder = Op(_intended_op(module, registry, each.op), [], 0)
             holder.region = stand_in
             stand_in = Region(holder, 0, 0)
     return stand_in
 
 
-def meant_traits(op: Op) -> frozenset[str]:
-    return op.form.meant.traits if op.form.meant else frozenset()
+def intended_traits(op: Op) -> frozenset[str]:
+    return op.form.intended.traits if op.form.intended else frozenset()
 
 
 def owed_types(definition: OpDefinition, region: Region) -> Sequence[Type] | None:
@@ -47,7 +47,9 @@ def owed_types(definition: OpDefinition, region: Region) -> Sequence[Type] | Non
     return None
 
 
-def reread(module: Module, registry: Registry, op: Op, edits: Iterable[Edit] = ()) -> Form:
+def reread(
+    module: Module, registry: Registry, op: Op, edits: Iterable[Edit] = ()
+) -> StatementTemplate:
     """The op's form with all its regions closed, and after edits of its own rows."""
     first = row = op.row
     rows: list[int | None] = []
@@ -64,9 +66,9 @@ def reread(module: Module, registry: Registry, op: Op, edits: Iterable[Edit] = (
     return forms_of(registry).read(apply_edits(source, moved))[0]
 
 
-def _meant_form(module: Module, registry: Registry, op: Op) -> Form:
-    if op.form.definition or op.form.meant is None:
+def _intended_op(module: Module, registry: Registry, op: Op) -> StatementTemplate:
+    if op.form.definition or op.form.intended is None:
         return op.form
     form = reread(module, registry, op)
-    meant = op.form.meant
-    return form if form.definition else replace(form, definition=meant, traits=meant.traits)
+    intended = op.form.intended
+    return form if form.definition else replace(form, definition=intended, traits=intended.traits)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mie_lsp.ir.definitions import SYMBOL_TABLE
 from mie_lsp.ir.nodes import Op, Region, SymbolTable
-from mie_lsp.ir.walk import file_of, regions_around
+from mie_lsp.ir.walk import chunk_of, regions_around
 from mie_lsp.syntax.tokens import Token
 
 
@@ -25,9 +25,9 @@ def may_define_symbol(op: Op) -> bool:
     )
 
 
-def build_tables(file: Region, definers: Iterable[Op]) -> None:
+def build_tables(chunk: Region, definers: Iterable[Op]) -> None:
     tables: dict[Op | None, SymbolTable] = {}
-    file.symbols = tables
+    chunk.symbols = tables
     homes: dict[Region, list[SymbolTable]] = {}
     for op in definers:
         if (home := homes.get(op.region)) is None:
@@ -48,7 +48,7 @@ def build_tables(file: Region, definers: Iterable[Op]) -> None:
 
 def tables_around(region: Region) -> Iterator[SymbolTable]:
     """The tables that a reference in the region searches, from the inside out."""
-    tables = file_of(region).symbols or {}
+    tables = chunk_of(region).symbols or {}
     for holder in _holders(region):
         if table := tables.get(holder):
             yield table
@@ -93,7 +93,7 @@ def _unlikelihood(op: Op, token: Token) -> int:
 
 def _is_unknown(op: Op) -> bool:
     """Whether its header may define symbols. A broken call, say, plainly defines none."""
-    return op.form.meant is None or (op.form.definition is None and bool(op.regions))
+    return op.form.intended is None or (op.form.definition is None and bool(op.regions))
 
 
 def _holders(region: Region) -> Iterator[Op | None]:

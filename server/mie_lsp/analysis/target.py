@@ -9,7 +9,7 @@ from mie_lsp.analysis.scopes import nearest_write
 from mie_lsp.analysis.symbols import Symbol, find_symbol
 from mie_lsp.base.text import Position, Span
 from mie_lsp.ir.nodes import Block, Module, Op, Register, Statement
-from mie_lsp.ir.syntax_nodes import Attribute, TypeMention
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -19,7 +19,7 @@ class OpName(NamedTuple):
     op: Op
 
 
-Meaning: TypeAlias = Register | Block | Symbol | OpName | TypeMention | Attribute
+Meaning: TypeAlias = Register | Block | Symbol | OpName | TypeSyntax | AttributeSyntax
 
 
 class Target(NamedTuple):

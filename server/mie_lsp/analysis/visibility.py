@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from mie_lsp.analysis.dominance import compute_dominance
-from mie_lsp.analysis.surroundings import meant_traits
+from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.ir.definitions import GRAPH_SCOPE, ISOLATED
 from mie_lsp.ir.nodes import Block, Op, Register
 from mie_lsp.ir.walk import ancestors, offset_of
@@ -25,7 +25,7 @@ class Visible:
         self.levels: list[_Level] = []
         """From the op's own region outwards, up to an isolated op."""
         for each in (op, *ancestors(op)):
-            if each is not op and ISOLATED in meant_traits(each):
+            if each is not op and ISOLATED in intended_traits(each):
                 break
             self.levels.append(_Level(each))
 
@@ -57,7 +57,7 @@ class _Level:
 
     def __init__(self, op: Op) -> None:
         self.op = op
-        self.is_graph = op.parent is not None and GRAPH_SCOPE in meant_traits(op.parent)
+        self.is_graph = op.parent is not None and GRAPH_SCOPE in intended_traits(op.parent)
         self.window = _leading_to(op.block)
         self.dominators = _dominators(op.block, self.window)
 

@@ -6,7 +6,7 @@ from mie_lsp.asm.cursor import Cursor, NestedSymbol, UnknownDialect
 from mie_lsp.asm.type_parser import read_angled, read_type, read_type_before_arrow
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.ir import types
-from mie_lsp.ir.syntax_nodes import Attribute, Fault, Number
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, NumberSyntax, ParseError
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -33,7 +33,7 @@ KINDS = {
 """For each kind in a definition: what it is called, and what it may be in a dictionary."""
 
 
-def is_of_kind(attribute: Attribute, kind: str) -> bool:
+def is_of_kind(attribute: AttributeSyntax, kind: str) -> bool:
     if attribute.kind == "error" or kind == "any":
         return True
     if kind == "function-type" and attribute.type and attribute.type is not UNKNOWN:
@@ -46,14 +46,14 @@ def sees_number(cursor: Cursor) -> bool:
     return token.kind in (kinds.INTEGER, kinds.FLOAT) or token.text in kinds.NUMBER_WORDS
 
 
-def read_attribute(cursor: Cursor, number_type: Type | None = None) -> Attribute:
+def read_attribute(cursor: Cursor, number_type: Type | None = None) -> AttributeSyntax:
     """Any attribute. `number_type` is the type of a number that states none."""
     first = cursor.token
     cursor.enter()
     if sees_number(cursor):
         attribute = read_number(cursor, number_type)
     elif first.kind in (kinds.STRING, kinds.SYMBOL):
-        attribute = Attribute(first.kind, cursor.advance(), first, first)
+        attribute = AttributeSyntax(first.kind, cursor.advance(), first, first)
     elif cursor.sees("["):
         attribute = _read_array(cursor)
     elif first.kind == kinds.DIALECT_ATTRIBUTE and not _is_legacy_type(cursor):
@@ -70,7 +70,9 @@ def read_attribute(cursor: Cursor, number_type: Type | None = None) -> Attribute
     return attribute
 
 
-def read_number(cursor: Cursor, type_: Type | None = None, may_state: bool = True) -> Attribute:
+def read_number(
+    cursor: Cursor, type_: Type | None = None, may_state: bool = True
+) -> AttributeSyntax:
     if not sees_number(cursor):
         cursor.fail("a number")
     token = cursor.advance()
@@ -79,16 +81,18 @@ def read_number(cursor: Cursor, type_: Type | None = None, may_state: bool = Tru
     is_float = token.kind != kinds.INTEGER and token.text != "INF"
     if type_ is None and is_float:
         cursor.report("bad-attribute", token, "expected a type after this float: `{found} : f64`")
-        return Attribute("error", token, token, token, UNKNOWN)
+        return AttributeSyntax("error", token, token, token, UNKNOWN)
     type_ = type_ or DEFAULT_INTEGER
-    cursor.notes.append(Number(token, type_))
+    cursor.notes.append(NumberSyntax(token, type_))
     kind = "float" if type_.is_float or (is_float and not type_.is_integer) else "integer"
-    return Attribute(kind, token, token, cursor.previous, type_)
+    return AttributeSyntax(kind, token, token, cursor.previous, type_)
 
 
-def read_dictionary(cursor: Cursor, number_type: Type | None = None) -> list[tuple[str, Attribute]]:
+def read_dictionary(
+    cursor: Cursor, number_type: Type | None = None
+) -> list[tuple[str, AttributeSyntax]]:
     cursor.expect("{")
-    entries: list[tuple[str, Attribute]] = []
+    entries: list[tuple[str, AttributeSyntax]] = []
     while not cursor.accept("}"):
         if entries:
             cursor.expect(",")
@@ -99,17 +103,17 @@ def read_dictionary(cursor: Cursor, number_type: Type | None = None) -> list[tup
     return entries
 
 
-def symbols_in(attribute: Attribute) -> list[Token]:
+def symbols_in(attribute: AttributeSyntax) -> list[Token]:
     if attribute.kind == "symbol":
         return [attribute.token]
     return [token for item in attribute.items for token in symbols_in(item)]
 
 
-def wrong_kind(attribute: Attribute, subject: str, expected: str) -> Fault:
+def wrong_kind(attribute: AttributeSyntax, subject: str, expected: str) -> ParseError:
     is_number = attribute.kind in ("integer", "float") and attribute.token is attribute.first
     last = attribute.token if is_number else attribute.last
     message = f"expected {expected} for {subject}, found `{{found}}`"
-    return Fault("bad-attribute", attribute.first, last, message)
+    return ParseError("bad-attribute", attribute.first, last, message)
 
 
 def _is_legacy_type(cursor: Cursor) -> bool:
@@ -117,22 +121,22 @@ def _is_legacy_type(cursor: Cursor) -> bool:
     return name not in cursor.vocabulary.attributes and name in cursor.vocabulary.types
 
 
-def _read_type(cursor: Cursor) -> Attribute:
+def _read_type(cursor: Cursor) -> AttributeSyntax:
     type_, first, last = read_type(cursor)
-    return Attribute("type", first, first, last, type_)
+    return AttributeSyntax("type", first, first, last, type_)
 
 
-def _read_array(cursor: Cursor) -> Attribute:
+def _read_array(cursor: Cursor) -> AttributeSyntax:
     first = cursor.advance()
-    items: list[Attribute] = []
+    items: list[AttributeSyntax] = []
     while not cursor.accept("]"):
         if items:
             cursor.expect(",")
         items.append(read_attribute(cursor))
-    return Attribute("array", first, first, cursor.previous, items=tuple(items))
+    return AttributeSyntax("array", first, first, cursor.previous, items=tuple(items))
 
 
-def _read_long(cursor: Cursor, number_type: Type | None) -> Attribute:
+def _read_long(cursor: Cursor, number_type: Type | None) -> AttributeSyntax:
     first = cursor.advance()
     name = first.text[1:]
     dialect = name.partition(".")[0]
@@ -141,15 +145,15 @@ def _read_long(cursor: Cursor, number_type: Type | None) -> Attribute:
         has_value = bool(read_angled(cursor))
         if not cursor.vocabulary.knows(dialect):
             cursor.notes.append(UnknownDialect(dialect, first))
-            return Attribute("dialect", first, first, cursor.previous)
+            return AttributeSyntax("dialect", first, first, cursor.previous)
         suggestion = (other := nearest(name, known)) and f"#{other}"
         message = f"the `{dialect}` dialect has no attribute `#{name}`{did_you_mean(suggestion)}"
         cursor.report("bad-attribute", first, message, None if has_value else suggestion)
-        return Attribute("error", first, first, cursor.previous)
+        return AttributeSyntax("error", first, first, cursor.previous)
     kind = known[name].kind
     if kind == "any":
         read_angled(cursor)
-        return Attribute("dialect", first, first, cursor.previous)
+        return AttributeSyntax("dialect", first, first, cursor.previous)
     cursor.expect("<")
     if kind == "type" and cursor.token.kind == kinds.DIALECT_ATTRIBUTE:
         inner = _read_type(cursor)

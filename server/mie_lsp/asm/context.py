@@ -6,25 +6,25 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mie_lsp.asm.cursor import NeedsLiterals
-from mie_lsp.asm.statement_parser import StatementReader
+from mie_lsp.asm.statement_parser import StatementParser
 from mie_lsp.base import limits
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.ir.syntax_nodes import Fault, Form
+from mie_lsp.ir.syntax_nodes import ParseError, StatementTemplate
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.parser import Parsed, parse
-from mie_lsp.syntax.skeleton import hollow, split_at_values
+from mie_lsp.syntax.skeleton import split_at_lexemes, split_skeleton
 
-_MOST_FORMS = 2048
+_MOST_TEMPLATES = 2048
 _LONGEST_SKELETON = 2000
 
-_DEFECTS = {
+_SCAN_ERRORS = {
     "unclosed": ("syntax", "expected a `}` to close this region"),
     "too-deep": ("limit", f"regions nest more than {limits.NESTING} deep"),
     "too-long": ("limit", f"a line holds at most {limits.LINE_CHARACTERS:,} characters"),
 }
 
 
-class Defect(NamedTuple):
+class ScanError(NamedTuple):
     """A breakage that the line scan found, and that the statement's own text does not show."""
 
     kind: Literal["unclosed", "too-deep", "too-long"]
@@ -32,60 +32,66 @@ class Defect(NamedTuple):
     """Which of the op's regions with a body is at fault."""
 
 
-class FormCache:
+class Context:
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
-        self.by_skeleton: dict[str, Form] = {}
+        self.by_skeleton: dict[str, StatementTemplate] = {}
         """The forms that depend on nothing else, as most do."""
-        self._others: dict[tuple[str, bool, Defect | None], Form | None] = {}
+        self._others: dict[tuple[str, bool, ScanError | None], StatementTemplate | None] = {}
         """By skeleton, whether that has its literals, and defect. None if it needs them."""
 
-    def read(self, text: str, defect: Defect | None = None) -> tuple[Form, list[str]]:
-        skeleton, values = hollow(text)
-        form = None if defect else self.by_skeleton.get(skeleton)
-        form = form or self._form(skeleton, False, defect)
-        form = form or self._form(text, True, defect)
-        assert form
-        return form, values
+    def read(
+        self, text: str, scan_error: ScanError | None = None
+    ) -> tuple[StatementTemplate, list[str]]:
+        skeleton, values = split_skeleton(text)
+        template = None if scan_error else self.by_skeleton.get(skeleton)
+        template = template or self._template(skeleton, False, scan_error)
+        template = template or self._template(text, True, scan_error)
+        assert template
+        return template, values
 
     def clear(self) -> None:
         self.by_skeleton.clear()
         self._others.clear()
 
-    def _form(self, skeleton: str, has_literals: bool, defect: Defect | None) -> Form | None:
-        key = (skeleton, has_literals, defect)
+    def _template(
+        self, skeleton: str, has_literals: bool, scan_error: ScanError | None
+    ) -> StatementTemplate | None:
+        key = (skeleton, has_literals, scan_error)
         if key in self._others:
             return self._others[key]
         try:
-            form = self._build(skeleton, has_literals, defect)
+            template = self._build(skeleton, has_literals, scan_error)
         except NeedsLiterals:
-            form = None
-        if len(self.by_skeleton) + len(self._others) >= _MOST_FORMS:
+            template = None
+        if len(self.by_skeleton) + len(self._others) >= _MOST_TEMPLATES:
             self.clear()
         if len(skeleton) <= _LONGEST_SKELETON:
-            if form and not has_literals and not defect:
-                self.by_skeleton[skeleton] = form
+            if template and not has_literals and not scan_error:
+                self.by_skeleton[skeleton] = template
             else:
-                self._others[key] = form
-        return form
+                self._others[key] = template
+        return template
 
-    def _build(self, skeleton: str, has_literals: bool, defect: Defect | None) -> Form:
+    def _build(
+        self, skeleton: str, has_literals: bool, scan_error: ScanError | None
+    ) -> StatementTemplate:
         parsed = parse(skeleton)
-        fault = _fault_of(defect, parsed) if defect else None
-        form = StatementReader(parsed, self.registry, has_literals, fault).read()
-        form.value_count = len(split_at_values(skeleton)) // 2
-        return form
+        error = _error_of(scan_error, parsed) if scan_error else None
+        template = StatementParser(parsed, self.registry, has_literals, error).read()
+        template.lexeme_count = len(split_at_lexemes(skeleton)) // 2
+        return template
 
 
 @lru_cache(maxsize=16)
-def forms_of(registry: Registry) -> FormCache:
-    return FormCache(registry)
+def forms_of(registry: Registry) -> Context:
+    return Context(registry)
 
 
-def _fault_of(defect: Defect, parsed: Parsed) -> Fault | None:
-    kind = kinds.STRAY if defect.kind == "too-long" else kinds.REGION
+def _error_of(scan_error: ScanError, parsed: Parsed) -> ParseError | None:
+    kind = kinds.STRAY if scan_error.kind == "too-long" else kinds.REGION
     tokens = [token for token in parsed.tokens if token.kind == kind]
-    if defect.body >= len(tokens):
+    if scan_error.body >= len(tokens):
         return None
-    code, message = _DEFECTS[defect.kind]
-    return Fault(code, tokens[defect.body], tokens[defect.body], message)
+    code, message = _SCAN_ERRORS[scan_error.kind]
+    return ParseError(code, tokens[scan_error.body], tokens[scan_error.body], message)

@@ -9,7 +9,7 @@ from typing import NamedTuple, NoReturn, Protocol
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import did_you_mean, nearest, one_of
 from mie_lsp.ir.definitions import AttributeDefinition, TypeDefinition
-from mie_lsp.ir.syntax_nodes import Fault
+from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.syntax.tokens import END, END_TOKEN, PUNCTUATION, REGIONS, WORD, Token
 
 # Reading a type takes several frames for each level, and Python allows 1,000 in all.
@@ -34,7 +34,7 @@ class Mismatch(Exception):
 
 class PastLimit(Exception):
     def __init__(self, token: Token, message: str) -> None:
-        self.fault = Fault("limit", token, token, message)
+        self.error = ParseError("limit", token, token, message)
 
 
 class NeedsLiterals(Exception):
@@ -139,19 +139,19 @@ class Cursor:
 
     def report(self, code: str, first: Token, message: str, replacement: str | None = None) -> None:
         """Note a fault in the tokens from `first` to the one just read."""
-        self.notes.append(Fault(code, first, self.previous, message, replacement))
+        self.notes.append(ParseError(code, first, self.previous, message, replacement))
 
-    def mismatch(self, code: str, at_end: Token) -> Fault:
+    def mismatch(self, code: str, at_end: Token) -> ParseError:
         """The fault for the first token that does not fit, or for `at_end` if the line ran out."""
         token = self.tokens[self.farthest]
         expected = list(dict.fromkeys(self.expected))
         if token.kind == END:
             message = f"expected {one_of(expected)}, found the end of the line"
-            return Fault(code, at_end, at_end, message)
+            return ParseError(code, at_end, at_end, message)
         words = [text[1:-1] for text in expected if text[0] == "`" and text[1].isalpha()]
         suggestion = nearest(token.text, words) if token.kind == WORD else None
         if token.text in self.vocabulary.types:
             suggestion = f"!{token.text}"
         found = "a region" if token.kind in REGIONS else "`{found}`"
         message = f"expected {one_of(expected)}, found {found}{did_you_mean(suggestion)}"
-        return Fault(code, token, token, message, suggestion)
+        return ParseError(code, token, token, message, suggestion)

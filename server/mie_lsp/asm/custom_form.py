@@ -15,12 +15,19 @@ from mie_lsp.asm.matcher import (
     MatchedWords,
     Matcher,
 )
-from mie_lsp.asm.parsed_op import Reading, describe_count, share_out
+from mie_lsp.asm.parsed_op import ParsedOp, describe_count, share_out
 from mie_lsp.base.spelling import counted
 from mie_lsp.ir import types
-from mie_lsp.ir.definitions import OpDefinition, Part, Tie
+from mie_lsp.ir.definitions import OpDefinition, PartDefinition, TypeReference
 from mie_lsp.ir.formats import Format, Returns, Types
-from mie_lsp.ir.syntax_nodes import Attribute, Number, Operand, Parameter, RegionForm, TypeMention
+from mie_lsp.ir.syntax_nodes import (
+    AttributeSyntax,
+    NumberSyntax,
+    OperandSyntax,
+    ParameterSyntax,
+    RegionSyntax,
+    TypeSyntax,
+)
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -32,7 +39,7 @@ def read_custom(
     format_: Format,
     named_results: int,
     number_type: Type | None = None,
-) -> Reading:
+) -> ParsedOp:
     """Raises `Mismatch` if the tokens do not fit the format."""
     name = cursor.previous
     entries = take_dictionary(cursor)
@@ -43,11 +50,11 @@ def read_custom(
     assembly.place_registers()
     assembly.count_results(named_results)
     assembly.add_function_type()
-    assembly.reading.add_entries(entries, cursor)
-    return assembly.reading
+    assembly.parsed_op.add_entries(entries, cursor)
+    return assembly.parsed_op
 
 
-def take_dictionary(cursor: Cursor) -> list[tuple[str, Attribute]]:
+def take_dictionary(cursor: Cursor) -> list[tuple[str, AttributeSyntax]]:
     """Any op may carry attributes that its format does not name. Take them out of the tokens."""
     start = cursor.mark()
     for index in range(cursor.index, len(cursor.tokens)):
@@ -69,22 +76,22 @@ def take_dictionary(cursor: Cursor) -> list[tuple[str, Attribute]]:
 class _Assembly:
     def __init__(self, cursor: Cursor, definition: OpDefinition, name: Token) -> None:
         self.cursor, self.definition, self.name = cursor, definition, name
-        self.reading = Reading()
+        self.parsed_op = ParsedOp()
         self.counts: dict[str, int] = defaultdict(int)
-        self.stated: dict[tuple[str, int], TypeMention] = {}
+        self.stated: dict[tuple[str, int], TypeSyntax] = {}
         """By the name of a part and the index of its item."""
         self.returns: dict[str, tuple[Type, ...]] = {}
 
     def collect(self) -> None:
         lists = []
-        items: dict[Part, list[Attribute]] = defaultdict(list)
+        items: dict[PartDefinition, list[AttributeSyntax]] = defaultdict(list)
         for note in self.cursor.notes:
             if isinstance(note, MatchedToken | MatchedSuccessor) and note.part:
                 self.counts[note.part.name] += 1
             elif isinstance(note, MatchedAttribute):
                 items[note.part].append(note.attribute)
             elif isinstance(note, MatchedWords):
-                self.reading.words += note.words
+                self.parsed_op.words += note.words
             elif isinstance(note, MatchedTypes):
                 element, listed = note
                 if isinstance(element, Returns):
@@ -96,14 +103,14 @@ class _Assembly:
                     lists.append((element, listed.mentions))
         for part, found in items.items():
             first, last = found[0].first, found[-1].last
-            array = Attribute("array", first, first, last, items=tuple(found))
-            self.reading.attributes[part.name] = array if part.is_variadic else found[0]
+            array = AttributeSyntax("array", first, first, last, items=tuple(found))
+            self.parsed_op.attributes[part.name] = array if part.is_variadic else found[0]
             self.counts[part.name] = len(found)
         for element, mentions in lists:
             self._hand_out(element, mentions)
 
-    def _hand_out(self, element: Types, mentions: list[TypeMention]) -> None:
-        takers: list[Part] = []
+    def _hand_out(self, element: Types, mentions: list[TypeSyntax]) -> None:
+        takers: list[PartDefinition] = []
         for name in element.names:
             part = self.definition.parts[name]
             if part.role in ("operand", "parameter"):
@@ -116,7 +123,7 @@ class _Assembly:
         if shares is None:
             of_results = bool(takers) and takers[0].role == "result"
             expected = describe_count(takers, "result type" if of_results else "type")
-            self.reading.note_miscount(f"expected {expected}, found {len(mentions)}")
+            self.parsed_op.note_miscount(f"expected {expected}, found {len(mentions)}")
             return
         taken: dict[str, int] = defaultdict(int)
         remaining = iter(mentions)
@@ -126,42 +133,42 @@ class _Assembly:
                 taken[part.name] += 1
                 if part.role == "attribute":
                     type_, first, last = mention
-                    self.reading.attributes[part.name] = Attribute(
+                    self.parsed_op.attributes[part.name] = AttributeSyntax(
                         "type", first, first, last, type_
                     )
                 elif part.role == "result":
-                    self.reading.result_mentions.append(mention)
+                    self.parsed_op.result_mentions.append(mention)
             if part.role == "result":
                 self.counts[part.name] = share
 
     def place_registers(self) -> None:
         """Parameters go to the region that follows them."""
-        reading = self.reading
+        parsed_op = self.parsed_op
         seen: dict[str, int] = defaultdict(int)
-        parameters: list[Parameter] = []
+        parameters: list[ParameterSyntax] = []
         for note in list(self.cursor.notes):
             if isinstance(note, MatchedSuccessor):
-                reading.add_successor(note)
+                parsed_op.add_successor(note)
             elif isinstance(note, MatchedToken):
                 part, token = note
                 stated = self._stated(part, seen[part.name])
                 seen[part.name] += 1
                 if part.role == "region":
-                    reading.regions.append(RegionForm(token, part, tuple(parameters)))
+                    parsed_op.regions.append(RegionSyntax(token, part, tuple(parameters)))
                     parameters = []
                 elif part.role == "parameter":
-                    parameters.append(Parameter(token, stated.type if stated else None, part))
+                    parameters.append(ParameterSyntax(token, stated.type if stated else None, part))
                 elif token.kind != kinds.INTEGER:
-                    reading.operands.append(Operand(token, part, stated))
+                    parsed_op.operands.append(OperandSyntax(token, part, stated))
                 elif stated:
-                    self.cursor.notes.append(Number(token, stated.type))
+                    self.cursor.notes.append(NumberSyntax(token, stated.type))
 
-    def _stated(self, part: Part, index: int) -> TypeMention | None:
+    def _stated(self, part: PartDefinition, index: int) -> TypeSyntax | None:
         """In `arith.addi %a, %b : i32`, the one type is stated for both of the tied operands."""
-        own, tie = self.stated.get((part.name, index)), part.constraint.tie
-        if own or not tie or tie.part or part.role != "operand":
+        own, reference = self.stated.get((part.name, index)), part.constraint.reference
+        if own or not reference or reference.part or part.role != "operand":
             return own
-        source = self.definition.parts[tie.source]
+        source = self.definition.parts[reference.source]
         if source.role != "operand":
             return None
         return self.stated.get((source.name, index if source.is_variadic else 0))
@@ -173,21 +180,25 @@ class _Assembly:
             if count is None:
                 count = self._unstated_count(part, named, results)
             mentions = [self.stated.get((part.name, index)) for index in range(count)]
-            self.reading.stated_results[part.name] = tuple(m.type if m else None for m in mentions)
-        total = sum(map(len, self.reading.stated_results.values()))
+            self.parsed_op.stated_results[part.name] = tuple(
+                m.type if m else None for m in mentions
+            )
+        total = sum(map(len, self.parsed_op.stated_results.values()))
         if named and named != total:
             expected = f"{counted(total, 'result')} for `{self.name.text}`"
-            self.reading.note_miscount(f"expected {expected}, found {counted(named, 'name')}")
+            self.parsed_op.note_miscount(f"expected {expected}, found {counted(named, 'name')}")
 
-    def _unstated_count(self, part: Part, named: int, results: tuple[Part, ...]) -> int:
-        tie = part.constraint.tie
+    def _unstated_count(
+        self, part: PartDefinition, named: int, results: tuple[PartDefinition, ...]
+    ) -> int:
+        reference = part.constraint.reference
         if part.is_fixed:
             return 1
-        if tie and self.definition.parts[tie.source].is_variadic:
-            return self.counts[tie.source]
+        if reference and self.definition.parts[reference.source].is_variadic:
+            return self.counts[reference.source]
         if part.is_variadic and part.default:
             return 1
-        if not (tie or part.default or part.constraint.exact):
+        if not (reference or part.default or part.constraint.exact):
             return 0
         spare = max(0, named - sum(result.is_fixed for result in results))
         return spare if part.is_variadic else min(spare, 1)
@@ -195,13 +206,16 @@ class _Assembly:
     def add_function_type(self) -> None:
         """A format may spread a function's type over its parameters and `returns(...)`."""
         name = self.definition.signature
-        if not isinstance(name, str) or name in self.reading.attributes:
+        if not isinstance(name, str) or name in self.parsed_op.attributes:
             return
         inputs = [
             parameter.stated or parameter.part.default or UNKNOWN
-            for region in self.reading.regions
+            for region in self.parsed_op.regions
             for parameter in region.parameters
-            if parameter.part and parameter.part.constraint.tie == Tie(name, "inputs")
+            if parameter.part
+            and parameter.part.constraint.reference == TypeReference(name, "inputs")
         ]
         type_ = types.function(inputs, self.returns.get(name, ()))
-        self.reading.attributes[name] = Attribute("type", self.name, self.name, self.name, type_)
+        self.parsed_op.attributes[name] = AttributeSyntax(
+            "type", self.name, self.name, self.name, type_
+        )

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from mie_lsp.ir.definitions import OpDefinition, Part, Role
+from mie_lsp.ir.definitions import OpDefinition, PartDefinition, Role
 from mie_lsp.ir.formats import Repeat, Variable, elements_in
 
 
-def leaders(op: OpDefinition, role: Role) -> dict[str, Part]:
+def leaders(op: OpDefinition, role: Role) -> dict[str, PartDefinition]:
     """For each part whose number of items varies, the one that stands for all with that number.
 
     That is an attribute, a successor or a result where one tells the number.
@@ -24,19 +24,19 @@ def leaders(op: OpDefinition, role: Role) -> dict[str, Part]:
     }
 
 
-def untold(op: OpDefinition, role: Role) -> list[Part]:
+def untold(op: OpDefinition, role: Role) -> list[PartDefinition]:
     """One part for each number that nothing tells. The total can settle only one of them."""
     return [part for part in dict.fromkeys(leaders(op, role).values()) if part.role == role]
 
 
-def turns(op: OpDefinition, role: Role) -> list[list[Part]]:
+def turns(op: OpDefinition, role: Role) -> list[list[PartDefinition]]:
     """The parts that take turns in a repetition, as in `list($key `=` $value)`."""
     bodies = (each.body for each in elements_in(op.format or ()) if isinstance(each, Repeat))
     named = ([op.parts[e.name] for e in body if isinstance(e, Variable)] for body in bodies)
     return [own for parts in named if len(own := [p for p in parts if p.role == role]) > 1]
 
 
-def split_fault(op: OpDefinition) -> tuple[Part, str] | None:
+def split_error(op: OpDefinition) -> tuple[PartDefinition, str] | None:
     """A part that cannot be told from another in generic form, and what to write."""
     results = [part for part in op.with_role("result") if not part.is_fixed]
     if len(results) > 1:
@@ -62,10 +62,10 @@ def split_fault(op: OpDefinition) -> tuple[Part, str] | None:
     return None
 
 
-def _counted_by(part: Part, op: OpDefinition) -> Part | None:
-    tie = part.count or part.constraint.tie
-    if tie is None or tie.part:
+def _counted_by(part: PartDefinition, op: OpDefinition) -> PartDefinition | None:
+    reference = part.count or part.constraint.reference
+    if reference is None or reference.part:
         return None
-    source = op.parts[tie.source]
+    source = op.parts[reference.source]
     is_told = source.role not in ("parameter", "region") and (part.count or source.is_variadic)
     return source if is_told else None

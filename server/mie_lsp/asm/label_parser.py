@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
 from mie_lsp.asm.matcher import read_typed_registers
-from mie_lsp.ir.syntax_nodes import Fault, Label, Parameter
+from mie_lsp.ir.syntax_nodes import LabelSyntax, ParameterSyntax, ParseError
 from mie_lsp.syntax import tokens as kinds
 
 
-def read_label(cursor: Cursor, end: int, flaw: Fault | None) -> Label:
+def read_label(cursor: Cursor, end: int, flaw: ParseError | None) -> LabelSyntax:
     """The label is the cursor's tokens before `end`. Only a sound one leaves notes there."""
     # A block can place only tokens that come before any region's body.
     tokens = [token for token in cursor.tokens[:end] if token.region < 0]
@@ -19,13 +19,17 @@ def read_label(cursor: Cursor, end: int, flaw: Fault | None) -> Label:
     except Mismatch:
         flaw = flaw or cursor.mismatch("syntax", at_end=name)
     except PastLimit as past:
-        flaw = past.fault
+        flaw = past.error
     if flaw:
         cursor.notes.clear()
         if flaw.first.region >= 0:
-            flaw = Fault(flaw.code, name, name, "expected `:` after this label, found a region")
-        loose = tuple(Parameter(token, None) for token in tokens if token.kind == kinds.REGISTER)
-        return Label(name, loose, tokens[-1], True, (flaw,))
-    parameters = tuple(Parameter(token, mention.type) for token, mention in typed)
-    faults = tuple(note for note in cursor.notes if isinstance(note, Fault))
-    return Label(name, parameters, tokens[-1], False, faults)
+            flaw = ParseError(
+                flaw.code, name, name, "expected `:` after this label, found a region"
+            )
+        loose = tuple(
+            ParameterSyntax(token, None) for token in tokens if token.kind == kinds.REGISTER
+        )
+        return LabelSyntax(name, loose, tokens[-1], True, (flaw,))
+    parameters = tuple(ParameterSyntax(token, mention.type) for token, mention in typed)
+    errors = tuple(note for note in cursor.notes if isinstance(note, ParseError))
+    return LabelSyntax(name, parameters, tokens[-1], False, errors)

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from mie_lsp.asm.context import Defect, FormCache
+from mie_lsp.asm.context import Context, ScanError
 from mie_lsp.base import limits
 from mie_lsp.base.text import LINE_ENDS, split_lines
 from mie_lsp.ir.nodes import Block, Op, Region
-from mie_lsp.ir.syntax_nodes import Form
+from mie_lsp.ir.syntax_nodes import StatementTemplate
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import CLOSES, OPENS, is_clause, last_joined, next_marked
 from mie_lsp.syntax.nesting import Nesting
-from mie_lsp.syntax.skeleton import hollow
+from mie_lsp.syntax.skeleton import split_skeleton
 
 Statements = list[Block | Op]
 Reuse = Callable[[int, int, int], Op | None]
@@ -47,11 +47,11 @@ class Lowering:
         lines: list[str],
         marks: bytearray,
         nesting: Nesting,
-        forms: FormCache,
+        context: Context,
         reuse: Reuse | None = None,
     ) -> None:
         self.lines, self.marks, self.nesting = lines, marks, nesting
-        self.forms, self.reuse = forms, reuse
+        self.context, self.reuse = context, reuse
         self._bodies: list[tuple[Region, int, int]] = []
         """Regions still to be lowered, each with its first row and its depth."""
 
@@ -86,27 +86,27 @@ class Lowering:
                 yield
 
     def _lower_plain(self, start: int, end: int, origin: int, into: Statements) -> None:
-        skeletons, all_values = hollow("".join(self.lines[start:end]))
-        known, taken = self.forms.by_skeleton.get, 0
+        skeletons, all_lexemes = split_skeleton("".join(self.lines[start:end]))
+        known, taken = self.context.by_skeleton.get, 0
         for offset, skeleton in enumerate(split_lines(skeletons)[: end - start], start - origin):
-            form = known(skeleton) or self.forms.read(self.lines[origin + offset])[0]
-            values = all_values[taken : (taken := taken + form.value_count)]
-            if form.label:
-                into.append(Block(form, values, offset))
-            if form.style != "none":
-                into.append(op := Op(form, values, offset))
-                if form.regions:
-                    op.regions = [Region(op, 0, 0) for _ in form.regions]
+            template = known(skeleton) or self.context.read(self.lines[origin + offset])[0]
+            values = all_lexemes[taken : (taken := taken + template.lexeme_count)]
+            if template.label:
+                into.append(Block(template, values, offset))
+            if template.style != "none":
+                into.append(op := Op(template, values, offset))
+                if template.regions:
+                    op.regions = [Region(op, 0, 0) for _ in template.regions]
 
     def _is_foreign(self, row: int) -> bool:
         """Whether a line may stand between an op and its clause without parting them."""
-        form, _ = self.forms.read(self.lines[row])
-        return form.style in ("none", "invalid") and not form.label
+        template, _ = self.context.read(self.lines[row])
+        return template.style in ("none", "invalid") and not template.label
 
     def _op_before_clause(self, start: int, clause: int) -> int:
         for row in range(clause - 1, start - 1, -1):
             if not self._is_foreign(row):
-                return row if self.forms.read(self.lines[row])[0].style != "none" else clause
+                return row if self.context.read(self.lines[row])[0].style != "none" else clause
         return clause
 
     def _clause_after(self, row: int, end: int) -> int | None:
@@ -121,14 +121,17 @@ class Lowering:
         """Lower the statement at `first`, which may take many lines, and give the row after it."""
         own: list[str] = []
         bodies: list[Region] = []
-        defect: Defect | None = None
+        scan_error: ScanError | None = None
         row = first
         while True:
             last = last_joined(self.marks, row, end)
             line = "".join(self.lines[row : last + 1])
             opens = self.marks[last] & OPENS
             if len(line.rstrip(LINE_ENDS)) > limits.LINE_CHARACTERS:
-                line, defect = _cut(self.lines[row : last + 1], bool(opens)), Defect("too-long")
+                line, scan_error = (
+                    _cut(self.lines[row : last + 1], bool(opens)),
+                    ScanError("too-long"),
+                )
             own.append(line)
             row = last + 1
             if opens:
@@ -138,7 +141,7 @@ class Lowering:
                 if is_closed:
                     continue
                 own.append("}\n" if line[-1] in LINE_ENDS else "\n}\n")
-                defect = defect or Defect("unclosed", len(bodies) - 1)
+                scan_error = scan_error or ScanError("unclosed", len(bodies) - 1)
             clause = self._clause_after(row, end)
             if clause is None or not (bodies or self._takes_clause(own)):
                 break
@@ -148,10 +151,10 @@ class Lowering:
         op = self.reuse(first, row, depth) if self.reuse and bodies else None
         if op is None:
             if bodies and depth >= limits.NESTING:
-                defect = Defect("too-deep")
-            form, values = self.forms.read("".join(own), defect)
-            op = Op(form, values, 0, row - first)
-            op.regions = self._regions(op, form, bodies, first, depth)
+                scan_error = ScanError("too-deep")
+            template, values = self.context.read("".join(own), scan_error)
+            op = Op(template, values, 0, row - first)
+            op.regions = self._regions(op, template, bodies, first, depth)
         op.offset = first - origin
         if op.written.label:
             height = op.height if op.written.style == "none" else 1
@@ -161,14 +164,14 @@ class Lowering:
         return row
 
     def _takes_clause(self, own: list[str]) -> bool:
-        return self.forms.read("".join(own))[0].style in ("custom", "generic")
+        return self.context.read("".join(own))[0].style in ("custom", "generic")
 
     def _regions(
-        self, op: Op, form: Form, bodies: list[Region], first: int, depth: int
+        self, op: Op, template: StatementTemplate, bodies: list[Region], first: int, depth: int
     ) -> list[Region]:
         regions: list[Region] = []
         remaining = iter(bodies)
-        for token, _, _ in form.regions:
+        for token, _, _ in template.regions:
             region = next(remaining, None) if token.kind == kinds.REGION else None
             if region is None:
                 region = Region(op, regions[-1].offset + regions[-1].height if regions else 0, 0)

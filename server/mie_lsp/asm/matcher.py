@@ -14,7 +14,7 @@ from mie_lsp.asm.type_parser import (
     read_type_list,
 )
 from mie_lsp.ir import types
-from mie_lsp.ir.definitions import OpDefinition, Part
+from mie_lsp.ir.definitions import OpDefinition, PartDefinition
 from mie_lsp.ir.formats import (
     Choice,
     Element,
@@ -28,7 +28,7 @@ from mie_lsp.ir.formats import (
     telling_words,
     typed_names,
 )
-from mie_lsp.ir.syntax_nodes import Attribute, Fault, TypeMention
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, ParseError, TypeSyntax
 from mie_lsp.ir.types import Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -42,20 +42,20 @@ A_REGION = "a region"
 class MatchedToken(NamedTuple):
     """An operand, a parameter or a region."""
 
-    part: Part
+    part: PartDefinition
     token: Token
 
 
 class MatchedSuccessor(NamedTuple):
-    part: Part | None
+    part: PartDefinition | None
     token: Token
-    arguments: list[tuple[Token, TypeMention]]
+    arguments: list[tuple[Token, TypeSyntax]]
     last: Token
 
 
 class MatchedAttribute(NamedTuple):
-    part: Part
-    attribute: Attribute
+    part: PartDefinition
+    attribute: AttributeSyntax
 
 
 class MatchedTypes(NamedTuple):
@@ -69,7 +69,7 @@ class MatchedWords(NamedTuple):
     words: tuple[str, ...]
 
 
-def read_successor(cursor: Cursor, part: Part | None = None) -> MatchedSuccessor:
+def read_successor(cursor: Cursor, part: PartDefinition | None = None) -> MatchedSuccessor:
     token = cursor.take([kinds.BLOCK], A_BLOCK)
     if cursor.sees(":") and cursor.peek().text == "(":
         # In `^next : (i32) -> ()` and `^next : () -> ()`, the colon starts the op's type.
@@ -80,10 +80,10 @@ def read_successor(cursor: Cursor, part: Part | None = None) -> MatchedSuccessor
     return MatchedSuccessor(part, token, arguments, cursor.previous)
 
 
-def read_typed_registers(cursor: Cursor) -> list[tuple[Token, TypeMention]]:
+def read_typed_registers(cursor: Cursor) -> list[tuple[Token, TypeSyntax]]:
     """`(%a: T, ...)`"""
     cursor.expect("(")
-    registers: list[tuple[Token, TypeMention]] = []
+    registers: list[tuple[Token, TypeSyntax]] = []
     while not cursor.accept(")"):
         if registers:
             cursor.expect(",")
@@ -158,14 +158,14 @@ class Matcher:
         if self.definition.legacy_words.get(cursor.token.text) == text:
             token = cursor.advance()
             message = f"`{token.text}` is an earlier spelling of `{text}`"
-            cursor.notes.append(Fault("legacy-syntax", token, token, message, text))
+            cursor.notes.append(ParseError("legacy-syntax", token, token, message, text))
         elif text == "<<":
             cursor.expect("<")
             cursor.expect("<")
         elif text:
             cursor.expect(text)
 
-    def _item(self, part: Part) -> None:
+    def _item(self, part: PartDefinition) -> None:
         cursor = self.cursor
         if part.role == "attribute":
             cursor.notes.append(MatchedAttribute(part, self._attribute(part)))
@@ -189,7 +189,7 @@ class Matcher:
             return TypeList([], cursor.previous, cursor.token)
         return read_type_list(cursor, element.is_list, element.before_arrow)
 
-    def _message(self, values: Part, attribute: Part) -> None:
+    def _message(self, values: PartDefinition, attribute: PartDefinition) -> None:
         cursor = self.cursor
         first = cursor.take([kinds.WORD], "a message")
         if cursor.accept("("):
@@ -205,26 +205,28 @@ class Matcher:
                 cursor.advance()
                 cursor.expect(":")
                 self._item(values)
-        message = Attribute("message", first, first, cursor.previous)
+        message = AttributeSyntax("message", first, first, cursor.previous)
         cursor.notes.append(MatchedAttribute(attribute, message))
 
-    def _attribute(self, part: Part) -> Attribute:
+    def _attribute(self, part: PartDefinition) -> AttributeSyntax:
         cursor, kind = self.cursor, part.kind
         first = cursor.token
         if kind in ("type", "function-type"):
             mention = (read_type_before_arrow if kind == "type" else read_type)(cursor)
             if kind == "function-type" and mention.type.name not in (types.FUNCTION, "?"):
                 cursor.fail("a function type")
-            return Attribute("type", first, first, mention.last, mention.type)
+            return AttributeSyntax("type", first, first, mention.last, mention.type)
         if kind in ("symbol", "symbol-name", "name"):
-            return Attribute("symbol", cursor.take([kinds.SYMBOL], A_SYMBOL), first, first)
+            return AttributeSyntax("symbol", cursor.take([kinds.SYMBOL], A_SYMBOL), first, first)
         if kind in ("enum", "flag"):
             words = part.values if kind == "enum" else (part.name,)
             if first.text not in words:
                 cursor.fail(*(f"`{word}`" for word in words))
-            return Attribute("word" if kind == "enum" else "flag", cursor.advance(), first, first)
+            return AttributeSyntax(
+                "word" if kind == "enum" else "flag", cursor.advance(), first, first
+            )
         if kind in ("word", "message"):
-            return Attribute("word", cursor.take([kinds.WORD], "a word"), first, first)
+            return AttributeSyntax("word", cursor.take([kinds.WORD], "a word"), first, first)
         if kind in ("any", "array"):
             if kind == "array" and not cursor.sees("["):
                 cursor.fail("`[`")
@@ -234,11 +236,11 @@ class Matcher:
             cursor.notes.append(attribute)
         return attribute
 
-    def _literal(self, kind: str) -> Attribute:
+    def _literal(self, kind: str) -> AttributeSyntax:
         cursor = self.cursor
         first = cursor.token
         if kind == "string":
-            return Attribute("string", cursor.take([kinds.STRING], "a string"), first, first)
+            return AttributeSyntax("string", cursor.take([kinds.STRING], "a string"), first, first)
         if kind == "integer":
             if first.kind != kinds.INTEGER:
                 cursor.fail("an integer")

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from mie_lsp.asm.cursor import Cursor
-from mie_lsp.ir.syntax_nodes import Fault
+from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
 _NOT_AN_OPERATION = "expected an operation such as `dialect.op`, a label or `}`, found `{found}`"
 
 
-def missing_name(cursor: Cursor) -> Fault:
+def missing_name(cursor: Cursor) -> ParseError:
     """For results with no op name after them. The cursor is past the `=`."""
     expected = "expected an op name such as `dialect.op` after `=`"
     if cursor.token.kind == kinds.END:
@@ -18,11 +18,11 @@ def missing_name(cursor: Cursor) -> Fault:
     return _syntax(cursor.token, f"{expected}, found `{{found}}`")
 
 
-def not_an_operation(first: Token) -> Fault:
+def not_an_operation(first: Token) -> ParseError:
     return _syntax(first, "this `}` closes no region" if first.text == "}" else _NOT_AN_OPERATION)
 
 
-def read_invalid_line(cursor: Cursor) -> tuple[Fault, tuple[Token, ...]]:
+def read_invalid_line(cursor: Cursor) -> tuple[ParseError, tuple[Token, ...]]:
     """The line's fault and its results. The cursor moves past the results."""
     first = cursor.token
     end = _end_of_results(cursor) if first.kind in kinds.REGISTERS else None
@@ -33,11 +33,11 @@ def read_invalid_line(cursor: Cursor) -> tuple[Fault, tuple[Token, ...]]:
     while cursor.sees(",") and cursor.peek().kind in kinds.REGISTERS:
         cursor.index += 2
     if cursor.sees(","):
-        fault = _syntax(cursor.peek(), "expected a register after `,`, found `{found}`")
+        error = _syntax(cursor.peek(), "expected a register after `,`, found `{found}`")
     else:
-        fault = _syntax(cursor.token, "expected `,` or `=` after a result, found `{found}`")
+        error = _syntax(cursor.token, "expected `,` or `=` after a result, found `{found}`")
     cursor.index = end
-    return fault, results
+    return error, results
 
 
 def _end_of_results(cursor: Cursor) -> int | None:
@@ -49,5 +49,5 @@ def _end_of_results(cursor: Cursor) -> int | None:
     return None
 
 
-def _syntax(token: Token, message: str) -> Fault:
-    return Fault("syntax", token, token, message)
+def _syntax(token: Token, message: str) -> ParseError:
+    return ParseError("syntax", token, token, message)

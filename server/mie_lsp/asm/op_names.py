@@ -10,7 +10,7 @@ from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.formats import Format
-from mie_lsp.ir.syntax_nodes import Fault
+from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.tokens import Token
 
@@ -25,7 +25,7 @@ class Named:
     format: Format | None = None
     prefix_type: Type | None = None
     """The `i32` of `i32.constant`."""
-    unknown_op: Fault | None = None
+    unknown_op: ParseError | None = None
 
 
 def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
@@ -39,7 +39,7 @@ def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
         named.is_generic, written = True, bare
         if not prefixed:
             message = f"`{name.text}(` is an earlier spelling of `~{bare}(`"
-            named.notes.append(Fault("legacy-syntax", name, name, message, f"~{bare}"))
+            named.notes.append(ParseError("legacy-syntax", name, name, message, f"~{bare}"))
 
     if definition := registry.ops.get(written):
         named.definition, named.format = definition, definition.format
@@ -47,9 +47,11 @@ def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
         named.definition, named.format = prefixed, prefixed.type_prefixed_format
         named.prefix_type = sized_type(dialect, name) or UNKNOWN
         if named.prefix_type is UNKNOWN:
-            named.notes.append(Fault("unknown-type", name, name, f"there is no type `{dialect}`"))
+            named.notes.append(
+                ParseError("unknown-type", name, name, f"there is no type `{dialect}`")
+            )
         message = f"`{name.text}` is an earlier spelling of `{prefixed.name}` with a type"
-        named.notes.append(Fault("legacy-syntax", name, name, message))
+        named.notes.append(ParseError("legacy-syntax", name, name, message))
     elif not prefixed and not registry.knows(dialect):
         named.notes.append(UnknownDialect(dialect, name))
     elif written not in registry.unloaded:
@@ -57,14 +59,14 @@ def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
     return named
 
 
-def unknown_dialect(mention: UnknownDialect, registry: Registry) -> Fault:
+def unknown_dialect(mention: UnknownDialect, registry: Registry) -> ParseError:
     name, token = mention
     # Short names are all one edit apart.
     close = nearest(name, registry.dialects) if len(name) > 3 else None
     advice = did_you_mean(close) or "; a dialect file named in `mie.toml` can define it"
     message = f"the dialect `{name}` is not known, so it is not checked{advice}"
     replacement = token.text.replace(name, close, 1) if close else None
-    return Fault("unknown-dialect", token, token, message, replacement)
+    return ParseError("unknown-dialect", token, token, message, replacement)
 
 
 def _type_prefixed(dialect: str, rest: str, registry: Registry) -> OpDefinition | None:
@@ -75,7 +77,7 @@ def _type_prefixed(dialect: str, rest: str, registry: Registry) -> OpDefinition 
     return None
 
 
-def _unknown_op(name: Token, bare: str, is_type_prefixed: bool, registry: Registry) -> Fault:
+def _unknown_op(name: Token, bare: str, is_type_prefixed: bool, registry: Registry) -> ParseError:
     dialect, _, rest = bare.partition(".")
     prefix = name.text.removesuffix(bare)
     spellings = [each for each in (bare, f"+{bare}", f"*{bare}") if each in registry.ops]
@@ -83,7 +85,7 @@ def _unknown_op(name: Token, bare: str, is_type_prefixed: bool, registry: Regist
         right = spellings[0] if spellings else bare
         kind = {"+": "a graph op", "*": "an instruction"}.get(right[0], "an op with no prefix")
         message = f"`{bare}` is {kind}{did_you_mean(right)}"
-        return Fault("unknown-op", name, name, message, None if prefix == "~" else right)
+        return ParseError("unknown-op", name, name, message, None if prefix == "~" else right)
 
     siblings: dict[str, str] = {}
     for each in sorted(registry.ops, key=lambda each: each[0] != prefix and each[0] in PREFIXES):
@@ -96,4 +98,4 @@ def _unknown_op(name: Token, bare: str, is_type_prefixed: bool, registry: Regist
     )
     suggestion = siblings[close] if close else None
     message = f"the `{dialect}` dialect has no op `{rest}`{did_you_mean(suggestion)}"
-    return Fault("unknown-op", name, name, message, suggestion)
+    return ParseError("unknown-op", name, name, message, suggestion)

@@ -7,19 +7,26 @@ from dataclasses import dataclass, field
 
 from mie_lsp.asm.cursor import Cursor
 from mie_lsp.asm.matcher import MatchedSuccessor
-from mie_lsp.ir.definitions import Part
-from mie_lsp.ir.syntax_nodes import Attribute, Fault, Operand, RegionForm, Successor, TypeMention
+from mie_lsp.ir.definitions import PartDefinition
+from mie_lsp.ir.syntax_nodes import (
+    AttributeSyntax,
+    OperandSyntax,
+    ParseError,
+    RegionSyntax,
+    SuccessorSyntax,
+    TypeSyntax,
+)
 from mie_lsp.ir.types import Type
 from mie_lsp.syntax.tokens import Token
 
 
 @dataclass
-class Reading:
-    operands: list[Operand] = field(default_factory=list)
-    successors: list[Successor] = field(default_factory=list)
-    regions: list[RegionForm] = field(default_factory=list)
-    attributes: dict[str, Attribute] = field(default_factory=dict)
-    result_mentions: list[TypeMention] = field(default_factory=list)
+class ParsedOp:
+    operands: list[OperandSyntax] = field(default_factory=list)
+    successors: list[SuccessorSyntax] = field(default_factory=list)
+    regions: list[RegionSyntax] = field(default_factory=list)
+    attributes: dict[str, AttributeSyntax] = field(default_factory=dict)
+    result_mentions: list[TypeSyntax] = field(default_factory=list)
     stated_results: dict[str, tuple[Type | None, ...]] = field(default_factory=dict)
     references: list[Token] = field(default_factory=list)
     """Symbols that are named outside any attribute."""
@@ -29,23 +36,29 @@ class Reading:
 
     def add_successor(self, matched: MatchedSuccessor) -> None:
         start = len(self.operands)
-        self.operands += [Operand(token, stated=mention) for token, mention in matched.arguments]
+        self.operands += [
+            OperandSyntax(token, stated=mention) for token, mention in matched.arguments
+        ]
         arguments = tuple(range(start, len(self.operands)))
-        self.successors.append(Successor(matched.token, arguments, matched.last, matched.part))
+        self.successors.append(
+            SuccessorSyntax(matched.token, arguments, matched.last, matched.part)
+        )
 
-    def add_entries(self, entries: list[tuple[str, Attribute]], cursor: Cursor) -> None:
+    def add_entries(self, entries: list[tuple[str, AttributeSyntax]], cursor: Cursor) -> None:
         for name, attribute in entries:
             first = self.attributes.setdefault(name, attribute)
             if first is not attribute and (key := attribute.key):
                 message = f"the attribute `{name}` is given twice"
                 related = (first.key or first.first, "first given here")
-                cursor.notes.append(Fault("duplicate-attribute", key, key, message, None, related))
+                cursor.notes.append(
+                    ParseError("duplicate-attribute", key, key, message, None, related)
+                )
 
     def note_miscount(self, message: str) -> None:
         self.miscount = self.miscount or message
 
 
-def share_out(count: int, parts: Sequence[Part]) -> list[int] | None:
+def share_out(count: int, parts: Sequence[PartDefinition]) -> list[int] | None:
     """How many of `count` items each part takes. Earlier parts take the spare ones first."""
     spare = count - sum(part.is_fixed for part in parts)
     shares = []
@@ -56,7 +69,7 @@ def share_out(count: int, parts: Sequence[Part]) -> list[int] | None:
     return None if spare else shares
 
 
-def describe_count(parts: Sequence[Part], noun: str) -> str:
+def describe_count(parts: Sequence[PartDefinition], noun: str) -> str:
     least = sum(part.is_fixed for part in parts)
     plural = noun if least == 1 else f"{noun}s"
     if any(part.is_variadic for part in parts):

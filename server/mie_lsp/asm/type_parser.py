@@ -9,9 +9,9 @@ from mie_lsp.asm.cursor import Cursor, Mismatch, NestedSymbol, PastLimit, Unknow
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import did_you_mean, nearest, one_of
 from mie_lsp.ir import types
-from mie_lsp.ir.definitions import Part, TypeDefinition
+from mie_lsp.ir.definitions import PartDefinition, TypeDefinition
 from mie_lsp.ir.literals import integer_value
-from mie_lsp.ir.syntax_nodes import Fault, TypeMention
+from mie_lsp.ir.syntax_nodes import ParseError, TypeSyntax
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, Verbatim
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -28,7 +28,7 @@ _SYNONYMS = {"bool": "i1", "int": "i32", "float": "f32", "double": "f64", "strin
 
 
 class TypeList(NamedTuple):
-    mentions: list[TypeMention]
+    mentions: list[TypeSyntax]
     first: Token
     last: Token
 
@@ -37,7 +37,7 @@ class TypeList(NamedTuple):
         return tuple(mention.type for mention in self.mentions)
 
 
-def read_type(cursor: Cursor) -> TypeMention:
+def read_type(cursor: Cursor) -> TypeSyntax:
     """One type. `(...)` is a storage type, or with `->` after it the start of a function type."""
     first = cursor.token
     cursor.enter()
@@ -57,16 +57,16 @@ def read_type(cursor: Cursor) -> TypeMention:
     else:
         cursor.fail(A_TYPE)
     cursor.depth -= 1
-    mention = TypeMention(type_, first, cursor.previous)
+    mention = TypeSyntax(type_, first, cursor.previous)
     cursor.notes.append(mention)
     return mention
 
 
-def read_type_before_arrow(cursor: Cursor) -> TypeMention:
+def read_type_before_arrow(cursor: Cursor) -> TypeSyntax:
     """One type, where a `->` that is not part of it may follow."""
     if cursor.sees("(") and _arrows_ahead(cursor) == 1:
         members = read_parenthesized(cursor)
-        return TypeMention(types.storage(members.types), members.first, members.last)
+        return TypeSyntax(types.storage(members.types), members.first, members.last)
     return read_type(cursor)
 
 
@@ -169,13 +169,13 @@ def _read_short(cursor: Cursor) -> Type:
     if is_sized(word):
         return _sized(cursor, word, first)
     has_parameters = bool(read_angled(cursor))
-    suggestion = nearest(word, ["memref"]) if has_parameters else _type_meant(word, cursor)
+    suggestion = nearest(word, ["memref"]) if has_parameters else _intended_type(word, cursor)
     message = f"expected a type, found `{word}`{did_you_mean(suggestion)}"
     cursor.report("unknown-type", first, message, None if has_parameters else suggestion)
     return UNKNOWN
 
 
-def _type_meant(word: str, cursor: Cursor) -> str | None:
+def _intended_type(word: str, cursor: Cursor) -> str | None:
     full_names = (f"!{name}" for name in cursor.vocabulary.types if name.endswith(f".{word}"))
     return _SYNONYMS.get(word) or next(full_names, None) or nearest(word, [*SHORT_TYPES, "void"])
 
@@ -223,7 +223,7 @@ def _read_long(cursor: Cursor) -> Type:
         return UNKNOWN
     if first.kind == kinds.DIALECT_ATTRIBUTE:
         message = f"`{first.text}` is an earlier spelling of `!{name}`"
-        cursor.notes.append(Fault("legacy-syntax", first, first, message, f"!{name}"))
+        cursor.notes.append(ParseError("legacy-syntax", first, first, message, f"!{name}"))
     if name not in known:
         cursor.notes.append(UnknownDialect(dialect, first))
         return types.opaque(name, _verbatim(cursor, read_angled(cursor)))
@@ -273,7 +273,7 @@ def _read_parameters(cursor: Cursor, definition: TypeDefinition, first: Token) -
     return types.named(name, values)
 
 
-def _read_parameter(cursor: Cursor, parameter: Part) -> TypeParameter:
+def _read_parameter(cursor: Cursor, parameter: PartDefinition) -> TypeParameter:
     if parameter.kind == "any":
         return _verbatim(cursor, _read_to_comma(cursor))
     if parameter.kind == "integer":

@@ -7,9 +7,9 @@ from collections import defaultdict
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import counted, one_of
 from mie_lsp.ir import types
-from mie_lsp.ir.definitions import Constraint, OpDefinition, Part, Tie
+from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeReference
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.syntax_nodes import Fault, Form, Typing
+from mie_lsp.ir.syntax_nodes import ParseError, StatementTemplate, Typing
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
 from mie_lsp.syntax.tokens import Token
 
@@ -27,21 +27,21 @@ def effective_types(op: Op) -> list[Type]:
     return list(map(_effective, (o.stated and o.stated.type for o in op.form.operands), actual))
 
 
-def apply_rules(form: Form, actual: tuple[Type, ...]) -> Typing:
+def apply_rules(template: StatementTemplate, actual: tuple[Type, ...]) -> Typing:
     """`actual` holds the type of each operand's register."""
     misstated = tuple(
         index
-        for index, (operand, type_) in enumerate(zip(form.operands, actual, strict=True))
+        for index, (operand, type_) in enumerate(zip(template.operands, actual, strict=True))
         if operand.stated and not types.matches(operand.stated.type, type_)
     )
-    if form.definition is None:
-        nothing = (None,) * len(form.regions)
-        typing = Typing(misstated, None, form.result_types, ((),) * len(nothing), nothing)
+    if template.definition is None:
+        nothing = (None,) * len(template.regions)
+        typing = Typing(misstated, None, template.result_types, ((),) * len(nothing), nothing)
     else:
-        typing = _Solver(form, form.definition, actual).solve(misstated)
-    if len(form.typings) >= _REMEMBERED:
-        form.typings.clear()
-    form.typings[actual] = typing
+        typing = _Solver(template, template.definition, actual).solve(misstated)
+    if len(template.typings) >= _REMEMBERED:
+        template.typings.clear()
+    template.typings[actual] = typing
     return typing
 
 
@@ -58,23 +58,25 @@ def _effective(stated: Type | None, actual: Type) -> Type:
 
 
 class _Solver:
-    def __init__(self, form: Form, definition: OpDefinition, actual: tuple[Type, ...]) -> None:
-        assert form.name
-        self.form, self.definition, self.name = form, definition, form.name
+    def __init__(
+        self, template: StatementTemplate, definition: OpDefinition, actual: tuple[Type, ...]
+    ) -> None:
+        assert template.name
+        self.form, self.definition, self.name = template, definition, template.name
         self.items: dict[str, list[tuple[Type | None, Token]]] = defaultdict(list)
         """For each part: the type of each item, if it has one yet, and the token to blame."""
-        for operand, type_ in zip(form.operands, actual, strict=True):
+        for operand, type_ in zip(template.operands, actual, strict=True):
             if operand.part:
                 effective = _effective(operand.stated.type if operand.stated else None, type_)
                 self.items[operand.part.name].append((effective, operand.token))
-        for region in form.regions:
+        for region in template.regions:
             for token, stated, part in region.parameters:
                 assert part
                 self.items[part.name].append((stated, token))
-        for name, stated_types in form.stated_results.items():
+        for name, stated_types in template.stated_results.items():
             self.items[name] = [(stated, self.name) for stated in stated_types]
         for part in definition.with_role("attribute"):
-            if attribute := form.attributes.get(part.name):
+            if attribute := template.attributes.get(part.name):
                 each = attribute.items if part.is_variadic else (attribute,)
                 self.items[part.name] = [(item.type, item.token) for item in each]
         self.bound = {
@@ -83,43 +85,43 @@ class _Solver:
         }
 
     def solve(self, misstated: tuple[int, ...]) -> Typing:
-        fault = culprit = None
+        error = culprit = None
         checked = [p for p in self.definition.parts.values() if p.role != "attribute"]
         checked.sort(key=lambda part: part.role == "result")
         for part in checked:
-            if fault := self._miscount(part):
+            if error := self._miscount(part):
                 break
         else:
             for part in checked:
-                if fault := self._violation(part):
+                if error := self._violation(part):
                     culprit = part.role
                     break
         if misstated:
-            fault = culprit = None
+            error = culprit = None
         results = [
-            UNKNOWN if culprit == "result" else self._final(part, index, fault is not None)
+            UNKNOWN if culprit == "result" else self._final(part, index, error is not None)
             for part in self.definition.with_role("result")
             for index in range(len(self.items[part.name]))
         ]
         regions = self.form.regions
-        entries = tuple(None if fault or misstated else self._entry(r.part) for r in regions)
-        return Typing(misstated, fault, tuple(results), self._parameters(bool(fault)), entries)
+        entries = tuple(None if error or misstated else self._entry(r.part) for r in regions)
+        return Typing(misstated, error, tuple(results), self._parameters(bool(error)), entries)
 
-    def _own_type(self, part: Part, type_: Type | None) -> Type:
+    def _own_type(self, part: PartDefinition, type_: Type | None) -> Type:
         if type_ is None or type_ is UNKNOWN:
             return (part.default if type_ is None else None) or part.constraint.exact or UNKNOWN
         return type_ if part.constraint.admits(type_) else UNKNOWN
 
-    def _source(self, tie: Tie) -> TypeParameter | None:
+    def _source(self, reference: TypeReference) -> TypeParameter | None:
         """What a tie stands for: a tuple if that is a list, None if it is not known."""
-        source, bound = self.definition.parts[tie.source], self.bound.get(tie.source)
-        if tie.part is None and source.is_variadic:
+        source, bound = self.definition.parts[reference.source], self.bound.get(reference.source)
+        if reference.part is None and source.is_variadic:
             return tuple(bound or ()) if self._is_told(source) else None
-        if not bound or tie.part is None:
+        if not bound or reference.part is None:
             return bound[0] if bound else None
-        return bound[0].parameters.get(tie.part)
+        return bound[0].parameters.get(reference.part)
 
-    def _is_told(self, part: Part) -> bool:
+    def _is_told(self, part: PartDefinition) -> bool:
         """Whether the op's own line shows how many items the part has."""
         if part.role == "parameter":
             return self.form.style != "generic" and part.name in self.definition.in_format
@@ -133,53 +135,57 @@ class _Solver:
         attribute = self.form.attributes.get(part.name) if part.role == "attribute" else None
         return attribute is None or attribute.kind != "error"
 
-    def _count(self, part: Part) -> int:
+    def _count(self, part: PartDefinition) -> int:
         if part.role == "successor":
             return sum(successor.part is part for successor in self.form.successors)
         if part.role == "region":
             return sum(region.part is part for region in self.form.regions)
         return len(self.items[part.name])
 
-    def _expected(self, part: Part, index: int) -> Type:
-        source = self._source(part.constraint.tie) if part.constraint.tie else None
+    def _expected(self, part: PartDefinition, index: int) -> Type:
+        source = self._source(part.constraint.reference) if part.constraint.reference else None
         if isinstance(source, tuple):
             source = source[index] if index < len(source) else None
         return source if isinstance(source, Type) else UNKNOWN
 
-    def _wanted_count(self, part: Part) -> int | None:
+    def _wanted_count(self, part: PartDefinition) -> int | None:
         if part.count and part.count.part is None:
             counted_part = self.definition.parts[part.count.source]
             return self._count(counted_part) if self._is_told(counted_part) else None
-        tie = part.count or (part.constraint.tie if part.is_variadic else None)
-        source = self._source(tie) if tie else None
+        reference = part.count or (part.constraint.reference if part.is_variadic else None)
+        source = self._source(reference) if reference else None
         if isinstance(source, tuple):
             return len(source)
         return source if part.count and isinstance(source, int) else None
 
-    def _miscount(self, part: Part) -> Fault | None:
+    def _miscount(self, part: PartDefinition) -> ParseError | None:
         if not self._is_told(part):
             return None
         wanted, found = self._wanted_count(part), len(self.items[part.name])
         if wanted is None or wanted == found:
             return None
-        tie = part.count or part.constraint.tie
-        assert tie
-        source = f"the {tie.part} of `{tie.source}`" if tie.part else f"`{tie.source}`"
+        reference = part.count or part.constraint.reference
+        assert reference
+        source = (
+            f"the {reference.part} of `{reference.source}`"
+            if reference.part
+            else f"`{reference.source}`"
+        )
         message = f"expected {counted(wanted, 'item')} in `{part.name}` to match {source}"
-        return Fault("arity", self.name, self.name, f"{message}, found {found}")
+        return ParseError("arity", self.name, self.name, f"{message}, found {found}")
 
-    def _violation(self, part: Part) -> Fault | None:
-        tie = part.constraint.tie
-        root = self.definition.parts[tie.source] if tie and not tie.part else part
+    def _violation(self, part: PartDefinition) -> ParseError | None:
+        reference = part.constraint.reference
+        root = self.definition.parts[reference.source] if reference and not reference.part else part
         for index, (type_, token) in enumerate(self.items[part.name]):
             if type_ is None or type_ is UNKNOWN:
                 continue
             expected = self._expected(part, index)
-            if tie and not types.matches(expected, type_):
-                source = f"the {tie.part or 'type'} of `{tie.source}`"
-                return self._fault(part, token, f"`{expected}`, {source},", type_)
+            if reference and not types.matches(expected, type_):
+                source = f"the {reference.part or 'type'} of `{reference.source}`"
+                return self._error(part, token, f"`{expected}`, {source},", type_)
             if not root.constraint.admits(type_):
-                return self._fault(part, token, describe(root.constraint), type_)
+                return self._error(part, token, describe(root.constraint), type_)
             place = index if root.is_variadic else 0
             if (
                 root is not part
@@ -189,26 +195,26 @@ class _Solver:
                 self.bound[root.name][place] = type_
         return None
 
-    def _fault(self, part: Part, token: Token, expected: str, found: Type) -> Fault:
+    def _error(self, part: PartDefinition, token: Token, expected: str, found: Type) -> ParseError:
         named = "" if part.name in (part.role, f"{part.role}s") else f" `{part.name}`"
         subject = f"the {part.role}{named} of `{self.name.text}`"
         message = f"expected {expected} for {subject}, found `{found}`"
-        return Fault("type-mismatch", token, token, message)
+        return ParseError("type-mismatch", token, token, message)
 
-    def _final(self, part: Part, index: int, has_fault: bool) -> Type:
+    def _final(self, part: PartDefinition, index: int, has_error: bool) -> Type:
         stated = self.items[part.name][index][0]
-        tie = part.constraint.tie
+        reference = part.constraint.reference
         if stated is not None and stated is not UNKNOWN:
             return stated
-        if tie is None:
+        if reference is None:
             return self.bound[part.name][index]
         # After a fault there is no telling which of the tied types was meant.
-        if has_fault and (part.role == "parameter" or self.form.infers):
+        if has_error and (part.role == "parameter" or self.form.infers):
             return UNKNOWN
         expected = self._expected(part, index)
-        if expected is UNKNOWN and tie.part is None and part.role == "result":
+        if expected is UNKNOWN and reference.part is None and part.role == "result":
             # The type that is stated for the source is the result's, even if it breaks a rule.
-            expected = self._stated_for(tie.source)
+            expected = self._stated_for(reference.source)
         return part.default or UNKNOWN if expected is UNKNOWN and stated is None else expected
 
     def _stated_for(self, name: str) -> Type:
@@ -216,21 +222,25 @@ class _Solver:
         mention = next(stated, None)
         return mention.type if mention and self.definition.parts[name].is_fixed else UNKNOWN
 
-    def _parameters(self, has_fault: bool) -> tuple[tuple[Type, ...], ...]:
+    def _parameters(self, has_error: bool) -> tuple[tuple[Type, ...], ...]:
         seen: dict[str, int] = defaultdict(int)
         regions = []
         for region in self.form.regions:
             found = []
             for _, _, part in region.parameters:
                 assert part
-                found.append(self._final(part, seen[part.name], has_fault))
+                found.append(self._final(part, seen[part.name], has_error))
                 seen[part.name] += 1
             regions.append(tuple(found))
         return tuple(regions)
 
-    def _entry(self, region: Part | None) -> tuple[Type, ...] | None:
+    def _entry(self, region: PartDefinition | None) -> tuple[Type, ...] | None:
         parameters = region.parameters if region else ()
-        if region is None or region.is_variadic or not any(p.constraint.tie for p in parameters):
+        if (
+            region is None
+            or region.is_variadic
+            or not any(p.constraint.reference for p in parameters)
+        ):
             return None
         entry: list[Type] = []
         for part in parameters:

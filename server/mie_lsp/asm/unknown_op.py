@@ -7,10 +7,16 @@ from contextlib import suppress
 from mie_lsp.asm.attribute_parser import read_attribute, read_dictionary
 from mie_lsp.asm.cursor import Cursor, Mismatch
 from mie_lsp.asm.matcher import read_successor
-from mie_lsp.asm.parsed_op import Reading
+from mie_lsp.asm.parsed_op import ParsedOp
 from mie_lsp.asm.type_parser import is_sized, read_type, read_type_list
 from mie_lsp.ir.definitions import SYMBOL_NAME
-from mie_lsp.ir.syntax_nodes import Attribute, Fault, Operand, RegionForm, Successor
+from mie_lsp.ir.syntax_nodes import (
+    AttributeSyntax,
+    OperandSyntax,
+    ParseError,
+    RegionSyntax,
+    SuccessorSyntax,
+)
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
 
@@ -18,11 +24,11 @@ _SYMBOL_KEYS = (SYMBOL_NAME, "callee")
 _DIALECT_NAMES = (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE)
 
 
-def read_unknown(cursor: Cursor, has_header: bool) -> Reading:
+def read_unknown(cursor: Cursor, has_header: bool) -> ParsedOp:
     """`has_header` is whether its registers may be parameters of its regions."""
-    reading = Reading()
-    reading.regions = [RegionForm(t) for t in cursor.tokens if t.kind in kinds.REGIONS]
-    may_define = has_header and bool(reading.regions)
+    parsed_op = ParsedOp()
+    parsed_op.regions = [RegionSyntax(t) for t in cursor.tokens if t.kind in kinds.REGIONS]
+    may_define = has_header and bool(parsed_op.regions)
     final_arrow = _final_arrow(cursor)
     among_types = False
     while (token := cursor.token).kind != kinds.END:
@@ -32,38 +38,40 @@ def read_unknown(cursor: Cursor, has_header: bool) -> Reading:
             if token.kind in kinds.REGISTERS:
                 is_candidate = may_define and token.kind == kinds.REGISTER
                 as_parameter = _declared_type(cursor) if is_candidate else None
-                reading.operands.append(Operand(cursor.advance(), as_parameter=as_parameter))
+                parsed_op.operands.append(
+                    OperandSyntax(cursor.advance(), as_parameter=as_parameter)
+                )
             elif cursor.index == final_arrow:
-                _read_results(cursor, reading)
+                _read_results(cursor, parsed_op)
             else:
-                _read_other(cursor, reading, among_types)
+                _read_other(cursor, parsed_op, among_types)
         except Mismatch:
             cursor.back_up(start)
             cursor.advance()
             if token.kind == kinds.BLOCK:
-                reading.successors.append(Successor(token, (), token))
+                parsed_op.successors.append(SuccessorSyntax(token, (), token))
     # A bare word in a form that we do not know need not be a type.
     cursor.notes[:] = [note for note in cursor.notes if not _blames_word(note)]
-    return reading
+    return parsed_op
 
 
-def _read_other(cursor: Cursor, reading: Reading, among_types: bool) -> None:
+def _read_other(cursor: Cursor, parsed_op: ParsedOp, among_types: bool) -> None:
     token = cursor.token
     if token.kind == kinds.BLOCK:
-        reading.add_successor(read_successor(cursor))
+        parsed_op.add_successor(read_successor(cursor))
     elif token.kind == kinds.SYMBOL:
-        reading.references.append(cursor.advance())
+        parsed_op.references.append(cursor.advance())
     elif token.text in _SYMBOL_KEYS and cursor.peek().text == "=":
         cursor.index += 2
         attribute = read_attribute(cursor)
         if attribute.kind not in ("string", "symbol"):
             raise Mismatch
-        reading.attributes[token.text] = attribute
-    elif token.kind == kinds.DIALECT_ATTRIBUTE and not (among_types and _is_type_due(cursor)):
+        parsed_op.attributes[token.text] = attribute
+    elif token.kind == kinds.DIALECT_ATTRIBUTE and not (among_types and _is_type_expected(cursor)):
         _skip_no_name(cursor, read_attribute(cursor))
     elif token.kind in _DIALECT_NAMES:
         mention = read_type(cursor)
-        _skip_no_name(cursor, Attribute("type", mention.first, mention.first, mention.last))
+        _skip_no_name(cursor, AttributeSyntax("type", mention.first, mention.first, mention.last))
     elif token.kind == kinds.WORD and cursor.previous.text in (":", "->", "(", ","):
         if read_type(cursor).type is UNKNOWN:
             raise Mismatch
@@ -73,7 +81,7 @@ def _read_other(cursor: Cursor, reading: Reading, among_types: bool) -> None:
         cursor.advance()
 
 
-def _is_type_due(cursor: Cursor) -> bool:
+def _is_type_expected(cursor: Cursor) -> bool:
     """Whether a `#name`, somewhere after a `:` or `->`, is the earlier spelling of a type."""
     if cursor.previous.text == ",":
         return cursor.token.text[1:] not in cursor.vocabulary.attributes
@@ -86,10 +94,10 @@ def _note_duplicate_keys(cursor: Cursor) -> None:
     with suppress(Mismatch):
         entries = read_dictionary(cursor)
     cursor.back_up(start)
-    Reading().add_entries(entries, cursor)
+    ParsedOp().add_entries(entries, cursor)
 
 
-def _skip_no_name(cursor: Cursor, read: Attribute) -> None:
+def _skip_no_name(cursor: Cursor, read: AttributeSyntax) -> None:
     """Go back to any register or symbol inside `<...>`, so that it still resolves."""
     index = cursor.index
     while cursor.tokens[index - 1] is not read.first:
@@ -112,11 +120,11 @@ def _final_arrow(cursor: Cursor) -> int:
     return found
 
 
-def _read_results(cursor: Cursor, reading: Reading) -> None:
+def _read_results(cursor: Cursor, parsed_op: ParsedOp) -> None:
     cursor.advance()
     mentions = read_type_list(cursor, commas=True).mentions
     if cursor.token.kind in (kinds.END, *kinds.REGIONS) or cursor.sees("{"):
-        reading.result_mentions = mentions
+        parsed_op.result_mentions = mentions
 
 
 def _declared_type(cursor: Cursor) -> Type:
@@ -139,7 +147,7 @@ def _declared_type(cursor: Cursor) -> Type:
 
 def _blames_word(note: object) -> bool:
     return (
-        isinstance(note, Fault)
+        isinstance(note, ParseError)
         and note.code == "unknown-type"
         and note.first.kind == kinds.WORD
         and not is_sized(note.first.text)

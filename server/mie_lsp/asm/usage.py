@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mie_lsp.ir.definitions import OpDefinition, Part, Role
+from mie_lsp.ir.definitions import OpDefinition, PartDefinition, Role
 from mie_lsp.ir.formats import (
     Choice,
     Element,
@@ -98,7 +98,7 @@ def spaced(pieces: Iterable[str]) -> str:
     return _spaced(map(Spelling, pieces)).text
 
 
-def placeholder(part: Part, in_dictionary: bool = False) -> str:
+def placeholder(part: PartDefinition, in_dictionary: bool = False) -> str:
     """What stands for one item of a part."""
     if part.role != "attribute":
         return {"region": "{}", "successor": f"^{part.name}"}.get(part.role, f"%{part.name}")
@@ -111,7 +111,7 @@ def placeholder(part: Part, in_dictionary: bool = False) -> str:
     return _ATTRIBUTES[part.kind].format(part.name)
 
 
-def _listed(text: str, part: Part) -> str:
+def _listed(text: str, part: PartDefinition) -> str:
     return f"{text}, ..." if part.is_variadic else f"[{text}]" if part.is_optional else text
 
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from mie_lsp.analysis.control_flow import is_malformed
-from mie_lsp.analysis.resolver import Scope
+from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.type_rules import effective_types
 from mie_lsp.base.spelling import nearest
-from mie_lsp.checks.finding import Problem, label_of
+from mie_lsp.checks.finding import Finding, label_of
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Block, Op
-from mie_lsp.ir.syntax_nodes import Successor
+from mie_lsp.ir.syntax_nodes import SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.syntax.tokens import REGISTER
 
 
-def check(scope: Scope) -> Iterator[Problem]:
-    for region in scope.regions:
+def check(resolution: Resolution) -> Iterator[Finding]:
+    for region in resolution.regions:
         for block in region.blocks:
             if not (label := block.form.label):
                 continue
@@ -26,11 +26,11 @@ def check(scope: Scope) -> Iterator[Problem]:
             if first is not block and not label.is_malformed:
                 message = "`{found}` is already a block of this region"
                 related = label_of(first, "first defined here")
-                yield Problem("duplicate-block", block, label.name, message, related)
+                yield Finding("duplicate-block", block, label.name, message, related)
             elif not block.is_reachable:
                 message = "no path leads from the region's entry to `{found}`"
-                yield Problem("unreachable-block", block, label.name, message)
-    for op in scope.notable_ops:
+                yield Finding("unreachable-block", block, label.name, message)
+    for op in resolution.nontrivial_ops:
         for successor in op.form.successors:
             name = op.values[successor.token.slot]
             if target := op.region.labels.get(name):
@@ -39,14 +39,14 @@ def check(scope: Scope) -> Iterator[Problem]:
             elif op.form.style != "invalid":
                 message = "`{found}` is not a block of this region"
                 suggest = partial(nearest, name, op.region.labels)
-                yield Problem("undefined-block", op, successor.token, message, suggest=suggest)
+                yield Finding("undefined-block", op, successor.token, message, suggest=suggest)
 
 
-def _passes_values(op: Op, successor: Successor) -> bool:
+def _passes_values(op: Op, successor: SuccessorSyntax) -> bool:
     return op.form.definition is not None and (not successor.part or successor.part.is_branch)
 
 
-def _check_arguments(op: Op, successor: Successor, target: Block) -> Iterator[Problem]:
+def _check_arguments(op: Op, successor: SuccessorSyntax, target: Block) -> Iterator[Finding]:
     operands = op.form.operands
     stated = [mention.type for i in successor.arguments if (mention := operands[i].stated)]
     if stated == [register.type for register in target.parameters] and UNKNOWN not in stated:
@@ -62,4 +62,4 @@ def _check_arguments(op: Op, successor: Successor, target: Block) -> Iterator[Pr
         expected, found = types.type_list(wanted), types.type_list(given)
         message = f"expected the arguments `{expected}` for `{{found}}`, found `{found}`"
         related = label_of(target, f"takes `{expected}`")
-        yield Problem("successor-mismatch", op, successor.token, message, related)
+        yield Finding("successor-mismatch", op, successor.token, message, related)

@@ -10,7 +10,7 @@ from mie_lsp.base.diagnostics import Diagnostic, Related, Severity
 from mie_lsp.base.spelling import did_you_mean, shortened
 from mie_lsp.base.text import Text
 from mie_lsp.ir.nodes import Block, Op, Register, Statement
-from mie_lsp.ir.syntax_nodes import Fault
+from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.syntax.tokens import Token
 
 
@@ -21,7 +21,7 @@ class Elsewhere(NamedTuple):
 
 
 @dataclass(slots=True)
-class Problem:
+class Finding:
     code: str
     statement: Statement
     token: Token
@@ -35,15 +35,15 @@ class Problem:
     is_suggested: bool = False
 
     @staticmethod
-    def of(fault: Fault, statement: Statement) -> Problem:
-        code, first, last, message, replacement, related = fault
+    def of(error: ParseError, statement: Statement) -> Finding:
+        code, first, last, message, replacement, related = error
         elsewhere = Elsewhere(statement, *related) if related else None
-        return Problem(code, statement, first, message, elsewhere, last, replacement)
+        return Finding(code, statement, first, message, elsewhere, last, replacement)
 
     @staticmethod
-    def at_name(code: str, op: Op, message: str, related: Elsewhere | None = None) -> Problem:
+    def at_name(code: str, op: Op, message: str, related: Elsewhere | None = None) -> Finding:
         assert op.form.name
-        return Problem(code, op, op.form.name, message, related)
+        return Finding(code, op, op.form.name, message, related)
 
     def order(self) -> tuple[int, int, str, str]:
         return self.statement.row_of(self.token), self.token.order, self.code, self.message

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.finding import Problem
+from mie_lsp.analysis.resolver import Resolution
+from mie_lsp.checks.finding import Finding
 
 
-def check(scope: Scope) -> Iterator[Problem]:
-    for op in scope.notable_ops:
-        if op.form.breakage:
-            yield Problem.of(op.form.breakage, op)
-        for fault in op.form.faults:
-            yield Problem.of(fault, op)
-    for region in scope.regions:
+def check(resolution: Resolution) -> Iterator[Finding]:
+    for op in resolution.nontrivial_ops:
+        if op.form.fatal_error:
+            yield Finding.of(op.form.fatal_error, op)
+        for error in op.form.errors:
+            yield Finding.of(error, op)
+    for region in resolution.regions:
         for block in region.blocks:
             if label := block.form.label:
-                for fault in label.faults:
-                    yield Problem.of(fault, block)
-    for op, reason in scope.misplaced:
-        yield Problem.at_name("misplaced-op", op, f"`{op.name}` {reason}")
+                for error in label.errors:
+                    yield Finding.of(error, block)
+    for op, reason in resolution.misplaced:
+        yield Finding.at_name("misplaced-op", op, f"`{op.name}` {reason}")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.placement import is_graph
-from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.finding import Problem, definition_of
+from mie_lsp.analysis.resolver import Resolution
+from mie_lsp.checks.finding import Finding, definition_of
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import ops_in
 
@@ -15,19 +15,19 @@ _Edges = dict[Op, dict[Op, _Use]]
 """For each op of a graph: the ops that it uses, each with the first such use."""
 
 
-def check(scope: Scope) -> Iterator[Problem]:
-    for region in filter(is_graph, scope.regions):
+def check(resolution: Resolution) -> Iterator[Finding]:
+    for region in filter(is_graph, resolution.regions):
         for block in region.blocks:
             if (label := block.form.label) and not label.is_malformed:
                 message = "a graph is one block with no label, found `{found}`"
-                yield Problem("graph-shape", block, label.name, message)
+                yield Finding("graph-shape", block, label.name, message)
         edges = _edges(region)
         for members in _cycles(edges):
             first = min(members, key=lambda op: op.offset)
             user, index, register = next(u for to, u in edges[first].items() if to in members)
             message = "`{found}` depends on the op that uses it here, which makes a cycle"
             related = definition_of(register)
-            yield Problem("graph-cycle", user, user.form.operands[index].token, message, related)
+            yield Finding("graph-cycle", user, user.form.operands[index].token, message, related)
 
 
 def _edges(region: Region) -> _Edges:

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mie_lsp.analysis.resolver import Scope
+from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.base import limits
-from mie_lsp.checks.finding import Problem
+from mie_lsp.checks.finding import Finding
 from mie_lsp.ir.literals import UNSHOWN_VALUES, fits, integer_value
-from mie_lsp.ir.syntax_nodes import Number
+from mie_lsp.ir.syntax_nodes import NumberSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 
 
-def check(scope: Scope) -> Iterator[Problem]:
-    for op in [op for op in scope.ops if op.form.numbers]:
+def check(resolution: Resolution) -> Iterator[Finding]:
+    for op in [op for op in resolution.ops if op.form.numbers]:
         for number in op.form.numbers:
-            if found := _fault(op.text_of(number.token), number):
-                yield Problem(found[0], op, number.token, found[1])
+            if found := _error(op.text_of(number.token), number):
+                yield Finding(found[0], op, number.token, found[1])
 
 
-def _fault(text: str, number: Number) -> tuple[str, str] | None:
+def _error(text: str, number: NumberSyntax) -> tuple[str, str] | None:
     _, type_, enum = number
     if len(text) > limits.LITERAL_CHARACTERS:
         return "limit", f"a number has at most {limits.LITERAL_CHARACTERS:,} characters"

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from mie_lsp.analysis.resolver import Scope
+from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.checks import (
     blocks,
     forms,
@@ -17,7 +17,7 @@ from mie_lsp.checks import (
     signatures,
     terminators,
 )
-from mie_lsp.checks.finding import Problem
+from mie_lsp.checks.finding import Finding
 
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
@@ -26,14 +26,14 @@ LOCAL_CHECKS = (forms, registers, operand_types, literals, blocks, terminators, 
 """Each has `check(scope)`, and looks no further than the scope and what it names."""
 
 
-def check_scope(scope: Scope) -> list[Problem]:
-    problems: list[Problem] = []
+def check_resolution(resolution: Resolution) -> list[Finding]:
+    findings: list[Finding] = []
     for module in LOCAL_CHECKS:
-        problems += guarded(module.check, scope)
-    return problems
+        findings += guarded(module.check, resolution)
+    return findings
 
 
-def guarded(check: Callable[[_T], Iterable[Problem]], subject: _T) -> list[Problem]:
+def guarded(check: Callable[[_T], Iterable[Finding]], subject: _T) -> list[Finding]:
     try:
         return list(check(subject))
     except Exception:

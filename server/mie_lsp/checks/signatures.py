@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mie_lsp.analysis.placement import enclosing_function, is_one_of
-from mie_lsp.analysis.resolver import Scope
+from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.type_rules import effective_types, typing_of
-from mie_lsp.checks.finding import Problem, label_of, name_of
+from mie_lsp.checks.finding import Finding, label_of, name_of
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import RETURN
 from mie_lsp.ir.nodes import Op, Region
 from mie_lsp.ir.types import Type
 
 
-def check(scope: Scope) -> Iterator[Problem]:
-    for op in scope.notable_ops:
+def check(resolution: Resolution) -> Iterator[Finding]:
+    for op in resolution.nontrivial_ops:
         definition = op.form.definition
         if definition is None:
             continue
@@ -25,7 +25,7 @@ def check(scope: Scope) -> Iterator[Problem]:
                 yield from _compare(op, function, function.form.signature.part("results"))
         elif definition.yields_to and op.parent and is_one_of(op.parent, definition.yields_to):
             yield from _compare(op, op.parent, typing_of(op.parent).results)
-    for holder in dict.fromkeys(region.op for region in scope.regions):
+    for holder in dict.fromkeys(region.op for region in resolution.regions):
         if holder:
             for region, wanted in zip(holder.regions, typing_of(holder).entries, strict=True):
                 if wanted is not None and region.blocks:
@@ -38,16 +38,16 @@ def own_operand_types(op: Op) -> tuple[Type, ...]:
     return tuple(t for index, t in enumerate(effective_types(op)) if index not in arguments)
 
 
-def _compare(op: Op, parent: Op, wanted: Sequence[Type]) -> Iterator[Problem]:
+def _compare(op: Op, parent: Op, wanted: Sequence[Type]) -> Iterator[Finding]:
     given = own_operand_types(op)
     if not types.matches(given, tuple(wanted)):
         expected, found = types.type_list(wanted), types.type_list(given)
         message = f"expected `{expected}`, the results of `{parent.name}`, found `{found}`"
         related = name_of(parent, f"gives `{expected}`")
-        yield Problem.at_name("signature-mismatch", op, message, related)
+        yield Finding.at_name("signature-mismatch", op, message, related)
 
 
-def _check_entry(op: Op, region: Region, wanted: tuple[Type, ...]) -> Iterator[Problem]:
+def _check_entry(op: Op, region: Region, wanted: tuple[Type, ...]) -> Iterator[Finding]:
     entry, is_function = region.blocks[0], op.form.is_function
     label = entry.form.label
     # In custom form the header has the parameters, and a label need not list any.
@@ -60,4 +60,4 @@ def _check_entry(op: Op, region: Region, wanted: tuple[Type, ...]) -> Iterator[P
     code = "signature-mismatch" if is_function or len(given) != len(wanted) else "type-mismatch"
     expected, found = types.type_list(wanted), types.type_list(given)
     message = f"expected an entry block that takes `{expected}`, found `{found}`"
-    yield Problem.at_name(code, op, message, label_of(entry, f"takes `{found}`") if label else None)
+    yield Finding.at_name(code, op, message, label_of(entry, f"takes `{found}`") if label else None)

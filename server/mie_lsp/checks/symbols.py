@@ -8,14 +8,14 @@ from functools import partial
 from mie_lsp.analysis.symbols import find_certain, is_declared, tables_around
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base.spelling import nearest
-from mie_lsp.checks.finding import Elsewhere, Problem
+from mie_lsp.checks.finding import Elsewhere, Finding
 from mie_lsp.checks.signatures import own_operand_types
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Op, Region, SymbolTable
 from mie_lsp.syntax.tokens import STRING, Token
 
 
-def check(ops: Iterable[Op]) -> Iterator[Problem]:
+def check(ops: Iterable[Op]) -> Iterator[Finding]:
     nearest_tables: dict[Region, SymbolTable] = {}
     for op in ops:
         if token := op.form.symbol:
@@ -26,24 +26,24 @@ def check(ops: Iterable[Op]) -> Iterator[Problem]:
             if first is not op:
                 message = "`{found}` is already defined in this symbol table"
                 related = _definition(first, "first defined here")
-                yield Problem("duplicate-symbol", op, token, message, related)
+                yield Finding("duplicate-symbol", op, token, message, related)
         if token := op.form.callee:
             yield from _check_call(op, token)
 
 
-def _check_call(op: Op, token: Token) -> Iterator[Problem]:
+def _check_call(op: Op, token: Token) -> Iterator[Finding]:
     name = op.symbol_name(token)
     callee = find_certain(op.region, name)
     if callee is None and not is_declared(op.region, name):
         message = "no symbol table around this call defines `{found}`"
         suggest = partial(_nearest_symbol, op, token)
-        yield Problem("undefined-symbol", op, token, message, suggest=suggest)
+        yield Finding("undefined-symbol", op, token, message, suggest=suggest)
     elif callee and (wanted := callee.form.signature):
         given = (own_operand_types(op), typing_of(op).results)
         if not types.matches(given, (wanted.part("inputs"), wanted.part("results"))):
             message = f"expected `{wanted}`, the callee's type, found `{types.function(*given)}`"
             related = _definition(callee, f"has the type `{wanted}`")
-            yield Problem.at_name("signature-mismatch", op, message, related)
+            yield Finding.at_name("signature-mismatch", op, message, related)
 
 
 def _definition(op: Op, message: str) -> Elsewhere:

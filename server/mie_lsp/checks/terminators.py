@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mie_lsp.analysis.resolver import Scope
-from mie_lsp.checks.finding import Problem, name_of
+from mie_lsp.analysis.resolver import Resolution
+from mie_lsp.checks.finding import Finding, name_of
 from mie_lsp.ir.nodes import Block, Region
 
 
-def check(scope: Scope) -> Iterator[Problem]:
-    for _, region, block, terminator in scope.flow_faults:
+def check(resolution: Resolution) -> Iterator[Finding]:
+    for _, region, block, terminator in resolution.terminator_errors:
         if block is None or terminator is None:
             yield _missing(region, block)
             continue
@@ -19,19 +19,19 @@ def check(scope: Scope) -> Iterator[Problem]:
         if op and op.form.name:
             message = f"expected a label or `}}` after the terminator, found `{op.name}`"
             related = name_of(terminator, "the block ends here")
-            yield Problem.at_name("after-terminator", op, message, related)
+            yield Finding.at_name("after-terminator", op, message, related)
 
 
-def _missing(region: Region, block: Block | None) -> Problem:
+def _missing(region: Region, block: Block | None) -> Finding:
     code, expected = "missing-terminator", "expected a terminator at the end of"
     if block and block.ops:
         last = block.ops[-1]
-        return Problem.at_name(code, last, f"{expected} the block, found `{last.name}`")
+        return Finding.at_name(code, last, f"{expected} the block, found `{last.name}`")
     if block and block.form.label:
-        return Problem(
+        return Finding(
             code, block, block.form.label.name, f"{expected} `{{found}}`, which is empty"
         )
     assert region.op
     part = region.op.form.regions[region.op.regions.index(region)].part
     subject = f"the region `{part.name}`" if part else "this op's region"
-    return Problem.at_name(code, region.op, f"{expected} {subject}, which is empty")
+    return Finding.at_name(code, region.op, f"{expected} {subject}, which is empty")

@@ -39,7 +39,7 @@ from mie_lsp.incremental.expectations import UNMET
 from mie_lsp.incremental.report import Severities, diagnose
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Project, Projects
-from mie_lsp.workspace.toml_file import Mistake
+from mie_lsp.workspace.toml_file import ConfigError
 
 SUMMARY = "report the mistakes in Mie files"
 
@@ -103,20 +103,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     paths = affected_by(arguments.paths, _projects()) if arguments.changed else arguments.paths
     inputs = find_inputs(paths, _projects())
-    mistakes = _projects().mistakes()
+    config_errors = _projects().config_errors()
     is_filter = arguments.fix and "-" in paths
     options = _Options(
         arguments.format,
         arguments.hints,
         arguments.verify,
-        fix=arguments.fix and not mistakes,
+        fix=arguments.fix and not config_errors,
         is_filter=is_filter,
         coloured=is_coloured(stderr=is_filter),
     )
     report = _Report(options)
-    for mistake in mistakes:
+    for mistake in config_errors:
         report.add_mistake(mistake)
-    if arguments.fix and mistakes:
+    if arguments.fix and config_errors:
         write_error(NOTHING_WRITTEN)
     with (
         each_result(partial(_check, options), inputs) as outcomes,
@@ -141,7 +141,7 @@ class _Report:
         self._checked = self._fixed = 0
         self._is_cut_short = False
 
-    def add_mistake(self, mistake: Mistake) -> None:
+    def add_mistake(self, mistake: ConfigError) -> None:
         name, diagnostic = shown_name(mistake.path), mistake.diagnostic
         place = formats.json_span(diagnostic.span)
         self._failures.append({"file": name, **place, "message": diagnostic.message})
@@ -199,7 +199,7 @@ class _Report:
             found.append(counted(len(self._failures), "failure"))
         fixed = f", fixed {self._fixed}" if self._options.fix else ""
         return (
-            f"checked {counted(self._checked, 'file')}{fixed}: {', '.join(found) or 'no problems'}"
+            f"checked {counted(self._checked, 'file')}{fixed}: {', '.join(found) or 'no findings'}"
         )
 
 

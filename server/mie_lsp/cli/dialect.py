@@ -25,7 +25,7 @@ from mie_lsp.tools.inference.draft import draft
 from mie_lsp.tools.inference.toml_text import to_toml
 from mie_lsp.workspace.files import UnreadableFile, stamp_of
 from mie_lsp.workspace.project import Projects
-from mie_lsp.workspace.toml_file import Mistake
+from mie_lsp.workspace.toml_file import ConfigError
 
 SUMMARY = "list the known dialects, or draft a dialect file from unknown ops"
 
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.action == "infer":
         return _infer(find_inputs(arguments.paths, projects), arguments.dialect, projects)
     _list(projects.of_folder(Path()).registry)
-    return report_mistakes(projects.mistakes())
+    return report_mistakes(projects.config_errors())
 
 
 def _list(registry: Registry) -> None:
@@ -71,7 +71,7 @@ def _entries_of(dialect: str, definitions: Iterable[Definition]) -> list[Definit
 
 
 def _infer(inputs: list[Input], only: str | None, projects: Projects) -> int:
-    stop_at_mistakes([each for each in projects.mistakes() if not _awaits_a_draft(each)])
+    stop_at_mistakes([each for each in projects.config_errors() if not _awaits_a_draft(each)])
     sources: dict[Input, str] = {}
     for each in inputs:
         try:
@@ -94,7 +94,7 @@ def _infer(inputs: list[Input], only: str | None, projects: Projects) -> int:
     return CANNOT_RUN if len(sources) < len(inputs) else FOUND_ERRORS if errors else OK
 
 
-def _awaits_a_draft(mistake: Mistake) -> bool:
+def _awaits_a_draft(mistake: ConfigError) -> bool:
     """The project may name the file that the draft is for: not there yet, or emptied by `>`."""
     stamp = stamp_of(mistake.path)
     is_empty = stamp is not None and stamp.size == 0

@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     projects = Projects()
     registry = projects.of_folder(Path()).registry
-    status = report_mistakes(projects.mistakes())
+    status = report_mistakes(projects.config_errors())
     name = arguments.name
     sections = _BAD_CONFIG if name == BAD_CONFIG else explain(name, registry)
     if sections is None:

@@ -45,7 +45,7 @@ def read_analysed(file: Input, projects: Projects) -> Source:
     A mistake in the file's settings or dialects ends the command.
     """
     project = file.project(projects)
-    stop_at_mistakes(project.mistakes)
+    stop_at_mistakes(project.config_errors)
     contents = file.read()
     document = Document(contents.text, project, file.path)
     if refusal := document.analyse().refusal:

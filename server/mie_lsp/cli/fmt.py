@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     projects, status = Projects(), OK
     inputs = find_inputs(arguments.paths, projects)
-    stop_at_mistakes(projects.mistakes())
+    stop_at_mistakes(projects.config_errors())
     with Progress("formatting", len(inputs)) as progress:
         for file in inputs:
             try:

@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
         complain(file.name, error)
         return CANNOT_RUN
     if arguments.symbol is None:
-        ops = list(drawable(analysis.module.files))
+        ops = list(drawable(analysis.module.chunks))
     else:
         name = "@" + arguments.symbol.removeprefix("@")
         by_symbol = drawable_by_symbol(analysis.module)

@@ -13,7 +13,7 @@ from mie_lsp.cli.output import write_error
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import Contents, UnreadableFile, read_file, read_stream, sources_under
 from mie_lsp.workspace.project import Project, Projects
-from mie_lsp.workspace.toml_file import Mistake
+from mie_lsp.workspace.toml_file import ConfigError
 
 OK, FOUND_ERRORS, CANNOT_RUN = 0, 1, 2
 """The exit codes."""
@@ -72,19 +72,19 @@ def find_inputs(arguments: Sequence[str], projects: Projects) -> list[Input]:
     return list(found.values())
 
 
-def report_mistakes(mistakes: Sequence[Mistake]) -> int:
+def report_mistakes(config_errors: Sequence[ConfigError]) -> int:
     """Print the mistakes in settings and dialects, and give the exit code.
 
     For a command that only reports, and can do the rest of its work.
     """
-    for path, _, diagnostic in mistakes:
+    for path, _, diagnostic in config_errors:
         write_error(formats.concise(shown_name(path), diagnostic))
-    return CANNOT_RUN if mistakes else OK
+    return CANNOT_RUN if config_errors else OK
 
 
-def stop_at_mistakes(mistakes: Sequence[Mistake]) -> None:
+def stop_at_mistakes(config_errors: Sequence[ConfigError]) -> None:
     """For a command that makes or changes text, which the wrong settings would spoil."""
-    if report_mistakes(mistakes):
+    if report_mistakes(config_errors):
         write_error(NOTHING_WRITTEN)
         raise SystemExit(CANNOT_RUN)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from mie_lsp.dialects.format_graph import ANY_WORD, Decision, Edge, FormatGraph, reached_freely
-from mie_lsp.ir.definitions import Part
+from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.formats import Choice, Element, Keyword, Message, Repeat, Returns, Types, Variable
 from mie_lsp.syntax.tokens import is_word
 
@@ -81,9 +81,9 @@ def _clash(decision: Decision) -> tuple[Edge, Edge] | None:
     return None
 
 
-def _takes(tried: frozenset[str], meant: frozenset[str]) -> bool:
+def _takes(tried: frozenset[str], intended: frozenset[str]) -> bool:
     """A keyword that is tried first only reserves its word, but any word hides a later keyword."""
-    return not tried.isdisjoint(meant) or (ANY_WORD in tried and any(map(is_word, meant)))
+    return not tried.isdisjoint(intended) or (ANY_WORD in tried and any(map(is_word, intended)))
 
 
 def _advice(element: Element) -> str:
@@ -96,7 +96,9 @@ def _advice(element: Element) -> str:
     return "put the list in brackets, or a keyword after it"
 
 
-def _continuation(element: Element, parts: Mapping[str, Part]) -> tuple[tuple[str, ...], str]:
+def _continuation(
+    element: Element, parts: Mapping[str, PartDefinition]
+) -> tuple[tuple[str, ...], str]:
     """The tokens that an element's own text may go on with, and what to write instead of one."""
     part = parts[element.name] if isinstance(element, Variable) else None
     if part and part.role == "successor":

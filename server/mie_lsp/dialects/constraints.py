@@ -9,8 +9,8 @@ from mie_lsp.asm.type_parser import read_type
 from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.ir import types
-from mie_lsp.ir.definitions import Constraint, Tie
-from mie_lsp.ir.syntax_nodes import Fault
+from mie_lsp.ir.definitions import Constraint, TypeReference
+from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.ir.types import Type
 from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.tokens import WORD
@@ -19,21 +19,21 @@ _ADVICE = (
     "; write one such as `i32` or `!dialect.name`, or `integer`, `float`, `any` or `type(name)`"
 )
 
-_tie = re.compile(r"type\(\s*\$?([\w-]+)\s*\)(?:\.([\w-]+))?").fullmatch
+_reference = re.compile(r"type\(\s*\$?([\w-]+)\s*\)(?:\.([\w-]+))?").fullmatch
 
 
 def compile_constraint(text: str, vocabulary: Vocabulary, key: Key) -> Constraint:
     text = text.strip()
     if text == "any":
         return Constraint()
-    if tie := compile_tie(text):
-        return Constraint(text, tie=tie)
+    if reference := compile_reference(text):
+        return Constraint(text, reference=reference)
     return Constraint(text, tuple(_option(o.strip(), vocabulary, key) for o in text.split("|")))
 
 
-def compile_tie(text: str) -> Tie | None:
-    match = _tie(text)
-    return Tie(match[1], match[2]) if match else None
+def compile_reference(text: str) -> TypeReference | None:
+    match = _reference(text)
+    return TypeReference(match[1], match[2]) if match else None
 
 
 def compile_type(text: str, vocabulary: Vocabulary, key: Key) -> Type:
@@ -47,15 +47,15 @@ def compile_type(text: str, vocabulary: Vocabulary, key: Key) -> Type:
     if parsed.flaws or parsed.foreign_lines:
         raise DefinitionError(key, f"`{shortened(text)}` is not a type{_ADVICE}")
     for note in cursor.notes:
-        if isinstance(note, Fault) and note.code == "unknown-type":
+        if isinstance(note, ParseError) and note.code == "unknown-type":
             message = note.message.replace("{found}", shortened(text))
-            if note.first.kind == WORD and (meant := _meant(text, vocabulary)):
-                message = message.partition(";")[0] + did_you_mean(meant)
+            if note.first.kind == WORD and (intended := _intended(text, vocabulary)):
+                message = message.partition(";")[0] + did_you_mean(intended)
             raise DefinitionError(key, message + _ADVICE * (";" not in message))
     return type_
 
 
-def _meant(word: str, vocabulary: Vocabulary) -> str | None:
+def _intended(word: str, vocabulary: Vocabulary) -> str | None:
     """A dialect's type that was written without its dialect, or a constraint that was mistyped."""
     own = (f"!{name}" for name in vocabulary.types if name.partition(".")[2] == word)
     return nearest(word, ("integer", "float", "any")) or next(own, None)

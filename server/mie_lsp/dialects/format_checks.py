@@ -9,7 +9,7 @@ from operator import and_, eq, or_
 
 from mie_lsp.dialects.ambiguity import ambiguity
 from mie_lsp.dialects.format_graph import FormatGraph, nodes_before
-from mie_lsp.ir.definitions import OpDefinition, Part, Tie
+from mie_lsp.ir.definitions import OpDefinition, PartDefinition, TypeReference
 from mie_lsp.ir.formats import (
     Choice,
     Dictionary,
@@ -28,7 +28,7 @@ _CLOSERS = {"(": ")", "[": "]"}
 _Names = Callable[[Element], Iterable[str]]
 
 
-def format_faults(format_: Format, op: OpDefinition) -> Iterator[str]:
+def format_errors(format_: Format, op: OpDefinition) -> Iterator[str]:
     """Each says what to write. Only the first is sure to be a mistake of its own."""
 
     def written(element: Element) -> Iterable[str]:
@@ -108,16 +108,18 @@ def _coverage(
             )
     signature = op.signature
     if isinstance(signature, str) and not most[signature] and Returns(signature) not in elements:
-        inputs = Tie(signature, "inputs")
-        if not any(part.constraint.tie == inputs and most[part.name] for part in op.parts.values()):
+        inputs = TypeReference(signature, "inputs")
+        if not any(
+            part.constraint.reference == inputs and most[part.name] for part in op.parts.values()
+        ):
             yield f"the format leaves out the signature; add `returns(${signature})`"
 
 
-def _is_inferable(result: Part, op: OpDefinition, always_written: Counter[str]) -> bool:
-    tie = result.constraint.tie
-    if result.default or tie is None:
+def _is_inferable(result: PartDefinition, op: OpDefinition, always_written: Counter[str]) -> bool:
+    reference = result.constraint.reference
+    if result.default or reference is None:
         return bool(result.default or result.constraint.exact)
-    source = op.parts[tie.source]
+    source = op.parts[reference.source]
     if source.role == "parameter":
         return False
     return source.is_fixed or source.name in always_written or not result.is_fixed
@@ -125,19 +127,21 @@ def _is_inferable(result: Part, op: OpDefinition, always_written: Counter[str]) 
 
 def _unbalanced(format_: Format) -> Iterator[str]:
     """Text whose brackets do not balance is a syntax error, whatever the format says."""
-    due: list[str] = []
+    closers: list[str] = []
     for element in format_:
         match element:
             case Choice(options):
-                yield from (fault for option in options for fault in _unbalanced(option))
+                yield from (error for option in options for error in _unbalanced(option))
             case Repeat(body):
                 yield from _unbalanced(body)
             case Keyword(text) if text in _CLOSERS:
-                due.append(_CLOSERS[text])
-            case Keyword(text) if text in _CLOSERS.values() and (not due or due.pop() != text):
+                closers.append(_CLOSERS[text])
+            case Keyword(text) if text in _CLOSERS.values() and (
+                not closers or closers.pop() != text
+            ):
                 yield f"`{text}` closes nothing; open and close a bracket in the same group"
-    if due:
-        yield f"a bracket is not closed; add `{due[-1]}` in the same group"
+    if closers:
+        yield f"a bracket is not closed; add `{closers[-1]}` in the same group"
 
 
 def _misplaced_parameters(

@@ -9,7 +9,7 @@ from dataclasses import replace
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.dialects.table import hint
-from mie_lsp.ir.definitions import Part, Role
+from mie_lsp.ir.definitions import PartDefinition, Role
 from mie_lsp.ir.formats import (
     Choice,
     Dictionary,
@@ -46,7 +46,7 @@ _pieces = re.compile(r"`[^`]*`|\$?[\w-]+|\S").findall
 _is_keyword = re.compile(r"(?:[A-Za-z_][A-Za-z0-9_-]*|->|<<|[-:=,*+?()\[\]<>%$^#!~@])?").fullmatch
 
 
-def compile_format(text: str, parts: Mapping[str, Part], key: Key) -> Format:
+def compile_format(text: str, parts: Mapping[str, PartDefinition], key: Key) -> Format:
     compiler = _Compiler(text, parts, key)
     if len(compiler.pieces) > _MOST_PIECES:
         raise compiler.error(f"a format has at most {_MOST_PIECES} pieces; split the op")
@@ -57,7 +57,7 @@ def compile_format(text: str, parts: Mapping[str, Part], key: Key) -> Format:
 
 
 class _Compiler:
-    def __init__(self, text: str, parts: Mapping[str, Part], key: Key) -> None:
+    def __init__(self, text: str, parts: Mapping[str, PartDefinition], key: Key) -> None:
         # `^` marks the anchor of an optional group in MLIR. Any variable in the group serves here.
         self.pieces: list[str] = [piece for piece in reversed(_pieces(text)) if piece != "^"]
         self.parts = parts
@@ -134,7 +134,7 @@ class _Compiler:
             )
         return (Keyword(piece[1:-1]),)
 
-    def variable(self, part: Part, is_repeated: bool) -> Element:
+    def variable(self, part: PartDefinition, is_repeated: bool) -> Element:
         if is_repeated and not part.is_variadic:
             raise self.error(f"`${part.name}` is repeated, so give it `variadic = true`")
         variable = Variable(part.name, is_list=part.is_variadic and not is_repeated)
@@ -209,7 +209,7 @@ class _Compiler:
         return (self.types(arguments, name == "type-list", is_repeated),)
 
     def types(self, arguments: list[str], parenthesized: bool, is_repeated: bool) -> Types:
-        parts: list[Part] = []
+        parts: list[PartDefinition] = []
         for argument in arguments:
             if role := _GROUPS.get(argument):
                 parts += [part for part in self.parts.values() if part.role == role]
@@ -252,7 +252,7 @@ class _Compiler:
             raise self.error(f'`${part.name}` must be one attribute with `kind = "{kind}"`')
         return part.name
 
-    def part(self, piece: str, *roles: Role) -> Part:
+    def part(self, piece: str, *roles: Role) -> PartDefinition:
         names = [f"${part.name}" for part in self.parts.values() if part.role in roles]
         if piece in names:
             return self.parts[piece[1:]]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mie_lsp.ir.definitions import Part
+from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.formats import (
     Choice,
     Element,
@@ -65,7 +65,7 @@ class Decision(NamedTuple):
 
 
 class FormatGraph:
-    def __init__(self, format_: Format, parts: Mapping[str, Part]) -> None:
+    def __init__(self, format_: Format, parts: Mapping[str, PartDefinition]) -> None:
         self.parts = parts
         self.decisions: list[Decision] = []
         self.leaves: list[tuple[Element, Node]] = []
@@ -125,7 +125,7 @@ class FormatGraph:
         self.decisions.append(Decision(start, end, other, element))
         return Node(skips=[start, other])
 
-    def _item(self, part: Part, element: Element, after: Node) -> Node:
+    def _item(self, part: PartDefinition, element: Element, after: Node) -> Node:
         if part.role != "attribute":
             return _step({*_TOKENS[part.role], *["1"] * part.takes_integer}, element, after)
         if part.kind in ("type", "function-type"):

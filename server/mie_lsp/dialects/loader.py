@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from mie_lsp.asm.cursor import Vocabulary
-from mie_lsp.asm.generic_layout import split_fault
+from mie_lsp.asm.generic_layout import split_error
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.dialects.constraints import compile_type
 from mie_lsp.dialects.errors import DefinitionError
-from mie_lsp.dialects.format_checks import format_faults
+from mie_lsp.dialects.format_checks import format_errors
 from mie_lsp.dialects.format_compiler import compile_format
 from mie_lsp.dialects.parts import SECTIONS, load_parts, load_type_parameters
 from mie_lsp.dialects.table import Table, hint
@@ -21,7 +21,7 @@ from mie_lsp.ir.definitions import (
     AttributeDefinition,
     Definition,
     OpDefinition,
-    Part,
+    PartDefinition,
     TraitDefinition,
     TypeDefinition,
 )
@@ -199,10 +199,10 @@ class Loader:
 def check_op(op: OpDefinition) -> None:
     """The costlier checks, of an op as a whole. Raises `DefinitionError`."""
     for key, format_ in (("format", op.format), ("type-prefixed-format", op.type_prefixed_format)):
-        if format_ is not None and (message := next(format_faults(format_, op), None)):
+        if format_ is not None and (message := next(format_errors(format_, op), None)):
             raise DefinitionError((*op.key, key), message)
-    if fault := split_fault(op):
-        part, message = fault
+    if error := split_error(op):
+        part, message = error
         raise DefinitionError((*op.key, f"{part.role}s", part.name), message)
 
 
@@ -227,7 +227,7 @@ def _prefix(table: Table, traits: Collection[str]) -> str:
     return prefix
 
 
-def _in_order_of(format_: Format, parts: dict[str, Part]) -> dict[str, Part]:
+def _in_order_of(format_: Format, parts: dict[str, PartDefinition]) -> dict[str, PartDefinition]:
     """The generic form lists operands, successors and regions in the order of the custom form."""
     roles = ("operand", "successor", "region")
     written = [parts[name] for name in written_names(format_)]
@@ -237,7 +237,7 @@ def _in_order_of(format_: Format, parts: dict[str, Part]) -> dict[str, Part]:
     return parts if order == list(parts) else {name: parts[name] for name in order}
 
 
-def _fold(table: Table, parts: Mapping[str, Part]) -> str | None:
+def _fold(table: Table, parts: Mapping[str, PartDefinition]) -> str | None:
     rule = table.string("fold", choices=FOLD_RULES)
     if rule and [part.is_variadic for part in parts.values() if part.role == "result"] != [False]:
         raise table.error("fold", "a rule gives one value, so the op must have one result")
@@ -256,11 +256,13 @@ def _legacy_words(table: Table, format_: Format) -> dict[str, str]:
     return {word: words.string(word) for word in words}
 
 
-def _format(table: Table, key: str, parts: Mapping[str, Part]) -> Format | None:
+def _format(table: Table, key: str, parts: Mapping[str, PartDefinition]) -> Format | None:
     return compile_format(table.string(key), parts, (*table.key, key)) if key in table else None
 
 
-def _attribute(table: Table, key: str, parts: Mapping[str, Part], kind: str) -> str | None:
+def _attribute(
+    table: Table, key: str, parts: Mapping[str, PartDefinition], kind: str
+) -> str | None:
     if key not in table:
         return None
     name = table.string(key)
@@ -270,7 +272,7 @@ def _attribute(table: Table, key: str, parts: Mapping[str, Part], kind: str) -> 
 
 
 def _signature(
-    table: Table, parts: Mapping[str, Part], vocabulary: Vocabulary
+    table: Table, parts: Mapping[str, PartDefinition], vocabulary: Vocabulary
 ) -> Type | str | None:
     if not table.string("signature").startswith("("):
         return _attribute(table, "signature", parts, "function-type")

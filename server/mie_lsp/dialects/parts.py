@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from mie_lsp.asm.attribute_parser import KINDS
 from mie_lsp.asm.cursor import Vocabulary
-from mie_lsp.dialects.constraints import compile_constraint, compile_tie, compile_type
+from mie_lsp.dialects.constraints import compile_constraint, compile_reference, compile_type
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.dialects.table import Table
-from mie_lsp.dialects.type_references import with_root_ties
-from mie_lsp.ir.definitions import SYMBOL_NAME, Part, Role, Tie
+from mie_lsp.dialects.type_references import with_root_references
+from mie_lsp.ir.definitions import SYMBOL_NAME, PartDefinition, Role, TypeReference
 from mie_lsp.syntax.tokens import is_word
 
 SECTIONS: dict[str, Role] = {
@@ -37,8 +37,8 @@ TYPE_PARAMETER_KINDS = ("type", "integer", "string", "word", "enum", "any")
 MOST_PARTS = 100
 
 
-def load_parts(op: Table, vocabulary: Vocabulary, is_symbol: bool) -> dict[str, Part]:
-    parts: dict[str, Part] = {}
+def load_parts(op: Table, vocabulary: Vocabulary, is_symbol: bool) -> dict[str, PartDefinition]:
+    parts: dict[str, PartDefinition] = {}
     keys: dict[str, Key] = {}
     for section, role in SECTIONS.items():
         for table in _entries(op, section, role):
@@ -52,19 +52,21 @@ def load_parts(op: Table, vocabulary: Vocabulary, is_symbol: bool) -> dict[str, 
     if len(parts) > MOST_PARTS:
         raise DefinitionError(op.key, f"an op has at most {MOST_PARTS} parts; make some variadic")
     if is_symbol:
-        declared = parts.get(SYMBOL_NAME) or Part(name=SYMBOL_NAME, role="attribute")
+        declared = parts.get(SYMBOL_NAME) or PartDefinition(name=SYMBOL_NAME, role="attribute")
         if declared.role != "attribute" or not declared.is_fixed:
             message = f"the `symbol` interface gives the op its `{SYMBOL_NAME}`; drop this one"
             raise DefinitionError(keys[SYMBOL_NAME], message)
         parts[SYMBOL_NAME] = replace(declared, kind="symbol-name", values=())
-    parts |= {name: with_root_ties(parts[name], parts, vocabulary, keys[name]) for name in keys}
+    parts |= {
+        name: with_root_references(parts[name], parts, vocabulary, keys[name]) for name in keys
+    }
     for name, part in parts.items():
         if part.parameters:
             parts[name] = replace(part, parameters=tuple(parts[p.name] for p in part.parameters))
     return parts
 
 
-def load_type_parameters(type_: Table, is_positional: bool) -> tuple[Part, ...]:
+def load_type_parameters(type_: Table, is_positional: bool) -> tuple[PartDefinition, ...]:
     """`is_positional` is false for a type with a reader of its own."""
     parameters = []
     for table in _entries(type_, "parameters", "attribute"):
@@ -98,13 +100,13 @@ def _entries(owner: Table, section: str, role: Role) -> Iterator[Table]:
         yield Table(value, (*entries.key, name))
 
 
-def _common(table: Table, role: Role) -> Part:
+def _common(table: Table, role: Role) -> PartDefinition:
     name = table.key[-1]
     if not is_word(name):
         raise DefinitionError(table.key, f"`{name}` must be one word, such as `input`")
     if table.boolean("optional") and table.boolean("variadic"):
         raise table.error("optional", "a variadic part may be empty already; drop `optional`")
-    return Part(
+    return PartDefinition(
         name=name,
         role=role,
         summary=table.string("summary"),
@@ -113,7 +115,7 @@ def _common(table: Table, role: Role) -> Part:
     )
 
 
-def _load(table: Table, role: Role, vocabulary: Vocabulary) -> Part:
+def _load(table: Table, role: Role, vocabulary: Vocabulary) -> PartDefinition:
     table.allow_only(KEYS[role])
     part = _common(table, role)
     if role == "attribute":
@@ -135,7 +137,7 @@ def _load(table: Table, role: Role, vocabulary: Vocabulary) -> Part:
         part,
         constraint=compile_constraint(table.string("type", "any"), vocabulary, table.key),
         default=compile_type(default, vocabulary, (*table.key, "default")) if default else None,
-        count=(compile_tie(count) or Tie(count)) if count else None,
+        count=(compile_reference(count) or TypeReference(count)) if count else None,
         takes_integer=table.boolean("takes-integer"),
         must_dominate=table.boolean("must-dominate", default=True),
     )
@@ -144,7 +146,7 @@ def _load(table: Table, role: Role, vocabulary: Vocabulary) -> Part:
     return part
 
 
-def _with_kind(part: Part, table: Table, kinds: tuple[str, ...]) -> Part:
+def _with_kind(part: PartDefinition, table: Table, kinds: tuple[str, ...]) -> PartDefinition:
     values = table.strings("values")
     kind = table.string("kind", "enum" if values else kinds[0], kinds)
     if (kind == "enum") != bool(values):

@@ -12,7 +12,7 @@ from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Block, Module, Op, Register, Statement
-from mie_lsp.ir.syntax_nodes import Attribute, TypeMention
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.semantics.constants import Constants, spell
 from mie_lsp.semantics.rules import Constant
@@ -44,7 +44,7 @@ def hover(
     if target is None:
         return None
     meaning, span = target.meaning, target.span
-    if isinstance(meaning, TypeMention | Attribute):
+    if isinstance(meaning, TypeSyntax | AttributeSyntax):
         span = target.statement.span_of(meaning.first, meaning.last)
     sections = list(_sections(module, registry, constants or Constants(), target, span))
     return Hover(span, sections) if sections else None
@@ -62,9 +62,9 @@ def _sections(
             yield from describe_symbol(module, symbol)
         case OpName(op):
             yield from _op(op, registry)
-        case TypeMention(type_, _, _):
+        case TypeSyntax(type_, _, _):
             yield from _type(type_, registry, shortened(module.text.slice(span)))
-        case Attribute() as attribute:
+        case AttributeSyntax() as attribute:
             yield from _attribute(attribute, registry, shortened(module.text.slice(span), 200))
         case None if target.token.kind == kinds.MACHINE_REGISTER:
             yield Code(target.statement.text_of(target.token))
@@ -125,8 +125,8 @@ def _block_names(blocks: Sequence[Block]) -> str:
 
 
 def _op(op: Op, registry: Registry) -> Iterator[Section]:
-    if op.form.meant:
-        yield from describe(op.form.meant, registry)
+    if op.form.intended:
+        yield from describe(op.form.intended, registry)
         return
     dialect = op.name.lstrip("~+*").partition(".")[0]
     yield Code(op.name)
@@ -147,7 +147,7 @@ def _type(type_: Type, registry: Registry, written: str) -> Iterator[Section]:
         yield Paragraph(_UNNAMED_TYPES.get(type_.name, "A type of an unknown dialect."))
 
 
-def _attribute(attribute: Attribute, registry: Registry, written: str) -> Iterator[Section]:
+def _attribute(attribute: AttributeSyntax, registry: Registry, written: str) -> Iterator[Section]:
     is_long = attribute.first.kind == kinds.DIALECT_ATTRIBUTE
     name = f"builtin.{_BUILTIN_ATTRIBUTES.get(attribute.kind)}"
     definition = registry.attributes.get(attribute.first.text[1:] if is_long else name)

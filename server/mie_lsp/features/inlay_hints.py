@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.text import Position, Span
-from mie_lsp.ir.definitions import OpDefinition, Part
+from mie_lsp.ir.definitions import OpDefinition, PartDefinition
 from mie_lsp.ir.nodes import Module, Op, Register
-from mie_lsp.ir.syntax_nodes import Form, TypeMention
+from mie_lsp.ir.syntax_nodes import StatementTemplate, TypeSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import statements_between
 
@@ -40,7 +40,7 @@ def _unstated(op: Op, definition: OpDefinition) -> Iterator[Register]:
         for stated in form.stated_results.get(part.name, ())
     )
     for register, (part, stated) in zip(op.results, results, strict=False):
-        if stated in (None, UNKNOWN) and not _is_stated_by_tie(form, part, register.type):
+        if stated in (None, UNKNOWN) and not _is_stated_by_reference(form, part, register.type):
             yield register
     for region, region_form in zip(op.regions, form.regions, strict=True):
         for register, parameter in zip(region.parameters, region_form.parameters, strict=False):
@@ -48,17 +48,17 @@ def _unstated(op: Op, definition: OpDefinition) -> Iterator[Register]:
                 yield register
 
 
-def _is_stated_by_tie(form: Form, part: Part, type_: Type) -> bool:
+def _is_stated_by_reference(form: StatementTemplate, part: PartDefinition, type_: Type) -> bool:
     """The type in `arith.addi %a, %b : i32` is the result's too, as is that in `i32.constant`."""
-    tie = part.constraint.tie
-    if tie is None or tie.part is not None:
+    reference = part.constraint.reference
+    if reference is None or reference.part is not None:
         return False
     is_prefix = form.name is not None and form.name.text.startswith(f"{type_}.")
-    return is_prefix or any(isinstance(m, TypeMention) and m.type is type_ for m in form.mentions)
+    return is_prefix or any(isinstance(m, TypeSyntax) and m.type is type_ for m in form.mentions)
 
 
-def _is_in_signature(form: Form, part: Part | None) -> bool:
+def _is_in_signature(form: StatementTemplate, part: PartDefinition | None) -> bool:
     """Whether a parameter's type is an input of a function type that the line spells out."""
-    tie = part.constraint.tie if part else None
-    source = form.attributes.get(tie.source) if tie and tie.part else None
+    reference = part.constraint.reference if part else None
+    source = form.attributes.get(reference.source) if reference and reference.part else None
     return source is not None and source.first is not form.name

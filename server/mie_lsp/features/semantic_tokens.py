@@ -9,10 +9,10 @@ from typing import NamedTuple
 from mie_lsp.analysis.symbols import find_certain
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.ir.nodes import Block, Module, Op
-from mie_lsp.ir.syntax_nodes import Attribute, Form, TypeMention
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, StatementTemplate, TypeSyntax
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.syntax.skeleton import split_at_values
+from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.syntax.tokens import Token
 
 TYPES = (
@@ -78,7 +78,7 @@ class _Planned(NamedTuple):
 def semantic_tokens(module: Module, first_row: int, last_row: int) -> list[SemanticToken]:
     """Those on the rows, in the order of the text."""
     found = list(_comments(module, first_row, last_row))
-    plans: dict[Form, list[_Planned]] = {}
+    plans: dict[StatementTemplate, list[_Planned]] = {}
     for statement in statements_between(module, first_row, last_row):
         form, values, top = statement.form, statement.values, statement.row
         if isinstance(statement, Block) and form.style != "none":
@@ -103,7 +103,7 @@ def semantic_tokens(module: Module, first_row: int, last_row: int) -> list[Seman
 
 def _comments(module: Module, first_row: int, last_row: int) -> Iterator[SemanticToken]:
     for row, line in enumerate(module.text.lines[first_row : last_row + 1], first_row):
-        if ";" in line and len(parts := split_at_values(line)) > 1 and parts[-2][0] == ";":
+        if ";" in line and len(parts := split_at_lexemes(line)) > 1 and parts[-2][0] == ";":
             end = len(line) - len(parts[-1])
             yield SemanticToken(row, end - len(parts[-2]), end, "comment", 0)
 
@@ -124,7 +124,7 @@ def _symbol_class(op: Op, token: Token) -> _Class:
     return type_, DECLARATION * is_own | STATIC * (type_ == "variable")
 
 
-def _plan(form: Form) -> list[_Planned]:
+def _plan(form: StatementTemplate) -> list[_Planned]:
     classes = dict(_roles(form))
     operands = {
         operand.token: index
@@ -145,7 +145,7 @@ def _lexical_class(token: Token) -> _Class | None:
     return ("type", DEFAULT_LIBRARY) if token.text == "void" else _BY_KIND.get(token.kind)
 
 
-def _roles(form: Form) -> Iterator[tuple[Token, _Class]]:
+def _roles(form: StatementTemplate) -> Iterator[tuple[Token, _Class]]:
     """The tokens whose kind alone does not tell their class."""
     parameters = [each for region in form.regions for each in region.parameters]
     if form.label:
@@ -157,7 +157,7 @@ def _roles(form: Form) -> Iterator[tuple[Token, _Class]]:
             written = ("variable", DEFAULT_LIBRARY | MODIFICATION)
             yield token, written if is_machine else (type_, DECLARATION)
     for mention in form.mentions:
-        if isinstance(mention, TypeMention) and mention.first.kind != kinds.PUNCTUATION:
+        if isinstance(mention, TypeSyntax) and mention.first.kind != kinds.PUNCTUATION:
             yield mention.first, ("type", DEFAULT_LIBRARY * (mention.first.kind == kinds.WORD))
     yield from ((number.token, ("number", 0)) for number in form.numbers)
     for name, attribute in form.attributes.items():
@@ -170,7 +170,7 @@ def _roles(form: Form) -> Iterator[tuple[Token, _Class]]:
             yield from ((token, class_) for token in _words(form, attribute))
 
 
-def _words(form: Form, attribute: Attribute) -> Iterator[Token]:
+def _words(form: StatementTemplate, attribute: AttributeSyntax) -> Iterator[Token]:
     for token in form.tokens:
         if (
             token.kind == kinds.WORD

@@ -8,11 +8,11 @@ from itertools import count
 from mie_lsp.asm.context import forms_of
 from mie_lsp.base import limits
 from mie_lsp.base.text import Text, Unchanged
-from mie_lsp.checks.finding import Problem
+from mie_lsp.checks.finding import Finding
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.incremental.bodies import FileAnalysis, Findings
-from mie_lsp.incremental.recheck import patch
-from mie_lsp.incremental.reparse import Change, Splicer
+from mie_lsp.incremental.bodies import ChunkAnalysis, FindingsByCode
+from mie_lsp.incremental.recheck import recheck
+from mie_lsp.incremental.reparse import Change, Reparser
 from mie_lsp.ir.nodes import Module, Op, Region
 from mie_lsp.ir.walk import regions_around
 from mie_lsp.workspace.stand_in import stand_in_for
@@ -31,11 +31,11 @@ class Analysis:
         self.module = Module()
         self.refusal: str | None = None
         """Why the text is not analysed, if it is past a limit."""
-        self._splicer = Splicer(self.module, forms_of(self.registry))
-        self._files = {region: FileAnalysis(region) for region in self.module.files}
-        self._stale_files = dict(self._files)
+        self._reparser = Reparser(self.module, forms_of(self.registry))
+        self._chunks = {region: ChunkAnalysis(region) for region in self.module.chunks}
+        self._stale_chunks = dict(self._chunks)
 
-    def follow(self, text: Text, unchanged: Unchanged) -> Iterator[None]:
+    def update(self, text: Text, unchanged: Unchanged) -> Iterator[None]:
         """Bring the ops in step with the text. It pauses now and then, and must run to its end."""
         self.revision = next(_revisions)
         if self.refusal:
@@ -44,66 +44,68 @@ class Analysis:
         if refusal := _refusal(text):
             self._start_over()
             self.refusal = refusal
-        elif change := (yield from self._splicer.update(text, unchanged)):
+        elif change := (yield from self._reparser.update(text, unchanged)):
             if change.region:
                 self._take(change.region, change)
             else:
-                self._take_new_files()
-        for file in self._stale_files.values():
-            if file.is_outline_stale:
-                file.analyse_outline()
+                self._take_new_chunks()
+        for chunk in self._stale_chunks.values():
+            if chunk.is_item_tree_stale:
+                chunk.analyse_item_tree()
                 yield
 
-    def settle(self) -> Iterator[None]:
+    def analyse_stale(self) -> Iterator[None]:
         """Analyse what is stale. At any pause it may be dropped, to be called anew after edits."""
-        for file in list(self._stale_files.values()):
-            yield from file.settle()
-            del self._stale_files[file.region]
+        for chunk in list(self._stale_chunks.values()):
+            yield from chunk.analyse_stale()
+            del self._stale_chunks[chunk.region]
 
-    def findings(self) -> Iterator[list[Findings]]:
+    def by_code(self) -> Iterator[list[FindingsByCode]]:
         """Groups of findings. Within a group, one's problems all come before the next one's."""
-        for file in self._files.values():
-            yield from file.findings()
+        for chunk in self._chunks.values():
+            yield from chunk.by_code()
 
-    def problems(self, code: str) -> Iterator[Problem]:
+    def findings(self, code: str) -> Iterator[Finding]:
         """Those of one code, in no particular order."""
-        for group in self.findings():
-            for findings in group:
-                yield from findings.get(code, ())
+        for group in self.by_code():
+            for by_code in group:
+                yield from by_code.get(code, ())
 
     def symbol_ops(self) -> Iterator[Op]:
         """Every op that defines or names a symbol, in no particular order."""
-        for file in self._files.values():
-            for part in (file.outline, *file.units.values()):
+        for chunk in self._chunks.values():
+            for part in (chunk.item_tree, *chunk.bodies.values()):
                 yield from part.symbol_ops
 
     def _take(self, region: Region, change: Change) -> None:
         if not change.removed and not change.added:
             return
         *inner, outermost = regions_around(region)
-        file = self._stale_files[outermost] = self._files[outermost]
-        unit = next((each.op for each in inner if each.op in file.units), None)
-        if patch(file, unit, change):
+        chunk = self._stale_chunks[outermost] = self._chunks[outermost]
+        body = next((each.op for each in inner if each.op in chunk.bodies), None)
+        if recheck(chunk, body, change):
             return
-        if unit:
-            file.stale_units[unit] = None
+        if body:
+            chunk.stale_bodies[body] = None
         else:
-            file.is_outline_stale = True
+            chunk.is_item_tree_stale = True
 
-    def _take_new_files(self) -> None:
+    def _take_new_chunks(self) -> None:
         """Any of them may hold units of any of the old ones."""
-        units = {op: unit for file in self._files.values() for op, unit in file.units.items()}
-        stale = {op: None for file in self._files.values() for op in file.stale_units}
-        self._files = {region: FileAnalysis(region, units, stale) for region in self.module.files}
-        self._stale_files = dict(self._files)
+        bodies = {op: body for chunk in self._chunks.values() for op, body in chunk.bodies.items()}
+        stale = {op: None for chunk in self._chunks.values() for op in chunk.stale_bodies}
+        self._chunks = {
+            region: ChunkAnalysis(region, bodies, stale) for region in self.module.chunks
+        }
+        self._stale_chunks = dict(self._chunks)
 
 
 def analyse(source: str, registry: Registry) -> Analysis:
     """Analyse a text in one go."""
     analysis = Analysis(registry)
-    for _ in analysis.follow(Text(stand_in_for(source) or source), Unchanged(0, 0)):
+    for _ in analysis.update(Text(stand_in_for(source) or source), Unchanged(0, 0)):
         pass
-    for _ in analysis.settle():
+    for _ in analysis.analyse_stale():
         pass
     return analysis
 

@@ -10,41 +10,41 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from mie_lsp.analysis.resolver import Scope, resolve_file, resolve_regions
+from mie_lsp.analysis.resolver import Resolution, resolve_chunk, resolve_regions
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.analysis.symbols import build_tables, may_define_symbol
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.checks import dialects, registers, symbols
-from mie_lsp.checks.finding import Problem
-from mie_lsp.checks.run import check_scope, guarded
+from mie_lsp.checks.finding import Finding
+from mie_lsp.checks.run import check_resolution, guarded
 from mie_lsp.ir.definitions import GRAPH_SCOPE, SYMBOL_TABLE
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import ancestors
 
-TALLEST_UNKNOWN_UNIT = 2000
+TALLEST_UNKNOWN_BODY = 2000
 """An unknown op of more rows than this is more likely a module than a function."""
 
-Findings = dict[str, list[Problem]]
+FindingsByCode = dict[str, list[Finding]]
 """By code, each list in the order of the text."""
 
 
-def is_unit(op: Op) -> bool:
-    definition = op.written.meant
+def has_own_body_analysis(op: Op) -> bool:
+    definition = op.written.intended
     if definition is None:
-        return op.height <= TALLEST_UNKNOWN_UNIT
+        return op.height <= TALLEST_UNKNOWN_BODY
     # A cycle in a graph may lead through the regions of its ops, so a graph is never cut.
     return SYMBOL_TABLE not in definition.traits or GRAPH_SCOPE in definition.traits
 
 
 @dataclass(slots=True)
-class Part:
+class BodyAnalysis:
     """What is kept of the analysis of a unit or an outline."""
 
     regions: list[Region] = field(default_factory=list)
-    findings: Findings = field(default_factory=dict)
-    unused: Findings = field(default_factory=dict)
-    symbol_findings: Findings = field(default_factory=dict)
-    unknown_dialects: dict[str, Problem] = field(default_factory=dict)
+    by_code: FindingsByCode = field(default_factory=dict)
+    unused: FindingsByCode = field(default_factory=dict)
+    symbol_findings: FindingsByCode = field(default_factory=dict)
+    unknown_dialects: dict[str, Finding] = field(default_factory=dict)
     symbol_ops: list[Op] = field(default_factory=list)
     """Those that define or name a symbol."""
     has_early_terminator: bool = False
@@ -58,69 +58,69 @@ class Part:
     looks_outside: bool = False
     """Whether a problem may link to, or suggest, something outside the unit."""
 
-    def take(self, scope: Scope) -> None:
-        problems = check_scope(scope)
-        self.regions = scope.regions
-        self.findings = by_code(problems)
-        self.looks_outside = any(map(may_look_outside, problems))
-        self.unknown_dialects = dialects.first_mentions(scope)
-        self.symbol_ops, self.symbol_findings = symbol_ops_in(scope), {}
-        self.has_early_terminator = any(fault.terminator for fault in scope.flow_faults)
+    def take(self, resolution: Resolution) -> None:
+        findings = check_resolution(resolution)
+        self.regions = resolution.regions
+        self.by_code = group_by_code(findings)
+        self.looks_outside = any(map(may_look_outside, findings))
+        self.unknown_dialects = dialects.first_mentions(resolution)
+        self.symbol_ops, self.symbol_findings = symbol_ops_in(resolution), {}
+        self.has_early_terminator = any(error.terminator for error in resolution.terminator_errors)
 
     def check_unused(self) -> None:
-        self.unused = by_code(guarded(registers.check_unused, Scope(self.regions)))
+        self.unused = group_by_code(guarded(registers.check_unused, Resolution(self.regions)))
 
     def check_symbols(self) -> None:
-        self.symbol_findings = by_code(guarded(symbols.check, self.symbol_ops))
+        self.symbol_findings = group_by_code(guarded(symbols.check, self.symbol_ops))
 
     def note_imports(self, op: Op, names: Iterable[str]) -> None:
         self.imports.update((name, _meaning(op, name)) for name in names)
 
 
 @dataclass
-class FileAnalysis:
+class ChunkAnalysis:
     """Of a document, or of one part of it between `; -----` lines."""
 
     region: Region
-    units: dict[Op, Part] = field(default_factory=dict)
+    bodies: dict[Op, BodyAnalysis] = field(default_factory=dict)
     """In the order of the text."""
-    stale_units: dict[Op, None] = field(default_factory=dict)
-    outline: Part = field(default_factory=Part)
-    is_outline_stale: bool = True
+    stale_bodies: dict[Op, None] = field(default_factory=dict)
+    item_tree: BodyAnalysis = field(default_factory=BodyAnalysis)
+    is_item_tree_stale: bool = True
     are_symbols_stale: bool = True
 
-    def analyse_outline(self) -> None:
-        scope = resolve_file(self.region, skips=is_unit)
-        self.outline.take(scope)
-        old_units, old_stale = self.units, self.stale_units
-        self.units, self.stale_units = {}, {}
-        for op, context in contexts_of(scope.skipped):
-            unit = old_units.get(op)
-            if unit and op not in old_stale and _still_holds(unit, op, context):
-                for register, user in unit.outer_uses:
+    def analyse_item_tree(self) -> None:
+        resolution = resolve_chunk(self.region, skips=has_own_body_analysis)
+        self.item_tree.take(resolution)
+        old_bodies, old_stale = self.bodies, self.stale_bodies
+        self.bodies, self.stale_bodies = {}, {}
+        for op, context in contexts_of(resolution.skipped):
+            body = old_bodies.get(op)
+            if body and op not in old_stale and _still_holds(body, op, context):
+                for register, user in body.outer_uses:
                     register.users.append(user)
             else:
-                unit = Part(context=context)
-                self.stale_units[op] = None
-            self.units[op] = unit
-        self.is_outline_stale, self.are_symbols_stale = False, True
+                body = BodyAnalysis(context=context)
+                self.stale_bodies[op] = None
+            self.bodies[op] = body
+        self.is_item_tree_stale, self.are_symbols_stale = False, True
 
-    def settle(self) -> Iterator[None]:
+    def analyse_stale(self) -> Iterator[None]:
         """Analyse what is stale, pausing after each unit."""
-        for op in list(self.stale_units):
-            self._analyse_unit(op)
-            del self.stale_units[op]
+        for op in list(self.stale_bodies):
+            self._analyse_body(op)
+            del self.stale_bodies[op]
             yield
         if self.are_symbols_stale:
-            parts = [part for part in (self.outline, *self.units.values()) if part.symbol_ops]
+            parts = [part for part in (self.item_tree, *self.bodies.values()) if part.symbol_ops]
             ops = (op for part in parts for op in part.symbol_ops)
             build_tables(self.region, filter(may_define_symbol, ops))
             for part in parts:
                 part.check_symbols()
             self.are_symbols_stale = False
-        self.outline.check_unused()
+        self.item_tree.check_unused()
 
-    def recheck_symbols(self, part: Part) -> None:
+    def recheck_symbols(self, part: BodyAnalysis) -> None:
         """After the part's `symbol_ops` have changed."""
         ops = filter(may_define_symbol, part.symbol_ops)
         exports: list[object] = [(op, op.form, list(ancestors(op))) for op in ops]
@@ -129,34 +129,34 @@ class FileAnalysis:
         if not self.are_symbols_stale:
             part.check_symbols()
 
-    def findings(self) -> Iterator[list[Findings]]:
+    def by_code(self) -> Iterator[list[FindingsByCode]]:
         """Groups of findings. Within a group, one's problems all come before the next one's."""
-        outline = self.outline
-        yield from ([outline.findings], [outline.unused], [outline.symbol_findings])
-        units = [
-            unit
-            for unit in self.units.values()
-            if unit.findings or unit.unused or unit.symbol_findings or unit.unknown_dialects
+        item_tree = self.item_tree
+        yield from ([item_tree.by_code], [item_tree.unused], [item_tree.symbol_findings])
+        bodies = [
+            body
+            for body in self.bodies.values()
+            if body.by_code or body.unused or body.symbol_findings or body.unknown_dialects
         ]
-        yield [each for unit in units for each in (unit.findings, unit.unused) if each]
-        yield [unit.symbol_findings for unit in units if unit.symbol_findings]
-        mentions: dict[str, Problem] = {}
-        for unit in reversed(units):
-            mentions.update(unit.unknown_dialects)
-        first = dialects.earliest([*outline.unknown_dialects.items(), *mentions.items()])
-        yield [by_code(first.values())]
+        yield [each for body in bodies for each in (body.by_code, body.unused) if each]
+        yield [body.symbol_findings for body in bodies if body.symbol_findings]
+        mentions: dict[str, Finding] = {}
+        for body in reversed(bodies):
+            mentions.update(body.unknown_dialects)
+        first = dialects.earliest([*item_tree.unknown_dialects.items(), *mentions.items()])
+        yield [group_by_code(first.values())]
 
-    def _analyse_unit(self, op: Op) -> None:
-        unit = self.units[op]
-        forget_uses(unit.outer_uses)
-        scope = resolve_regions(op)
-        unit.take(scope)
-        unit.check_unused()
-        unit.imports, unit.outer_uses = {}, scope.outer_uses
-        if scope.outer_names:
-            unit.note_imports(op, scope.outer_names)
-        if unit.symbol_ops or unit.exports:
-            self.recheck_symbols(unit)
+    def _analyse_body(self, op: Op) -> None:
+        body = self.bodies[op]
+        forget_uses(body.outer_uses)
+        resolution = resolve_regions(op)
+        body.take(resolution)
+        body.check_unused()
+        body.imports, body.outer_uses = {}, resolution.outer_uses
+        if resolution.outer_names:
+            body.note_imports(op, resolution.outer_names)
+        if body.symbol_ops or body.exports:
+            self.recheck_symbols(body)
 
 
 def contexts_of(ops: Iterable[Op]) -> Iterator[tuple[Op, object]]:
@@ -164,8 +164,10 @@ def contexts_of(ops: Iterable[Op]) -> Iterator[tuple[Op, object]]:
     surroundings: dict[Region, object] = {}
     for op in ops:
         if (around := surroundings.get(op.region)) is None:
-            forms = (each.form for each in ancestors(op))
-            around = surroundings[op.region] = [(form.definition, form.signature) for form in forms]
+            context = (each.form for each in ancestors(op))
+            around = surroundings[op.region] = [
+                (form.definition, form.signature) for form in context
+            ]
         guessed_parameters = None if op.form.definition else op.regions[0].parameters
         yield op, (around, op.form, typing_of(op) if op.operands else None, guessed_parameters)
 
@@ -177,28 +179,28 @@ def forget_uses(uses: list[tuple[Register, Op]]) -> None:
             register.users = [user for user in register.users if user not in users]
 
 
-def symbol_ops_in(scope: Scope) -> list[Op]:
-    return [op for op in scope.notable_ops if op.form.symbol or op.form.references]
+def symbol_ops_in(resolution: Resolution) -> list[Op]:
+    return [op for op in resolution.nontrivial_ops if op.form.symbol or op.form.references]
 
 
-def may_look_outside(problem: Problem) -> bool:
-    return problem.related is not None or problem.suggest is not None
+def may_look_outside(finding: Finding) -> bool:
+    return finding.related is not None or finding.suggest is not None
 
 
-def by_code(problems: Iterable[Problem]) -> Findings:
-    findings: Findings = {}
-    for problem in sorted(problems, key=Problem.order):
-        findings.setdefault(problem.code, []).append(problem)
-    return findings
+def group_by_code(findings: Iterable[Finding]) -> FindingsByCode:
+    by_code: FindingsByCode = {}
+    for finding in sorted(findings, key=Finding.order):
+        by_code.setdefault(finding.code, []).append(finding)
+    return by_code
 
 
-def _still_holds(unit: Part, op: Op, context: object) -> bool:
-    if unit.looks_outside or unit.context != context:
+def _still_holds(body: BodyAnalysis, op: Op, context: object) -> bool:
+    if body.looks_outside or body.context != context:
         return False
-    return all(_meaning(op, name) == meaning for name, meaning in unit.imports.items())
+    return all(_meaning(op, name) == meaning for name, meaning in body.imports.items())
 
 
 def _meaning(op: Op, name: str) -> object:
     """All that a name from outside can tell the inside of an op."""
-    register, fault, _, region = look_up(op, name, is_strict=True)
-    return (register, fault, register and register.type, region and name in region.duplicates)
+    register, error, _, region = look_up(op, name, is_strict=True)
+    return (register, error, register and register.type, region and name in region.duplicates)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
 from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.base.text import Span, Text, Unchanged
-from mie_lsp.checks.finding import Problem
+from mie_lsp.checks.finding import Finding
 from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, passage
 
 UNMET = "unmet-expectation"
@@ -20,7 +20,7 @@ _last_row = attrgetter("last_row")
 
 
 class Mark(NamedTuple):
-    """One code in a comment. One that is not met is reported as a `Problem` is."""
+    """One code in a comment. One that is not met is reported as a `Finding` is."""
 
     row: int
     column: int
@@ -37,9 +37,9 @@ class Mark(NamedTuple):
     def to_diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
         span = Span.on_row(self.row, self.column, self.column + len(self.code))
         if self.code not in CODES:
-            meant = nearest(self.code, CODES)
-            message = f"there is no diagnostic `{shortened(self.code)}`{did_you_mean(meant)}"
-            return Diagnostic(UNMET, severity, span, message, replacement=meant)
+            intended = nearest(self.code, CODES)
+            message = f"there is no diagnostic `{shortened(self.code)}`{did_you_mean(intended)}"
+            return Diagnostic(UNMET, severity, span, message, replacement=intended)
         another, other = ("another ", " other") if self.repeats else ("", "")
         where = "this line" if self.row == self.last_row else "the line below"
         message = f"expected {another}`{self.code}` on {where}, found no{other} such diagnostic"
@@ -53,7 +53,7 @@ class Expectations:
         self._height = len(text.lines)
         self.marks = list(_marks_between(text.lines, 0, self._height))
 
-    def follow(self, text: Text, unchanged: Unchanged) -> None:
+    def update(self, text: Text, unchanged: Unchanged) -> None:
         lines = text.lines
         shift, self._height = len(lines) - self._height, len(lines)
         start = passage(lines, unchanged.head)[0]
@@ -89,15 +89,15 @@ class Audit:
     def expects(self, code: str) -> bool:
         return code in self._by_code
 
-    def unexpected(self, code: str, problems: list[Problem]) -> list[Problem]:
-        """Those that no mark covers. `problems` have this code, and are in the text's order."""
+    def unexpected(self, code: str, findings: list[Finding]) -> list[Finding]:
+        """Those that no mark covers. `findings` have this code, and are in the text's order."""
         marks, kept, at = self._by_code[code], [], 0
         index = 0
-        while at < len(problems) and index < len(marks):
-            row, mark = _row_of(problems[at]), marks[index]
+        while at < len(findings) and index < len(marks):
+            row, mark = _row_of(findings[at]), marks[index]
             if row < mark.first_row:
-                reached = bisect_left(problems, mark.first_row, at, key=_row_of)
-                kept += problems[at:reached]
+                reached = bisect_left(findings, mark.first_row, at, key=_row_of)
+                kept += findings[at:reached]
                 at = reached
             elif row <= mark.last_row:
                 key = mark.first_row, code
@@ -107,7 +107,7 @@ class Audit:
                 index += 1
             else:
                 index = bisect_left(marks, row, index, key=_last_row)
-        return kept + problems[at:]
+        return kept + findings[at:]
 
     def unmet(self) -> list[Mark]:
         """Call it when all problems have been through `unexpected`."""
@@ -115,8 +115,8 @@ class Audit:
         return [m for m in self._marks if found((m.first_row, m.code), 0) <= m.repeats]
 
 
-def _row_of(problem: Problem) -> int:
-    return problem.statement.row_of(problem.token)
+def _row_of(finding: Finding) -> int:
+    return finding.statement.row_of(finding.token)
 
 
 def _marks_between(lines: list[str], start: int, end: int) -> Iterator[Mark]:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 from mie_lsp.asm.lowering import Reuse
-from mie_lsp.incremental.bodies import is_unit
+from mie_lsp.incremental.bodies import has_own_body_analysis
 from mie_lsp.ir.nodes import Op, Statement
 from mie_lsp.syntax.nesting import Nesting
 
@@ -24,7 +24,7 @@ class OpPool:
             if not isinstance(op, Op) or not op.regions:
                 continue
             start, end = origin + op.offset, origin + op.offset + op.height
-            if not is_unit(op):
+            if not has_own_body_analysis(op):
                 for region in op.regions:
                     for block in region.blocks:
                         self.add(block.ops, start + region.offset, depth + 1)

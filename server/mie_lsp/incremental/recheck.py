@@ -10,16 +10,16 @@ from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
 
 from mie_lsp.analysis.placement import is_graph, misplacement
-from mie_lsp.analysis.resolver import Scope, resolve_uses
+from mie_lsp.analysis.resolver import Resolution, resolve_uses
 from mie_lsp.checks import dialects
-from mie_lsp.checks.finding import Problem
-from mie_lsp.checks.run import check_scope
+from mie_lsp.checks.finding import Finding
+from mie_lsp.checks.run import check_resolution
 from mie_lsp.incremental.bodies import (
-    FileAnalysis,
-    Part,
+    BodyAnalysis,
+    ChunkAnalysis,
     contexts_of,
     forget_uses,
-    is_unit,
+    has_own_body_analysis,
     may_look_outside,
     symbol_ops_in,
 )
@@ -32,20 +32,21 @@ _ABOUT_THE_REGION = ("missing-terminator", "duplicate-register")
 """They point at an op, but checking that op alone does not find them."""
 
 
-def patch(file: FileAnalysis, unit: Op | None, change: Change) -> bool:
+def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
     """Bring a unit, or else the outline, up to date. If that is not safe, do nothing."""
     removed = [each for each in change.removed if isinstance(each, Op)]
     added = [each for each in change.added if isinstance(each, Op)]
-    if file.is_outline_stale or unit in file.stale_units:
+    if chunk.is_item_tree_stale or body in chunk.stale_bodies:
         return False
     if len(removed) < len(change.removed) or len(added) < len(change.added):
         return False
-    part, block = file.units[unit] if unit else file.outline, (added or removed)[0].block
+    part, block = chunk.bodies[body] if body else chunk.item_tree, (added or removed)[0].block
     if not _keeps_flow(part, block, removed, added, change.end):
         return False
-    if unit is None:
-        is_safe = all(op in file.units for op in removed if op.regions) and not any(
-            op.form.results or (op.regions and not is_unit(op)) for op in removed + added
+    if body is None:
+        is_safe = all(op in chunk.bodies for op in removed if op.regions) and not any(
+            op.form.results or (op.regions and not has_own_body_analysis(op))
+            for op in removed + added
         )
     else:
         is_safe = not any(op.regions for op in removed + added)
@@ -59,25 +60,29 @@ def patch(file: FileAnalysis, unit: Op | None, change: Change) -> bool:
     gone = {*removed, *users}
     forget_uses([(register, op) for op in gone for register in op.operands if register])
     own_regions = set(part.regions)
-    scope = resolve_uses(added + users, own_regions)
-    _replace_problems(part, set(removed), gone, scope)
-    if unit:
-        part.outer_uses = [use for use in part.outer_uses if use[1] not in gone] + scope.outer_uses
-        part.note_imports(unit, scope.outer_names)
+    resolution = resolve_uses(added + users, own_regions)
+    _replace_findings(part, set(removed), gone, resolution)
+    if body:
+        part.outer_uses = [
+            use for use in part.outer_uses if use[1] not in gone
+        ] + resolution.outer_uses
+        part.note_imports(body, resolution.outer_names)
         part.check_unused()
     else:
-        _replace_units(file, removed, added)
+        _replace_bodies(chunk, removed, added)
     kept = [op for op in part.symbol_ops if op not in gone]
-    if len(kept) < len(part.symbol_ops) or symbol_ops_in(scope):
-        part.symbol_ops = kept + symbol_ops_in(scope)
-        if unit:
-            file.recheck_symbols(part)
+    if len(kept) < len(part.symbol_ops) or symbol_ops_in(resolution):
+        part.symbol_ops = kept + symbol_ops_in(resolution)
+        if body:
+            chunk.recheck_symbols(part)
         else:
-            part.symbol_findings, file.are_symbols_stale = {}, True
+            part.symbol_findings, chunk.are_symbols_stale = {}, True
     return True
 
 
-def _keeps_flow(part: Part, block: Block, removed: list[Op], added: list[Op], end: int) -> bool:
+def _keeps_flow(
+    part: BodyAnalysis, block: Block, removed: list[Op], added: list[Op], end: int
+) -> bool:
     region = block.region
     if not block.ops or block.ops[-1].offset < end or part.has_early_terminator:
         return False
@@ -92,7 +97,7 @@ def _keeps_flow(part: Part, block: Block, removed: list[Op], added: list[Op], en
     return not any(map(is_graph, regions_around(region)))
 
 
-def _users_to_recheck(part: Part, removed: list[Op], added: list[Op]) -> list[Op] | None:
+def _users_to_recheck(part: BodyAnalysis, removed: list[Op], added: list[Op]) -> list[Op] | None:
     """The other ops that can tell the new results from the old. None if any op might."""
     old = _results(removed)
     new = [
@@ -106,10 +111,10 @@ def _users_to_recheck(part: Part, removed: list[Op], added: list[Op]) -> list[Op
         return None
     retyped = [each for each, (_, type_) in zip(old, new, strict=True) if each.type is not type_]
     users: dict[object, None] = dict.fromkeys(op for each in retyped for op in each.users)
-    for problems in part.findings.values() if old else ():
-        for problem in problems:
-            if problem.related and problem.related.statement in removed:
-                users[problem.statement] = None
+    for findings in part.by_code.values() if old else ():
+        for finding in findings:
+            if finding.related and finding.related.statement in removed:
+                users[finding.statement] = None
     ops = [op for op in users if isinstance(op, Op) and op not in removed]
     return None if any(op.regions for op in ops) else ops
 
@@ -121,7 +126,7 @@ def _stands_alone(op: Op) -> bool:
         return False
     if any(map(is_graph, regions_around(op.region))):
         return False
-    return not (form.as_unknown and form.meant and misplacement(form.meant, op.region))
+    return not (form.as_unknown and form.intended and misplacement(form.intended, op.region))
 
 
 def _results(ops: Iterable[Op]) -> list[Register]:
@@ -146,29 +151,34 @@ def _hand_over(block: Block, removed: list[Op], added: list[Op]) -> None:
             register.index = index
 
 
-def _replace_problems(part: Part, removed: set[Op], gone: set[Op], scope: Scope) -> None:
-    findings = {}
-    for code, problems in part.findings.items():
+def _replace_findings(
+    part: BodyAnalysis, removed: set[Op], gone: set[Op], resolution: Resolution
+) -> None:
+    by_code = {}
+    for code, findings in part.by_code.items():
         dropped = removed if code in _ABOUT_THE_REGION else gone
-        if kept := [problem for problem in problems if problem.statement not in dropped]:
-            findings[code] = kept
-    for problem in check_scope(scope):
-        insort(findings.setdefault(problem.code, []), problem, key=Problem.order)
-    part.findings = findings
-    part.looks_outside = any(may_look_outside(p) for each in findings.values() for p in each)
-    mentions = [*part.unknown_dialects.items(), *dialects.first_mentions(scope).items()]
+        if kept := [finding for finding in findings if finding.statement not in dropped]:
+            by_code[code] = kept
+    for finding in check_resolution(resolution):
+        insort(by_code.setdefault(finding.code, []), finding, key=Finding.order)
+    part.by_code = by_code
+    part.looks_outside = any(may_look_outside(p) for each in by_code.values() for p in each)
+    mentions = [*part.unknown_dialects.items(), *dialects.first_mentions(resolution).items()]
     part.unknown_dialects = dialects.earliest(mentions)
 
 
-def _replace_units(file: FileAnalysis, removed: Sequence[Op], added: Sequence[Op]) -> None:
+def _replace_bodies(chunk: ChunkAnalysis, removed: Sequence[Op], added: Sequence[Op]) -> None:
     for op in removed:
-        if unit := file.units.pop(op, None):
-            forget_uses(unit.outer_uses)
-            file.stale_units.pop(op, None)
-            file.are_symbols_stale |= bool(unit.exports)
-    new = {op: Part(context=context) for op, context in contexts_of(o for o in added if o.regions)}
+        if body := chunk.bodies.pop(op, None):
+            forget_uses(body.outer_uses)
+            chunk.stale_bodies.pop(op, None)
+            chunk.are_symbols_stale |= bool(body.exports)
+    new = {
+        op: BodyAnalysis(context=context)
+        for op, context in contexts_of(o for o in added if o.regions)
+    }
     if new:
-        file.stale_units.update(dict.fromkeys(new))
-        units = list(file.units.items())
-        index = bisect_left(units, added[0].row, key=lambda item: item[0].row)
-        file.units = dict([*units[:index], *new.items(), *units[index:]])
+        chunk.stale_bodies.update(dict.fromkeys(new))
+        bodies = list(chunk.bodies.items())
+        index = bisect_left(bodies, added[0].row, key=lambda item: item[0].row)
+        chunk.bodies = dict([*bodies[:index], *new.items(), *bodies[index:]])

@@ -15,9 +15,9 @@ from mie_lsp.ir.walk import offset_of, statements_at
 from mie_lsp.syntax import tokens as kinds
 
 
-def regions_holding(file: Region, start: int, end: int) -> list[tuple[Region, int]]:
+def regions_holding(chunk: Region, start: int, end: int) -> list[tuple[Region, int]]:
     """The regions whose bodies hold all these rows, outermost first, each with its first row."""
-    path = [(file, file.offset)]
+    path = [(chunk, chunk.offset)]
     while len(path) <= limits.NESTING and (inner := _region_holding(*path[-1], start, end)):
         path.append(inner)
     return path
@@ -118,7 +118,7 @@ def _grow(module: Module, region: Region, growth: int) -> None:
     while True:
         region.height += growth
         op = region.op
-        siblings = op.regions if op else module.files
+        siblings = op.regions if op else module.chunks
         for later in siblings[siblings.index(region) + 1 :]:
             later.offset += growth
         if op is None:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Generator
 from dataclasses import dataclass, field
 
-from mie_lsp.asm.context import FormCache
+from mie_lsp.asm.context import Context
 from mie_lsp.asm.lowering import Lowering, Statements, fill
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.incremental.op_pool import OpPool
@@ -54,13 +54,13 @@ class _Damage:
     growth: int
 
 
-class Splicer:
-    def __init__(self, module: Module, forms: FormCache) -> None:
-        self.module, self.forms = module, forms
+class Reparser:
+    def __init__(self, module: Module, context: Context) -> None:
+        self.module, self.context = module, context
         self.marks = mark_lines(module.text.lines)
         self.repairs: dict[Region, set[Repair]] = {}
         """For each file whose braces do not balance, by rows from its start."""
-        module.files = [Region(None, 0, 1)]
+        module.chunks = [Region(None, 0, 1)]
 
     def update(self, text: Text, unchanged: Unchanged) -> Generator[None, None, Change | None]:
         """Follow the text. It is read before the first pause, so may change during the rest."""
@@ -73,55 +73,55 @@ class Splicer:
             _Damage(start, end, len(new) - (end - start)),
         )
         old_marks, new_marks = self.marks[start:end], bytearray()
-        for chunk in range(0, len(new), _LINES_BETWEEN_PAUSES):
-            new_marks += mark_lines(new[chunk : chunk + _LINES_BETWEEN_PAUSES])
+        for batch in range(0, len(new), _LINES_BETWEEN_PAUSES):
+            new_marks += mark_lines(new[batch : batch + _LINES_BETWEEN_PAUSES])
             yield
         mark_joined_lines(new, new_marks)
         self.module.text.replace_lines(start, end, new)
         self.marks[start:end] = new_marks
 
-        files = self.module.files
-        file = files[max(0, bisect_right(files, start, key=offset_of) - 1)]
-        if SEPARATES in old_marks or SEPARATES in new_marks or end > file.offset + file.height:
+        chunks = self.module.chunks
+        chunk = chunks[max(0, bisect_right(chunks, start, key=offset_of) - 1)]
+        if SEPARATES in old_marks or SEPARATES in new_marks or end > chunk.offset + chunk.height:
             return (yield from self._rebuild())
         keeps_braces = old_marks == new_marks or not (any(old_marks) or any(new_marks))
-        return (yield from self._splice(file, keeps_braces))
+        return (yield from self._reparse(chunk, keeps_braces))
 
     def _rebuild(self) -> Generator[None, None, Change]:
         lines, marks = self.module.text.lines, self.marks
-        pool = self._new_pool(self.module.files)
-        for file in self.module.files:
-            for block in file.blocks:
-                pool.add(block.ops, file.offset, 0)
+        pool = self._new_pool(self.module.chunks)
+        for chunk in self.module.chunks:
+            for block in chunk.blocks:
+                pool.add(block.ops, chunk.offset, 0)
         separators = [m.start() for m in find_marks(marks) if marks[m.start()] == SEPARATES]
-        files, self.repairs = [], {}
+        chunks, self.repairs = [], {}
         starts = [0, *(row + 1 for row in separators)]
         for start, end in zip(starts, [*separators, len(lines)], strict=True):
-            file = Region(None, start, end - start)
+            chunk = Region(None, start, end - start)
             nesting = pair_braces(lines, marks, start, end)
-            self._keep_repairs(file, nesting)
+            self._keep_repairs(chunk, nesting)
             statements: Statements = []
-            lowering = Lowering(lines, marks, nesting, self.forms, pool.offer(lines, nesting))
+            lowering = Lowering(lines, marks, nesting, self.context, pool.offer(lines, nesting))
             yield from lowering.lower(start, end, start, 0, statements)
-            file.blocks = fill(file, statements)
-            files.append(file)
-        self.module.files = files
+            chunk.blocks = fill(chunk, statements)
+            chunks.append(chunk)
+        self.module.chunks = chunks
         return Change(None)
 
-    def _splice(self, file: Region, keeps_braces: bool) -> Generator[None, None, Change]:
+    def _reparse(self, chunk: Region, keeps_braces: bool) -> Generator[None, None, Change]:
         lines, marks, growth = self.module.text.lines, self.marks, self._damage.growth
-        file_end = file.offset + file.height
+        chunk_end = chunk.offset + chunk.height
         start, end = self._damage.start, self._damage.end
-        while start > file.offset and marks[start - 1] & JOINS:
+        while start > chunk.offset and marks[start - 1] & JOINS:
             start, keeps_braces = start - 1, False
-        while end < file_end and end + growth > start and marks[end + growth - 1] & JOINS:
+        while end < chunk_end and end + growth > start and marks[end + growth - 1] & JOINS:
             end, keeps_braces = end + 1, False
         nesting = None
-        if not keeps_braces or file in self.repairs:
-            nesting = pair_braces(lines, marks, file.offset, file_end + growth)
-            start, end = self._with_changed_repairs(file, nesting, start, end)
+        if not keeps_braces or chunk in self.repairs:
+            nesting = pair_braces(lines, marks, chunk.offset, chunk_end + growth)
+            start, end = self._with_changed_repairs(chunk, nesting, start, end)
 
-        path = regions_holding(file, start, end)
+        path = regions_holding(chunk, start, end)
         while True:
             region, origin = path.pop()
             first, last = self._whole_statements(region, origin, start, end)
@@ -129,35 +129,35 @@ class Splicer:
                 break
 
         cut = Cut(region, first - origin, last - origin)
-        pool = self._new_pool([file])
+        pool = self._new_pool([chunk])
         pool.add(cut.statements, origin, len(path))
         if nesting:
-            self._keep_repairs(file, nesting)
+            self._keep_repairs(chunk, nesting)
         nesting = nesting or pair_braces(lines, marks, first, last + growth)
         added: Statements = []
-        lowering = Lowering(lines, marks, nesting, self.forms, pool.offer(lines, nesting))
+        lowering = Lowering(lines, marks, nesting, self.context, pool.offer(lines, nesting))
         yield from lowering.lower(first, last + growth, origin, len(path), added)
         cut.replace(self.module, added, growth)
         return Change(region, cut.statements, added, last + growth - origin)
 
-    def _new_pool(self, files: list[Region]) -> OpPool:
-        rows = (file.offset + row for file in files for row, _ in self.repairs.get(file, ()))
+    def _new_pool(self, chunks: list[Region]) -> OpPool:
+        rows = (chunk.offset + row for chunk in chunks for row, _ in self.repairs.get(chunk, ()))
         return OpPool(self._rows_before_edit, rows)
 
-    def _keep_repairs(self, file: Region, nesting: Nesting) -> None:
-        self.repairs.pop(file, None)
+    def _keep_repairs(self, chunk: Region, nesting: Nesting) -> None:
+        self.repairs.pop(chunk, None)
         if nesting.repairs:
-            base = file.offset
-            self.repairs[file] = {(row - base, end - base) for row, end in nesting.repairs}
+            base = chunk.offset
+            self.repairs[chunk] = {(row - base, end - base) for row, end in nesting.repairs}
 
     def _with_changed_repairs(
-        self, file: Region, nesting: Nesting, start: int, end: int
+        self, chunk: Region, nesting: Nesting, start: int, end: int
     ) -> tuple[int, int]:
         """Widen the damage to every brace that is now blamed, or no longer, or for other rows."""
-        base, growth = file.offset, self._damage.growth
+        base, growth = chunk.offset, self._damage.growth
         new = set(nesting.repairs)
         low, high = start, end
-        for row, until in self.repairs.get(file, ()):
+        for row, until in self.repairs.get(chunk, ()):
             row, until = row + base, until + base
             is_touched = start <= row < end or (start <= until <= end and until != row)
             moved = (row + growth * (row >= end), until + growth * (until >= end))

@@ -10,7 +10,7 @@ from mie_lsp.base import limits
 from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
 from mie_lsp.base.spelling import counted
 from mie_lsp.base.text import Span
-from mie_lsp.checks.finding import Problem
+from mie_lsp.checks.finding import Finding
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.incremental.expectations import UNMET, Expectations, Mark
 
@@ -36,13 +36,13 @@ def diagnose(
         return [Diagnostic("limit", severity, Span.on_row(0, 0, 0), message)] if severity else []
 
     audit = (expectations or Expectations(analysis.module.text)).audit()
-    candidates: dict[Severity, list[Problem | Mark]] = {severity: [] for severity in Severity}
+    candidates: dict[Severity, list[Finding | Mark]] = {severity: [] for severity in Severity}
     totals: Counter[Severity] = Counter()
-    for group in analysis.findings():
-        runs: dict[str, list[list[Problem]]] = {}
-        for findings in group:
-            for code, problems in findings.items():
-                runs.setdefault(code, []).append(problems)
+    for group in analysis.by_code():
+        runs: dict[str, list[list[Finding]]] = {}
+        for by_code in group:
+            for code, findings in by_code.items():
+                runs.setdefault(code, []).append(findings)
         for code, run in runs.items():
             if audit.expects(code):
                 run = [audit.unexpected(code, list(chain.from_iterable(run)))]

@@ -43,7 +43,7 @@ class Definition:
 
 
 @dataclass(frozen=True)
-class Tie:
+class TypeReference:
     """`type(source)`, or `type(source).part` for one of that type's parameters."""
 
     source: str
@@ -55,7 +55,7 @@ class Constraint:
     text: str = "any"
     options: tuple[Type | str, ...] = ()
     """Exact types, `integer`, `float`, or the name of a type with any parameters. Empty: any."""
-    tie: Tie | None = None
+    reference: TypeReference | None = None
 
     def admits(self, type_: Type) -> bool:
         return (
@@ -74,7 +74,7 @@ class Constraint:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part:
+class PartDefinition:
     """An operand, result, attribute, successor, region or region parameter of an op."""
 
     name: str
@@ -87,7 +87,7 @@ class Part:
     constraint: Constraint = Constraint()
     default: Type | None = None
     """The type where none is stated."""
-    count: Tie | None = None
+    count: TypeReference | None = None
     """A variadic or optional part has as many items as this does."""
     takes_integer: bool = False
     must_dominate: bool = True
@@ -101,7 +101,7 @@ class Part:
     is_branch: bool = True
 
     # Regions
-    parameters: tuple[Part, ...] = ()
+    parameters: tuple[PartDefinition, ...] = ()
     terminator: str = "never"
     """When the last block needs one: `always`, `with-results` or `never`."""
 
@@ -114,7 +114,7 @@ class Part:
 class OpDefinition(Definition):
     """`name` has the op's `+` or `*`, if it is written with one."""
 
-    parts: Mapping[str, Part]
+    parts: Mapping[str, PartDefinition]
     format: Format | None
     """None if the op has only the generic form."""
     traits: frozenset[str] = frozenset()
@@ -134,7 +134,7 @@ class OpDefinition(Definition):
     type_prefixed_format: Format | None = None
     """The form of the legacy spelling that has the result type for a dialect: `i32.constant`."""
 
-    def with_role(self, role: Role) -> tuple[Part, ...]:
+    def with_role(self, role: Role) -> tuple[PartDefinition, ...]:
         return self._by_role.get(role, ())
 
     @cached_property
@@ -143,7 +143,7 @@ class OpDefinition(Definition):
         return frozenset(written_names(self.format or ()))
 
     @cached_property
-    def _by_role(self) -> dict[Role, tuple[Part, ...]]:
+    def _by_role(self) -> dict[Role, tuple[PartDefinition, ...]]:
         parts = self.parts.values()
         roles = {part.role for part in parts}
         return {role: tuple(part for part in parts if part.role == role) for role in roles}
@@ -151,7 +151,7 @@ class OpDefinition(Definition):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TypeDefinition(Definition):
-    parameters: tuple[Part, ...] = ()
+    parameters: tuple[PartDefinition, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -20,12 +20,12 @@ def integer_value(text: str) -> int | None:
     return int(text, 16 if "x" in text or "X" in text else 10)
 
 
-def as_meant(value: int, type_: Type) -> int:
+def as_intended(value: int, type_: Type) -> int:
     """Upstream prints a negative attribute as its unsigned 64-bit value."""
     return value - 2**64 if type_.width < 64 and 2**63 <= value < 2**64 else value
 
 
 def fits(value: int, type_: Type) -> bool:
-    value = as_meant(value, type_)
+    value = as_intended(value, type_)
     bits = value.bit_length() if value >= 0 else (~value).bit_length() + 1
     return bits <= type_.width

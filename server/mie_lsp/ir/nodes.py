@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.ir.definitions import OpDefinition
-from mie_lsp.ir.syntax_nodes import NO_FORM, Form
+from mie_lsp.ir.syntax_nodes import NO_TEMPLATE, StatementTemplate
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.tokens import STRING, Token
 
@@ -33,7 +33,7 @@ class Statement:
 
     __slots__ = ("form", "offset", "region", "values")
 
-    form: Form
+    form: StatementTemplate
     values: Sequence[str]
     offset: int
     """Rows from the start of the region's body."""
@@ -73,7 +73,9 @@ class Op(Statement):
     index: int
     """Grows from one op of a block to the next."""
 
-    def __init__(self, form: Form, values: list[str], offset: int, height: int = 1) -> None:
+    def __init__(
+        self, form: StatementTemplate, values: list[str], offset: int, height: int = 1
+    ) -> None:
         self.form = self.written = form
         """They differ if the op is misplaced: `form` is then that of an unknown op."""
         self.values = values
@@ -118,7 +120,11 @@ class Block(Statement):
     )
 
     def __init__(
-        self, form: Form = NO_FORM, values: Sequence[str] = (), offset: int = 0, height: int = 1
+        self,
+        form: StatementTemplate = NO_TEMPLATE,
+        values: Sequence[str] = (),
+        offset: int = 0,
+        height: int = 1,
     ) -> None:
         self.form = form
         self.values = values
@@ -255,7 +261,7 @@ class Module:
 
     def __init__(self) -> None:
         self.text = Text()
-        self.files: list[Region] = []
+        self.chunks: list[Region] = []
         """One region for each part of the document between `; -----` lines."""
 
     def span_of(self, op: Op) -> Span:

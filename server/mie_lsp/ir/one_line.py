@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from mie_lsp.ir.nodes import Statement
-from mie_lsp.ir.syntax_nodes import Form
+from mie_lsp.ir.syntax_nodes import StatementTemplate
 from mie_lsp.syntax.tokens import REGION, Token
 
 _order = attrgetter("order")
@@ -23,12 +23,12 @@ def one_line(statement: Statement, tokens: Sequence[Token]) -> str:
     return "".join(pieces)
 
 
-def tokens_between(form: Form, first: Token, last: Token) -> Sequence[Token]:
+def tokens_between(form: StatementTemplate, first: Token, last: Token) -> Sequence[Token]:
     start = bisect_left(form.tokens, first.order, key=_order)
     return form.tokens[start : bisect_right(form.tokens, last.order, key=_order)]
 
 
-def op_tokens(form: Form) -> Sequence[Token]:
+def op_tokens(form: StatementTemplate) -> Sequence[Token]:
     """Without those of a label on the op's line."""
     start = bisect_right(form.tokens, form.label.last.order, key=_order) if form.label else 0
     return form.tokens[start:]

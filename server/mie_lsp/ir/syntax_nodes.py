@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from mie_lsp.ir import definitions
-from mie_lsp.ir.definitions import OpDefinition, Part
+from mie_lsp.ir.definitions import OpDefinition, PartDefinition
 from mie_lsp.ir.types import Type
 from mie_lsp.syntax.tokens import Token
 
 
-class Fault(NamedTuple):
+class ParseError(NamedTuple):
     """A mistake in the tokens from `first` to `last`. In `message`, `{found}` is their text."""
 
     code: str
@@ -27,7 +27,7 @@ class Fault(NamedTuple):
     related: tuple[Token, str] | None = None
 
 
-class TypeMention(NamedTuple):
+class TypeSyntax(NamedTuple):
     """One place where a type is written."""
 
     type: Type
@@ -35,7 +35,7 @@ class TypeMention(NamedTuple):
     last: Token
 
 
-class Attribute(NamedTuple):
+class AttributeSyntax(NamedTuple):
     kind: str
     """integer, float, string, array, type, symbol, word, message, flag, dialect or error."""
     token: Token
@@ -44,55 +44,55 @@ class Attribute(NamedTuple):
     last: Token
     type: Type | None = None
     """Of a number; for the kind `type`, the value."""
-    items: tuple[Attribute, ...] = ()
+    items: tuple[AttributeSyntax, ...] = ()
     key: Token | None = None
     """Its name, if it stands in a dictionary."""
 
 
-class Operand(NamedTuple):
+class OperandSyntax(NamedTuple):
     token: Token
-    part: Part | None = None
+    part: PartDefinition | None = None
     """None for a successor's argument, and in an unknown op."""
-    stated: TypeMention | None = None
+    stated: TypeSyntax | None = None
     as_parameter: Type | None = None
     """In an unknown op's header, a register that cannot be used there is a parameter of the op's
     regions, of this type."""
 
 
-class Parameter(NamedTuple):
+class ParameterSyntax(NamedTuple):
     token: Token
     stated: Type | None
-    part: Part | None = None
+    part: PartDefinition | None = None
 
 
-class Successor(NamedTuple):
+class SuccessorSyntax(NamedTuple):
     token: Token
     arguments: tuple[int, ...]
     """Indices of the op's operands."""
     last: Token
-    part: Part | None = None
+    part: PartDefinition | None = None
 
 
-class RegionForm(NamedTuple):
+class RegionSyntax(NamedTuple):
     token: Token
-    part: Part | None = None
-    parameters: tuple[Parameter, ...] = ()
+    part: PartDefinition | None = None
+    parameters: tuple[ParameterSyntax, ...] = ()
 
 
-class Number(NamedTuple):
+class NumberSyntax(NamedTuple):
     """A literal whose value must fit a type, and perhaps an enum."""
 
     token: Token
     type: Type
-    enum: Part | None = None
+    enum: PartDefinition | None = None
 
 
-class Label(NamedTuple):
+class LabelSyntax(NamedTuple):
     name: Token
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[ParameterSyntax, ...]
     last: Token
     is_malformed: bool
-    faults: tuple[Fault, ...]
+    errors: tuple[ParseError, ...]
 
 
 class Typing(NamedTuple):
@@ -100,7 +100,7 @@ class Typing(NamedTuple):
 
     misstated: tuple[int, ...]
     """The operands whose stated type is not their own."""
-    fault: Fault | None
+    error: ParseError | None
     """The first rule that is broken."""
     results: tuple[Type, ...]
     parameters: tuple[tuple[Type, ...], ...]
@@ -113,21 +113,21 @@ Style = Literal["none", "custom", "generic", "invalid"]
 
 
 @dataclass(slots=True, eq=False)
-class Form:
+class StatementTemplate:
     style: Style = "none"
     """`none` for a blank line or a label alone; `invalid` for a line that is not an operation."""
     tokens: tuple[Token, ...] = ()
-    value_count: int = 0
+    lexeme_count: int = 0
     """How many values a statement of this form has."""
-    label: Label | None = None
+    label: LabelSyntax | None = None
     name: Token | None = None
     definition: OpDefinition | None = None
     """None if the op is unknown, or is broken and so counts as unknown."""
-    meant: OpDefinition | None = None
+    intended: OpDefinition | None = None
     """What the name refers to, even if the op is broken."""
-    breakage: Fault | None = None
+    fatal_error: ParseError | None = None
     """The first of syntax, limit, unknown-op, bad-form, misplaced-op and arity."""
-    faults: tuple[Fault, ...] = ()
+    errors: tuple[ParseError, ...] = ()
     """The other mistakes that show in the skeleton alone."""
     has_syntax_error: bool = False
 
@@ -137,16 +137,16 @@ class Form:
     """Of all results, named or not, as far as the skeleton tells."""
     stated_results: Mapping[str, tuple[Type | None, ...]] = field(default_factory=dict)
     """For each of the definition's results, one entry for each item."""
-    result_mentions: tuple[TypeMention, ...] = ()
+    result_mentions: tuple[TypeSyntax, ...] = ()
     """Where result types are written."""
-    operands: tuple[Operand, ...] = ()
+    operands: tuple[OperandSyntax, ...] = ()
     """Every use of a register, in the order of the text; the arguments of successors too."""
-    successors: tuple[Successor, ...] = ()
-    regions: tuple[RegionForm, ...] = ()
-    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    successors: tuple[SuccessorSyntax, ...] = ()
+    regions: tuple[RegionSyntax, ...] = ()
+    attributes: Mapping[str, AttributeSyntax] = field(default_factory=dict)
     words: tuple[str, ...] = ()
     """The keywords of a known op that say something that none of its parts holds."""
-    numbers: tuple[Number, ...] = ()
+    numbers: tuple[NumberSyntax, ...] = ()
     signature: Type | None = None
     """A function's type, if it declares one."""
     symbol: Token | None = None
@@ -156,9 +156,9 @@ class Form:
     nested_symbols: tuple[Token, ...] = ()
     """Those in the `<...>` of a type or an attribute. They come last, and define nothing."""
     callee: Token | None = None
-    mentions: tuple[TypeMention | Attribute, ...] = ()
+    mentions: tuple[TypeSyntax | AttributeSyntax, ...] = ()
     """Every type and attribute that is written, inner ones first."""
-    unknown_dialects: tuple[tuple[str, Fault], ...] = ()
+    unknown_dialects: tuple[tuple[str, ParseError], ...] = ()
 
     is_plain: bool = False
     """Whether the op is sound, and has nothing to it but typed operands and results."""
@@ -170,16 +170,16 @@ class Form:
     operand_slots: tuple[int, ...] = ()
     typings: dict[tuple[Type, ...], Typing] = field(default_factory=dict)
     """Remembers the outcome for each list of operand types."""
-    as_unknown: Callable[[], Form] | None = None
+    as_unknown: Callable[[], StatementTemplate] | None = None
     """How the op reads where it is misplaced. None if an earlier breakage hides its place."""
 
     @property
     def is_broken(self) -> bool:
-        return self.breakage is not None or self.meant is not self.definition
+        return self.fatal_error is not None or self.intended is not self.definition
 
     @property
     def is_function(self) -> bool:
         return definitions.FUNCTION in self.traits
 
 
-NO_FORM = Form()
+NO_TEMPLATE = StatementTemplate()

@@ -52,7 +52,7 @@ def regions_around(region: Region) -> Iterator[Region]:
         yield region
 
 
-def file_of(region: Region) -> Region:
+def chunk_of(region: Region) -> Region:
     while region.op is not None:
         region = region.op.region
     return region
@@ -60,7 +60,7 @@ def file_of(region: Region) -> Region:
 
 def locate(module: Module, row: int) -> tuple[Region, Block | None, Op | None]:
     """The innermost region whose body holds the row, the block there, and the op on that row."""
-    region = module.files[max(0, bisect_right(module.files, row, key=offset_of) - 1)]
+    region = module.chunks[max(0, bisect_right(module.chunks, row, key=offset_of) - 1)]
     while True:
         row -= region.offset
         block, op = statements_at(region, row)
@@ -91,8 +91,8 @@ def region_at(op: Op, offset: int) -> Region | None:
 
 def statements_between(module: Module, first_row: int, last_row: int) -> Iterator[Block | Op]:
     """The labels and ops, at any depth, that have a row in the range. Outer ones come first."""
-    start = max(0, bisect_right(module.files, first_row, key=offset_of) - 1)
-    for region in module.files[start : bisect_right(module.files, last_row, key=offset_of)]:
+    start = max(0, bisect_right(module.chunks, first_row, key=offset_of) - 1)
+    for region in module.chunks[start : bisect_right(module.chunks, last_row, key=offset_of)]:
         yield from _between(region, first_row, last_row)
 
 

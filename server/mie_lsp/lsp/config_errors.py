@@ -11,7 +11,7 @@ from mie_lsp.lsp.diagnostics import DiagnosticSupport, to_json
 from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper
 from mie_lsp.tools.markup import notice
-from mie_lsp.workspace.toml_file import Mistake
+from mie_lsp.workspace.toml_file import ConfigError
 
 _Items = list[dict[str, Any]]
 
@@ -33,11 +33,11 @@ class MistakeBoard:
         self._published[uri] = None
 
     def show(
-        self, mistakes: Sequence[Mistake], encoding: Encoding, support: DiagnosticSupport
+        self, config_errors: Sequence[ConfigError], encoding: Encoding, support: DiagnosticSupport
     ) -> None:
         """Replace what is shown. Only what has changed is sent."""
         by_uri: dict[str, _Items] = {}
-        for path, text, diagnostic in mistakes:
+        for path, text, diagnostic in config_errors:
             uri = self._spellings.get(path.as_uri(), path.as_uri())
             item = to_json(diagnostic, Mapper(uri, text, encoding), support)
             by_uri.setdefault(uri, []).append(item)
@@ -46,13 +46,13 @@ class MistakeBoard:
                 self._publish(uri, items)
         self._published = dict(by_uri)
 
-        by_identity = {(each.path, each.diagnostic.message): each for each in mistakes}
+        by_identity = {(each.path, each.diagnostic.message): each for each in config_errors}
         if new := [each for identity, each in by_identity.items() if identity not in self._told]:
             self._tell(_notice(new))
         self._told = set(by_identity)
 
 
-def _notice(mistakes: Sequence[Mistake]) -> str:
-    path, _, diagnostic = mistakes[0]
-    more = f" (and {len(mistakes) - 1} more)" if len(mistakes) > 1 else ""
+def _notice(config_errors: Sequence[ConfigError]) -> str:
+    path, _, diagnostic = config_errors[0]
+    more = f" (and {len(config_errors) - 1} more)" if len(config_errors) > 1 else ""
     return notice(f"{path}:{diagnostic.span.start.row + 1}: {diagnostic.message}{more}")

@@ -30,7 +30,7 @@ def register(session: Session) -> None:
                     "arguments": [view.uri, op.row],
                 },
             }
-            for op in drawable(view.module.files)
+            for op in drawable(view.module.chunks)
         ]
 
     @session.feature("mie/graph")
@@ -43,6 +43,6 @@ def register(session: Session) -> None:
 
         def answer(view: View) -> dict[str, str]:
             op = None if row is None else drawable_at(view.module, row)
-            return {"dot": to_dot([op] if op else drawable(view.module.files))}
+            return {"dot": to_dot([op] if op else drawable(view.module.chunks))}
 
         return session.ask(uri, answer)

@@ -11,8 +11,8 @@ from pygls.lsp.server import LanguageServer
 
 from mie_lsp.lsp.buffer import Buffer
 from mie_lsp.lsp.uris import is_toml
-from mie_lsp.workspace.project import Project, Projects, mistakes_of
-from mie_lsp.workspace.toml_file import Mistake
+from mie_lsp.workspace.project import Project, Projects, config_errors_of
+from mie_lsp.workspace.toml_file import ConfigError
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 _WATCH_TOML = types.Registration(
@@ -30,7 +30,7 @@ class ProjectTracker:
         projects: Projects,
         buffers: Mapping[str, Buffer],
         folders: Callable[[], Iterable[Path]],
-        show: Callable[[Sequence[Mistake]], None],
+        show: Callable[[Sequence[ConfigError]], None],
         on_moved: Callable[[], None],
     ) -> None:
         """`on_moved` is called when open documents have been given other projects."""
@@ -104,7 +104,7 @@ class ProjectTracker:
         ]
         if set(in_use) != self._in_use:
             self._in_use = set(in_use)
-            self._show(mistakes_of(in_use))
+            self._show(config_errors_of(in_use))
 
     def _poll(self) -> None:
         asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._poll)

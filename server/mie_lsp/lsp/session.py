@@ -62,7 +62,9 @@ class Session(LanguageServer):
             self.projects,
             self.buffers,
             self.folders,
-            lambda mistakes: self._mistakes.show(mistakes, self.encoding, self.diagnostic_support),
+            lambda config_errors: self._mistakes.show(
+                config_errors, self.encoding, self.diagnostic_support
+            ),
             self._refresh,
         )
         self.tracker.listen(self)

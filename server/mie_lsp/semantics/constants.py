@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 
 from mie_lsp.asm.type_rules import typing_of
-from mie_lsp.ir.literals import UNSHOWN_VALUES, as_meant, fits, integer_value
+from mie_lsp.ir.literals import UNSHOWN_VALUES, as_intended, fits, integer_value
 from mie_lsp.ir.nodes import Op, Register
-from mie_lsp.ir.syntax_nodes import Attribute
+from mie_lsp.ir.syntax_nodes import AttributeSyntax
 from mie_lsp.semantics.rules import Constant, Inputs, Value, fold, held_by
 
 _WIDEST_SHOWN_UNSIGNED = 128
@@ -64,7 +64,7 @@ def _may_fold(op: Op, register: Register) -> bool:
     if not (op.definition and op.definition.fold and list(op.results) == [register]):
         return False
     typing = typing_of(op)
-    return all(op.operands) and not (typing.fault or typing.misstated)
+    return all(op.operands) and not (typing.error or typing.misstated)
 
 
 def _evaluate(op: Op, operands: list[Constant | None]) -> Constant | None:
@@ -90,10 +90,10 @@ def _case(text: str, cases: tuple[str, ...]) -> str | None:
     return text if index is None else cases[index] if 0 <= index < len(cases) else None
 
 
-def _number(text: str, attribute: Attribute) -> Value | None:
+def _number(text: str, attribute: AttributeSyntax) -> Value | None:
     value, type_ = integer_value(text), attribute.type
     if type_ is None or text in UNSHOWN_VALUES:
         return None
     if type_.is_integer:
-        return as_meant(value, type_) if value is not None and fits(value, type_) else None
+        return as_intended(value, type_) if value is not None and fits(value, type_) else None
     return value if "x" in text.lower() else float(text)

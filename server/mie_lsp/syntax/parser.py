@@ -19,7 +19,7 @@ from mie_lsp.base.text import BLANKS
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax._binding import language
 from mie_lsp.syntax.lines import code_of
-from mie_lsp.syntax.skeleton import split_at_values
+from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.syntax.tokens import Token
 
 _parser = Parser(Language(language()))
@@ -100,7 +100,7 @@ class _Flattener:
         self.skeleton = skeleton
         self.parsed = Parsed()
         self.unclosed: list[tuple[Token, str, int]] = []
-        parts = split_at_values(skeleton)
+        parts = split_at_lexemes(skeleton)
         offsets = list(accumulate(map(len, parts)))
         self.value_starts, self.value_ends = offsets[0:-1:2], offsets[1::2]
         self.value_lengths = [0, *accumulate(map(len, parts[1::2]))]

@@ -13,7 +13,7 @@ _NUMBER_TAIL = r"[0-9]*+(?:\.[0-9]*+)?+(?:[eE][+-]?[0-9]++)?+(?![\w.])"
 
 # One leading character set lets the regex engine skip quickly to the next candidate, and the
 # lookbehind after it drops the commonest false ones, as in `i32` and `br-cond`.
-split_at_values = re.compile(
+split_at_lexemes = re.compile(
     r'([%^@$";0-9-](?<![a-z0-9][0-9-])(?:'
     r"(?<=[%^@$])[A-Za-z0-9_.-]+(?<!-(?=>))"
     rf'|(?<="){_STRING_BODY}["\\]?'
@@ -28,9 +28,9 @@ _PLACEHOLDERS = {"%": "%_", "^": "^_", "@": "@_", "$": "$_", ";": ";"}
 _is_closed_string = re.compile(f'"{_STRING_BODY}"').fullmatch
 
 
-def hollow(text: str) -> tuple[str, list[str]]:
+def split_skeleton(text: str) -> tuple[str, list[str]]:
     """The skeleton of a text, and the values taken out of it. No value spans two lines."""
-    parts = split_at_values(text)
+    parts = split_at_lexemes(text)
     values = parts[1::2]
     known = _PLACEHOLDERS.get
     parts[1::2] = [known(value[0]) or _literal_placeholder(value) for value in values]

@@ -16,7 +16,7 @@ from mie_lsp.ir.definitions import (
     AttributeDefinition,
     Definition,
     OpDefinition,
-    Part,
+    PartDefinition,
     TypeDefinition,
 )
 from mie_lsp.tools.markup import Bullets, Code, Paragraph, Section
@@ -103,7 +103,7 @@ def _op_details(op: OpDefinition, registry: Registry) -> Iterator[Section]:
         yield Paragraph(_listed(op.parents), "Directly in")
 
 
-def _part(part: Part) -> str:
+def _part(part: PartDefinition) -> str:
     facts = []
     if part.values:
         facts.append(", ".join(f"`{value}` ({index})" for index, value in enumerate(part.values)))

@@ -25,8 +25,8 @@ _NO_TOKENS = (kinds.UNCLOSED_STRING, kinds.STRAY)
 
 def limit_passed(analysis: Analysis) -> str | None:
     """Why the text must not be formatted: past a limit, its regions are not all known."""
-    problem = next(analysis.problems("limit"), None)
-    return problem.message if problem else analysis.refusal
+    finding = next(analysis.findings("limit"), None)
+    return finding.message if finding else analysis.refusal
 
 
 def format_edits(analysis: Analysis, indent: str, rows: range = _ALL_ROWS) -> list[Edit]:
@@ -34,7 +34,7 @@ def format_edits(analysis: Analysis, indent: str, rows: range = _ALL_ROWS) -> li
     lines = analysis.module.text.lines
     marks = mark_lines(lines)
     edits: list[Edit] = []
-    for file in analysis.module.files:
+    for file in analysis.module.chunks:
         start, end = file.offset, file.offset + file.height
         if not (wanted := range(max(start, rows.start), min(end, rows.stop))):
             continue
@@ -85,9 +85,9 @@ class _Layout:
 
 def _broken_rows(op: Op) -> Iterator[int]:
     form = op.form
-    for fault in (form.breakage, *form.faults):
-        if fault and fault.code in _UNREADABLE:
-            yield op.row_of(fault.first)
+    for error in (form.fatal_error, *form.errors):
+        if error and error.code in _UNREADABLE:
+            yield op.row_of(error.first)
     if form.has_syntax_error:
         yield from (op.row_of(token) for token in form.tokens if token.kind in _NO_TOKENS)
 

@@ -8,7 +8,7 @@ from typing import Literal
 from mie_lsp.ir.definitions import FUNCTION, GRAPH_SCOPE
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement
 from mie_lsp.ir.one_line import one_line, op_tokens, tokens_between
-from mie_lsp.ir.syntax_nodes import Operand
+from mie_lsp.ir.syntax_nodes import OperandSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import ancestors, locate, ops_in, regions_around
 from mie_lsp.syntax.tokens import Token
@@ -41,7 +41,7 @@ def flow_of(op: Op) -> Flow | None:
     """What there is to draw of an op, if it is a function or a graph, or looks like one."""
     if not op.regions:
         return None
-    if definition := op.form.meant or op.written.meant:
+    if definition := op.form.intended or op.written.intended:
         traits = definition.traits
         return "data" if GRAPH_SCOPE in traits else "control" if FUNCTION in traits else None
     blocks = [block for region in op.regions for block in region.blocks]
@@ -68,7 +68,7 @@ def drawable_at(module: Module, row: int) -> Op | None:
 def drawable_by_symbol(module: Module) -> dict[str, list[Op]]:
     """For each symbol, the functions and graphs that the ops of that name are or hold."""
     found: dict[str, list[Op]] = {}
-    for op in drawable(module.files):
+    for op in drawable(module.chunks):
         for name in {_symbol_of(each) for each in (op, *ancestors(op))}:
             if name:
                 found.setdefault(name, []).append(op)
@@ -82,7 +82,7 @@ def _symbol_of(op: Op) -> str | None:
 
 
 def _is_known_function(op: Op) -> bool:
-    return op.written.meant is not None and FUNCTION in op.written.meant.traits
+    return op.written.intended is not None and FUNCTION in op.written.intended.traits
 
 
 def _draw_regions(dot: Dot, op: Op) -> list[str]:
@@ -150,7 +150,7 @@ def _is_inside(register: Register, op: Op, inner: set[Op]) -> bool:
     return holder is op or holder in inner or (register.owner is op and register.index < 0)
 
 
-def _carried(operand: Operand, register: Register) -> Type:
+def _carried(operand: OperandSyntax, register: Register) -> Type:
     """The register's type, or if an error hides that, what the use says of it."""
     if register.type is not UNKNOWN:
         return register.type

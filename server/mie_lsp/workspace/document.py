@@ -48,7 +48,7 @@ class Document:
         if stand_in := stand_in_for(edit.text):
             edit, self._is_stand_in = Edit(Span(Position(0, 0), self.text.end), stand_in), True
         unchanged = self.text.edit(edit)
-        self.expectations.follow(self.text, unchanged)
+        self.expectations.update(self.text, unchanged)
         self._unchanged = unchanged.after(self._unchanged)
         self.is_analysed = False
 
@@ -68,9 +68,9 @@ class Document:
             with collector.paused(len(self.text.lines) if self._is_new else 0):
                 if (unchanged := self._unchanged) is not None:
                     self._unchanged = None
-                    for _ in self.analysis.follow(self.text, unchanged):
+                    for _ in self.analysis.update(self.text, unchanged):
                         yield False
-                for _ in self.analysis.settle():
+                for _ in self.analysis.analyse_stale():
                     yield True
         except Exception:
             _log.exception("internal error in the analysis")

@@ -13,10 +13,10 @@ from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES, Severities
 from mie_lsp.workspace import globs
 from mie_lsp.workspace.settings import Settings
-from mie_lsp.workspace.toml_file import Mistake, TomlFile
+from mie_lsp.workspace.toml_file import ConfigError, TomlFile
 
 SETTINGS_FILE = "mie.toml"
-MOST_MISTAKES = 100
+MOST_CONFIG_ERRORS = 100
 """That are reported for one project at a time."""
 
 _log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Project:
     exclude: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
     """`mie.toml` and the dialect files."""
-    mistakes: tuple[Mistake, ...] = ()
+    config_errors: tuple[ConfigError, ...] = ()
     """In those files. All that they do not touch is in force."""
 
     def excludes(self, path: Path) -> bool:
@@ -73,9 +73,9 @@ class Projects:
             for loader in self._loaders.values():
                 loader.next_search = 0
 
-    def mistakes(self) -> list[Mistake]:
+    def config_errors(self) -> list[ConfigError]:
         """Of the projects that have been asked for."""
-        return mistakes_of(self._by_folder.values())
+        return config_errors_of(self._by_folder.values())
 
     def _find(self, folder: str) -> Project:
         passed = []
@@ -96,10 +96,10 @@ class Projects:
         return self._loaders[folder].project()
 
 
-def mistakes_of(projects: Iterable[Project]) -> list[Mistake]:
+def config_errors_of(projects: Iterable[Project]) -> list[ConfigError]:
     """Each once, also where projects share a dialect file."""
-    mistakes = (each for project in dict.fromkeys(projects) for each in project.mistakes)
-    return list({(each.path, each.diagnostic): each for each in mistakes}.values())
+    config_errors = (each for project in dict.fromkeys(projects) for each in project.config_errors)
+    return list({(each.path, each.diagnostic): each for each in config_errors}.values())
 
 
 class _Loader:
@@ -111,7 +111,7 @@ class _Loader:
         self._project: Project | None = None
         self._read_settings()
         self._paths: list[Path] = []
-        self._pattern_faults: list[str] = []
+        self._pattern_errors: list[str] = []
         self._dialects: dict[Path, TomlFile] = {}
         self._registry = builtin_registry()
 
@@ -131,7 +131,7 @@ class _Loader:
                 self._root,
                 settings.exclude,
                 (self._file.path, *self._dialects),
-                self._mistakes(),
+                self._config_errors(),
             )
         return self._project
 
@@ -143,27 +143,27 @@ class _Loader:
 
     def _search(self) -> None:
         started = time.thread_time()
-        paths, faults = [], []
+        paths, errors = [], []
         for pattern in dict.fromkeys(self._settings.dialects):
             try:
                 found = globs.expand(self._root, pattern)
             except globs.TooBroad:
                 most = f"{globs.MOST_FOLDERS:,}"
-                faults.append(f"`{pattern}` searches more than {most} folders; name fewer")
+                errors.append(f"`{pattern}` searches more than {most} folders; name fewer")
                 continue
             found = [path for path in found if path.name != SETTINGS_FILE]
             paths += found
             # A wildcard may wait for a project's first dialect.
             if not found and set(pattern).isdisjoint("*?["):
                 advice = "write a dialect file's path from the folder of `mie.toml`, or remove it"
-                faults.append(f"no file matches `{pattern}`; {advice}")
-        if faults != self._pattern_faults:
+                errors.append(f"no file matches `{pattern}`; {advice}")
+        if errors != self._pattern_errors:
             self._project = None
         # A file that a link leads to as well would define its dialect twice.
         by_target: dict[str, Path] = {}
         for path in paths:
             by_target.setdefault(os.path.realpath(path), path)
-        self._paths, self._pattern_faults = list(by_target.values()), faults
+        self._paths, self._pattern_errors = list(by_target.values()), errors
         if (took := time.thread_time() - started) > _QUICK_SEARCH_SECONDS:
             self.next_search = time.monotonic() + took * _REST_PER_SEARCH
 
@@ -177,12 +177,16 @@ class _Loader:
             self._registry = Registry(readable, base) if readable else base
             self._project = None
 
-    def _mistakes(self) -> tuple[Mistake, ...]:
-        faults = [
+    def _config_errors(self) -> tuple[ConfigError, ...]:
+        errors = [
             *((self._file, error.key, error.message) for error in self._settings.errors),
-            *((self._file, ("dialects",), message) for message in self._pattern_faults),
+            *((self._file, ("dialects",), message) for message in self._pattern_errors),
             *((self._dialects[e.path], e.key, e.message) for e in self._registry.errors),
         ]
-        mistakes = [file.failure for file in (self._file, *self._dialects.values()) if file.failure]
-        mistakes += [file.mistake(key, message) for file, key, message in faults[:MOST_MISTAKES]]
-        return tuple(sorted(mistakes, key=lambda each: (each.path, each.diagnostic.span)))
+        config_errors = [
+            file.failure for file in (self._file, *self._dialects.values()) if file.failure
+        ]
+        config_errors += [
+            file.error_at(key, message) for file, key, message in errors[:MOST_CONFIG_ERRORS]
+        ]
+        return tuple(sorted(config_errors, key=lambda each: (each.path, each.diagnostic.span)))

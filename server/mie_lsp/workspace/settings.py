@@ -52,7 +52,7 @@ class Settings:
             if name not in names:
                 self._refuse(table, name, f"unknown key `{name}`", names)
 
-    def _refuse(self, table: Table, name: str, fault: str, names: Collection[str]) -> None:
+    def _refuse(self, table: Table, name: str, error: str, names: Collection[str]) -> None:
         if name in CODES:
             advice = "; write it under `[diagnostics]`"
         elif name in FORMAT_KEYS:
@@ -61,7 +61,7 @@ class Settings:
             advice = "; write it at the top of the file, before any `[table]`"
         else:
             advice = hint(name, names)
-        self.errors.append(table.error(name, fault + advice))
+        self.errors.append(table.error(name, error + advice))
 
     @contextmanager
     def _noting_errors(self) -> Iterator[None]:

@@ -41,7 +41,7 @@ _ADVICE = {
 }
 
 
-class Mistake(NamedTuple):
+class ConfigError(NamedTuple):
     path: Path
     text: Text
     diagnostic: Diagnostic
@@ -53,7 +53,7 @@ class TomlFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.data: Mapping[str, object] = {}
-        self.failure: Mistake | None = None
+        self.failure: ConfigError | None = None
         self._source = ""
         self._text = Text()
         self._trusted_stamp: Stamp | None = None
@@ -72,7 +72,7 @@ class TomlFile:
         self._trusted_stamp = None
         return False
 
-    def mistake(self, key: tuple[str, ...], message: str) -> Mistake:
+    def error_at(self, key: tuple[str, ...], message: str) -> ConfigError:
         return self._mistake(span_of_key(self._source, key), message)
 
     def _read(self) -> bytes | str:
@@ -127,9 +127,11 @@ class TomlFile:
         span = Span.on_row(start.row, start.column, len(self._text.line(start.row)))
         self.failure = self._mistake(span, message)
 
-    def _mistake(self, span: Span, message: str) -> Mistake:
+    def _mistake(self, span: Span, message: str) -> ConfigError:
         message = shortened(message, _LONGEST_MESSAGE)
-        return Mistake(self.path, self._text, Diagnostic(BAD_CONFIG, Severity.ERROR, span, message))
+        return ConfigError(
+            self.path, self._text, Diagnostic(BAD_CONFIG, Severity.ERROR, span, message)
+        )
 
 
 def _advice(cause: str, found: str) -> str:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from mie_lsp.asm.attribute_parser import DEFAULT_INTEGER
 from mie_lsp.asm.type_rules import effective_types, typing_of
-from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition, Part
+from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition, PartDefinition
 from mie_lsp.ir.literals import integer_value
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.one_line import one_line, tokens_between
 from mie_lsp.ir.selectors import Selector, parse_selector
-from mie_lsp.ir.syntax_nodes import Attribute
+from mie_lsp.ir.syntax_nodes import AttributeSyntax
 from mie_lsp.ir.types import UNKNOWN, Type, integer
 from mie_lsp.syntax import tokens as kinds
 
@@ -26,7 +26,7 @@ class Item(NamedTuple):
 
     name: str
     type: Type = UNKNOWN
-    part: Part | None = None
+    part: PartDefinition | None = None
     """None where the generic form does not tell."""
     arguments: tuple[Item, ...] = ()
 
@@ -34,7 +34,7 @@ class Item(NamedTuple):
 class Body(NamedTuple):
     """A region, and the registers that it starts with."""
 
-    part: Part | None
+    part: PartDefinition | None
     parameters: tuple[Item, ...]
     is_inline: bool = False
     """Whether it is written `{}`."""
@@ -66,18 +66,18 @@ class Contents:
 
 def contents_of(op: Op) -> Contents:
     """It reads only the op's own form, values and operands, so the op need not be in a region."""
-    form, typing = op.form, typing_of(op)
-    definition = form.definition
+    template, typing = op.form, typing_of(op)
+    definition = template.definition
     assert definition
     uses = [
         Item(op.text_of(operand.token), type_, operand.part)
-        for operand, type_ in zip(form.operands, effective_types(op), strict=True)
+        for operand, type_ in zip(template.operands, effective_types(op), strict=True)
     ]
-    passed = {index for successor in form.successors for index in successor.arguments}
+    passed = {index for successor in template.successors for index in successor.arguments}
     stated = [
         (part, type_)
         for part in definition.with_role("result")
-        for type_ in form.stated_results.get(part.name, ())
+        for type_ in template.stated_results.get(part.name, ())
     ]
     return Contents(
         definition,
@@ -88,7 +88,7 @@ def contents_of(op: Op) -> Contents:
         ],
         successors=[
             Item(op.text_of(each.token), UNKNOWN, each.part, tuple(uses[i] for i in each.arguments))
-            for each in form.successors
+            for each in template.successors
         ],
         bodies=[
             Body(
@@ -99,7 +99,7 @@ def contents_of(op: Op) -> Contents:
                 ),
                 region.token.kind == kinds.EMPTY_REGION,
             )
-            for region, types in zip(form.regions, typing.parameters, strict=True)
+            for region, types in zip(template.regions, typing.parameters, strict=True)
         ],
         attributes=_values(op, definition),
     )
@@ -117,14 +117,14 @@ def _values(op: Op, definition: OpDefinition) -> dict[str, Value]:
     return {name: value for name, value in values.items() if value}
 
 
-def _items(op: Op, attribute: Attribute, part: Part) -> Value | None:
+def _items(op: Op, attribute: AttributeSyntax, part: PartDefinition) -> Value | None:
     items = [_value(op, item, part) or _plain(op, item) for item in attribute.items]
     custom = tuple(text for item in items for text in item.custom)
     generic = f"[{', '.join(item.generic for item in items)}]"
     return Value(generic, custom if len(custom) == len(items) else ()) if items else None
 
 
-def _value(op: Op, attribute: Attribute, part: Part) -> Value | None:
+def _value(op: Op, attribute: AttributeSyntax, part: PartDefinition) -> Value | None:
     """None for a flag that is off."""
     text = op.text_of(attribute.token)
     bare = text[1:-1] if attribute.kind == "string" else text
@@ -164,7 +164,7 @@ def _value(op: Op, attribute: Attribute, part: Part) -> Value | None:
     return _plain(op, attribute)
 
 
-def _plain(op: Op, attribute: Attribute) -> Value:
+def _plain(op: Op, attribute: AttributeSyntax) -> Value:
     match attribute.kind:
         case "integer" | "float":
             return Value(f"{op.text_of(attribute.token)} : {attribute.type}")

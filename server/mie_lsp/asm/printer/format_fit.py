@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 from mie_lsp.asm.printer.contents import Contents, Item
-from mie_lsp.ir.definitions import Part
+from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.formats import (
     Choice,
     Element,
@@ -71,7 +71,7 @@ class _Way:
     def after(self, step: Step, says: bool = True) -> _Way:
         return _Way(self.rest, (step, self.trail), self.counts, self.taken, self.said + says)
 
-    def taking(self, part: Part, count: int = 1) -> _Way:
+    def taking(self, part: PartDefinition, count: int = 1) -> _Way:
         counts = {**self.counts, part.name: self.counts.get(part.name, 0) + count}
         taken = {**self.taken, part.role: self.taken.get(part.role, 0) + count}
         if part.role == "region":
@@ -153,7 +153,7 @@ class _Search:
                 return self._types(element, way)
         return [way.after(Step(element), says=False)]
 
-    def _take(self, element: Element, part: Part, count: int, way: _Way) -> list[_Way]:
+    def _take(self, element: Element, part: PartDefinition, count: int, way: _Way) -> list[_Way]:
         done, start = way.counts.get(part.name, 0), way.taken.get(part.role, 0)
         if part.role == "attribute":
             value = self.contents.attributes.get(part.name)

@@ -10,9 +10,9 @@ from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base import limits
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir import types
-from mie_lsp.ir.definitions import TERMINATOR, Part
+from mie_lsp.ir.definitions import TERMINATOR, PartDefinition
 from mie_lsp.ir.nodes import Op, Region
-from mie_lsp.ir.syntax_nodes import Fault, Form
+from mie_lsp.ir.syntax_nodes import ParseError, StatementTemplate
 
 
 def read_back(op: Op, text: str, registry: Registry) -> Op | None:
@@ -21,25 +21,30 @@ def read_back(op: Op, text: str, registry: Registry) -> Op | None:
     source = f"{results} = {text}" if results else text
     if len(source) > limits.LINE_CHARACTERS:
         return None
-    form, values = forms_of(registry).read(source)
-    if form.definition is not op.definition or not is_sound(form):
+    template, values = forms_of(registry).read(source)
+    if template.definition is not op.definition or not is_sound(template):
         return None
     uses = zip(op.form.operands, op.operands, strict=True)
     bound = {op.text_of(operand.token): register for operand, register in uses}
-    new = Op(form, values, 0)
-    new.operands = [bound.get(new.text_of(operand.token)) for operand in form.operands]
+    new = Op(template, values, 0)
+    new.operands = [bound.get(new.text_of(operand.token)) for operand in template.operands]
     return new
 
 
-def is_sound(form: Form) -> bool:
+def is_sound(template: StatementTemplate) -> bool:
     """Whether the op's parts hold all that its text says, and none of them is in error."""
-    if form.label and form.label.is_malformed:
+    if template.label and template.label.is_malformed:
         return False
-    return not (form.words or form.is_broken or form.has_syntax_error or has_errors(form.faults))
+    return not (
+        template.words
+        or template.is_broken
+        or template.has_syntax_error
+        or has_errors(template.errors)
+    )
 
 
-def has_errors(faults: Sequence[Fault]) -> bool:
-    return any(fault.code != "legacy-syntax" for fault in faults)
+def has_errors(errors: Sequence[ParseError]) -> bool:
+    return any(error.code != "legacy-syntax" for error in errors)
 
 
 def is_same(op: Op, held: Contents, new: Op, read: Contents) -> bool:
@@ -68,7 +73,7 @@ def _agree(old: Sequence[Item], new: Sequence[Item]) -> bool:
     )
 
 
-def _is_ordinary(part: Part | None) -> bool:
+def _is_ordinary(part: PartDefinition | None) -> bool:
     """Whether an item is checked alike when its part is not known."""
     return part is None or (part.must_dominate and part.is_branch)
 
@@ -85,4 +90,4 @@ def _region_agrees(region: Region, old: Body, new: Body) -> bool:
 def _mistakes(op: Op) -> tuple[set[str], str | None]:
     typing = typing_of(op)
     misstated = {op.text_of(op.form.operands[index].token) for index in typing.misstated}
-    return misstated, typing.fault.code if typing.fault else None
+    return misstated, typing.error.code if typing.error else None

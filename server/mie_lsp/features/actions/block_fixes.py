@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
 from mie_lsp.analysis.placement import is_graph, misplacement
-from mie_lsp.analysis.surroundings import as_meant
+from mie_lsp.analysis.surroundings import as_intended
 from mie_lsp.analysis.visibility import Visible
 from mie_lsp.asm.context import forms_of
 from mie_lsp.asm.type_rules import effective_types
@@ -19,7 +19,7 @@ from mie_lsp.features.completion.snippets import Blank, template
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import RETURN, TERMINATOR, OpDefinition
 from mie_lsp.ir.nodes import Block, Op, Region
-from mie_lsp.ir.syntax_nodes import NO_FORM, Successor
+from mie_lsp.ir.syntax_nodes import NO_TEMPLATE, SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import regions_around
 from mie_lsp.syntax import tokens as kinds
@@ -44,7 +44,7 @@ def add_terminator(analysis: Analysis, blamed: Op | Block, is_empty: bool) -> It
         yield Action(f"Add `{line}`", [lines_after(text, block.last_row, [indent + line])])
 
 
-def add_block(analysis: Analysis, op: Op, successor: Successor) -> Iterator[Action]:
+def add_block(analysis: Analysis, op: Op, successor: SuccessorSyntax) -> Iterator[Action]:
     """A block that takes the successor's arguments, after the op's own block."""
     text, region, name = analysis.module.text, op.region, op.text_of(successor.token)
     if is_graph(region):
@@ -66,7 +66,7 @@ class _Ending:
 
     def __init__(self, analysis: Analysis, block: Block, own: Sequence[_Typed] = ()) -> None:
         self.registry, self.region = analysis.registry, block.region
-        self.meant = as_meant(analysis.module, self.registry, block.region)
+        self.intended = as_intended(analysis.module, self.registry, block.region)
         beside = block.ops[-1] if block.ops else block.region.op
         self.is_generic = beside is not None and beside.form.style == "generic"
         visible = Visible(_op_at_end(block))
@@ -76,11 +76,11 @@ class _Ending:
         """Stands in where no register has the type, so that its error shows what is left to do."""
 
     def options(self, following: Block | None, prefers_branch: bool) -> list[str]:
-        parent = self.meant.op
+        parent = self.intended.op
         dialect = parent.name.lstrip("~").partition(".")[0] if parent else None
         ranked = []
         for definition in dict.fromkeys(self.registry.ops.values()):
-            if TERMINATOR not in definition.traits or misplacement(definition, self.meant):
+            if TERMINATOR not in definition.traits or misplacement(definition, self.intended):
                 continue
             is_branch = bool(definition.with_role("successor"))
             is_foreign = definition.name.partition(".")[0] != dialect
@@ -98,7 +98,7 @@ class _Ending:
         is_generic = definition.name[0] not in "+*" and (
             self.is_generic or definition.format is None
         )
-        known = KnownTypes(definition, self.meant)
+        known = KnownTypes(definition, self.intended)
         wanted: list[Type] = []
         for part in definition.with_role("operand"):
             types = known.wanted(part)
@@ -160,7 +160,7 @@ def _fill_regions(analysis: Analysis, op: Op, empty: list[tuple[Region, int]]) -
 def _op_at_end(block: Block) -> Op:
     """A stand-in for an op after the block's last."""
     last = block.ops[-1] if block.ops else None
-    op = Op(NO_FORM, [], (last or block).offset + 1)
+    op = Op(NO_TEMPLATE, [], (last or block).offset + 1)
     op.region, op.block, op.index = block.region, block, last.index + 1 if last else 0
     return op
 

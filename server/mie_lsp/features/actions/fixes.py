@@ -53,9 +53,9 @@ def _op_fixes(
     elif code == "unused-register":
         if _can_go(analysis.module, op):
             yield Action(f"Remove the unused `{op.name}`", _removal(analysis.module, op))
-    elif code == LEGACY and diagnostic.replacement is None and op.form.meant:
+    elif code == LEGACY and diagnostic.replacement is None and op.form.intended:
         edits = without_type_prefix(analysis, op)
-        yield from [Action(f"Rewrite as `{op.form.meant.name}`", edits)] if edits else []
+        yield from [Action(f"Rewrite as `{op.form.intended.name}`", edits)] if edits else []
 
 
 def _replace(span: Span, text: str) -> Action:

@@ -19,10 +19,10 @@ from mie_lsp.workspace.document import Document
 def modernise(analysis: Analysis) -> list[Edit]:
     """Edits that mend every legacy spelling. They are in order, and do not overlap."""
     edits: list[Edit] = []
-    for problem in analysis.problems(LEGACY):
-        statement = problem.statement
-        if problem.replacement is not None:
-            edits.append(Edit(statement.span_of(problem.token, problem.last), problem.replacement))
+    for finding in analysis.findings(LEGACY):
+        statement = finding.statement
+        if finding.replacement is not None:
+            edits.append(Edit(statement.span_of(finding.token, finding.last), finding.replacement))
         elif isinstance(statement, Op):
             edits += without_type_prefix(analysis, statement)
     return list(_outermost(edits))
@@ -77,7 +77,7 @@ def _drop_result_type(op: Op) -> Iterator[Edit]:
 
 def _gives(analysis: Analysis, op: Op, edits: list[Edit], type_: Type) -> bool:
     """Whether the op gives that type both before and after the edits."""
-    if apply_rules(op.written, (UNKNOWN,) * len(op.written.operands)).fault:
+    if apply_rules(op.written, (UNKNOWN,) * len(op.written.operands)).error:
         return False
     form = reread(analysis.module, analysis.registry, op, edits)
     is_same = form.definition is op.written.definition

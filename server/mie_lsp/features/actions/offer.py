@@ -90,7 +90,7 @@ def _conversions(analysis: Analysis, span: Span, most_rows: int) -> Iterator[Act
 
 def _safe(analysis: Analysis, converted: Converted, most_rows: int) -> Converted:
     """The conversions that leave all braces paired as they are."""
-    if not any(op.regions for op in converted) or not any(analysis.problems("syntax")):
+    if not any(op.regions for op in converted) or not any(analysis.findings("syntax")):
         return converted
     if len(analysis.module.text.lines) > most_rows:
         return {}

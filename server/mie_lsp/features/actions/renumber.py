@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
-from mie_lsp.analysis.surroundings import meant_traits
+from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.base.text import Edit
 from mie_lsp.features.navigation.references import of_register
 from mie_lsp.ir.definitions import FUNCTION
@@ -16,13 +16,13 @@ from mie_lsp.syntax.tokens import REGISTER
 
 def function_around(op: Op) -> Op | None:
     """The op itself or the nearest around it that is meant as a function, be it broken."""
-    return next((each for each in (op, *ancestors(op)) if FUNCTION in meant_traits(each)), None)
+    return next((each for each in (op, *ancestors(op)) if FUNCTION in intended_traits(each)), None)
 
 
 def renumber(function: Op) -> list[Edit]:
     """Every number is given once, nested regions included, so that no name hides another."""
     ops = [function, *ops_in(function.regions)]
-    if any(op.form.breakage and op.form.breakage.code == "limit" for op in ops):
+    if any(op.form.fatal_error and op.form.fatal_error.code == "limit" for op in ops):
         return []
     groups = sorted(_groups(ops), key=lambda group: group[0].span)
     taken = _foreign_names(ops, {register for group in groups for register in group})

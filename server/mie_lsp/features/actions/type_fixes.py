@@ -10,7 +10,7 @@ from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import Action
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.syntax_nodes import TypeMention, Typing
+from mie_lsp.ir.syntax_nodes import TypeSyntax, Typing
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.tokens import Token
 
@@ -32,7 +32,7 @@ def _operand(analysis: Analysis, op: Op, token: Token) -> Iterator[Action]:
             if (
                 typing
                 and is_better
-                and not (typing.fault and typing.fault.first.slot == token.slot)
+                and not (typing.error and typing.error.first.slot == token.slot)
             ):
                 yield Action(f"Change the stated type to `{register.type}`", [edit])
 
@@ -42,7 +42,7 @@ def _result(analysis: Analysis, op: Op) -> Iterator[Action]:
         for type_ in dict.fromkeys(_likely_results(op)):
             edit = _restate(op, mention, type_)
             typing = _typing_after(analysis, op, edit)
-            if typing and not typing.fault and type_ is not mention.type:
+            if typing and not typing.error and type_ is not mention.type:
                 yield Action(f"Change the result type to `{type_}`", [edit])
 
 
@@ -58,13 +58,13 @@ def _likely_results(op: Op) -> Iterator[Type]:
             yield from (inner for name in type_.parameters for inner in type_.part(name))
 
 
-def _restate(op: Op, mention: TypeMention, type_: Type) -> Edit:
+def _restate(op: Op, mention: TypeSyntax, type_: Type) -> Edit:
     return Edit(op.span_of(mention.first, mention.last), type_.text)
 
 
 def _typing_after(analysis: Analysis, op: Op, edit: Edit) -> Typing | None:
     """None if the edit breaks the op."""
     form = reread(analysis.module, analysis.registry, op, [edit])
-    if len(form.operands) != len(op.operands) or (form.breakage and not op.form.breakage):
+    if len(form.operands) != len(op.operands) or (form.fatal_error and not op.form.fatal_error):
         return None
     return apply_rules(form, tuple(each.type if each else UNKNOWN for each in op.operands))

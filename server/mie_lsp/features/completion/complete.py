@@ -14,10 +14,10 @@ from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.completion import names, words
 from mie_lsp.features.completion.expected import (
     BY_SIGIL,
-    due_in,
+    expected_in,
+    expected_part,
     open_entry,
     open_successor,
-    part_due,
 )
 from mie_lsp.features.completion.expected_types import ANY, wanted_of_register, wanted_of_type
 from mie_lsp.features.completion.items import Item, Offer
@@ -78,7 +78,7 @@ def _offers(typed: Typed) -> Iterator[Offer]:
     sigil, header = typed.word.sigil, typed.header
     if typed.stage in ("start", "name"):
         if header and not sigil and (definition := header.named.definition):
-            expected, is_at_end = due_in(header, typed.registry)
+            expected, is_at_end = expected_in(header, typed.registry)
             clauses = [e for e in expected if is_at_end and words.starts_clause(e, definition)]
             yield Offer([i for i in _form_words(typed, header, clauses) if i.kind == "keyword"])
         if sigil in PREFIXES:
@@ -102,7 +102,7 @@ def _opens_generic_region(typed: Typed) -> bool:
 
 
 def _in_form(typed: Typed, header: Header) -> Iterator[Offer]:
-    expected, is_at_end = due_in(header, typed.registry)
+    expected, is_at_end = expected_in(header, typed.registry)
     if open_successor(typed.tokens) or not is_at_end:
         expected = _guessed(typed)
     if typed.word.sigil:
@@ -132,21 +132,21 @@ def _guessed(typed: Typed) -> list[Expected]:
     else:
         outer = typed.tokens[: bracket[0]] if bracket else typed.tokens
         is_type = last == ":" or any(token.text in (":", "->") for token in outer[-1:])
-    is_due = not typed.tokens or typed.tokens[-1].kind in (kinds.PUNCTUATION, kinds.WORD)
-    return [Expected(A_TYPE if is_type else A_REGISTER, None, ())] if is_due else []
+    is_expected = not typed.tokens or typed.tokens[-1].kind in (kinds.PUNCTUATION, kinds.WORD)
+    return [Expected(A_TYPE if is_type else A_REGISTER, None, ())] if is_expected else []
 
 
 def _by_sigil(typed: Typed, expected: list[Expected]) -> Iterator[Offer]:
     if description := BY_SIGIL.get(typed.word.sigil):
-        due = next((each for each in expected if each.description == description), None)
-        if typed.word.sigil == "#" and due is None:
+        upcoming = next((each for each in expected if each.description == description), None)
+        if typed.word.sigil == "#" and upcoming is None:
             yield Offer(list(words.dialect_attributes(typed)))
-        yield _offer(typed, description, due)
+        yield _offer(typed, description, upcoming)
 
 
 def _offer(typed: Typed, description: str, expected: Expected | None) -> Offer:
     definition = typed.header.named.definition if typed.header else None
-    part = part_due(expected, definition) if expected else None
+    part = expected_part(expected, definition) if expected else None
     if description == A_TYPE:
         return Offer(words.type_names(typed, wanted_of_type(typed, expected), expected))
     if description == A_BLOCK:

@@ -11,7 +11,7 @@ from mie_lsp.asm.type_parser import A_TYPE
 from mie_lsp.asm.usage import generic_types
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.completion.typed import Header, open_bracket
-from mie_lsp.ir.definitions import OpDefinition, Part
+from mie_lsp.ir.definitions import OpDefinition, PartDefinition
 from mie_lsp.ir.formats import Message, Variable
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -20,7 +20,7 @@ BY_SIGIL = {"%": A_REGISTER, "$": A_REGISTER, "^": A_BLOCK, "@": A_SYMBOL, "!": 
 """What a word with that sigil is."""
 
 
-def due_in(header: Header, registry: Registry) -> Prediction:
+def expected_in(header: Header, registry: Registry) -> Prediction:
     """Leaves out a successor whose arguments are open, and a custom form's dictionary."""
     definition, format_, tokens = header.named.definition, header.named.format, header.tokens
     if open_successor(tokens):
@@ -35,7 +35,7 @@ def due_in(header: Header, registry: Registry) -> Prediction:
     return predict_custom(_without_dictionary(tokens), registry, definition, format_)
 
 
-def part_due(expected: Expected, definition: OpDefinition | None) -> Part | None:
+def expected_part(expected: Expected, definition: OpDefinition | None) -> PartDefinition | None:
     match expected.place.element if expected.place else None:
         case Variable(name) | Message(name) if definition:
             return definition.parts[name]
@@ -86,7 +86,7 @@ def _placed(expected: Expected, definition: OpDefinition, tokens: list[Token]) -
     return Expected(expected.description, Place(types, start + 1), notes)
 
 
-def _open_part(definition: OpDefinition, tokens: list[Token]) -> Part | None:
+def _open_part(definition: OpDefinition, tokens: list[Token]) -> PartDefinition | None:
     if open_bracket(tokens, "{"):
         attributes = definition.with_role("attribute")
         return definition.parts.get(open_entry(tokens) or "") or _nth(attributes, 0)
@@ -102,7 +102,7 @@ def _own_registers(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens[:end] if token.kind in kinds.REGISTERS]
 
 
-def _nth(parts: Sequence[Part], index: int) -> Part | None:
+def _nth(parts: Sequence[PartDefinition], index: int) -> PartDefinition | None:
     """The part that an item belongs to, if a variadic one takes all the rest."""
     return next((p for i, p in enumerate(parts) if p.is_variadic or i == index), None)
 

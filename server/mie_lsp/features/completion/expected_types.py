@@ -11,12 +11,12 @@ from mie_lsp.analysis.target import statements_on
 from mie_lsp.asm.matcher import MatchedAttribute, MatchedToken, MatchedTypes
 from mie_lsp.asm.prediction import Expected
 from mie_lsp.base.text import Edit
-from mie_lsp.features.completion.expected import due_in, open_successor, part_due
+from mie_lsp.features.completion.expected import expected_in, expected_part, open_successor
 from mie_lsp.features.completion.typed import Typed, open_bracket
-from mie_lsp.ir.definitions import Constraint, OpDefinition, Part
+from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition
 from mie_lsp.ir.formats import Types
 from mie_lsp.ir.nodes import Op, Region
-from mie_lsp.ir.syntax_nodes import NO_FORM, Form
+from mie_lsp.ir.syntax_nodes import NO_TEMPLATE, StatementTemplate
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -36,22 +36,22 @@ class KnownTypes:
         """For each part that is written, the type of each item."""
         self.callee: Type | None = None
 
-    def of(self, part: Part) -> Sequence[Type] | None:
+    def of(self, part: PartDefinition) -> Sequence[Type] | None:
         """The type of each of the part's items. None if not even their number is known."""
         wanted, written = self.wanted(part), self.items.get(part.name)
         if written is None:
             return wanted if wanted is not None or part.is_variadic else [UNKNOWN]
         return [_at(wanted, i) if own is UNKNOWN else own for i, own in enumerate(written)]
 
-    def wanted(self, part: Part) -> Sequence[Type] | None:
+    def wanted(self, part: PartDefinition) -> Sequence[Type] | None:
         """The types that the op's rules ask of the part."""
         if (declared := self._declared(part)) is not None:
             start = self.definition.with_role(part.role).index(part)
             return declared[start:] if part.is_variadic else [_at(declared, start)]
-        tie = part.constraint.tie
-        source = self.items.get(tie.source) if tie else None
-        if tie and source and tie.part:
-            return source[0].part(tie.part) or None
+        reference = part.constraint.reference
+        source = self.items.get(reference.source) if reference else None
+        if reference and source and reference.part:
+            return source[0].part(reference.part) or None
         if source and UNKNOWN not in source:
             return source
         if sibling := self._tied_type(part):
@@ -59,23 +59,23 @@ class KnownTypes:
         exact = self.root(part).constraint.exact or part.default
         return [exact] if exact and (not part.is_variadic or part.default) else None
 
-    def root(self, part: Part) -> Part:
+    def root(self, part: PartDefinition) -> PartDefinition:
         """The part whose type this one has."""
-        tie = part.constraint.tie
-        return self.definition.parts[tie.source] if tie and not tie.part else part
+        reference = part.constraint.reference
+        return self.definition.parts[reference.source] if reference and not reference.part else part
 
-    def constraint(self, part: Part, index: int) -> Constraint:
+    def constraint(self, part: PartDefinition, index: int) -> Constraint:
         type_ = _at(self.wanted(part), index)
         return self.root(part).constraint if type_ is UNKNOWN else exactly(type_)
 
-    def _declared(self, part: Part) -> Sequence[Type] | None:
+    def _declared(self, part: PartDefinition) -> Sequence[Type] | None:
         if self.callee and part.role in ("operand", "result"):
             return self.callee.part("inputs" if part.role == "operand" else "results")
         if part.role == "operand":
             return owed_types(self.definition, self.region)
         return None
 
-    def _tied_type(self, part: Part) -> Type | None:
+    def _tied_type(self, part: PartDefinition) -> Type | None:
         root, parts = self.root(part), self.definition.parts
         tied = (
             type_
@@ -98,7 +98,7 @@ def type_of(typed: Typed, token: Token) -> Type:
 
 def known_types(typed: Typed, definition: OpDefinition, notes: Iterable[object]) -> KnownTypes:
     """`notes` are those of matching the op's form."""
-    known = KnownTypes(definition, typed.meant_region, typed.results)
+    known = KnownTypes(definition, typed.intended_region, typed.results)
     for note in notes:
         match note:
             case MatchedToken(part, token) if part.role == "operand":
@@ -123,26 +123,28 @@ def wanted_of_register(typed: Typed, expected: Expected | None) -> Constraint:
     op, hole = header.op, Edit(typed.word.span, _HOLE.text)
     # A clause is no part of its op until its line ends in `{`.
     is_own = op in statements_on(typed.module, hole.span.start.row)
-    form = reread(typed.module, typed.registry, op, [hole]) if is_own else NO_FORM
+    form = reread(typed.module, typed.registry, op, [hole]) if is_own else NO_TEMPLATE
     body = [token for token in form.tokens if form.name and token.order > form.name.order]
     own = _registers(body)[len(_registers(typed.tokens)) :][:1]
     stated = next((each.stated for each in form.operands if each.token in own), None)
     if stated and stated.type is not UNKNOWN:
         return exactly(stated.type)
     definition = header.named.definition
-    part = part_due(expected, definition) if expected else None
+    part = expected_part(expected, definition) if expected else None
     if not (definition and expected and part):
         return ANY
     index = sum(isinstance(note, MatchedToken) and note.part is part for note in expected.notes)
     whole = header._replace(tokens=[*header.tokens, _HOLE, *_later_tokens(typed, op)])
-    further = due_in(whole, typed.registry).expected
+    further = expected_in(whole, typed.registry).expected
     known = known_types(typed, definition, (further and further[0].notes) or expected.notes)
     if form.definition:
         _add_form(known, form, typed, dict(zip(body, whole.tokens, strict=False)))
     return known.constraint(part, index)
 
 
-def _add_form(known: KnownTypes, form: Form, typed: Typed, real: dict[Token, Token]) -> None:
+def _add_form(
+    known: KnownTypes, form: StatementTemplate, typed: Typed, real: dict[Token, Token]
+) -> None:
     """`real` has each of the form's tokens with its real text."""
     items: dict[str, list[Type]] = {}
     for token, part, stated, _ in form.operands:

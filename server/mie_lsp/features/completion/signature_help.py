@@ -11,7 +11,7 @@ from mie_lsp.asm.prediction import Expected, Prediction
 from mie_lsp.asm.usage import Slot, generic_format, spell
 from mie_lsp.base.text import Position
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.features.completion.expected import BY_SIGIL, due_in
+from mie_lsp.features.completion.expected import BY_SIGIL, expected_in
 from mie_lsp.features.completion.expected_types import known_types
 from mie_lsp.features.completion.typed import Typed, open_bracket, typed_at
 from mie_lsp.ir.formats import Element, Format, Message, Returns, Types, Variable, elements_in
@@ -45,7 +45,7 @@ def signature_help(module: Module, registry: Registry, position: Position) -> Si
     if header.named.is_generic or format_ is None:
         name, format_ = f"~{name.lstrip('~*')}", generic_format(definition)
     label, slots = spell(definition, name, format_)
-    prediction = due_in(header, registry)
+    prediction = expected_in(header, registry)
     docs: list[Section] = [Paragraph(definition.summary)] if definition.summary else []
     if callee := known_types(typed, definition, ()).callee:
         docs += [Paragraph("", "Callee"), Code(callee.text)]

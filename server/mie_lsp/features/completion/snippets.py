@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mie_lsp.asm.usage import GLUE, placeholder, spaced
 from mie_lsp.features.completion.expected_types import KnownTypes
-from mie_lsp.ir.definitions import Part
+from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.formats import (
     Choice,
     Element,
@@ -134,7 +134,7 @@ class _Speller:
     def is_unknown(self, names: Sequence[str]) -> bool:
         return any(UNKNOWN in (self.known.of(self.parts[name]) or [UNKNOWN]) for name in names)
 
-    def item(self, part: Part) -> str:
+    def item(self, part: PartDefinition) -> str:
         if part.role == "region":
             return self.region()
         if part.kind == "enum" and not self.is_generic:
@@ -153,7 +153,7 @@ class _Speller:
             return f"@{self.blank('name')}"
         return text if part.kind == "flag" else self.blank(text)
 
-    def key(self, part: Part) -> object:
+    def key(self, part: PartDefinition) -> object:
         return None if part.is_variadic else self.known.root(part).name
 
     def types(self, element: Types) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from mie_lsp.analysis.surroundings import as_meant
+from mie_lsp.analysis.surroundings import as_intended
 from mie_lsp.asm.cursor import PastLimit
 from mie_lsp.asm.op_names import PREFIXES, Named, look_up
 from mie_lsp.base import limits
@@ -74,8 +74,8 @@ class Typed:
     """In the `body` the op itself; at the `start`, the op that a clause would continue."""
 
     @cached_property
-    def meant_region(self) -> Region:
-        return as_meant(self.module, self.registry, self.region)
+    def intended_region(self) -> Region:
+        return as_intended(self.module, self.registry, self.region)
 
 
 def typed_at(module: Module, registry: Registry, position: Position) -> Typed | None:

@@ -12,13 +12,13 @@ from mie_lsp.asm.prediction import Expected
 from mie_lsp.asm.type_parser import describe_type
 from mie_lsp.asm.usage import GLUE, generic_format, spell
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.features.completion.expected import part_due
+from mie_lsp.features.completion.expected import expected_part
 from mie_lsp.features.completion.expected_types import KnownTypes, known_types
 from mie_lsp.features.completion.items import Item
 from mie_lsp.features.completion.snippets import Blank, Template, template
 from mie_lsp.features.completion.typed import Header, Typed, open_bracket
 from mie_lsp.ir import types
-from mie_lsp.ir.definitions import Constraint, OpDefinition, Part, TypeDefinition
+from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeDefinition
 from mie_lsp.ir.formats import Keyword, Message, Returns, Types, Variable, elements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.tools.explain import describe
@@ -35,7 +35,7 @@ def ops(typed: Typed) -> Iterator[Item]:
             name = f"~{name}"
         fits = not typed.results or share_out(typed.results, definition.with_role("result"))
         is_meant = name.startswith(prefix) and name.lstrip(PREFIXES).startswith(start)
-        if fits and is_meant and not misplacement(definition, typed.meant_region):
+        if fits and is_meant and not misplacement(definition, typed.intended_region):
             yield _op(typed, name, definition)
 
 
@@ -52,7 +52,7 @@ def _op(typed: Typed, name: str, definition: OpDefinition) -> Item:
         return item
     return item._replace(
         template=template(
-            name, format_, KnownTypes(definition, typed.meant_region, typed.results), is_generic
+            name, format_, KnownTypes(definition, typed.intended_region, typed.results), is_generic
         )
     )
 
@@ -63,7 +63,7 @@ def form_word(typed: Typed, header: Header, expected: Expected) -> Item | None:
     if definition is None or expected.place is None or word == expected.description:
         return None
     element, _, rest = expected.place
-    part = part_due(expected, definition)
+    part = expected_part(expected, definition)
     if part and (word in part.values or word == part.name):
         return Item(word, "value", part.name, [Paragraph(part.summary)] if part.summary else ())
     known = known_types(typed, definition, expected.notes)
@@ -185,7 +185,7 @@ def attribute_names(typed: Typed, header: Header) -> Iterator[Item]:
             yield Item(part.name, "attribute", part.kind, docs, text)
 
 
-def enum_numbers(part: Part) -> Iterator[Item]:
+def enum_numbers(part: PartDefinition) -> Iterator[Item]:
     """A dictionary has an enum's case as its number."""
     for number, value in enumerate(part.values):
         yield Item(value, "value", f"{part.name} = {number}", text=str(number))

@@ -60,7 +60,7 @@ def outgoing(function: Op, references: References) -> Calls:
 def _callees(op: Op) -> tuple[Token, ...]:
     """An unknown op may call whatever it names; a broken call still calls."""
     form = op.form
-    if form.definition is None and (form.meant is None or form.meant.calls):
+    if form.definition is None and (form.intended is None or form.intended.calls):
         return tuple(token for token in form.references if token is not symbol_token(op))
     return (form.callee,) if form.callee else ()
 

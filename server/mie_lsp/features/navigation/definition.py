@@ -8,7 +8,7 @@ from mie_lsp.base.text import Span
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import Definition
 from mie_lsp.ir.nodes import Block, Register
-from mie_lsp.ir.syntax_nodes import TypeMention
+from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.syntax import tokens as kinds
 
 
@@ -26,13 +26,11 @@ def dialect_entry(target: Target, registry: Registry) -> Definition | None:
     """What defines the op, type or attribute that the target names."""
     token, meaning = target.token, target.meaning
     if isinstance(meaning, OpName):
-        return meaning.op.form.meant
+        return meaning.op.form.intended
     if token.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE):
-        is_attribute = token.kind == kinds.DIALECT_ATTRIBUTE and not isinstance(
-            meaning, TypeMention
-        )
+        is_attribute = token.kind == kinds.DIALECT_ATTRIBUTE and not isinstance(meaning, TypeSyntax)
         name = token.text[1:]
         return (registry.attributes.get(name) if is_attribute else None) or registry.types.get(name)
-    if isinstance(meaning, TypeMention) and token is meaning.first:
+    if isinstance(meaning, TypeSyntax) and token is meaning.first:
         return registry.types.get(meaning.type.name)
     return None

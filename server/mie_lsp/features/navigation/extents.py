@@ -28,7 +28,7 @@ class Fold(NamedTuple):
 def folds(module: Module) -> list[Fold]:
     """Regions, labelled blocks and runs of comment lines. A `}` stays in view, with its clause."""
     found = list(_comment_folds(module))
-    for statement in statements_in(module.files):
+    for statement in statements_in(module.chunks):
         if isinstance(statement, Block):
             found.append(Fold(statement.row, statement.last_row))
         else:

@@ -12,7 +12,7 @@ from mie_lsp.base.text import Span
 from mie_lsp.features.navigation.extents import span_of_block
 from mie_lsp.ir.definitions import FUNCTION, GRAPH_SCOPE, SYMBOL_TABLE
 from mie_lsp.ir.nodes import Block, Module, Op, Region
-from mie_lsp.ir.syntax_nodes import Attribute
+from mie_lsp.ir.syntax_nodes import AttributeSyntax
 from mie_lsp.ir.types import type_list
 from mie_lsp.ir.walk import statements_in
 from mie_lsp.syntax import tokens as kinds
@@ -43,7 +43,7 @@ class Entry:
 def outline(module: Module) -> Iterator[Entry]:
     """In the order of the text, so each entry comes after its parent."""
     parents: dict[Region | Block, Entry | None] = {}
-    for statement in statements_in(module.files):
+    for statement in statements_in(module.chunks):
         if isinstance(statement, Block):
             parent = parents.get(statement.region)
             entry: Entry | None = _block_entry(module, statement)
@@ -76,19 +76,19 @@ def entry_of(module: Module, op: Op) -> Entry | None:
 
 def kind_of(op: Op) -> Kind | None:
     """A broken op keeps its kind, so that the outline holds still while a header is typed."""
-    meant = op.form.meant
-    if meant is None:
+    intended = op.form.intended
+    if intended is None:
         return "function" if symbol_token(op) else None
-    if FUNCTION in meant.traits:
-        named_by = {part.kind for part in meant.with_role("attribute")}
+    if FUNCTION in intended.traits:
+        named_by = {part.kind for part in intended.with_role("attribute")}
         if "symbol-name" in named_by:
             return "function"
         return (
             "method" if "message" in named_by else "property" if "word" in named_by else "function"
         )
-    if SYMBOL_TABLE in meant.traits:
+    if SYMBOL_TABLE in intended.traits:
         return "class" if op.form.symbol else "module"
-    if GRAPH_SCOPE in meant.traits:
+    if GRAPH_SCOPE in intended.traits:
         return "graph"
     if op.form.symbol is None:
         return None
@@ -98,7 +98,7 @@ def kind_of(op: Op) -> Kind | None:
 def symbol_token(op: Op) -> Token | None:
     """The symbol that the op defines. An unknown op with a region likely defines its first."""
     form = op.form
-    if form.name and form.meant is None and op.regions and form.references:
+    if form.name and form.intended is None and op.regions and form.references:
         return form.references[0]
     return form.symbol
 
@@ -107,8 +107,8 @@ def own_name(op: Op) -> tuple[str, Span] | None:
     """The op's symbol, message or property, and where that is written."""
     if token := symbol_token(op):
         return op.symbol_name(token), op.span_of(token)
-    meant = op.form.meant
-    for part in meant.with_role("attribute") if meant else ():
+    intended = op.form.intended
+    for part in intended.with_role("attribute") if intended else ():
         if part.kind in ("message", "word"):
             attribute = op.form.attributes.get(part.name) or _word_after_name(op)
             if attribute and (name := _spell(op, attribute)).strip():
@@ -116,13 +116,15 @@ def own_name(op: Op) -> tuple[str, Span] | None:
     return None
 
 
-def _word_after_name(op: Op) -> Attribute | None:
+def _word_after_name(op: Op) -> AttributeSyntax | None:
     """All that can be told of a broken header."""
     token = next((b for a, b in pairwise(op.form.tokens) if a is op.form.name), None)
-    return Attribute("word", token, token, token) if token and token.kind == kinds.WORD else None
+    return (
+        AttributeSyntax("word", token, token, token) if token and token.kind == kinds.WORD else None
+    )
 
 
-def _spell(op: Op, attribute: Attribute) -> str:
+def _spell(op: Op, attribute: AttributeSyntax) -> str:
     """A message without its registers: `size`, `at:put:` or `init(name:age:)`."""
     if attribute.token.kind == kinds.STRING:
         return op.text_of(attribute.token)[1:-1]

@@ -14,7 +14,7 @@ from mie_lsp.features.hover import describe_symbol
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.features.navigation.unread import UnreadName, cause_of, has_error, unread_names
 from mie_lsp.ir.nodes import Block, Module, Op, Region
-from mie_lsp.ir.syntax_nodes import Form
+from mie_lsp.ir.syntax_nodes import StatementTemplate
 from mie_lsp.ir.walk import ancestors, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.tools.markup import Section
@@ -77,7 +77,7 @@ class Links:
 
     def gather(self, module: Module) -> Iterator[None]:
         """Fill it in. It pauses now and then."""
-        for file in module.files:
+        for file in module.chunks:
             yield from self._gather_part(module, file)
 
     def _gather_part(self, module: Module, file: Region) -> Iterator[None]:
@@ -85,7 +85,7 @@ class Links:
         definers: list[Symbol] = []
         for count, op in enumerate(statements_in([file])):
             form, traits = op.form, _traits_of(op.form)
-            if has_error(form) and (form.meant is None or NAMES_GLOBAL in traits):
+            if has_error(form) and (form.intended is None or NAMES_GLOBAL in traits):
                 self.unread += ((each, visibility) for each in _unread_symbols(module, op))
             if not isinstance(op, Op):
                 continue
@@ -149,9 +149,9 @@ def is_top_level(symbol: Symbol) -> bool:
     return all(kind_of(op) == "module" for op in ancestors(symbol.op))
 
 
-def _traits_of(form: Form) -> frozenset[str]:
+def _traits_of(form: StatementTemplate) -> frozenset[str]:
     """A half-typed op names its package or its global all the same."""
-    return form.meant.traits if form.meant else frozenset()
+    return form.intended.traits if form.intended else frozenset()
 
 
 def _is_defined(meaning: object) -> bool:
@@ -169,7 +169,7 @@ def _imports_of(op: Op, visibility: Visibility) -> Iterator[Import]:
 def _unread_symbols(module: Module, statement: Block | Op) -> Iterator[UnreadName]:
     form = statement.form
     found = [each for each in unread_names(statement, module.text.lines) if each.name[0] == "@"]
-    if form.breakage and form.meant is None:
+    if form.fatal_error and form.intended is None:
         # Its name is missing or misspelt, so it may be an op that names a global.
         found += (
             UnreadName(statement.symbol_name(token), statement.row_of(token), cause_of(form))

@@ -13,7 +13,7 @@ from mie_lsp.base.text import Span
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import SYMBOL_TABLE
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Statement
-from mie_lsp.ir.walk import file_of, ops_in, regions_around, statements_in
+from mie_lsp.ir.walk import chunk_of, ops_in, regions_around, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
@@ -84,8 +84,8 @@ class References:
     def of_symbol(self, symbol: Symbol) -> list[Occurrence]:
         uses = (
             Occurrence(op, token)
-            for op, token, meant in self.mentions(symbol.op.symbol_name(symbol.token))
-            if meant and meant[:2] == symbol[:2] != (op, token)
+            for op, token, intended in self.mentions(symbol.op.symbol_name(symbol.token))
+            if intended and intended[:2] == symbol[:2] != (op, token)
         )
         return [Occurrence(symbol.op, symbol.token, True), *uses]
 
@@ -114,11 +114,11 @@ class References:
         return by_name
 
     def _of_undefined_symbol(self, region: Region, name: str) -> list[Occurrence]:
-        file = file_of(region)
+        file = chunk_of(region)
         return [
             Occurrence(op, token)
             for op, token, symbol in self.mentions(name)
-            if symbol is None and file_of(op.region) is file
+            if symbol is None and chunk_of(op.region) is file
         ]
 
     def _of_machine_register(self, region: Region, name: str) -> list[Occurrence]:

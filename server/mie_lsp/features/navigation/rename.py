@@ -14,7 +14,7 @@ from mie_lsp.features.navigation.packages import Export, Packages
 from mie_lsp.features.navigation.references import Occurrence, References, users_of_name
 from mie_lsp.features.navigation.unread import find_unread
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement, SymbolTable
-from mie_lsp.ir.walk import file_of, regions_around, statements_in
+from mie_lsp.ir.walk import chunk_of, regions_around, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
@@ -62,7 +62,7 @@ def rename(module: Module, references: References, target: Target | None, name: 
             _check_unread(module, [block, *block.ops], (old, new))
     elif isinstance(meaning, Symbol):
         _check_symbol(meaning, uses, references, new)
-        _check_unread(module, statements_in([file_of(meaning.op.region)]), (old, new))
+        _check_unread(module, statements_in([chunk_of(meaning.op.region)]), (old, new))
     edits = [
         Edit(_name_span(statement, token), new[1:] if token.kind == kinds.STRING else new)
         for statement, token, _ in occurrences
@@ -86,8 +86,8 @@ def rename_imports(packages: Packages, export: Export, name: str) -> list[tuple[
         places = " and ".join(_place(uri, each.span) for uri, each in definers[:2])
         raise Refusal(f"a use of `@{export.full_name}` may mean the definition on {places}")
     for uri, use in packages.imports():
-        candidates, meant = use.visibility.candidates(use.name), packages.full_name(use)
-        if meant == export.full_name:
+        candidates, intended = use.visibility.candidates(use.name), packages.full_name(use)
+        if intended == export.full_name:
             written = use.name.removesuffix(export.name) + new
             candidates = use.visibility.candidates(written)
             before = candidates[: candidates.index(full_name)] if full_name in candidates else []
@@ -95,7 +95,7 @@ def rename_imports(packages: Packages, export: Export, name: str) -> list[tuple[
                 raise Refusal(
                     f"another `@{written}` would capture the use on {_place(uri, use.span)}"
                 )
-        elif full_name in candidates[: candidates.index(meant) if meant else None]:
+        elif full_name in candidates[: candidates.index(intended) if intended else None]:
             raise Refusal(f"`@{new}` would capture the `@{use.name}` on {_place(uri, use.span)}")
     for uri, links in packages.files.items():
         for (text, row, cause), visibility in links.unread:
@@ -148,8 +148,8 @@ def _check_register(register: Register, uses: Sequence[Occurrence], new: str) ->
     owner, homes = register.owner, _homes_of(register)
     if register.block is None and isinstance(owner, Op):
         # In an unknown op's header, a register is a parameter only if it cannot be a use.
-        outer, fault, _, _ = look_up(owner, new, is_strict=True)
-        if owner.definition is None and outer and not fault:
+        outer, error, _, _ = look_up(owner, new, is_strict=True)
+        if owner.definition is None and outer and not error:
             raise _captured(new, outer.span, Occurrence(owner, register.token))
     for home in homes:
         if other := home.registers.get(new):

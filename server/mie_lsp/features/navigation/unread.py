@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mie_lsp.base.text import Position
 from mie_lsp.ir.nodes import Block, Op
-from mie_lsp.ir.syntax_nodes import Fault, Form
-from mie_lsp.syntax.skeleton import split_at_values
+from mie_lsp.ir.syntax_nodes import ParseError, StatementTemplate
+from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.syntax.tokens import Token
 
 
@@ -29,7 +29,7 @@ def unread_names(statement: Block | Op, lines: Sequence[str]) -> Iterator[Unread
     cause = cause_of(form)
     for row in _own_rows(statement):
         column = 0
-        for index, text in enumerate(split_at_values(lines[row])):
+        for index, text in enumerate(split_at_lexemes(lines[row])):
             if index % 2 and Position(row, column) not in read:
                 if text[0] in "%^@":
                     yield UnreadName(text, row, cause)
@@ -51,24 +51,24 @@ def find_unread(
     return None
 
 
-def has_error(form: Form) -> bool:
-    return bool(form.breakage or form.faults or (form.label and form.label.faults))
+def has_error(form: StatementTemplate) -> bool:
+    return bool(form.fatal_error or form.errors or (form.label and form.label.errors))
 
 
-def cause_of(form: Form) -> str:
+def cause_of(form: StatementTemplate) -> str:
     if limit := _limit_of(form):
         return f"it is past a limit: {limit.message}"
     return "it has an error" if has_error(form) else "no dialect says what the name means there"
 
 
-def _limit_of(form: Form) -> Fault | None:
-    if form.breakage and form.breakage.code == "limit":
-        return form.breakage
-    return next((f for f in form.label.faults if f.code == "limit"), None) if form.label else None
+def _limit_of(form: StatementTemplate) -> ParseError | None:
+    if form.fatal_error and form.fatal_error.code == "limit":
+        return form.fatal_error
+    return next((f for f in form.label.errors if f.code == "limit"), None) if form.label else None
 
 
-def _takes_symbol(form: Form) -> bool:
-    parts = form.meant.with_role("attribute") if form.meant else ()
+def _takes_symbol(form: StatementTemplate) -> bool:
+    parts = form.intended.with_role("attribute") if form.intended else ()
     return any(part.kind == "symbol" for part in parts)
 
 
@@ -84,7 +84,7 @@ def _read_tokens(statement: Block | Op) -> Iterator[Token]:
     if form.label:
         yield from (form.label.name, *(each.token for each in form.label.parameters))
     for key, attribute in form.attributes.items():
-        part = form.meant.parts.get(key) if form.meant else None
+        part = form.intended.parts.get(key) if form.intended else None
         if part and part.kind == "name":
             yield from (each.token for each in attribute.items or (attribute,))
 

@@ -23,7 +23,7 @@ from mie_lsp.dialects.registry import Registry
 from mie_lsp.incremental.analysis import analyse
 from mie_lsp.ir.nodes import Module, Op
 from mie_lsp.ir.one_line import op_tokens, tokens_between
-from mie_lsp.ir.syntax_nodes import Form
+from mie_lsp.ir.syntax_nodes import StatementTemplate
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.syntax.expect_comments import expected_of
 from mie_lsp.syntax.tokens import INTEGER
@@ -49,8 +49,8 @@ def convert(module: Module, registry: Registry, to_generic: bool) -> str:
 
 
 def _convert_all(module: Module, registry: Registry, to_generic: bool) -> str:
-    converted = convert_ops(module, registry, ops_in(module.files), to_generic)
-    if any(op.form.has_syntax_error for op in ops_in(module.files)):
+    converted = convert_ops(module, registry, ops_in(module.chunks), to_generic)
+    if any(op.form.has_syntax_error for op in ops_in(module.chunks)):
         converted = keeping_nesting(module, registry, converted)
     return apply_edits(str(module.text), chain.from_iterable(converted.values()))
 
@@ -92,7 +92,7 @@ def _nesting(module: Module) -> list[list[tuple[bool, int]]]:
             (region.is_closed, sum(len(block.ops) for block in region.blocks))
             for region in op.regions
         ]
-        for op in ops_in(module.files)
+        for op in ops_in(module.chunks)
     ]
 
 
@@ -198,10 +198,10 @@ def _would_lose_a_mark(lines: list[str], op: Op) -> bool:
 
 def _has_malformed_entry(op: Op) -> bool:
     labels = (region.blocks[0].form.label for region in op.regions if region.blocks)
-    return any(label and has_errors(label.faults) for label in labels)
+    return any(label and has_errors(label.errors) for label in labels)
 
 
-def _has_integer_operand(form: Form) -> bool:
+def _has_integer_operand(form: StatementTemplate) -> bool:
     """The generic form has no place for one, outside a message."""
     assert form.definition
     if not any(part.takes_integer for part in form.definition.with_role("operand")):

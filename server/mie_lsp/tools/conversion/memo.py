@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mie_lsp.asm.printer.contents import Item
 from mie_lsp.ir.nodes import Op
-from mie_lsp.syntax.skeleton import split_at_values
+from mie_lsp.syntax.skeleton import split_at_lexemes
 
 _LONGEST_NAME = 100
 
@@ -36,7 +36,7 @@ class Remembering:
         if printed is None or first is op:
             return printed
         names = dict(zip(first.values, op.values, strict=True))
-        pieces = split_at_values(printed.text)
+        pieces = split_at_lexemes(printed.text)
         pieces[1::2] = [names.get(value, value) for value in pieces[1::2]]
         return Printed("".join(pieces), ())
 

@@ -30,7 +30,7 @@ class _Typed:
     is_stated: bool = False
 
 
-class Typist:
+class ConstraintInference:
     def __init__(self, uses: list[Use], is_strict: bool, is_function: bool) -> None:
         self.uses, self.is_strict = uses, is_strict
         self.is_function = is_function and is_strict

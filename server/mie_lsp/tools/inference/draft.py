@@ -65,11 +65,11 @@ class _Drafter:
         self.old_errors = [
             {(each.code, each.span) for each in _errors(analysis)} for analysis in analyses
         ]
-        files = [region for module in self.modules for region in module.files]
+        files = [region for module in self.modules for region in module.chunks]
         ops = list(ops_in(files))
         unknown: dict[str, list[Op]] = defaultdict(list)
         for op in ops:
-            is_unknown = op.form.name and not op.form.meant and not op.form.has_syntax_error
+            is_unknown = op.form.name and not op.form.intended and not op.form.has_syntax_error
             if is_unknown and _is_wanted(op.name, only):
                 unknown[op.name.lstrip("~")].append(op)
         self.traits = Traits(unknown, ops)

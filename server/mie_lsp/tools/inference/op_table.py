@@ -13,7 +13,7 @@ from mie_lsp.dialects.parts import SECTIONS
 from mie_lsp.ir.definitions import SYMBOL_NAME
 from mie_lsp.ir.literals import integer_value
 from mie_lsp.syntax.tokens import is_word
-from mie_lsp.tools.inference.constraints import Entry, Typist
+from mie_lsp.tools.inference.constraints import ConstraintInference, Entry
 from mie_lsp.tools.inference.layout import Column, Layout, Unit, lay_out
 from mie_lsp.tools.inference.uses import Use
 
@@ -54,7 +54,9 @@ class _Drafter:
         self.parameters: dict[str, Entry] = {}
         """Those that wait for their region."""
         is_function = "function" in traits and not any(use.op.results for use in uses)
-        self.typist = Typist(uses, "types" not in guess.dropped, is_function and bool(self.custom))
+        self.inference = ConstraintInference(
+            uses, "types" not in guess.dropped, is_function and bool(self.custom)
+        )
         self.pieces: list[str | Column] = []
         """The format so far. A column of types waits until all operands are known."""
         self.flags: set[Column] = set()
@@ -70,8 +72,8 @@ class _Drafter:
         else:
             self._add_generic_parts()
         self._add_dictionary()
-        self.sections["results"] = self.typist.finish(self._name)
-        if self.typist.has_signature:
+        self.sections["results"] = self.inference.finish(self._name)
+        if self.inference.has_signature:
             self.sections["attributes"]["function_type"] = {
                 "kind": "function-type",
                 "optional": True,
@@ -93,7 +95,7 @@ class _Drafter:
         for index, option in enumerate(filled):
             self.pieces += [] if len(options) == 1 else ["|" if index else "("]
             self.needs_symbol = "symbol" in self.traits
-            self.typist.start_option()
+            self.inference.start_option()
             own = {use for column in option for use in column.found}
             if len(options) == 1:
                 self._add_columns(option, set(self.custom))
@@ -143,10 +145,10 @@ class _Drafter:
         elif kind in _NAMES:
             self.pieces.append(f"${self._add_part(kind, entry, column)}")
         elif kind == "own-type":
-            self.typist.state(self.last_register)
+            self.inference.state(self.last_register)
             self.pieces.append(f"type(${self.last_register})")
         elif kind == "results" or (kind == "types" and not is_repeated):
-            self.typist.expect(column)
+            self.inference.expect(column)
             self.pieces.append(column)
         elif kind == "symbol" and self.needs_symbol and not is_repeated:
             self.needs_symbol = False
@@ -175,7 +177,7 @@ class _Drafter:
             self.last_register = name
         if column and role in ("operand", "parameter"):
             found = {use: [p.types[0] for p in pieces] for use, pieces in column.found.items()}
-            self.typist.add(name, role, entry, found)
+            self.inference.add(name, role, entry, found)
         (self.parameters if role == "parameter" else self.sections[f"{role}s"])[name] = entry
         return name
 
@@ -198,7 +200,7 @@ class _Drafter:
     def _spell(self, piece: str | Column) -> str:
         if isinstance(piece, str):
             return piece
-        if directive := self.typist.directive(piece):
+        if directive := self.inference.directive(piece):
             return directive
         is_list = any(len(p.types) > 1 for pieces in piece.found.values() for p in pieces)
         return f"${self._add_attribute('types', [], piece, is_list)}"
@@ -208,8 +210,10 @@ class _Drafter:
         own = {use: list(own_operand_types(use.op)) for use in self.uses}
         for place, entry in _places(map(len, own.values())):
             name = self._add_part("operand", entry)
-            self.typist.add(name, "operand", entry, {use: each[place] for use, each in own.items()})
-            self.typist.state(name)
+            self.inference.add(
+                name, "operand", entry, {use: each[place] for use, each in own.items()}
+            )
+            self.inference.state(name)
         for _, entry in _places(len(form.successors) for form in forms):
             self._add_part("successor", entry)
         for _, entry in _places(len(form.regions) for form in forms):

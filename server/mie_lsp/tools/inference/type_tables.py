@@ -11,7 +11,7 @@ from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
 from mie_lsp.asm.type_parser import SHORT_TYPES, is_sized, read_type
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Statement
-from mie_lsp.ir.syntax_nodes import TypeMention
+from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.tools.inference.uses import cursor_over
 
@@ -27,9 +27,9 @@ def draft_types(
     shapes: dict[str, set[tuple[str, ...]]] = defaultdict(set)
     attributes: dict[str, None] = {}
     for statement in {each.form: each for each in statements}.values():
-        if (breakage := statement.form.breakage) and breakage.code == "limit":
+        if (fatal_error := statement.form.fatal_error) and fatal_error.code == "limit":
             continue
-        as_types = {m.first.order for m in statement.form.mentions if isinstance(m, TypeMention)}
+        as_types = {m.first.order for m in statement.form.mentions if isinstance(m, TypeSyntax)}
         cursor = cursor_over(statement, registry)
         for index, token in enumerate(cursor.tokens):
             name, is_type = token.text[1:], token.kind == kinds.DIALECT_TYPE

@@ -13,7 +13,7 @@ from mie_lsp.asm.matcher import read_successor
 from mie_lsp.asm.type_parser import read_type_before_arrow, read_type_list
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Op, Register, Statement
-from mie_lsp.ir.syntax_nodes import Attribute, Fault
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, ParseError
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
 
@@ -36,7 +36,7 @@ class Use:
     op: Op
     pieces: list[Piece]
     """Empty in generic form."""
-    entries: dict[str, Attribute]
+    entries: dict[str, AttributeSyntax]
     """Of its dictionary."""
     results: tuple[Type, ...] | None
     """None if the text neither names nor lists them."""
@@ -137,16 +137,16 @@ def _is_parameter(register: Register | None, op: Op) -> bool:
 def _composite(cursor: Cursor, before: str, is_own_type: bool) -> Piece | None:
     """A successor, an attribute or types, if the cursor is at one."""
     start, token = cursor.mark(), cursor.token
-    is_due = before in (":", "->")
+    is_expected = before in (":", "->")
     piece = None
     try:
         if token.kind == kinds.BLOCK:
             piece = Piece("successor", read_successor(cursor).token.text)
-        elif token.kind == kinds.DIALECT_ATTRIBUTE and not is_due:
+        elif token.kind == kinds.DIALECT_ATTRIBUTE and not is_expected:
             piece = Piece("attribute", read_attribute(cursor).first.text)
         elif is_own_type:
             piece = Piece("own-type", types=(read_type_before_arrow(cursor).type,))
-        elif is_due or token.kind in (kinds.WORD, kinds.DIALECT_TYPE):
+        elif is_expected or token.kind in (kinds.WORD, kinds.DIALECT_TYPE):
             piece = Piece("types", token.text, _read_types(cursor, is_before_arrow=before != "->"))
     except (Mismatch, PastLimit):
         piece = None
@@ -167,8 +167,8 @@ def _read_types(cursor: Cursor, is_before_arrow: bool) -> tuple[Type, ...]:
 
 
 def _has_stray_word(cursor: Cursor, since: int) -> bool:
-    faults = (note for note in cursor.notes[since:] if isinstance(note, Fault))
-    return any(fault.code == "unknown-type" and fault.first.kind == kinds.WORD for fault in faults)
+    errors = (note for note in cursor.notes[since:] if isinstance(note, ParseError))
+    return any(error.code == "unknown-type" and error.first.kind == kinds.WORD for error in errors)
 
 
 def _simple(cursor: Cursor) -> Piece:

@@ -23,7 +23,10 @@ def shape_of(module, names=True):
 
 
 def _entry_parameters(region):
-    return [*region.parameters, *(region.blocks[0].parameters if region.blocks else ())]
+    return [
+        *region.header_parameters,
+        *(region.blocks[0].label_parameters if region.blocks else ()),
+    ]
 
 
 def _blocks(region):
@@ -40,7 +43,7 @@ class _Shaper:
         for region in [*module.chunks, *(region for op in ops for region in op.regions)]:
             defined = _entry_parameters(region) if _blocks(region) else []
             for block in region.blocks:
-                defined += block.parameters if _blocks(region) else ()
+                defined += block.label_parameters if _blocks(region) else ()
                 defined += [result for op in block.ops for result in op.results]
             for register in defined:
                 self.numbers.setdefault(register, len(self.numbers))
@@ -49,13 +52,15 @@ class _Shaper:
         blocks = _blocks(region)
         if not blocks:
             return []
-        named = {op.text_of(s.token) for b in blocks for op in b.ops for s in op.form.successors}
+        named = {
+            op.syntax.text_of(s.token) for b in blocks for op in b.ops for s in op.syntax.successors
+        }
         return [
             {
                 # Nothing tells an entry's label from no label, unless an op names it.
                 "label": self.name(block.name) if index or block.name in named else None,
                 "parameters": self.defined(
-                    block.parameters if index else _entry_parameters(region)
+                    block.label_parameters if index else _entry_parameters(region)
                 ),
                 "ops": [self.op(op) for op in block.ops],
             }
@@ -63,29 +68,31 @@ class _Shaper:
         ]
 
     def op(self, op):
-        form = op.form
-        uses = [self.use(op, *pair) for pair in zip(form.operands, op.operands, strict=True)]
-        passed = {index for successor in form.successors for index in successor.arguments}
+        syntax = op.syntax
+        uses = [self.use(op, *pair) for pair in zip(syntax.uses, op.uses, strict=True)]
+        passed = {index for successor in syntax.successors for index in successor.arguments}
         shape = {
             "results": self.defined(op.results),
             "operands": [use for index, use in enumerate(uses) if index not in passed],
             "successors": [
                 (self.target(op, each.token), [uses[index] for index in each.arguments])
-                for each in form.successors
+                for each in syntax.successors
             ],
             "regions": [self.region(region) for region in op.regions],
         }
-        if form.definition is None:
-            tokens = [t for t in form.tokens if not form.label or t.order > form.label.last.order]
+        if op.definition is None:
+            tokens = [
+                t for t in syntax.tokens if not syntax.label or t.order > syntax.label.last.order
+            ]
             return shape | {"tokens": [self.token(op, token) for token in tokens]}
         attributes = {
-            key: self.attribute(op, attribute, form.definition.parts.get(key))
-            for key, attribute in form.attributes.items()
+            key: self.attribute(op, attribute, op.definition.parts.get(key))
+            for key, attribute in syntax.attributes.items()
             if key not in HINTS
         }
         return shape | {
-            "op": form.definition.name,
-            "result count": len(form.result_types),
+            "op": op.definition.name,
+            "result count": len(op.result_types),
             "attributes": {key: value for key, value in attributes.items() if value is not None},
         }
 
@@ -96,7 +103,7 @@ class _Shaper:
         return name if self.names else self.symbols.setdefault(name, len(self.symbols))
 
     def token(self, op, token):
-        text = op.text_of(token)
+        text = op.syntax.text_of(token)
         if token.kind in ("register", "block_name"):
             return self.name(text)
         return self.symbol(text) if token.kind == "symbol" else text
@@ -105,15 +112,15 @@ class _Shaper:
         return [(self.name(register.name), str(register.type)) for register in registers]
 
     def use(self, op, operand, register):
-        return op.text_of(operand.token) if register is None else self.numbers.get(register)
+        return op.syntax.text_of(operand.token) if register is None else self.numbers.get(register)
 
     def target(self, op, token):
-        block = op.region.labels.get(op.text_of(token))
-        return op.region.blocks.index(block) if block else op.text_of(token)
+        block = op.region.labels.get(op.syntax.text_of(token))
+        return op.region.blocks.index(block) if block else op.syntax.text_of(token)
 
     def attribute(self, op, attribute, part):
         """None for one that says the same as its absence."""
-        kind, text = part.kind if part else "any", op.text_of(attribute.token)
+        kind, text = part.kind if part else "any", op.syntax.text_of(attribute.token)
         if attribute.kind == "array":
             items = [self.attribute(op, item, part) for item in attribute.items]
             return items or (None if part and part.is_variadic else [])
@@ -124,7 +131,7 @@ class _Shaper:
         if kind == "enum":
             return part.values.index(text) if text in part.values else integer_value(text)
         if kind in ("symbol", "symbol-name", "name") or attribute.kind == "symbol":
-            return self.symbol(op.symbol_name(attribute.token))
+            return self.symbol(op.syntax.symbol_name(attribute.token))
         if attribute.kind == "type":
             return str(attribute.type)
         if attribute.kind in ("integer", "float"):
@@ -132,6 +139,6 @@ class _Shaper:
         if attribute.kind == "string" and kind not in ("word", "message"):
             return text
         first, last = attribute.first.order, attribute.last.order
-        spelled = [op.text_of(t) for t in op.form.tokens if first <= t.order <= last]
+        spelled = [op.syntax.text_of(t) for t in op.syntax.tokens if first <= t.order <= last]
         joined = "".join(each for each in spelled if each[0] not in "%$")
         return re.sub(r'[\s"]', "", joined) if kind in ("word", "message") else joined

@@ -13,7 +13,7 @@ from tests.support import ROOT
 PACKAGE = ROOT / "server" / "mie_lsp"
 LAYERS = [
     *["__init__", "base", "syntax", "ir", "asm", "analysis", "checks", "semantics", "dialects"],
-    *["incremental", "workspace", "api", "tools", "features", "process", "lsp", "dap", "cli"],
+    *["incremental", "workspace", "api", "tools", "features", "lsp", "dap", "cli"],
     "__main__",
 ]
 ONLY_IMPORTER = {
@@ -72,6 +72,33 @@ def test_a_library_has_one_importer(library, owner):
         if any(name.partition(".")[0] == library for name in imports(tree))
     }
     assert importers == {owner}
+
+
+def uses(tree):
+    """The names of the attributes that a module reads or sets."""
+    return {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+
+
+def test_the_cache_entry_is_private_to_the_parser():
+    users = {
+        module
+        for module, tree in TREES.items()
+        if "ir.template" in own_imports(tree) or uses(tree) & {"_template", "_parsed", "_lexemes"}
+    }
+    # These two hide it from all others.
+    assert {module for module in users if layer(module) != layer("asm")} == {
+        "ir.nodes",
+        "ir.syntax",
+    }
+
+
+def test_only_entry_points_tune_the_process():
+    tuners = {
+        module.partition(".")[0]
+        for module, tree in TREES.items()
+        if "gc" in imports(tree) or uses(tree) & {"setrecursionlimit", "basicConfig"}
+    }
+    assert tuners <= {"cli", "lsp", "dap"}
 
 
 def test_python_names_no_op():

@@ -108,8 +108,11 @@ def test_every_token_of_a_long_line_is_placed():
     line = 'x.y "é", ' + ", ".join(f"%{n}" for n in range(20_000))
     module = analyse(line, builtin_registry()).module
     [op] = module.chunks[0].blocks[0].ops
-    assert all(module.text.slice(span) == op.text_of(token) for token, span in op.token_spans())
-    columns = [module.text.to_units(span.start, "utf-8") for _, span in op.token_spans()]
+    assert all(
+        module.text.slice(span) == op.syntax.text_of(token)
+        for token, span in op.syntax.token_spans()
+    )
+    columns = [module.text.to_units(span.start, "utf-8") for _, span in op.syntax.token_spans()]
     assert columns[-1] == line.rindex("%") + 1
 
 

@@ -21,6 +21,8 @@ PROGRAM = """
 
 @pytest.mark.parametrize(("name", "row"), [("$A", 0), ("$B", 3), ("$C", 8), ("$D", None)])
 def test_a_machine_register_means_the_nearest_write_above_here_or_further_out(name, row):
-    [user] = [op for op in ops_in(analysed(PROGRAM).module.chunks) if op.name == "*ivy.ADD"]
+    [user] = [
+        op for op in ops_in(analysed(PROGRAM).module.chunks) if op.syntax.spelling == "*ivy.ADD"
+    ]
     write = nearest_write(user, name)
     assert (write and write.span.start.row) == row

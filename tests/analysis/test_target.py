@@ -15,8 +15,8 @@ from tests.support import analysed_at
         ("^x: cf.‸br ^x", "cf.br", "OpName"),
         ("a.b {\n} then (%‸v: i1) {\n}", "%v", "Register"),
         ("ivy.class @‸C {}", "@C", "Symbol"),
-        ("ptr.alloca memref<4*f‸32>", "f32", "TypeMention"),
-        ('ivy.atom "😀‸"', '"😀"', "Attribute"),
+        ("ptr.alloca memref<4*f‸32>", "f32", "TypeSyntax"),
+        ('ivy.atom "😀‸"', '"😀"', "AttributeSyntax"),
     ],
 )
 def test_what_is_under_the_cursor(source, text, meaning):

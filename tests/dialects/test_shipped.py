@@ -31,17 +31,17 @@ def test_an_entry_is_documented_by_an_example_that_holds_it_and_is_valid(entry):
     assert entry.summary.endswith(".")
     assert (entry.status == "user") == (entry.name.partition(".")[0] in EXAMPLES)
     assert_diagnostics(entry.example, REGISTRY)
-    forms = [op.form for op in ops_in(analysed(entry.example, REGISTRY).module.chunks)]
+    ops = list(ops_in(analysed(entry.example, REGISTRY).module.chunks))
     if isinstance(entry, OpDefinition):
-        assert entry in [form.definition for form in forms]
+        assert entry in [op.definition for op in ops]
     elif isinstance(entry, TraitDefinition):
         is_in_use = any(entry.name in op.traits for op in REGISTRY.ops.values())
-        assert any(entry.name in form.traits for form in forms) == is_in_use
+        assert any(entry.name in op.traits for op in ops) == is_in_use
     elif isinstance(entry, TypeDefinition):
-        mentions = [m for form in forms for m in form.mentions if isinstance(m, TypeSyntax)]
+        mentions = [m for op in ops for m in op.syntax.mentions if isinstance(m, TypeSyntax)]
         assert entry.name in [mention.type.name for mention in mentions]
     else:
-        assert f"#{entry.name}" in [token.text for form in forms for token in form.tokens]
+        assert f"#{entry.name}" in [token.text for op in ops for token in op.syntax.tokens]
 
 
 def test_the_example_programs_meet_their_marks():

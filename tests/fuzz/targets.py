@@ -4,7 +4,6 @@ import logging
 import tomllib
 from pathlib import Path
 
-from mie_lsp.asm.context import forms_of
 from mie_lsp.base.text import BLANKS, Text
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.analysis import analyse
@@ -30,7 +29,7 @@ def parser(data):
     assert orders == sorted(set(orders))
     line = split_skeleton(Text(source).line(0))[0]
     parsed = parse(line)
-    if not parsed.regions and not any(flaw.code == "limit" for flaw in parsed.flaws):
+    if not parsed.regions and not any(error.code == "limit" for error in parsed.errors):
         in_tokens = "".join(token.text for token in parsed.tokens).replace("^_", "^")
         blanks = dict.fromkeys(map(ord, BLANKS))
         code = line.partition(";")[0].translate(blanks).replace("^_", "^")
@@ -39,7 +38,6 @@ def parser(data):
 
 def analysis(data, registry=None):
     source = data.decode("utf-8", "surrogateescape")
-    forms_of.cache_clear()
     result = analyse(source, registry or builtin_registry())
     text = Text(source)
     for diagnostic in diagnose(result):
@@ -47,8 +45,8 @@ def analysis(data, registry=None):
             assert start <= end
             assert end.column <= len(text.line(end.row)), diagnostic
     for statement in statements_between(result.module, 0, len(text.lines)):
-        for token, span in statement.token_spans():
-            assert text.slice(span) == statement.text_of(token)
+        for token, span in statement.syntax.token_spans():
+            assert text.slice(span) == statement.syntax.text_of(token)
 
 
 def dialect(data):

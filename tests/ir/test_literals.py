@@ -1,7 +1,7 @@
 import pytest
 
 from mie_lsp.base import limits
-from mie_lsp.ir.literals import as_intended, fits, integer_value
+from mie_lsp.ir.literals import fits, integer_value, wrapped
 from mie_lsp.ir.types import integer
 
 
@@ -25,5 +25,5 @@ def test_an_integer_fits_as_signed_or_as_unsigned(width):
 
 
 def test_only_a_narrow_type_reads_a_large_value_as_negative():
-    assert as_intended(2**64 - 2, integer(32)) == -2
-    assert as_intended(2**64 - 2, integer(128)) == 2**64 - 2
+    assert wrapped(2**64 - 2, 32) == -2
+    assert wrapped(2**64 - 2, 128) == 2**64 - 2

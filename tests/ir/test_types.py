@@ -7,7 +7,7 @@ I32, F32 = types.integer(32), types.floating(32)
 
 def parameter_types(parameters):
     [function_op] = analysed(f"func.func @f({parameters}) {{}}").module.chunks[0].blocks[0].ops
-    return function_op.form.signature.part("inputs")
+    return function_op.signature.part("inputs")
 
 
 def test_short_and_long_spellings_are_one_type():

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mie_lsp.analysis.symbols import find_symbol
-from mie_lsp.asm.context import forms_of
+from mie_lsp.asm.context import Context
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.dialects.registry import builtin_registry
-from mie_lsp.incremental import bodies as units
+from mie_lsp.incremental import bodies
 from mie_lsp.incremental.analysis import Analysis, analyse
 from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.walk import ops_in
@@ -27,6 +27,8 @@ from tests.properties.typing_session import (
     weighted,
 )
 
+LONG_LIVED = Context(builtin_registry())
+
 
 def everything(analysis):
     """All that a feature could read from the IR, by places in the text."""
@@ -35,28 +37,40 @@ def everything(analysis):
         return each and (each.name, each.span, each.type, sorted(op.row for op in each.users))
 
     def symbol(op, token):
-        found = find_symbol(op.region, op.symbol_name(token))
-        return found and (found.op.span_of(found.token), found.is_certain)
+        found = find_symbol(op.region, op.syntax.symbol_name(token))
+        return found and (found.op.syntax.span_of(found.token), found.is_certain)
 
     def region(each):
         blocks = [
             (
                 block.name and (block.name, block.row),
-                [*map(register, block.parameters)],
+                [*map(register, block.label_parameters)],
                 [op.row for op in block.ops if op.block is block and op.region is each],
                 [other.name for other in (*block.predecessors, *block.successors)],
                 block.is_reachable,
             )
             for block in each.blocks
         ]
-        return each.row, each.height, each.is_closed, [*map(register, each.parameters)], blocks
+        return (
+            each.row,
+            each.height,
+            each.is_closed,
+            [*map(register, each.header_parameters)],
+            blocks,
+        )
 
     facts = [diagnose(analysis), analysis.module.text.lines, *map(region, analysis.module.chunks)]
     for op in ops_in(analysis.module.chunks):
         facts += [
-            (op.name, op.height, op.definition, [span for _, span in op.token_spans()]),
-            [*map(register, (*op.results, *op.operands))],
-            [symbol(op, token) for token in op.form.references],
+            (
+                op.syntax.spelling,
+                op.height,
+                op.definition,
+                op.attributes,
+                [span for _, span in op.syntax.token_spans()],
+            ),
+            [*map(register, (*op.results, *op.uses))],
+            [symbol(op, token) for token in op.syntax.references],
             *map(region, op.regions),
         ]
     return facts
@@ -75,7 +89,7 @@ steps = st.builds(Step, edits, sometimes(40), weighted({"whole": 8, "dropped": 2
 
 
 def edit_and_compare(source, steps):
-    text, analysis = Text(source), Analysis(builtin_registry())
+    text, analysis = Text(source), Analysis(builtin_registry(), LONG_LIVED)
     unchanged, undo = Unchanged(0, 0), []
     for step in steps:
         if step.analysis != "none":
@@ -84,7 +98,7 @@ def edit_and_compare(source, steps):
         if step.analysis == "dropped":
             next(analysis.analyse_stale(), None)
         elif step.analysis == "whole":
-            assert_settles_as_fresh(analysis, text)
+            assert_ends_as_fresh(analysis, text)
         if undo and step.undoes:
             edit = undo.pop()
         else:
@@ -95,10 +109,10 @@ def edit_and_compare(source, steps):
         if "\r" in before + edit.text:
             undo.clear()
     list(analysis.update(text, unchanged))
-    assert_settles_as_fresh(analysis, text)
+    assert_ends_as_fresh(analysis, text)
 
 
-def assert_settles_as_fresh(analysis, text):
+def assert_ends_as_fresh(analysis, text):
     list(analysis.analyse_stale())
     assert_same(everything(analysis), everything(analyse(str(text), builtin_registry())))
 
@@ -112,19 +126,18 @@ def assert_same(facts, expected):
 @multiple_of_examples(2)
 @given(st.sampled_from(TEXTS), long_lists(steps, 18), st.sampled_from([2000, 3]))
 def test_after_any_edits_the_ir_is_that_of_a_fresh_open(source, steps, tallest):
-    with mock.patch.object(units, "TALLEST_UNKNOWN_UNIT", tallest):
+    with mock.patch.object(bodies, "TALLEST_UNKNOWN_BODY", tallest):
         edit_and_compare(source, steps)
 
 
 @given(mutated_sources)
-def test_where_units_are_cut_changes_nothing(source):
-    in_units = everything(analyse(source, builtin_registry()))
-    with mock.patch.object(units, "is_unit", lambda op: False):
-        assert_same(everything(analyse(source, builtin_registry())), in_units)
+def test_where_bodies_are_cut_changes_nothing(source):
+    in_bodies = everything(analyse(source, builtin_registry()))
+    with mock.patch.object(bodies, "has_own_body_analysis", lambda op: False):
+        assert_same(everything(analyse(source, builtin_registry())), in_bodies)
 
 
 @given(mutated_sources)
-def test_remembered_forms_change_nothing(source):
-    remembered = everything(analyse(source, builtin_registry()))
-    forms_of.cache_clear()
+def test_remembered_templates_change_nothing(source):
+    remembered = everything(analyse(source, builtin_registry(), LONG_LIVED))
     assert_same(everything(analyse(source, builtin_registry())), remembered)

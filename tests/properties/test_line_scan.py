@@ -62,10 +62,12 @@ def by_grammar(root, source, first_row):
 
 def by_server(file):
     for statement in statements_in([file]):
-        form = statement.form
-        if token := form.name if isinstance(statement, Op) else form.label.name:
+        syntax = statement.syntax
+        if token := syntax.name if isinstance(statement, Op) else syntax.label.name:
             depth = len(list(regions_around(statement.region))) - 1
-            yield Found(statement.text_of(token), statement.span_of(token).start, depth)
+            yield Found(
+                statement.syntax.text_of(token), statement.syntax.span_of(token).start, depth
+            )
 
 
 def assert_agree(source):

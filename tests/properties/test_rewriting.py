@@ -109,8 +109,8 @@ def names_in(document):
         Target(statement, token, meaning_of(statement, token))
         for statement in statements_in(module.chunks)
         for token in own_tokens(statement)
-        if re.match(r"[%^@$].", statement.text_of(token))
-        or token in (statement.form.symbol, *statement.form.references)
+        if re.match(r"[%^@$].", statement.syntax.text_of(token))
+        or token in (statement.syntax.symbol, *statement.syntax.references)
     ]
 
 
@@ -149,7 +149,7 @@ def test_formatting_some_lines_keeps_the_meaning(file, row, height):
 def test_a_rename_that_is_not_refused_keeps_every_binding(file, data):
     before = opened(file)
     analysis, names = before.analyse(), names_in(before)
-    taken = [name.statement.text_of(name.token)[1:] for name in names]
+    taken = [name.statement.syntax.text_of(name.token)[1:] for name in names]
     for target in data.draw(some_of(names), "targets"):
         new = data.draw(st.sampled_from(["fresh", "0", "a-"]) | st.sampled_from(taken), "name")
         with suppress(Refusal):

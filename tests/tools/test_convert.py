@@ -81,7 +81,7 @@ def assert_pair(custom, generic):
 
 def styles(source, registry):
     ops = ops_in(analyse(source, registry).module.chunks)
-    return {op.form.style for op in ops if op.name[0] not in "+*" and op.definition.format}
+    return {op.syntax.style for op in ops if op.name[0] not in "+*" and op.definition.format}
 
 
 def test_the_test_dialect_loads():

@@ -24,25 +24,23 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
     is_sound = True
     for block in blocks:
         block.predecessors, block.successors = [], []
-        if label := block.form.label:
-            name = block.values[label.name.slot]
-            first = labels.setdefault(name, block)
-            is_sound &= first is block and not label.is_malformed
-            if first is not block and is_malformed(first) and not label.is_malformed:
-                labels[name] = block
+        if block.name:
+            first = labels.setdefault(block.name, block)
+            is_sound &= first is block and not is_malformed(block)
+            if first is not block and is_malformed(first) and not is_malformed(block):
+                labels[block.name] = block
 
     errors: list[TerminatorError] = []
     for index, block in enumerate(blocks):
         terminator = None
         for op in block.ops:
-            form = op.form
-            if form.is_plain:
+            if op.is_plain:
                 continue
-            if terminator is None and TERMINATOR in form.traits:
+            if terminator is None and TERMINATOR in op.traits:
                 terminator = op
-            is_sound &= _add_edges(op, labels) and not form.has_syntax_error
+            is_sound &= _add_edges(op) and not op.syntax.has_syntax_error
         if terminator is None:
-            last = block.ops[-1].form if block.ops else None
+            last = block.ops[-1] if block.ops else None
             following = blocks[index + 1] if index + 1 < len(blocks) else None
             if last and (last.definition is None or MAY_TERMINATE in last.traits):
                 is_sound &= not last.is_broken
@@ -63,17 +61,17 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
 
 def is_malformed(block: Block) -> bool:
     """Such a label has its own diagnostic, and may have been meant as something else."""
-    return block.form.label is not None and block.form.label.is_malformed
+    label = block.syntax.label
+    return label is not None and label.is_malformed
 
 
-def _add_edges(op: Op, labels: dict[str, Block]) -> bool:
+def _add_edges(op: Op) -> bool:
     """False if the op names a block that is not there."""
     all_found = True
-    for successor in op.form.successors:
-        target = labels.get(op.values[successor.token.slot])
-        if target is None:
+    for successor in op.successors:
+        if (target := successor.block) is None:
             all_found = False
-        elif successor.part is None or successor.part.is_branch:
+        elif successor.is_branch:
             op.block.successors.append(target)
             target.predecessors.append(op.block)
     return all_found

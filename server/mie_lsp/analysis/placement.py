@@ -8,23 +8,19 @@ from mie_lsp.ir.nodes import Op, Region
 from mie_lsp.ir.walk import regions_around
 
 
-def has_place(definition: OpDefinition) -> bool:
-    return bool(definition.parents) or not definition.traits.isdisjoint((GRAPH_ONLY, RETURN))
-
-
 def is_graph(region: Region) -> bool:
-    return region.op is not None and GRAPH_SCOPE in region.op.form.traits
+    return region.op is not None and GRAPH_SCOPE in region.op.traits
 
 
 def is_opaque(region: Region) -> bool:
     """Whether the region is that of an unknown or broken op."""
-    return region.op is not None and region.op.form.definition is None
+    return region.op is not None and region.op.definition is None
 
 
 def enclosing_function(region: Region) -> Op | None:
     """The nearest op around that is a function, or is unknown and so may be one."""
     for each in regions_around(region):
-        if each.op and (each.op.form.is_function or each.op.definition is None):
+        if each.op and (each.op.is_function or each.op.definition is None):
             return each.op
     return None
 
@@ -34,7 +30,7 @@ def misplacement(definition: OpDefinition, region: Region) -> str | None:
     if is_opaque(region):
         return None
     parent, traits = region.op, definition.traits
-    found = f"in `{parent.name}`" if parent else "at the top level"
+    found = f"in `{parent.syntax.spelling}`" if parent else "at the top level"
     if is_graph(region) and traits.isdisjoint((GRAPH_ONLY, GRAPH_OP)):
         return f"is not allowed in a graph, found it {found}"
     if GRAPH_ONLY in traits and not is_graph(region):

@@ -14,7 +14,6 @@ from mie_lsp.analysis.placement import is_graph, is_opaque, misplacement
 from mie_lsp.analysis.scopes import Binding, look_up
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.ir.nodes import Block, Op, Region, Register
-from mie_lsp.ir.syntax_nodes import StatementTemplate
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.syntax.tokens import REGISTER
 
@@ -32,14 +31,14 @@ class Resolution:
     regions: list[Region] = field(default_factory=list)
     ops: list[Op] = field(default_factory=list)
     nontrivial_ops: list[Op] = field(default_factory=list)
-    """Those whose form is not plain."""
+    """Those that are not plain."""
     misplaced: list[tuple[Op, str]] = field(default_factory=list)
     bad_uses: list[BadUse] = field(default_factory=list)
     terminator_errors: list[TerminatorError] = field(default_factory=list)
     skipped: list[Op] = field(default_factory=list)
-    """Ops whose regions were left for scopes of their own."""
+    """Ops whose regions were left to be resolved on their own."""
     outer_names: set[str] = field(default_factory=set)
-    """The names that were looked up beyond the scope, found or not."""
+    """The names that were looked up beyond these regions, found or not."""
     outer_uses: list[tuple[Register, Op]] = field(default_factory=list)
 
 
@@ -61,7 +60,7 @@ def resolve_uses(ops: list[Op], own_regions: set[Region]) -> Resolution:
     resolver = _Resolver(lambda op: True)
     resolver.own_regions.update(own_regions)
     resolver.resolution.ops = ops
-    resolver.resolution.nontrivial_ops = [op for op in ops if not op.form.is_plain]
+    resolver.resolution.nontrivial_ops = [op for op in ops if not op.is_plain]
     for op in ops:
         resolver.bind(op.block, [op], {})
     return resolver.resolution
@@ -74,20 +73,20 @@ class _Resolver:
         self.own_regions: set[Region | None] = set()
 
     def enter(self, op: Op) -> None:
-        form, typing = op.form, typing_of(op)
-        if form.definition is None:
-            for register in op.regions[0].parameters:
-                register.users = [op] * (op.operands.count(register) - 1)
-        for region, region_form, types in zip(
-            op.regions, form.regions, typing.parameters, strict=True
+        syntax, typing = op.syntax, typing_of(op)
+        if op.definition is None:
+            for register in op.regions[0].header_parameters:
+                register.users = [op] * (op.uses.count(register) - 1)
+        for region, written, types in zip(
+            op.regions, syntax.regions, typing.parameters, strict=True
         ):
-            rule = region_form.part.terminator if region_form.part else "never"
+            rule = written.part.terminator if written.part else "never"
             if rule == "with-results":
                 rule = "even-if-empty" if typing.results else "never"
-            if form.definition:
-                region.parameters = [
-                    Register(op.values[token.slot], op, token, type_)
-                    for (token, _, _), type_ in zip(region_form.parameters, types, strict=True)
+            if op.definition:
+                region.header_parameters = [
+                    Register(syntax.text_of(token), op, token, type_)
+                    for (token, _, _), type_ in zip(written.parameters, types, strict=True)
                 ]
             self.resolve(region, rule)
 
@@ -105,7 +104,7 @@ class _Resolver:
         for block in region.blocks:
             self.bind(block, block.ops, table)
         nontrivial = resolution.nontrivial_ops[first_nontrivial:]
-        _infer([op for op in nontrivial if op.form.infers and op.results])
+        _infer([op for op in nontrivial if op.infers and op.results])
         for op in nontrivial:
             if op.regions:
                 if self.skips(op):
@@ -119,69 +118,46 @@ class _Resolver:
         in_graph = is_graph(region)
         nontrivial = self.resolution.nontrivial_ops
         if not is_opaque(region):
-            for register in region.parameters:
+            for register in region.header_parameters:
                 _add(region, register)
         for block in region.blocks:
-            if block.form.label and block.form.label.parameters:
-                self._define_parameters(block)
+            for register in block.label_parameters:
+                register.users = []
+                _add(region, register)
             self.resolution.ops += block.ops
             for index, op in enumerate(block.ops):
                 op.index = index
-                form = op.form = op.written
-                if in_graph or not form.is_plain:
-                    if (in_graph or form.has_place) and form.as_unknown:
-                        form = self._place(op)
-                    nontrivial.append(op)
-                if len(form.results) == 1 and not op.results:
-                    # The commonest case by far, without the loops of the general one.
-                    token = form.results[0]
-                    name = op.values[token.slot]
-                    register = Register(name, op, token, form.result_types[0], block, index)
-                    op.results = (register,)
+                if in_graph or not op.is_plain:
+                    self._place(op, in_graph)
+                    if in_graph or not op.is_plain:
+                        nontrivial.append(op)
+                for register in op.results:
+                    register.block, register.index = block, index
+                    if register.users:
+                        register.users = []
+                    name = register.name
                     if name[0] == "%" and table.setdefault(name, register) is not register:
-                        _add(region, register)
-                elif form.results:
-                    op.results = op.results or [
-                        Register(op.text_of(t), op, t) for t in form.results
-                    ]
-                    for register, type_ in zip(op.results, form.result_types, strict=False):
-                        register.block, register.index = block, index
-                        register.type, register.users = type_, []
                         _add(region, register)
         if is_opaque(region):
             # That a header's register is a parameter is a guess, so it yields to a definition.
-            for register in region.parameters:
+            for register in region.header_parameters:
                 table.setdefault(register.name, register)
 
-    def _define_parameters(self, block: Block) -> None:
-        assert block.form.label
-        if not block.parameters:
-            values = block.values
-            block.parameters = [
-                Register(values[token.slot], block, token, stated or UNKNOWN, block)
-                for token, stated, _ in block.form.label.parameters
-            ]
-        for register in block.parameters:
-            register.users = []
-            _add(block.region, register)
-
-    def _place(self, op: Op) -> StatementTemplate:
-        form = op.written
-        assert form.intended
-        assert form.as_unknown
-        if reason := misplacement(form.intended, op.region):
+    def _place(self, op: Op, in_graph: bool) -> None:
+        reason = None
+        if (in_graph or op.has_place) and op.may_be_misplaced and op.intended:
+            reason = misplacement(op.intended, op.region)
+        if reason:
             self.resolution.misplaced.append((op, reason))
-            op.form = form.as_unknown()
-        return op.form
+        op.place(is_misplaced=reason is not None)
 
     def bind(self, block: Block, ops: list[Op], plain_names: dict[str, Register]) -> None:
         """`plain_names` may hold any registers that the block's region defines just once."""
         find, order = plain_names.get, block.dominator_order
         for op in ops:
-            values = op.values
             operands: list[Register | None] = []
-            for slot in op.form.operand_slots:
-                register = find(values[slot])
+            for name in op.use_names:
+                register = find(name)
                 # Most uses are of a register of this region that plainly dominates them.
                 if register is not None and (
                     register.index < op.index
@@ -192,15 +168,15 @@ class _Resolver:
                 else:
                     register = self._bind_other(op, len(operands), operands)
                 operands.append(register)
-            op.operands = operands
-            if op.regions and op.form.definition is None:
+            op.uses = operands
+            if op.regions and op.definition is None:
                 _adopt_parameters(op)
 
     def _bind_other(self, op: Op, index: int, earlier: list[Register | None]) -> Register | None:
-        operand = op.form.operands[index]
+        operand = op.syntax.uses[index]
         if operand.token.kind != REGISTER:
             return None
-        name = op.values[operand.token.slot]
+        name = op.syntax.text_of(operand.token)
         binding = look_up(op, name, is_strict=operand.as_parameter is not None)
         is_outer = binding.region not in self.own_regions
         if is_outer:
@@ -211,7 +187,7 @@ class _Resolver:
             register.users.append(op)
             if is_outer:
                 self.resolution.outer_uses.append((register, op))
-        is_excused = op.form.style == "invalid" or (
+        is_excused = op.syntax.style == "invalid" or (
             binding.error == "not-dominated" and operand.part and not operand.part.must_dominate
         )
         if binding.error and not is_excused:
@@ -226,22 +202,22 @@ def _add(region: Region, register: Register) -> None:
 
 
 def _header_parameter(op: Op, index: int, earlier: list[Register | None]) -> Register:
-    operand = op.form.operands[index]
-    name = op.text_of(operand.token)
+    operand = op.syntax.uses[index]
+    name = op.syntax.text_of(operand.token)
     for register in earlier:
         if register and register.name == name and register.is_parameter_of(op):
             return register
     # The uses in a region that is not resolved again must keep pointing at the same register.
-    kept = (each for each in op.regions[0].parameters if each.token == operand.token)
+    kept = (each for each in op.regions[0].header_parameters if each.token == operand.token)
     register = next(kept, None) or Register(name, op, operand.token)
     register.type = operand.as_parameter or UNKNOWN
     return register
 
 
 def _adopt_parameters(op: Op) -> None:
-    parameters = [r for r in dict.fromkeys(op.operands) if r and r.is_parameter_of(op)]
+    parameters = [r for r in dict.fromkeys(op.uses) if r and r.is_parameter_of(op)]
     for region in op.regions:
-        region.parameters = parameters
+        region.header_parameters = parameters
 
 
 def _infer(ops: list[Op]) -> None:
@@ -253,7 +229,7 @@ def _infer(ops: list[Op]) -> None:
             op = stack[-1]
             if op in waiting:
                 waiting.remove(op)
-                owners = (register.owner for register in op.operands if register)
+                owners = (register.owner for register in op.uses if register)
                 stack += [owner for owner in owners if isinstance(owner, Op) and owner in waiting]
             else:
                 stack.pop()

@@ -36,7 +36,7 @@ def look_up(op: Op, name: str, is_strict: bool = False) -> Binding:
         if region.op is None:
             return Binding(None, "undefined-register")
         op = region.op
-        if barrier is None and ISOLATED in op.form.traits:
+        if barrier is None and ISOLATED in op.traits:
             barrier = op
     if definitions := region.duplicates.get(name):
         above = bisect_left(definitions, float(op.offset), key=_place)
@@ -73,8 +73,8 @@ def _definitions_above(op: Op) -> Iterator[Sequence[Register]]:
             block = region.blocks[index]
             above = bisect_left(block.ops, op.offset, key=offset_of)
             yield from (block.ops[each].results for each in range(above - 1, -1, -1))
-            yield block.parameters
-        yield region.parameters
+            yield block.label_parameters
+        yield region.header_parameters
         if region.op is None:
             return
         op = region.op

@@ -19,9 +19,9 @@ class Symbol(NamedTuple):
 
 
 def may_define_symbol(op: Op) -> bool:
-    form = op.form
-    return form.symbol is not None or (
-        len(form.references) > len(form.nested_symbols) and _is_unknown(op)
+    syntax = op.syntax
+    return syntax.symbol is not None or (
+        len(syntax.references) > len(syntax.nested_symbols) and _is_unknown(op)
     )
 
 
@@ -32,18 +32,18 @@ def build_tables(chunk: Region, definers: Iterable[Op]) -> None:
     for op in definers:
         if (home := homes.get(op.region)) is None:
             home = homes[op.region] = _reach(op.region, tables)
-        form = op.form
-        if form.symbol:
-            name, defined = op.symbol_name(form.symbol), home[0].defined
+        syntax = op.syntax
+        if syntax.symbol:
+            name, defined = op.syntax.symbol_name(syntax.symbol), home[0].defined
             first = defined.setdefault(name, op)
             if first is not op and op.row < first.row:
                 defined[name] = op
             for table in home[1:]:
-                table.possible.setdefault(name, []).append((op, form.symbol))
+                table.possible.setdefault(name, []).append((op, syntax.symbol))
         if _is_unknown(op):
-            for token in form.references[: len(form.references) - len(form.nested_symbols)]:
+            for token in syntax.references[: len(syntax.references) - len(syntax.nested_symbols)]:
                 for table in home:
-                    table.possible.setdefault(op.symbol_name(token), []).append((op, token))
+                    table.possible.setdefault(op.syntax.symbol_name(token), []).append((op, token))
 
 
 def tables_around(region: Region) -> Iterator[SymbolTable]:
@@ -71,8 +71,8 @@ def find_symbol(region: Region, name: str) -> Symbol | None:
     candidates: list[Symbol] = []
     for table in tables_around(region):
         if op := table.defined.get(name):
-            assert op.form.symbol
-            candidates.append(Symbol(op, op.form.symbol, not candidates))
+            assert op.syntax.symbol
+            candidates.append(Symbol(op, op.syntax.symbol, not candidates))
             break
         if possible := table.possible.get(name):
             if name not in table.likeliest:
@@ -84,22 +84,22 @@ def find_symbol(region: Region, name: str) -> Symbol | None:
 
 
 def _unlikelihood(op: Op, token: Token) -> int:
-    if token is op.form.symbol:
+    if token is op.syntax.symbol:
         return 0
-    if token is op.form.references[0]:
+    if token is op.syntax.references[0]:
         return 0 if op.regions else 1 if not op.results else 2
     return 3
 
 
 def _is_unknown(op: Op) -> bool:
     """Whether its header may define symbols. A broken call, say, plainly defines none."""
-    return op.form.intended is None or (op.form.definition is None and bool(op.regions))
+    return op.intended is None or (op.definition is None and bool(op.regions))
 
 
 def _holders(region: Region) -> Iterator[Op | None]:
     for each in regions_around(region):
         op = each.op
-        if op is None or op.form.definition is None or SYMBOL_TABLE in op.form.traits:
+        if op is None or op.definition is None or SYMBOL_TABLE in op.traits:
             yield op
 
 
@@ -108,6 +108,6 @@ def _reach(region: Region, tables: dict[Op | None, SymbolTable]) -> list[SymbolT
     reached = []
     for holder in _holders(region):
         reached.append(tables.setdefault(holder, SymbolTable()))
-        if holder is None or holder.form.definition:
+        if holder is None or holder.definition:
             break
     return reached

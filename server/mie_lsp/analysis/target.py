@@ -30,7 +30,7 @@ class Target(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return self.statement.span_of(self.token)
+        return self.statement.syntax.span_of(self.token)
 
 
 def target_at(module: Module, position: Position) -> Target | None:
@@ -38,7 +38,7 @@ def target_at(module: Module, position: Position) -> Target | None:
     touched = [
         (span.end == position, target)
         for statement in statements_on(module, position.row)
-        for token, span in statement.token_spans()
+        for token, span in statement.syntax.token_spans()
         if span.touches(position) and owns(statement, token)
         for target in [Target(statement, token, meaning_of(statement, token))]
     ]
@@ -58,42 +58,44 @@ def statements_on(module: Module, row: int) -> list[Statement]:
 
 def owns(statement: Statement, token: Token) -> bool:
     """A label and an op on one line share their tokens. Whether a token is this one's."""
-    label = statement.form.label
+    label = statement.syntax.label
     return (label is not None and token.order <= label.last.order) == isinstance(statement, Block)
 
 
 def own_tokens(statement: Statement) -> Sequence[Token]:
-    tokens = statement.form.tokens
-    return [token for token in tokens if owns(statement, token)] if statement.form.label else tokens
+    tokens = statement.syntax.tokens
+    return (
+        [token for token in tokens if owns(statement, token)] if statement.syntax.label else tokens
+    )
 
 
 def meaning_of(statement: Statement, token: Token) -> Meaning | None:
-    form = statement.form
+    syntax = statement.syntax
     if token.kind in kinds.REGISTERS:
         return _register(statement, token)
     if token.kind == kinds.BLOCK:
-        if isinstance(statement, Block) and form.label and token == form.label.name:
+        if isinstance(statement, Block) and syntax.label and token == syntax.label.name:
             return statement
-        return statement.region.labels.get(statement.text_of(token))
+        return statement.region.labels.get(statement.syntax.text_of(token))
     if isinstance(statement, Op):
-        if token == form.name:
+        if token == syntax.name:
             return OpName(statement)
-        if token == form.symbol:
+        if token == syntax.symbol:
             return Symbol(statement, token, is_certain=True)
-        if token in form.references:
-            return find_symbol(statement.region, statement.symbol_name(token))
-    return next((m for m in form.mentions if m.first.order <= token.order <= m.last.order), None)
+    if token in syntax.references:
+        return find_symbol(statement.region, statement.syntax.symbol_name(token))
+    return next((m for m in syntax.mentions if m.first.order <= token.order <= m.last.order), None)
 
 
 def _register(statement: Statement, token: Token) -> Register | None:
     if not isinstance(statement, Op):
         assert isinstance(statement, Block)
-        return next((each for each in statement.parameters if each.token == token), None)
-    parameters = (register for region in statement.regions for register in region.parameters)
+        return next((each for each in statement.label_parameters if each.token == token), None)
+    parameters = (register for region in statement.regions for register in region.header_parameters)
     for register in (*statement.results, *parameters):
         if register.token == token:
             return register
     if token.kind == kinds.MACHINE_REGISTER:
-        return nearest_write(statement, statement.text_of(token))
-    pairs = zip(statement.form.operands, statement.operands, strict=True)
+        return nearest_write(statement, statement.syntax.text_of(token))
+    pairs = zip(statement.syntax.uses, statement.uses, strict=True)
     return next((register for operand, register in pairs if operand.token == token), None)

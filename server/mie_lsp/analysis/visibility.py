@@ -47,9 +47,9 @@ class Visible:
     def parameters(self) -> Iterator[Register]:
         """Those of the regions around, which are of use however far above they are."""
         for level in self.levels:
-            yield from level.op.region.parameters
+            yield from level.op.region.header_parameters
             for entry in level.op.region.blocks[:1]:
-                yield from entry.parameters
+                yield from entry.label_parameters
 
 
 class _Level:
@@ -77,11 +77,11 @@ class _Level:
         above = ops[max(0, index - _MOST_OPS) : index][::-1]
         below = ops[index + 1 : index + _MOST_OPS] if self.is_graph else []
         yield from _results(chain(above, below))
-        yield from op.block.parameters
+        yield from op.block.label_parameters
         for block in self.dominators:
             yield from _results(reversed(block.ops))
-            yield from block.parameters
-        yield from op.region.parameters
+            yield from block.label_parameters
+        yield from op.region.header_parameters
 
 
 def _results(ops: Iterable[Op]) -> Iterator[Register]:

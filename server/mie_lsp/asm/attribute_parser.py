@@ -6,12 +6,11 @@ from mie_lsp.asm.cursor import Cursor, NestedSymbol, UnknownDialect
 from mie_lsp.asm.type_parser import read_angled, read_type, read_type_before_arrow
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.ir import types
-from mie_lsp.ir.syntax_nodes import AttributeSyntax, NumberSyntax, ParseError
-from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, NumberSyntax
+from mie_lsp.ir.types import DEFAULT_INTEGER, UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
-
-DEFAULT_INTEGER = types.integer(64)
 
 KINDS = {
     "any": ("an attribute", ()),

@@ -5,7 +5,8 @@ from __future__ import annotations
 from mie_lsp.asm.attribute_parser import KINDS, is_of_kind, wrong_kind
 from mie_lsp.asm.cursor import Cursor
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition
-from mie_lsp.ir.syntax_nodes import AttributeSyntax, NumberSyntax, ParseError
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, NumberSyntax
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import WORD, Token
 
 
@@ -16,7 +17,7 @@ def check_attributes(
     cursor: Cursor,
     is_generic: bool,
 ) -> None:
-    """Notes the faults on the cursor. An attribute of the wrong kind becomes an `error` one."""
+    """Notes the errors on the cursor. An attribute of the wrong kind becomes an `error` one."""
     for part in definition.with_role("attribute"):
         attribute = attributes.get(part.name)
         if attribute is None:

@@ -1,16 +1,16 @@
-"""Gives the form of a statement's text. Each skeleton is parsed and matched once."""
+"""Owns the parser's cache, so that each skeleton is parsed and matched once."""
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from mie_lsp.asm.cursor import NeedsLiterals
+from mie_lsp.asm.cursor import NeedsLiterals, Vocabulary
 from mie_lsp.asm.statement_parser import StatementParser
 from mie_lsp.base import limits
-from mie_lsp.dialects.registry import Registry
-from mie_lsp.ir.syntax_nodes import ParseError, StatementTemplate
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.template import StatementTemplate
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.parser import Parsed, parse
 from mie_lsp.syntax.skeleton import split_at_lexemes, split_skeleton
 
@@ -25,7 +25,7 @@ _SCAN_ERRORS = {
 
 
 class ScanError(NamedTuple):
-    """A breakage that the line scan found, and that the statement's own text does not show."""
+    """An error that the line scan found, and that the statement's own text does not show."""
 
     kind: Literal["unclosed", "too-deep", "too-long"]
     body: int = 0
@@ -33,22 +33,25 @@ class ScanError(NamedTuple):
 
 
 class Context:
-    def __init__(self, registry: Registry) -> None:
-        self.registry = registry
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         self.by_skeleton: dict[str, StatementTemplate] = {}
-        """The forms that depend on nothing else, as most do."""
+        """The templates that depend on nothing else, as most do."""
         self._others: dict[tuple[str, bool, ScanError | None], StatementTemplate | None] = {}
-        """By skeleton, whether that has its literals, and defect. None if it needs them."""
+        """By skeleton, whether that has its literals, and scan error. None if it needs them."""
 
     def read(
         self, text: str, scan_error: ScanError | None = None
     ) -> tuple[StatementTemplate, list[str]]:
-        skeleton, values = split_skeleton(text)
+        skeleton, lexemes = split_skeleton(text)
         template = None if scan_error else self.by_skeleton.get(skeleton)
         template = template or self._template(skeleton, False, scan_error)
         template = template or self._template(text, True, scan_error)
         assert template
-        return template, values
+        return template, lexemes
+
+    def parse_op(self, text: str) -> Op:
+        return Op(*self.read(text), 0)
 
     def clear(self) -> None:
         self.by_skeleton.clear()
@@ -78,14 +81,9 @@ class Context:
     ) -> StatementTemplate:
         parsed = parse(skeleton)
         error = _error_of(scan_error, parsed) if scan_error else None
-        template = StatementParser(parsed, self.registry, has_literals, error).read()
+        template = StatementParser(parsed, self.vocabulary, has_literals, error).read()
         template.lexeme_count = len(split_at_lexemes(skeleton)) // 2
         return template
-
-
-@lru_cache(maxsize=16)
-def forms_of(registry: Registry) -> Context:
-    return Context(registry)
 
 
 def _error_of(scan_error: ScanError, parsed: Parsed) -> ParseError | None:

@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, NoReturn, Protocol
 
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import did_you_mean, nearest, one_of
-from mie_lsp.ir.definitions import AttributeDefinition, TypeDefinition
-from mie_lsp.ir.syntax_nodes import ParseError
+from mie_lsp.ir.definitions import AttributeDefinition, Definition, OpDefinition, TypeDefinition
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import END, END_TOKEN, PUNCTUATION, REGIONS, WORD, Token
-
-# Reading a type takes several frames for each level, and Python allows 1,000 in all.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 16 * limits.NESTING))
 
 
 class Vocabulary(Protocol):
-    """The types and attributes of the known dialects, by their full names."""
+    """The known dialects and their definitions, by their full names."""
 
     @property
-    def types(self) -> dict[str, TypeDefinition]: ...
+    def dialects(self) -> Mapping[str, Definition]: ...
     @property
-    def attributes(self) -> dict[str, AttributeDefinition]: ...
+    def ops(self) -> Mapping[str, OpDefinition]: ...
+    @property
+    def types(self) -> Mapping[str, TypeDefinition]: ...
+    @property
+    def attributes(self) -> Mapping[str, AttributeDefinition]: ...
     @property
     def unloaded(self) -> set[str]: ...
     def knows(self, dialect: str) -> bool: ...
@@ -61,7 +61,7 @@ class Cursor:
         self.vocabulary = vocabulary
         self.has_literals = has_literals
         self.notes: list[object] = []
-        """Faults, mentions and matched parts. Backing up forgets them."""
+        """Errors, mentions and matched parts. Backing up forgets them."""
         self.farthest = 0
         self.expected: list[str] = []
         """What would have fitted at `farthest`."""
@@ -138,11 +138,11 @@ class Cursor:
         return token.text
 
     def report(self, code: str, first: Token, message: str, replacement: str | None = None) -> None:
-        """Note a fault in the tokens from `first` to the one just read."""
+        """Note an error in the tokens from `first` to the one just read."""
         self.notes.append(ParseError(code, first, self.previous, message, replacement))
 
     def mismatch(self, code: str, at_end: Token) -> ParseError:
-        """The fault for the first token that does not fit, or for `at_end` if the line ran out."""
+        """The error for the first token that does not fit, or for `at_end` if the line ran out."""
         token = self.tokens[self.farthest]
         expected = list(dict.fromkeys(self.expected))
         if token.kind == END:

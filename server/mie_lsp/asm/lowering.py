@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from mie_lsp.asm.context import Context, ScanError
 from mie_lsp.base import limits
 from mie_lsp.base.text import LINE_ENDS, split_lines
+from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.nodes import Block, Op, Region
-from mie_lsp.ir.syntax_nodes import StatementTemplate
+from mie_lsp.ir.template import StatementTemplate
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import CLOSES, OPENS, is_clause, last_joined, next_marked
 from mie_lsp.syntax.nesting import Nesting
@@ -21,6 +23,14 @@ Reuse = Callable[[int, int, int], Op | None]
 
 _LINES_BETWEEN_PAUSES = 1000
 _plain_start = re.compile(r"[ \t]*\}?[\w \t%$^@.,=~+*-]{0,500}", re.ASCII).match
+
+
+def stand_in(op: Op, definition: OpDefinition | None = None) -> Op:
+    """A copy of the op's header, in no region. With a definition, it counts as such an op."""
+    template = op._template
+    if definition:
+        template = replace(template, definition=definition, traits=definition.traits)
+    return Op(template, op._lexemes, 0)
 
 
 def fill(region: Region, statements: Statements) -> list[Block]:
@@ -90,11 +100,11 @@ class Lowering:
         known, taken = self.context.by_skeleton.get, 0
         for offset, skeleton in enumerate(split_lines(skeletons)[: end - start], start - origin):
             template = known(skeleton) or self.context.read(self.lines[origin + offset])[0]
-            values = all_lexemes[taken : (taken := taken + template.lexeme_count)]
+            lexemes = all_lexemes[taken : (taken := taken + template.lexeme_count)]
             if template.label:
-                into.append(Block(template, values, offset))
+                into.append(Block(template, lexemes, offset))
             if template.style != "none":
-                into.append(op := Op(template, values, offset))
+                into.append(op := Op(template, lexemes, offset))
                 if template.regions:
                     op.regions = [Region(op, 0, 0) for _ in template.regions]
 
@@ -152,14 +162,14 @@ class Lowering:
         if op is None:
             if bodies and depth >= limits.NESTING:
                 scan_error = ScanError("too-deep")
-            template, values = self.context.read("".join(own), scan_error)
-            op = Op(template, values, 0, row - first)
+            template, lexemes = self.context.read("".join(own), scan_error)
+            op = Op(template, lexemes, 0, row - first)
             op.regions = self._regions(op, template, bodies, first, depth)
         op.offset = first - origin
-        if op.written.label:
-            height = op.height if op.written.style == "none" else 1
-            into.append(Block(op.written, op.values, op.offset, height))
-        if op.written.style != "none":
+        if op._parsed.label:
+            height = op.height if op._parsed.style == "none" else 1
+            into.append(Block(op._parsed, op._lexemes, op.offset, height))
+        if op._parsed.style != "none":
             into.append(op)
         return row
 

@@ -28,9 +28,10 @@ from mie_lsp.ir.formats import (
     telling_words,
     typed_names,
 )
-from mie_lsp.ir.syntax_nodes import AttributeSyntax, ParseError, TypeSyntax
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
 from mie_lsp.ir.types import Type
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 A_REGISTER = "a register"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from mie_lsp.asm.cursor import Cursor
-from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.errors import ParseError, syntax_error
 from mie_lsp.syntax.tokens import Token
 
 _NOT_AN_OPERATION = "expected an operation such as `dialect.op`, a label or `}`, found `{found}`"
@@ -14,16 +14,18 @@ def missing_name(cursor: Cursor) -> ParseError:
     """For results with no op name after them. The cursor is past the `=`."""
     expected = "expected an op name such as `dialect.op` after `=`"
     if cursor.token.kind == kinds.END:
-        return _syntax(cursor.previous, f"{expected}, found the end of the line")
-    return _syntax(cursor.token, f"{expected}, found `{{found}}`")
+        return syntax_error(cursor.previous, f"{expected}, found the end of the line")
+    return syntax_error(cursor.token, f"{expected}, found `{{found}}`")
 
 
 def not_an_operation(first: Token) -> ParseError:
-    return _syntax(first, "this `}` closes no region" if first.text == "}" else _NOT_AN_OPERATION)
+    return syntax_error(
+        first, "this `}` closes no region" if first.text == "}" else _NOT_AN_OPERATION
+    )
 
 
 def read_invalid_line(cursor: Cursor) -> tuple[ParseError, tuple[Token, ...]]:
-    """The line's fault and its results. The cursor moves past the results."""
+    """The line's error and its results. The cursor moves past the results."""
     first = cursor.token
     end = _end_of_results(cursor) if first.kind in kinds.REGISTERS else None
     if end is None:
@@ -33,9 +35,9 @@ def read_invalid_line(cursor: Cursor) -> tuple[ParseError, tuple[Token, ...]]:
     while cursor.sees(",") and cursor.peek().kind in kinds.REGISTERS:
         cursor.index += 2
     if cursor.sees(","):
-        error = _syntax(cursor.peek(), "expected a register after `,`, found `{found}`")
+        error = syntax_error(cursor.peek(), "expected a register after `,`, found `{found}`")
     else:
-        error = _syntax(cursor.token, "expected `,` or `=` after a result, found `{found}`")
+        error = syntax_error(cursor.token, "expected `,` or `=` after a result, found `{found}`")
     cursor.index = end
     return error, results
 
@@ -47,7 +49,3 @@ def _end_of_results(cursor: Cursor) -> int | None:
         if token.kind == kinds.NAME or token.text == "=":
             return index
     return None
-
-
-def _syntax(token: Token, message: str) -> ParseError:
-    return ParseError("syntax", token, token, message)

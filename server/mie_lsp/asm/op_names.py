@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from mie_lsp.asm.cursor import UnknownDialect
+from mie_lsp.asm.cursor import UnknownDialect, Vocabulary
 from mie_lsp.asm.type_parser import is_sized, sized_type
 from mie_lsp.base.spelling import did_you_mean, nearest
-from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.formats import Format
-from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 PREFIXES = "~+*"
@@ -28,20 +27,20 @@ class Named:
     unknown_op: ParseError | None = None
 
 
-def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
+def look_up(name: Token, following: Token | None, vocabulary: Vocabulary) -> Named:
     bare = name.text.lstrip(PREFIXES)
     dialect, _, rest = bare.partition(".")
     named = Named(is_generic=name.text[0] == "~", notes=[])
     written = bare if named.is_generic else name.text
-    prefixed = _type_prefixed(dialect, rest, registry)
-    is_starred = name.text[0] == "*" and written not in registry.ops
-    if is_starred and following and following.text == "(" and (bare in registry.ops or prefixed):
+    prefixed = _type_prefixed(dialect, rest, vocabulary)
+    is_starred = name.text[0] == "*" and written not in vocabulary.ops
+    if is_starred and following and following.text == "(" and (bare in vocabulary.ops or prefixed):
         named.is_generic, written = True, bare
         if not prefixed:
             message = f"`{name.text}(` is an earlier spelling of `~{bare}(`"
             named.notes.append(ParseError("legacy-syntax", name, name, message, f"~{bare}"))
 
-    if definition := registry.ops.get(written):
+    if definition := vocabulary.ops.get(written):
         named.definition, named.format = definition, definition.format
     elif prefixed and written == bare:
         named.definition, named.format = prefixed, prefixed.type_prefixed_format
@@ -52,35 +51,37 @@ def look_up(name: Token, following: Token | None, registry: Registry) -> Named:
             )
         message = f"`{name.text}` is an earlier spelling of `{prefixed.name}` with a type"
         named.notes.append(ParseError("legacy-syntax", name, name, message))
-    elif not prefixed and not registry.knows(dialect):
+    elif not prefixed and not vocabulary.knows(dialect):
         named.notes.append(UnknownDialect(dialect, name))
-    elif written not in registry.unloaded:
-        named.unknown_op = _unknown_op(name, bare, bool(prefixed), registry)
+    elif written not in vocabulary.unloaded:
+        named.unknown_op = _unknown_op(name, bare, bool(prefixed), vocabulary)
     return named
 
 
-def unknown_dialect(mention: UnknownDialect, registry: Registry) -> ParseError:
+def unknown_dialect(mention: UnknownDialect, vocabulary: Vocabulary) -> ParseError:
     name, token = mention
     # Short names are all one edit apart.
-    close = nearest(name, registry.dialects) if len(name) > 3 else None
+    close = nearest(name, vocabulary.dialects) if len(name) > 3 else None
     advice = did_you_mean(close) or "; a dialect file named in `mie.toml` can define it"
     message = f"the dialect `{name}` is not known, so it is not checked{advice}"
     replacement = token.text.replace(name, close, 1) if close else None
     return ParseError("unknown-dialect", token, token, message, replacement)
 
 
-def _type_prefixed(dialect: str, rest: str, registry: Registry) -> OpDefinition | None:
-    if is_sized(dialect) and not registry.knows(dialect):
-        for definition in registry.ops.values():
+def _type_prefixed(dialect: str, rest: str, vocabulary: Vocabulary) -> OpDefinition | None:
+    if is_sized(dialect) and not vocabulary.knows(dialect):
+        for definition in vocabulary.ops.values():
             if definition.type_prefixed_format and definition.name.partition(".")[2] == rest:
                 return definition
     return None
 
 
-def _unknown_op(name: Token, bare: str, is_type_prefixed: bool, registry: Registry) -> ParseError:
+def _unknown_op(
+    name: Token, bare: str, is_type_prefixed: bool, vocabulary: Vocabulary
+) -> ParseError:
     dialect, _, rest = bare.partition(".")
     prefix = name.text.removesuffix(bare)
-    spellings = [each for each in (bare, f"+{bare}", f"*{bare}") if each in registry.ops]
+    spellings = [each for each in (bare, f"+{bare}", f"*{bare}") if each in vocabulary.ops]
     if spellings or is_type_prefixed:
         right = spellings[0] if spellings else bare
         kind = {"+": "a graph op", "*": "an instruction"}.get(right[0], "an op with no prefix")
@@ -88,7 +89,7 @@ def _unknown_op(name: Token, bare: str, is_type_prefixed: bool, registry: Regist
         return ParseError("unknown-op", name, name, message, None if prefix == "~" else right)
 
     siblings: dict[str, str] = {}
-    for each in sorted(registry.ops, key=lambda each: each[0] != prefix and each[0] in PREFIXES):
+    for each in sorted(vocabulary.ops, key=lambda each: each[0] != prefix and each[0] in PREFIXES):
         if each.lstrip(PREFIXES).startswith(f"{dialect}."):
             spelled = f"~{each}" if prefix == "~" and each[0] not in PREFIXES else each
             if each[0] == prefix or each.partition(".")[2] not in siblings:

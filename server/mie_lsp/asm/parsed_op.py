@@ -1,4 +1,4 @@
-"""What one of the three readers (custom, generic, unknown) made of an op's tokens."""
+"""What one of the three parsers (custom, generic, unknown) made of an op's tokens."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.syntax_nodes import (
     AttributeSyntax,
     OperandSyntax,
-    ParseError,
     RegionSyntax,
     SuccessorSyntax,
     TypeSyntax,
 )
 from mie_lsp.ir.types import Type
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 
@@ -30,6 +30,7 @@ class ParsedOp:
     stated_results: dict[str, tuple[Type | None, ...]] = field(default_factory=dict)
     references: list[Token] = field(default_factory=list)
     """Symbols that are named outside any attribute."""
+    loose_attributes: dict[str, AttributeSyntax] = field(default_factory=dict)
     words: tuple[str, ...] = ()
     miscount: str | None = None
     """The message of the op's `arity` diagnostic."""

@@ -1,4 +1,4 @@
-"""Works out the form of one parsed statement: picks a reader, and settles what breaks the op."""
+"""Works out the template of one statement: picks a parser, and decides what breaks the op."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from mie_lsp.asm.attribute_rules import check_attributes
-from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
+from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit, Vocabulary
 from mie_lsp.asm.custom_form import read_custom
 from mie_lsp.asm.generic_form import assign_parts, read_generic
 from mie_lsp.asm.label_parser import read_label
@@ -16,21 +16,28 @@ from mie_lsp.asm.op_names import Named, look_up
 from mie_lsp.asm.parsed_op import ParsedOp
 from mie_lsp.asm.template_builder import Head, TemplateBuilder
 from mie_lsp.asm.unknown_op import read_unknown
-from mie_lsp.dialects.registry import Registry
-from mie_lsp.ir.syntax_nodes import NumberSyntax, ParseError, StatementTemplate
+from mie_lsp.ir.syntax_nodes import NumberSyntax
+from mie_lsp.ir.template import StatementTemplate
 from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.parser import Parsed
 from mie_lsp.syntax.tokens import Token
 
 
 class StatementParser:
     def __init__(
-        self, parsed: Parsed, registry: Registry, has_literals: bool, scan_error: ParseError | None
+        self,
+        parsed: Parsed,
+        vocabulary: Vocabulary,
+        has_literals: bool,
+        scan_error: ParseError | None,
     ) -> None:
         """`scan_error` is an error that only the lines around show, such as a region left open."""
-        self.parsed, self.registry = parsed, registry
+        self.parsed, self.vocabulary = parsed, vocabulary
         self.has_literals, self.scan_error = has_literals, scan_error
-        self.build = self._after_label() if parsed.label_end else TemplateBuilder(parsed, registry)
+        self.build = (
+            self._after_label() if parsed.label_end else TemplateBuilder(parsed, vocabulary)
+        )
 
     def read(self) -> StatementTemplate:
         parsed, label = self.parsed, self.build.label
@@ -40,6 +47,10 @@ class StatementParser:
             template = self._read_op(parsed.name) if parsed.name else self._read_nameless()
         except PastLimit as past:
             template = self.build.unread(past.error)
+        except RecursionError:
+            # Only an entry point makes room for the deepest types. A script may have less.
+            first, message = parsed.tokens[parsed.label_end], "types nest too deep for this process"
+            template = self.build.unread(ParseError("limit", first, first, message))
         is_half_typed = (
             template.fatal_error and template.fatal_error.code == "syntax" and not self.scan_error
         )
@@ -49,23 +60,23 @@ class StatementParser:
 
     def _after_label(self) -> TemplateBuilder:
         parsed = self.parsed
-        cursor = Cursor(parsed.tokens, self.registry, self.has_literals)
+        cursor = Cursor(parsed.tokens, self.vocabulary, self.has_literals)
         scan_error = self.scan_error if len(parsed.tokens) == parsed.label_end else None
-        label = read_label(cursor, parsed.label_end, scan_error or self._flaw(in_label=True))
-        return TemplateBuilder(parsed, self.registry, label, cursor.notes)
+        label = read_label(cursor, parsed.label_end, scan_error or self._token_error(in_label=True))
+        return TemplateBuilder(parsed, self.vocabulary, label, cursor.notes)
 
     def _cursor(self, notes: Iterable[object] = ()) -> Cursor:
-        cursor = Cursor(self.parsed.tokens, self.registry, self.has_literals)
+        cursor = Cursor(self.parsed.tokens, self.vocabulary, self.has_literals)
         cursor.index = self.parsed.body_start
         cursor.notes += notes
         return cursor
 
-    def _flaw(self, in_label: bool) -> ParseError | None:
+    def _token_error(self, in_label: bool) -> ParseError | None:
         parsed = self.parsed
         rest = parsed.tokens[parsed.label_end : parsed.label_end + 1]
-        for flaw in parsed.flaws:
-            if (not rest or flaw.token.order < rest[0].order) == in_label:
-                return ParseError(flaw.code, flaw.token, flaw.token, flaw.message)
+        for error in parsed.errors:
+            if (not rest or error.first.order < rest[0].order) == in_label:
+                return error
         return None
 
     def _read_nameless(self) -> StatementTemplate:
@@ -77,19 +88,21 @@ class StatementParser:
             error, results = read_invalid_line(cursor)
             # With results it was plainly meant as an op, so it may take clauses.
             head = Head("custom" if results else "invalid", results)
-        flaw = self.scan_error or self._flaw(in_label=False)
-        is_graver = flaw and (flaw.code == "limit" or flaw.first.order <= error.first.order)
+        token_error = self.scan_error or self._token_error(in_label=False)
+        is_graver = token_error and (
+            token_error.code == "limit" or token_error.first.order <= error.first.order
+        )
         if (self.scan_error or is_graver) and error.first.text != "}":
-            error = flaw or error
+            error = token_error or error
         return self.build.unknown(head, read_unknown(cursor, has_header=True), (), error)
 
     def _read_op(self, name: Token) -> StatementTemplate:
         cursor = self._cursor()
-        named = look_up(name, cursor.token, self.registry)
+        named = look_up(name, cursor.token, self.vocabulary)
         cursor.notes += named.notes
         results = tuple(self.parsed.results)
         head = Head("generic" if named.is_generic else "custom", results, name, named.definition)
-        if error := self.scan_error or self._flaw(in_label=False):
+        if error := self.scan_error or self._token_error(in_label=False):
             return self._read_unmatched(head, named, error)
         read = self._read_generic if named.is_generic else self._read_custom
         return read(head, named, name, cursor)

@@ -1,32 +1,30 @@
-"""Builds a statement's form from what a reader made of it, as a known or an unknown op."""
+"""Builds a statement's template from what a parser made of it, as a known or an unknown op."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mie_lsp.analysis.placement import has_place
 from mie_lsp.asm.attribute_parser import symbols_in
-from mie_lsp.asm.cursor import NestedSymbol, UnknownDialect
+from mie_lsp.asm.cursor import NestedSymbol, UnknownDialect, Vocabulary
 from mie_lsp.asm.nameless_line import not_an_operation
 from mie_lsp.asm.op_names import unknown_dialect
 from mie_lsp.asm.parsed_op import ParsedOp
 from mie_lsp.asm.type_rules import apply_rules
-from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir import definitions
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
 from mie_lsp.ir.syntax_nodes import (
     AttributeSyntax,
     LabelSyntax,
     NumberSyntax,
-    ParseError,
     RegionSyntax,
-    StatementTemplate,
     Style,
     TypeSyntax,
 )
+from mie_lsp.ir.template import StatementTemplate
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.parser import Parsed
 from mie_lsp.syntax.tokens import Token
 
@@ -44,7 +42,7 @@ class Head(NamedTuple):
 
 class TemplateBuilder(NamedTuple):
     parsed: Parsed
-    registry: Registry
+    vocabulary: Vocabulary
     label: LabelSyntax | None = None
     label_notes: Sequence[object] = ()
 
@@ -63,7 +61,7 @@ class TemplateBuilder(NamedTuple):
         template.infers = _infers(template, definition)
         template.is_plain = _is_plain(template, definition)
         if not parsed_op.miscount:
-            typing = apply_rules(template, (UNKNOWN,) * len(template.operands))
+            typing = apply_rules(template, (UNKNOWN,) * len(template.uses))
             template.result_types = typing.results
             if typing.error and typing.error.code == "arity":
                 parsed_op.note_miscount(typing.error.message)
@@ -114,7 +112,7 @@ class TemplateBuilder(NamedTuple):
             elif type(note) is NestedSymbol:
                 nested.append(note.token)
             elif type(note) is UnknownDialect:
-                dialects.append((note.name, unknown_dialect(note, self.registry)))
+                dialects.append((note.name, unknown_dialect(note, self.vocabulary)))
             elif type(note) is ParseError and index >= len(
                 self.label_notes
             ):  # A label has its own.
@@ -127,18 +125,19 @@ class TemplateBuilder(NamedTuple):
             label=self.label,
             name=head.name,
             intended=head.intended,
-            has_place=head.intended is not None and has_place(head.intended),
+            has_place=head.intended is not None and _has_place(head.intended),
             errors=tuple(errors),
             has_syntax_error=bool(parsed.foreign_lines),
             results=head.results,
             stated_results=parsed_op.stated_results,
             result_mentions=tuple(parsed_op.result_mentions),
-            operands=tuple(parsed_op.operands),
-            operand_slots=tuple([operand.token.slot for operand in parsed_op.operands]),
+            uses=tuple(parsed_op.operands),
+            use_slots=tuple([operand.token.slot for operand in parsed_op.operands]),
             successors=tuple(parsed_op.successors),
             regions=tuple([regions.get(token) or RegionSyntax(token) for token in parsed.regions]),
             attributes=parsed_op.attributes,
             words=parsed_op.words,
+            loose_attributes=parsed_op.loose_attributes,
             nested_symbols=tuple(dict.fromkeys(nested)),
             references=tuple(dict.fromkeys(nested)),
             numbers=tuple(numbers),
@@ -194,10 +193,15 @@ def _signature(definition: OpDefinition, attributes: Mapping[str, AttributeSynta
     return attribute.type if attribute and attribute.type is not UNKNOWN else None
 
 
+def _has_place(definition: OpDefinition) -> bool:
+    placed = (definitions.GRAPH_ONLY, definitions.RETURN)
+    return bool(definition.parents) or not definition.traits.isdisjoint(placed)
+
+
 def _infers(template: StatementTemplate, definition: OpDefinition) -> bool:
     unstated = {
         operand.part.name
-        for operand in template.operands
+        for operand in template.uses
         if operand.part and (operand.stated is None or operand.stated.type is UNKNOWN)
     }
     references = (

@@ -11,9 +11,10 @@ from mie_lsp.base.spelling import did_you_mean, nearest, one_of
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import PartDefinition, TypeDefinition
 from mie_lsp.ir.literals import integer_value
-from mie_lsp.ir.syntax_nodes import ParseError, TypeSyntax
+from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, Verbatim
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 A_TYPE = "a type"

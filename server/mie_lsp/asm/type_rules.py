@@ -3,35 +3,53 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import counted, one_of
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeReference
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.syntax_nodes import ParseError, StatementTemplate, Typing
+from mie_lsp.ir.template import StatementTemplate
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
+from mie_lsp.ir.typing import Typing
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 _REMEMBERED = 256
 
 
 def typing_of(op: Op) -> Typing:
-    actual = tuple([register.type if register else UNKNOWN for register in op.operands])
-    return op.form.typings.get(actual) or apply_rules(op.form, actual)
+    actual = tuple([register.type if register else UNKNOWN for register in op.uses])
+    return op._template.typings.get(actual) or apply_rules(op._template, actual)
+
+
+def typing_with(op: Op, actual: tuple[Type, ...]) -> Typing:
+    """As if the registers that the op uses had these types."""
+    return apply_rules(op._template, actual)
+
+
+def ill_typed(ops: Iterable[Op]) -> Iterator[tuple[Op, Typing]]:
+    """Those that misstate a type or break a rule."""
+    for op in ops:
+        template = op._template
+        actual = tuple([register.type if register else UNKNOWN for register in op.uses])
+        typing = template.typings.get(actual) or apply_rules(template, actual)
+        if typing.error or typing.misstated:
+            yield op, typing
 
 
 def effective_types(op: Op) -> list[Type]:
     """Of each operand: the type stated for it, else its register's."""
-    actual = (register.type if register else UNKNOWN for register in op.operands)
-    return list(map(_effective, (o.stated and o.stated.type for o in op.form.operands), actual))
+    actual = (register.type if register else UNKNOWN for register in op.uses)
+    return list(map(_effective, (o.stated and o.stated.type for o in op._template.uses), actual))
 
 
 def apply_rules(template: StatementTemplate, actual: tuple[Type, ...]) -> Typing:
     """`actual` holds the type of each operand's register."""
     misstated = tuple(
         index
-        for index, (operand, type_) in enumerate(zip(template.operands, actual, strict=True))
+        for index, (operand, type_) in enumerate(zip(template.uses, actual, strict=True))
         if operand.stated and not types.matches(operand.stated.type, type_)
     )
     if template.definition is None:
@@ -62,10 +80,10 @@ class _Solver:
         self, template: StatementTemplate, definition: OpDefinition, actual: tuple[Type, ...]
     ) -> None:
         assert template.name
-        self.form, self.definition, self.name = template, definition, template.name
+        self._template, self.definition, self.name = template, definition, template.name
         self.items: dict[str, list[tuple[Type | None, Token]]] = defaultdict(list)
         """For each part: the type of each item, if it has one yet, and the token to blame."""
-        for operand, type_ in zip(template.operands, actual, strict=True):
+        for operand, type_ in zip(template.uses, actual, strict=True):
             if operand.part:
                 effective = _effective(operand.stated.type if operand.stated else None, type_)
                 self.items[operand.part.name].append((effective, operand.token))
@@ -103,7 +121,7 @@ class _Solver:
             for part in self.definition.with_role("result")
             for index in range(len(self.items[part.name]))
         ]
-        regions = self.form.regions
+        regions = self._template.regions
         entries = tuple(None if error or misstated else self._entry(r.part) for r in regions)
         return Typing(misstated, error, tuple(results), self._parameters(bool(error)), entries)
 
@@ -113,7 +131,7 @@ class _Solver:
         return type_ if part.constraint.admits(type_) else UNKNOWN
 
     def _source(self, reference: TypeReference) -> TypeParameter | None:
-        """What a tie stands for: a tuple if that is a list, None if it is not known."""
+        """What a reference stands for: a tuple if that is a list, None if it is not known."""
         source, bound = self.definition.parts[reference.source], self.bound.get(reference.source)
         if reference.part is None and source.is_variadic:
             return tuple(bound or ()) if self._is_told(source) else None
@@ -124,22 +142,22 @@ class _Solver:
     def _is_told(self, part: PartDefinition) -> bool:
         """Whether the op's own line shows how many items the part has."""
         if part.role == "parameter":
-            return self.form.style != "generic" and part.name in self.definition.in_format
+            return self._template.style != "generic" and part.name in self.definition.in_format
         if part.role == "region":
-            return all(region.part for region in self.form.regions)
+            return all(region.part for region in self._template.regions)
         if part.role == "successor":
-            return all(successor.part for successor in self.form.successors)
+            return all(successor.part for successor in self._template.successors)
         if part.role == "operand":
-            arguments = sum(len(successor.arguments) for successor in self.form.successors)
-            return sum(operand.part is None for operand in self.form.operands) <= arguments
-        attribute = self.form.attributes.get(part.name) if part.role == "attribute" else None
+            arguments = sum(len(successor.arguments) for successor in self._template.successors)
+            return sum(operand.part is None for operand in self._template.uses) <= arguments
+        attribute = self._template.attributes.get(part.name) if part.role == "attribute" else None
         return attribute is None or attribute.kind != "error"
 
     def _count(self, part: PartDefinition) -> int:
         if part.role == "successor":
-            return sum(successor.part is part for successor in self.form.successors)
+            return sum(successor.part is part for successor in self._template.successors)
         if part.role == "region":
-            return sum(region.part is part for region in self.form.regions)
+            return sum(region.part is part for region in self._template.regions)
         return len(self.items[part.name])
 
     def _expected(self, part: PartDefinition, index: int) -> Type:
@@ -208,8 +226,8 @@ class _Solver:
             return stated
         if reference is None:
             return self.bound[part.name][index]
-        # After a fault there is no telling which of the tied types was meant.
-        if has_error and (part.role == "parameter" or self.form.infers):
+        # After an error there is no telling which of the tied types was meant.
+        if has_error and (part.role == "parameter" or self._template.infers):
             return UNKNOWN
         expected = self._expected(part, index)
         if expected is UNKNOWN and reference.part is None and part.role == "result":
@@ -218,14 +236,14 @@ class _Solver:
         return part.default or UNKNOWN if expected is UNKNOWN and stated is None else expected
 
     def _stated_for(self, name: str) -> Type:
-        stated = (o.stated for o in self.form.operands if o.part and o.part.name == name)
+        stated = (o.stated for o in self._template.uses if o.part and o.part.name == name)
         mention = next(stated, None)
         return mention.type if mention and self.definition.parts[name].is_fixed else UNKNOWN
 
     def _parameters(self, has_error: bool) -> tuple[tuple[Type, ...], ...]:
         seen: dict[str, int] = defaultdict(int)
         regions = []
-        for region in self.form.regions:
+        for region in self._template.regions:
             found = []
             for _, _, part in region.parameters:
                 assert part

@@ -10,15 +10,10 @@ from mie_lsp.asm.matcher import read_successor
 from mie_lsp.asm.parsed_op import ParsedOp
 from mie_lsp.asm.type_parser import is_sized, read_type, read_type_list
 from mie_lsp.ir.definitions import SYMBOL_NAME
-from mie_lsp.ir.syntax_nodes import (
-    AttributeSyntax,
-    OperandSyntax,
-    ParseError,
-    RegionSyntax,
-    SuccessorSyntax,
-)
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, OperandSyntax, RegionSyntax, SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.errors import ParseError
 
 _SYMBOL_KEYS = (SYMBOL_NAME, "callee")
 _DIALECT_NAMES = (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE)
@@ -77,7 +72,7 @@ def _read_other(cursor: Cursor, parsed_op: ParsedOp, among_types: bool) -> None:
             raise Mismatch
     else:
         if cursor.sees("{"):
-            _note_duplicate_keys(cursor)
+            parsed_op.loose_attributes |= _look_at_dictionary(cursor)
         cursor.advance()
 
 
@@ -88,13 +83,15 @@ def _is_type_expected(cursor: Cursor) -> bool:
     return cursor.previous.text in (":", "->", "(")
 
 
-def _note_duplicate_keys(cursor: Cursor) -> None:
-    """The values are not judged: the dialect may have spellings of its own for them."""
+def _look_at_dictionary(cursor: Cursor) -> dict[str, AttributeSyntax]:
+    """Only its keys are judged: the dialect may have spellings of its own for values."""
     start, entries = cursor.mark(), []
     with suppress(Mismatch):
         entries = read_dictionary(cursor)
     cursor.back_up(start)
-    ParsedOp().add_entries(entries, cursor)
+    dictionary = ParsedOp()
+    dictionary.add_entries(entries, cursor)
+    return dictionary.attributes
 
 
 def _skip_no_name(cursor: Cursor, read: AttributeSyntax) -> None:

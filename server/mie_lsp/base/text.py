@@ -27,6 +27,11 @@ class Position(NamedTuple):
     row: int
     column: int
 
+    @property
+    def line(self) -> int:
+        """As people count: from 1. `row` and `column` count from 0."""
+        return self.row + 1
+
 
 class Span(NamedTuple):
     start: Position

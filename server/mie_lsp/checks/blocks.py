@@ -20,9 +20,10 @@ from mie_lsp.syntax.tokens import REGISTER
 def check(resolution: Resolution) -> Iterator[Finding]:
     for region in resolution.regions:
         for block in region.blocks:
-            if not (label := block.form.label):
+            if block.name is None or (region.labels[block.name] is block and block.is_reachable):
                 continue
-            first = region.labels[block.values[label.name.slot]]
+            first, label = region.labels[block.name], block.syntax.label
+            assert label
             if first is not block and not label.is_malformed:
                 message = "`{found}` is already a block of this region"
                 related = label_of(first, "first defined here")
@@ -31,33 +32,28 @@ def check(resolution: Resolution) -> Iterator[Finding]:
                 message = "no path leads from the region's entry to `{found}`"
                 yield Finding("unreachable-block", block, label.name, message)
     for op in resolution.nontrivial_ops:
-        for successor in op.form.successors:
-            name = op.values[successor.token.slot]
-            if target := op.region.labels.get(name):
-                if (successor.arguments or target.parameters) and _passes_values(op, successor):
-                    yield from _check_arguments(op, successor, target)
-            elif op.form.style != "invalid":
+        for index, successor in enumerate(op.successors):
+            if target := successor.block:
+                passes = successor.use_indices or target.label_parameters
+                if passes and op.definition and successor.is_branch:
+                    yield from _check_arguments(op, op.syntax.successors[index], target)
+            elif op.syntax.style != "invalid":
                 message = "`{found}` is not a block of this region"
-                suggest = partial(nearest, name, op.region.labels)
-                yield Finding("undefined-block", op, successor.token, message, suggest=suggest)
-
-
-def _passes_values(op: Op, successor: SuccessorSyntax) -> bool:
-    return op.form.definition is not None and (not successor.part or successor.part.is_branch)
+                suggest = partial(nearest, successor.name, op.region.labels)
+                token = op.syntax.successors[index].token
+                yield Finding("undefined-block", op, token, message, suggest=suggest)
 
 
 def _check_arguments(op: Op, successor: SuccessorSyntax, target: Block) -> Iterator[Finding]:
-    operands = op.form.operands
+    operands = op.syntax.uses
     stated = [mention.type for i in successor.arguments if (mention := operands[i].stated)]
-    if stated == [register.type for register in target.parameters] and UNKNOWN not in stated:
+    if stated == [register.type for register in target.label_parameters] and UNKNOWN not in stated:
         return
-    if any(
-        op.operands[i] is None and operands[i].token.kind == REGISTER for i in successor.arguments
-    ):
+    if any(op.uses[i] is None and operands[i].token.kind == REGISTER for i in successor.arguments):
         return
     effective = effective_types(op)
     given = tuple(effective[index] for index in successor.arguments)
-    wanted = tuple(register.type for register in target.taken_parameters)
+    wanted = tuple(register.type for register in target.parameters)
     if not types.matches(given, wanted) and not is_malformed(target):
         expected, found = types.type_list(wanted), types.type_list(given)
         message = f"expected the arguments `{expected}` for `{{found}}`, found `{found}`"

@@ -10,12 +10,14 @@ from mie_lsp.ir.nodes import Statement
 
 
 def first_mentions(resolution: Resolution) -> dict[str, Finding]:
-    labels = [b for region in resolution.regions for b in region.blocks if b.form.unknown_dialects]
+    labels = [
+        b for region in resolution.regions for b in region.blocks if b.syntax.unknown_dialects
+    ]
     statements: list[Statement] = [*labels, *resolution.nontrivial_ops]
     return earliest(
         (name, Finding.of(error, statement))
         for statement in statements
-        for name, error in statement.form.unknown_dialects
+        for name, error in statement.syntax.unknown_dialects
     )
 
 

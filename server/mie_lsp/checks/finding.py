@@ -10,7 +10,7 @@ from mie_lsp.base.diagnostics import Diagnostic, Related, Severity
 from mie_lsp.base.spelling import did_you_mean, shortened
 from mie_lsp.base.text import Text
 from mie_lsp.ir.nodes import Block, Op, Register, Statement
-from mie_lsp.ir.syntax_nodes import ParseError
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 
@@ -31,7 +31,7 @@ class Finding:
     last: Token | None = None
     replacement: str | None = None
     suggest: Callable[[], str | None] | None = None
-    """Searches for the name that was meant. Only a problem that is shown pays for that."""
+    """Searches for the name that was meant. Only a finding that is shown pays for that."""
     is_suggested: bool = False
 
     @staticmethod
@@ -42,16 +42,16 @@ class Finding:
 
     @staticmethod
     def at_name(code: str, op: Op, message: str, related: Elsewhere | None = None) -> Finding:
-        assert op.form.name
-        return Finding(code, op, op.form.name, message, related)
+        assert op.syntax.name
+        return Finding(code, op, op.syntax.name, message, related)
 
     def order(self) -> tuple[int, int, str, str]:
-        return self.statement.row_of(self.token), self.token.order, self.code, self.message
+        return self.statement.syntax.row_of(self.token), self.token.order, self.code, self.message
 
     def to_diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
         if self.suggest and not self.is_suggested:
             self.replacement, self.is_suggested = self.suggest(), True
-        span = self.statement.span_of(self.token, self.last)
+        span = self.statement.syntax.span_of(self.token, self.last)
         message = self.message
         if "{found}" in message:
             message = message.replace("{found}", shortened(" ".join(text.slice(span).split())))
@@ -59,18 +59,18 @@ class Finding:
             message += did_you_mean(self.replacement)
         related: tuple[Related, ...] = ()
         if other := self.related:
-            related = (Related(other.statement.span_of(other.token), other.message),)
+            related = (Related(other.statement.syntax.span_of(other.token), other.message),)
         return Diagnostic(self.code, severity, span, message, related, self.replacement)
 
 
 def name_of(op: Op, message: str) -> Elsewhere:
-    assert op.form.name
-    return Elsewhere(op, op.form.name, message)
+    assert op.syntax.name
+    return Elsewhere(op, op.syntax.name, message)
 
 
 def label_of(block: Block, message: str) -> Elsewhere:
-    assert block.form.label
-    return Elsewhere(block, block.form.label.name, message)
+    assert block.syntax.label
+    return Elsewhere(block, block.syntax.label.name, message)
 
 
 def definition_of(register: Register, message: str = "defined here") -> Elsewhere:

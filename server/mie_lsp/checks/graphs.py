@@ -18,7 +18,7 @@ _Edges = dict[Op, dict[Op, _Use]]
 def check(resolution: Resolution) -> Iterator[Finding]:
     for region in filter(is_graph, resolution.regions):
         for block in region.blocks:
-            if (label := block.form.label) and not label.is_malformed:
+            if (label := block.syntax.label) and not label.is_malformed:
                 message = "a graph is one block with no label, found `{found}`"
                 yield Finding("graph-shape", block, label.name, message)
         edges = _edges(region)
@@ -27,14 +27,14 @@ def check(resolution: Resolution) -> Iterator[Finding]:
             user, index, register = next(u for to, u in edges[first].items() if to in members)
             message = "`{found}` depends on the op that uses it here, which makes a cycle"
             related = definition_of(register)
-            yield Finding("graph-cycle", user, user.form.operands[index].token, message, related)
+            yield Finding("graph-cycle", user, user.syntax.uses[index].token, message, related)
 
 
 def _edges(region: Region) -> _Edges:
     edges: _Edges = {op: {} for block in region.blocks for op in block.ops}
     for op, used in edges.items():
-        for user in (op, *ops_in(op.regions)) if op.form.style != "invalid" else ():
-            for index, register in enumerate(user.operands):
+        for user in (op, *ops_in(op.regions)) if op.syntax.style != "invalid" else ():
+            for index, register in enumerate(user.uses):
                 if register and register.index >= 0 and register.name not in region.duplicates:
                     owner = register.owner
                     if isinstance(owner, Op) and owner in edges:

@@ -13,9 +13,9 @@ from mie_lsp.ir.types import UNKNOWN, Type
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for op in [op for op in resolution.ops if op.form.numbers]:
-        for number in op.form.numbers:
-            if found := _error(op.text_of(number.token), number):
+    for op in [op for op in resolution.ops if op.syntax.numbers]:
+        for number in op.syntax.numbers:
+            if found := _error(op.syntax.text_of(number.token), number):
                 yield Finding(found[0], op, number.token, found[1])
 
 

@@ -5,22 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.resolver import Resolution
-from mie_lsp.asm.type_rules import apply_rules
+from mie_lsp.asm.type_rules import ill_typed
 from mie_lsp.checks.finding import Elsewhere, Finding, definition_of
 from mie_lsp.ir.nodes import Op, Register
-from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.ir.types import UNKNOWN
+from mie_lsp.syntax.errors import ParseError
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for op in resolution.ops:
-        form = op.form
-        actual = tuple([register.type if register else UNKNOWN for register in op.operands])
-        typing = form.typings.get(actual) or apply_rules(form, actual)
+    for op, typing in ill_typed(resolution.ops):
+        syntax = op.syntax
         if typing.error:
             yield _broken_rule(typing.error, op)
         for index in typing.misstated:
-            register, (token, _, stated, _) = op.operands[index], form.operands[index]
+            register, (token, _, stated, _) = op.uses[index], syntax.uses[index]
             assert register
             assert stated
             message = (
@@ -31,7 +29,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
 
 def _broken_rule(error: ParseError, op: Op) -> Finding:
     finding = Finding.of(error, op)
-    for operand, register in zip(op.form.operands, op.operands, strict=True):
+    for operand, register in zip(op.syntax.uses, op.uses, strict=True):
         if operand.token is error.first and register and register.type is not UNKNOWN:
             finding.related = _definition(register)
     return finding

@@ -21,16 +21,15 @@ def check(resolution: Resolution) -> Iterator[Finding]:
                 related = definition_of(first, "first defined here")
                 yield Finding("duplicate-register", later.owner, later.token, message, related)
     for op, index, (register, error, barrier, _) in resolution.bad_uses:
-        token = op.form.operands[index].token
+        token = op.syntax.uses[index].token
         if register is None:
-            suggest = partial(_nearest_register, op, op.text_of(token))
+            suggest = partial(_nearest_register, op, op.syntax.text_of(token))
             yield Finding(
                 "undefined-register", op, token, "`{found}` is not defined", suggest=suggest
             )
         elif barrier:
-            message = (
-                f"`{{found}}` is defined outside `{barrier.name}`, which is isolated from above"
-            )
+            name = barrier.syntax.spelling
+            message = f"`{{found}}` is defined outside `{name}`, which is isolated from above"
             yield Finding("isolated-capture", op, token, message, definition_of(register))
         else:
             assert error
@@ -40,11 +39,11 @@ def check(resolution: Resolution) -> Iterator[Finding]:
 
 
 def check_unused(resolution: Resolution) -> Iterator[Finding]:
-    """Needs the uses in all scopes inside this one to be known."""
+    """Needs the uses in all regions inside these to be known."""
     for region in resolution.regions:
         for register in [each for each in region.registers.values() if not each.users]:
-            is_result = register.index >= 0 and register.name not in region.duplicates
-            if is_result and PURE in register.owner.form.traits:
+            op = register.defining_op
+            if op and PURE in op.traits and register.name not in region.duplicates:
                 message = "`{found}` is never used"
                 yield Finding("unused-register", register.owner, register.token, message)
 
@@ -63,7 +62,7 @@ def _nearest_register(op: Op, name: str) -> str | None:
     tables = []
     for region in regions_around(op.region):
         tables.append(region.registers)
-        if region.op and ISOLATED in region.op.form.traits:
+        if region.op and ISOLATED in region.op.traits:
             break
     own = [register.name for register in op.results]
     return nearest(name, *tables, excluded=own)

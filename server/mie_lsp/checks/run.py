@@ -9,12 +9,12 @@ from typing import TypeVar
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.checks import (
     blocks,
-    forms,
     graphs,
     literals,
     operand_types,
     registers,
     signatures,
+    statements,
     terminators,
 )
 from mie_lsp.checks.finding import Finding
@@ -22,8 +22,17 @@ from mie_lsp.checks.finding import Finding
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
-LOCAL_CHECKS = (forms, registers, operand_types, literals, blocks, terminators, signatures, graphs)
-"""Each has `check(scope)`, and looks no further than the scope and what it names."""
+LOCAL_CHECKS = (
+    statements,
+    registers,
+    operand_types,
+    literals,
+    blocks,
+    terminators,
+    signatures,
+    graphs,
+)
+"""Each has `check(resolution)`, and looks no further than its regions and what they name."""
 
 
 def check_resolution(resolution: Resolution) -> list[Finding]:

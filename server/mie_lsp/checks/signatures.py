@@ -16,13 +16,13 @@ from mie_lsp.ir.types import Type
 
 def check(resolution: Resolution) -> Iterator[Finding]:
     for op in resolution.nontrivial_ops:
-        definition = op.form.definition
+        definition = op.definition
         if definition is None:
             continue
         if RETURN in definition.traits:
             function = enclosing_function(op.region)
-            if function and function.form.signature:
-                yield from _compare(op, function, function.form.signature.part("results"))
+            if function and function.signature:
+                yield from _compare(op, function, function.signature.part("results"))
         elif definition.yields_to and op.parent and is_one_of(op.parent, definition.yields_to):
             yield from _compare(op, op.parent, typing_of(op.parent).results)
     for holder in dict.fromkeys(region.op for region in resolution.regions):
@@ -34,7 +34,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
 
 def own_operand_types(op: Op) -> tuple[Type, ...]:
     """Without the arguments of its successors."""
-    arguments = {index for successor in op.form.successors for index in successor.arguments}
+    arguments = {index for successor in op.syntax.successors for index in successor.arguments}
     return tuple(t for index, t in enumerate(effective_types(op)) if index not in arguments)
 
 
@@ -42,19 +42,21 @@ def _compare(op: Op, parent: Op, wanted: Sequence[Type]) -> Iterator[Finding]:
     given = own_operand_types(op)
     if not types.matches(given, tuple(wanted)):
         expected, found = types.type_list(wanted), types.type_list(given)
-        message = f"expected `{expected}`, the results of `{parent.name}`, found `{found}`"
+        message = (
+            f"expected `{expected}`, the results of `{parent.syntax.spelling}`, found `{found}`"
+        )
         related = name_of(parent, f"gives `{expected}`")
         yield Finding.at_name("signature-mismatch", op, message, related)
 
 
 def _check_entry(op: Op, region: Region, wanted: tuple[Type, ...]) -> Iterator[Finding]:
-    entry, is_function = region.blocks[0], op.form.is_function
-    label = entry.form.label
+    entry, is_function = region.blocks[0], op.is_function
+    label = entry.syntax.label
     # In custom form the header has the parameters, and a label need not list any.
-    must_list = op.form.style == "generic" and (is_function or label is not None)
-    given = tuple(register.type for register in entry.parameters)
+    must_list = op.syntax.style == "generic" and (is_function or label is not None)
+    given = tuple(register.type for register in entry.label_parameters)
     # A line that is no op may have been meant as the label.
-    is_garbled = label.is_malformed if label else entry.ops[0].form.style == "invalid"
+    is_garbled = label.is_malformed if label else entry.ops[0].syntax.style == "invalid"
     if is_garbled or not (given or must_list) or types.matches(given, wanted):
         return
     code = "signature-mismatch" if is_function or len(given) != len(wanted) else "type-mismatch"

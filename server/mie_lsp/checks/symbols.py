@@ -1,4 +1,4 @@
-"""Duplicate symbols, and calls against their callees. Needs the file's symbol tables."""
+"""Duplicate symbols, and calls against their callees. Needs the chunk's symbol tables."""
 
 from __future__ import annotations
 
@@ -18,27 +18,27 @@ from mie_lsp.syntax.tokens import STRING, Token
 def check(ops: Iterable[Op]) -> Iterator[Finding]:
     nearest_tables: dict[Region, SymbolTable] = {}
     for op in ops:
-        if token := op.form.symbol:
+        if token := op.syntax.symbol:
             if op.region not in nearest_tables:
                 nearest_tables[op.region] = next(tables_around(op.region))
-            name = op.symbol_name(token)
+            name = op.syntax.symbol_name(token)
             first = nearest_tables[op.region].defined[name]
             if first is not op:
                 message = "`{found}` is already defined in this symbol table"
                 related = _definition(first, "first defined here")
                 yield Finding("duplicate-symbol", op, token, message, related)
-        if token := op.form.callee:
+        if token := op.syntax.callee:
             yield from _check_call(op, token)
 
 
 def _check_call(op: Op, token: Token) -> Iterator[Finding]:
-    name = op.symbol_name(token)
+    name = op.syntax.symbol_name(token)
     callee = find_certain(op.region, name)
     if callee is None and not is_declared(op.region, name):
         message = "no symbol table around this call defines `{found}`"
         suggest = partial(_nearest_symbol, op, token)
         yield Finding("undefined-symbol", op, token, message, suggest=suggest)
-    elif callee and (wanted := callee.form.signature):
+    elif callee and (wanted := callee.signature):
         given = (own_operand_types(op), typing_of(op).results)
         if not types.matches(given, (wanted.part("inputs"), wanted.part("results"))):
             message = f"expected `{wanted}`, the callee's type, found `{types.function(*given)}`"
@@ -47,10 +47,12 @@ def _check_call(op: Op, token: Token) -> Iterator[Finding]:
 
 
 def _definition(op: Op, message: str) -> Elsewhere:
-    assert op.form.symbol
-    return Elsewhere(op, op.form.symbol, message)
+    assert op.syntax.symbol
+    return Elsewhere(op, op.syntax.symbol, message)
 
 
 def _nearest_symbol(op: Op, token: Token) -> str | None:
-    name = nearest(op.symbol_name(token), *(table.defined for table in tables_around(op.region)))
+    name = nearest(
+        op.syntax.symbol_name(token), *(table.defined for table in tables_around(op.region))
+    )
     return f'"{name[1:]}"' if name and token.kind == STRING else name

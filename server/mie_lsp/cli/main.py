@@ -13,6 +13,7 @@ from importlib import import_module
 from mie_lsp import __version__
 from mie_lsp.cli.logs import LogSettings
 from mie_lsp.cli.output import OutputFailed, PipeClosed, complain, write_text
+from mie_lsp.cli.process import allow_deep_nesting, collect_seldom
 
 COMMANDS = (
     "check",
@@ -33,6 +34,7 @@ _PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     # Imports make no garbage, and are quicker while the collector does not look for any.
     gc.disable()
+    allow_deep_nesting()
     try:
         words = list(sys.argv[1:] if argv is None else argv)
         parser = _parser(words)
@@ -40,8 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _start_logging(arguments, parser)
         if arguments.command is None:
             return _serve()
-        gc.freeze()
-        gc.enable()
+        collect_seldom()
         status: int = arguments.run(arguments)
         # Python would otherwise take the IR apart, object by object, before it exits.
         gc.freeze()

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -20,6 +19,7 @@ from typing import TypeVar
 from mie_lsp.cli.inputs import CANNOT_RUN, Input
 from mie_lsp.cli.logs import LogSettings
 from mie_lsp.cli.output import complain
+from mie_lsp.cli.process import allow_deep_nesting, collect_seldom
 
 _T = TypeVar("_T")
 _LARGEST_BATCH = 16
@@ -81,9 +81,10 @@ def _worker(job: Callable[[Input], object]) -> Iterator[Connection]:
 def _work(job: Callable[[Input], object], connection: Connection, log: LogSettings) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # A worker that is not forked inherits neither of these.
+    # A worker that is not forked inherits none of these.
     log.apply()
-    gc.freeze()
+    allow_deep_nesting()
+    collect_seldom()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         while True:

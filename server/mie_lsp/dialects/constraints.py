@@ -10,8 +10,8 @@ from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import Constraint, TypeReference
-from mie_lsp.ir.syntax_nodes import ParseError
 from mie_lsp.ir.types import Type
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.tokens import WORD
 
@@ -44,7 +44,7 @@ def compile_type(text: str, vocabulary: Vocabulary, key: Key) -> Type:
         cursor.expect_end()
     except (Mismatch, PastLimit):
         raise DefinitionError(key, f"`{shortened(text)}` is not a type{_ADVICE}") from None
-    if parsed.flaws or parsed.foreign_lines:
+    if parsed.errors or parsed.foreign_lines:
         raise DefinitionError(key, f"`{shortened(text)}` is not a type{_ADVICE}")
     for note in cursor.notes:
         if isinstance(note, ParseError) and note.code == "unknown-type":

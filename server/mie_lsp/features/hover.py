@@ -45,7 +45,7 @@ def hover(
         return None
     meaning, span = target.meaning, target.span
     if isinstance(meaning, TypeSyntax | AttributeSyntax):
-        span = target.statement.span_of(meaning.first, meaning.last)
+        span = target.statement.syntax.span_of(meaning.first, meaning.last)
     sections = list(_sections(module, registry, constants or Constants(), target, span))
     return Hover(span, sections) if sections else None
 
@@ -67,7 +67,7 @@ def _sections(
         case AttributeSyntax() as attribute:
             yield from _attribute(attribute, registry, shortened(module.text.slice(span), 200))
         case None if target.token.kind == kinds.MACHINE_REGISTER:
-            yield Code(target.statement.text_of(target.token))
+            yield Code(target.statement.syntax.text_of(target.token))
             yield Paragraph("A machine register that is not written above this use.")
         case None if target.token.text == "void":
             yield from (Code("void"), Paragraph("No types. It is the same as `()`."))
@@ -78,18 +78,18 @@ def _sections(
 def describe_symbol(module: Module, symbol: Symbol) -> list[Section]:
     op, token, _ = symbol
     header = source_line(module, op, token).removesuffix("{").rstrip()
-    if token.region >= 0 and op.form.name:
+    if token.region >= 0 and op.syntax.name:
         # In generic form the symbol's name comes after the regions.
-        header = f"{source_line(module, op, op.form.name)} ... {header}"
-    if op.form.signature and op.form.style == "generic":
-        signature = shortened(op.form.signature.text, _LONGEST_LINE)
+        header = f"{source_line(module, op, op.syntax.name)} ... {header}"
+    if op.signature and op.syntax.style == "generic":
+        signature = shortened(op.signature.text, _LONGEST_LINE)
         return [Code(header), Paragraph(f"`{signature}`", "Signature")]
     return [Code(header)]
 
 
 def source_line(module: Module, statement: Statement, token: Token) -> str:
     """The line that holds a token, with its continuation lines and without comments."""
-    lines, first = module.text.lines, statement.row_of(token)
+    lines, first = module.text.lines, statement.syntax.row_of(token)
     last = first
     while first > max(statement.row, last - 10) and code_of(lines[first - 1]).endswith("\\"):
         first -= 1
@@ -111,7 +111,7 @@ def _register(module: Module, register: Register, value: Constant | None) -> Ite
 
 
 def _block(block: Block) -> Iterator[Section]:
-    listed = ", ".join(f"{register.name}: {register.type}" for register in block.taken_parameters)
+    listed = ", ".join(f"{register.name}: {register.type}" for register in block.parameters)
     yield Code(f"{block.name}({listed})" if listed else f"{block.name}")
     yield Paragraph(_block_names(block.predecessors), "Predecessors")
     yield Paragraph(_block_names(block.successors), "Successors")
@@ -125,11 +125,11 @@ def _block_names(blocks: Sequence[Block]) -> str:
 
 
 def _op(op: Op, registry: Registry) -> Iterator[Section]:
-    if op.form.intended:
-        yield from describe(op.form.intended, registry)
+    if op.intended:
+        yield from describe(op.intended, registry)
         return
-    dialect = op.name.lstrip("~+*").partition(".")[0]
-    yield Code(op.name)
+    dialect = op.syntax.spelling.lstrip("~+*").partition(".")[0]
+    yield Code(op.syntax.spelling)
     if registry.knows(dialect):
         yield Paragraph(f"The `{dialect}` dialect has no such op.")
     else:
@@ -165,10 +165,10 @@ def _attribute(attribute: AttributeSyntax, registry: Registry, written: str) -> 
 
 def _named_attribute(op: Op, token: Token) -> Iterator[Section]:
     """An enum's case, a flag or the key of an attribute that the op's definition names."""
-    for name, attribute in op.form.attributes.items():
+    for name, attribute in op.syntax.attributes.items():
         part = op.definition.parts.get(name) if op.definition else None
         if part and token in (attribute.key, attribute.token) and token.kind == kinds.WORD:
-            yield Paragraph(f"The attribute `{name}` of `{op.name}`. {part.summary}")
+            yield Paragraph(f"The attribute `{name}` of `{op.syntax.spelling}`. {part.summary}")
             if token.text in part.values:
                 yield Paragraph("", "Long spelling")
                 yield Code(f"{name} = #builtin.int<{part.values.index(token.text)} : i64>")

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import find_certain
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
+from mie_lsp.ir.definitions import FUNCTION, OpDefinition
 from mie_lsp.ir.nodes import Block, Module, Op
-from mie_lsp.ir.syntax_nodes import AttributeSyntax, StatementTemplate, TypeSyntax
+from mie_lsp.ir.syntax import Syntax
+from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.skeleton import split_at_lexemes
@@ -66,7 +68,7 @@ class SemanticToken(NamedTuple):
 
 
 class _Planned(NamedTuple):
-    """A token's class, as far as the form tells."""
+    """A token's class, as far as the skeleton tells."""
 
     token: Token
     type: str
@@ -78,16 +80,16 @@ class _Planned(NamedTuple):
 def semantic_tokens(module: Module, first_row: int, last_row: int) -> list[SemanticToken]:
     """Those on the rows, in the order of the text."""
     found = list(_comments(module, first_row, last_row))
-    plans: dict[StatementTemplate, list[_Planned]] = {}
+    plans: dict[Hashable, list[_Planned]] = {}
     for statement in statements_between(module, first_row, last_row):
-        form, values, top = statement.form, statement.values, statement.row
-        if isinstance(statement, Block) and form.style != "none":
+        syntax, lexemes, top = statement.syntax, statement.syntax.lexemes, statement.row
+        if isinstance(statement, Block) and syntax.style != "none":
             continue  # The op on the label's line has all of the line's tokens.
-        if (plan := plans.get(form)) is None:
-            plan = plans[form] = _plan(form)
-        lengths = [0, *accumulate(map(len, values))]
+        if (plan := plans.get(syntax.key)) is None:
+            plan = plans[syntax.key] = _plan(statement)
+        lengths = [0, *accumulate(map(len, lexemes))]
         for token, type_, modifiers, operand, is_symbol in plan:
-            row = top + token.line if token.region < 0 else statement.row_of(token)
+            row = top + token.line if token.region < 0 else statement.syntax.row_of(token)
             if not first_row <= row <= last_row:
                 continue
             if isinstance(statement, Op):
@@ -96,7 +98,7 @@ def semantic_tokens(module: Module, first_row: int, last_row: int) -> list[Seman
                 elif is_symbol:
                     type_, modifiers = _symbol_class(statement, token)
             start = token.column + lengths[token.end_slot] - lengths[token.first_slot]
-            end = start + len(values[token.slot] if token.slot >= 0 else token.text)
+            end = start + len(lexemes[token.slot] if token.slot >= 0 else token.text)
             found.append(SemanticToken(row, start, end, type_, modifiers))
     return sorted(found)
 
@@ -109,32 +111,33 @@ def _comments(module: Module, first_row: int, last_row: int) -> Iterator[Semanti
 
 
 def _operand_class(op: Op, index: int) -> _Class:
-    register = op.operands[index]
+    register = op.uses[index]
     if register is None or register.index >= 0:
         return "variable", 0
-    is_own = register.owner is op and register.token is op.form.operands[index].token
+    is_own = register.owner is op and register.token is op.syntax.uses[index].token
     return "parameter", DECLARATION * is_own
 
 
 def _symbol_class(op: Op, token: Token) -> _Class:
     is_own = token is symbol_token(op)
-    definer = op if is_own else find_certain(op.region, op.symbol_name(token))
-    kind = kind_of(definer) if definer else "function" if token is op.form.callee else None
+    definer = op if is_own else find_certain(op.region, op.syntax.symbol_name(token))
+    kind = kind_of(definer) if definer else "function" if token is op.syntax.callee else None
     type_ = _SYMBOL_TYPES.get(kind or "", "variable")
     return type_, DECLARATION * is_own | STATIC * (type_ == "variable")
 
 
-def _plan(form: StatementTemplate) -> list[_Planned]:
-    classes = dict(_roles(form))
+def _plan(statement: Block | Op) -> list[_Planned]:
+    syntax = statement.syntax
+    classes = dict(_roles(syntax, statement.definition if isinstance(statement, Op) else None))
     operands = {
         operand.token: index
-        for index, operand in enumerate(form.operands)
+        for index, operand in enumerate(syntax.uses)
         if operand.token.kind == kinds.REGISTER
     }
-    symbols = {form.symbol, *form.references}
+    symbols = {syntax.symbol, *syntax.references}
     return [
         _Planned(token, *class_, operands.get(token), token in symbols)
-        for token in form.tokens
+        for token in syntax.tokens
         if (class_ := classes.get(token) or _lexical_class(token))
     ]
 
@@ -145,33 +148,38 @@ def _lexical_class(token: Token) -> _Class | None:
     return ("type", DEFAULT_LIBRARY) if token.text == "void" else _BY_KIND.get(token.kind)
 
 
-def _roles(form: StatementTemplate) -> Iterator[tuple[Token, _Class]]:
+def _roles(syntax: Syntax, definition: OpDefinition | None) -> Iterator[tuple[Token, _Class]]:
     """The tokens whose kind alone does not tell their class."""
-    parameters = [each for region in form.regions for each in region.parameters]
-    if form.label:
-        yield form.label.name, ("namespace", DECLARATION)
-        parameters += form.label.parameters
-    for type_, tokens in (("variable", form.results), ("parameter", [p.token for p in parameters])):
+    parameters = [each for region in syntax.regions for each in region.parameters]
+    if syntax.label:
+        yield syntax.label.name, ("namespace", DECLARATION)
+        parameters += syntax.label.parameters
+    for type_, tokens in (
+        ("variable", syntax.results),
+        ("parameter", [p.token for p in parameters]),
+    ):
         for token in tokens:
             is_machine = token.kind == kinds.MACHINE_REGISTER
             written = ("variable", DEFAULT_LIBRARY | MODIFICATION)
             yield token, written if is_machine else (type_, DECLARATION)
-    for mention in form.mentions:
+    for mention in syntax.mentions:
         if isinstance(mention, TypeSyntax) and mention.first.kind != kinds.PUNCTUATION:
             yield mention.first, ("type", DEFAULT_LIBRARY * (mention.first.kind == kinds.WORD))
-    yield from ((number.token, ("number", 0)) for number in form.numbers)
-    for name, attribute in form.attributes.items():
-        part = form.definition.parts.get(name) if form.definition else None
+    yield from ((number.token, ("number", 0)) for number in syntax.numbers)
+    for name, attribute in syntax.attributes.items():
+        part = definition.parts.get(name) if definition else None
         if attribute.key:
             yield attribute.key, ("property", 0)
         elif part and part.kind in _WORD_TYPES:
-            is_declared = form.is_function and part.kind != "enum"
+            is_declared = (
+                definition is not None and FUNCTION in definition.traits and part.kind != "enum"
+            )
             class_ = _WORD_TYPES[part.kind], DECLARATION * is_declared
-            yield from ((token, class_) for token in _words(form, attribute))
+            yield from ((token, class_) for token in _words(syntax, attribute))
 
 
-def _words(form: StatementTemplate, attribute: AttributeSyntax) -> Iterator[Token]:
-    for token in form.tokens:
+def _words(syntax: Syntax, attribute: AttributeSyntax) -> Iterator[Token]:
+    for token in syntax.tokens:
         if (
             token.kind == kinds.WORD
             and attribute.first.order <= token.order <= attribute.last.order

@@ -1,12 +1,13 @@
-"""A document's resolved IR and problems, kept up to date at the cost of what changed."""
+"""A document's resolved IR and findings, kept up to date at the cost of what changed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import count
 
-from mie_lsp.asm.context import forms_of
+from mie_lsp.asm.context import Context
 from mie_lsp.base import limits
+from mie_lsp.base.stand_in import stand_in_for
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding
 from mie_lsp.dialects.registry import Registry
@@ -15,23 +16,24 @@ from mie_lsp.incremental.recheck import recheck
 from mie_lsp.incremental.reparse import Change, Reparser
 from mie_lsp.ir.nodes import Module, Op, Region
 from mie_lsp.ir.walk import regions_around
-from mie_lsp.workspace.stand_in import stand_in_for
 
 _revisions = count()
 
 
 class Analysis:
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, context: Context | None = None) -> None:
+        """Texts that share a context, which must be of that registry, share what was parsed."""
         self.registry = registry
+        self.context = context or Context(registry)
         self.revision = next(_revisions)
         """New after every change, and never that of another analysis."""
         self._start_over()
 
     def _start_over(self) -> None:
-        self.module = Module()
+        self.module = Module(self.context)
         self.refusal: str | None = None
         """Why the text is not analysed, if it is past a limit."""
-        self._reparser = Reparser(self.module, forms_of(self.registry))
+        self._reparser = Reparser(self.module, self.context)
         self._chunks = {region: ChunkAnalysis(region) for region in self.module.chunks}
         self._stale_chunks = dict(self._chunks)
 
@@ -60,14 +62,14 @@ class Analysis:
             yield from chunk.analyse_stale()
             del self._stale_chunks[chunk.region]
 
-    def by_code(self) -> Iterator[list[FindingsByCode]]:
-        """Groups of findings. Within a group, one's problems all come before the next one's."""
+    def finding_groups(self) -> Iterator[list[FindingsByCode]]:
+        """Groups of findings. Within a group, one's findings all come before the next one's."""
         for chunk in self._chunks.values():
-            yield from chunk.by_code()
+            yield from chunk.finding_groups()
 
     def findings(self, code: str) -> Iterator[Finding]:
         """Those of one code, in no particular order."""
-        for group in self.by_code():
+        for group in self.finding_groups():
             for by_code in group:
                 yield from by_code.get(code, ())
 
@@ -76,6 +78,12 @@ class Analysis:
         for chunk in self._chunks.values():
             for part in (chunk.item_tree, *chunk.bodies.values()):
                 yield from part.symbol_ops
+
+    def regions(self) -> Iterator[Region]:
+        """Every region, in no particular order."""
+        for chunk in self._chunks.values():
+            for part in (chunk.item_tree, *chunk.bodies.values()):
+                yield from part.regions
 
     def _take(self, region: Region, change: Change) -> None:
         if not change.removed and not change.added:
@@ -91,7 +99,7 @@ class Analysis:
             chunk.is_item_tree_stale = True
 
     def _take_new_chunks(self) -> None:
-        """Any of them may hold units of any of the old ones."""
+        """Any of them may hold bodies of any of the old ones."""
         bodies = {op: body for chunk in self._chunks.values() for op, body in chunk.bodies.items()}
         stale = {op: None for chunk in self._chunks.values() for op in chunk.stale_bodies}
         self._chunks = {
@@ -100,9 +108,9 @@ class Analysis:
         self._stale_chunks = dict(self._chunks)
 
 
-def analyse(source: str, registry: Registry) -> Analysis:
+def analyse(source: str, registry: Registry, context: Context | None = None) -> Analysis:
     """Analyse a text in one go."""
-    analysis = Analysis(registry)
+    analysis = Analysis(registry, context)
     for _ in analysis.update(Text(stand_in_for(source) or source), Unchanged(0, 0)):
         pass
     for _ in analysis.analyse_stale():

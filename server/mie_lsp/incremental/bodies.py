@@ -1,8 +1,8 @@
-"""The analysis of one file, cut into parts that are cached on their own.
+"""The analysis of one chunk, cut into parts that are cached on their own.
 
-A *unit* is the inside of an outermost function-like op; the *outline* is all the rest. An edit
-inside a unit analyses that unit again. An edit of the outline analyses the outline again, and only
-those units that it means something new to. Where the units are cut never changes an answer.
+A *body* is the inside of an outermost function-like op; the *item tree* is all the rest. An edit
+inside a body analyses that body again. An edit of the item tree analyses that again, and only the
+bodies that it means something new to. Where the bodies are cut never changes an answer.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ FindingsByCode = dict[str, list[Finding]]
 
 
 def has_own_body_analysis(op: Op) -> bool:
-    definition = op.written.intended
+    definition = op.intended
     if definition is None:
         return op.height <= TALLEST_UNKNOWN_BODY
     # A cycle in a graph may lead through the regions of its ops, so a graph is never cut.
@@ -38,7 +38,7 @@ def has_own_body_analysis(op: Op) -> bool:
 
 @dataclass(slots=True)
 class BodyAnalysis:
-    """What is kept of the analysis of a unit or an outline."""
+    """What is kept of the analysis of a body or an item tree."""
 
     regions: list[Region] = field(default_factory=list)
     by_code: FindingsByCode = field(default_factory=dict)
@@ -49,14 +49,14 @@ class BodyAnalysis:
     """Those that define or name a symbol."""
     has_early_terminator: bool = False
 
-    # Units only
+    # Bodies only
     context: object = None
     exports: list[object] = field(default_factory=list)
-    """All that the file's symbol tables were told of the unit."""
+    """All that the chunk's symbol tables were told of the body."""
     imports: dict[str, object] = field(default_factory=dict)
     outer_uses: list[tuple[Register, Op]] = field(default_factory=list)
     looks_outside: bool = False
-    """Whether a problem may link to, or suggest, something outside the unit."""
+    """Whether a finding may link to, or suggest, something outside the body."""
 
     def take(self, resolution: Resolution) -> None:
         findings = check_resolution(resolution)
@@ -106,7 +106,7 @@ class ChunkAnalysis:
         self.is_item_tree_stale, self.are_symbols_stale = False, True
 
     def analyse_stale(self) -> Iterator[None]:
-        """Analyse what is stale, pausing after each unit."""
+        """Analyse what is stale, pausing after each body."""
         for op in list(self.stale_bodies):
             self._analyse_body(op)
             del self.stale_bodies[op]
@@ -123,14 +123,14 @@ class ChunkAnalysis:
     def recheck_symbols(self, part: BodyAnalysis) -> None:
         """After the part's `symbol_ops` have changed."""
         ops = filter(may_define_symbol, part.symbol_ops)
-        exports: list[object] = [(op, op.form, list(ancestors(op))) for op in ops]
+        exports: list[object] = [(op, op.syntax.key, list(ancestors(op))) for op in ops]
         self.are_symbols_stale |= exports != part.exports
         part.exports, part.symbol_findings = exports, {}
         if not self.are_symbols_stale:
             part.check_symbols()
 
-    def by_code(self) -> Iterator[list[FindingsByCode]]:
-        """Groups of findings. Within a group, one's problems all come before the next one's."""
+    def finding_groups(self) -> Iterator[list[FindingsByCode]]:
+        """Groups of findings. Within a group, one's findings all come before the next one's."""
         item_tree = self.item_tree
         yield from ([item_tree.by_code], [item_tree.unused], [item_tree.symbol_findings])
         bodies = [
@@ -164,12 +164,11 @@ def contexts_of(ops: Iterable[Op]) -> Iterator[tuple[Op, object]]:
     surroundings: dict[Region, object] = {}
     for op in ops:
         if (around := surroundings.get(op.region)) is None:
-            context = (each.form for each in ancestors(op))
             around = surroundings[op.region] = [
-                (form.definition, form.signature) for form in context
+                (each.definition, each.signature) for each in ancestors(op)
             ]
-        guessed_parameters = None if op.form.definition else op.regions[0].parameters
-        yield op, (around, op.form, typing_of(op) if op.operands else None, guessed_parameters)
+        guessed_parameters = None if op.definition else op.regions[0].header_parameters
+        yield op, (around, op.syntax.key, typing_of(op) if op.uses else None, guessed_parameters)
 
 
 def forget_uses(uses: list[tuple[Register, Op]]) -> None:
@@ -180,7 +179,7 @@ def forget_uses(uses: list[tuple[Register, Op]]) -> None:
 
 
 def symbol_ops_in(resolution: Resolution) -> list[Op]:
-    return [op for op in resolution.nontrivial_ops if op.form.symbol or op.form.references]
+    return [op for op in resolution.nontrivial_ops if op.syntax.symbol or op.syntax.references]
 
 
 def may_look_outside(finding: Finding) -> bool:

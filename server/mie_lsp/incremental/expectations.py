@@ -1,4 +1,4 @@
-"""A text's `; expect:` marks, and which problems meet them."""
+"""A text's `; expect:` marks, and which findings meet them."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Mark(NamedTuple):
     code: str
     first_row: int
     last_row: int
-    """It is about the problems that start on these rows."""
+    """It is about the findings that start on these rows."""
     repeats: int
     """How many earlier marks expect the same of the same rows."""
 
@@ -73,9 +73,9 @@ class Expectations:
 
 
 class Audit:
-    """Sets problems against marks.
+    """Sets findings against marks.
 
-    A mark covers every problem of its code on its rows. To be met, its nth repeat needs n more.
+    A mark covers every finding of its code on its rows. To be met, its nth repeat needs n more.
     """
 
     def __init__(self, marks: list[Mark]) -> None:
@@ -110,13 +110,13 @@ class Audit:
         return kept + findings[at:]
 
     def unmet(self) -> list[Mark]:
-        """Call it when all problems have been through `unexpected`."""
+        """Call it when all findings have been through `unexpected`."""
         found = self._found.get
         return [m for m in self._marks if found((m.first_row, m.code), 0) <= m.repeats]
 
 
 def _row_of(finding: Finding) -> int:
-    return finding.statement.row_of(finding.token)
+    return finding.statement.syntax.row_of(finding.token)
 
 
 def _marks_between(lines: list[str], start: int, end: int) -> Iterator[Mark]:

@@ -1,4 +1,4 @@
-"""Units that an edit cut out, by their text, in case that text is lowered again."""
+"""Bodies that an edit cut out, by their text, in case that text is lowered again."""
 
 from __future__ import annotations
 

@@ -33,7 +33,7 @@ _ABOUT_THE_REGION = ("missing-terminator", "duplicate-register")
 
 
 def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
-    """Bring a unit, or else the outline, up to date. If that is not safe, do nothing."""
+    """Bring a body, or else the item tree, up to date. If that is not safe, do nothing."""
     removed = [each for each in change.removed if isinstance(each, Op)]
     added = [each for each in change.added if isinstance(each, Op)]
     if chunk.is_item_tree_stale or body in chunk.stale_bodies:
@@ -45,8 +45,7 @@ def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
         return False
     if body is None:
         is_safe = all(op in chunk.bodies for op in removed if op.regions) and not any(
-            op.form.results or (op.regions and not has_own_body_analysis(op))
-            for op in removed + added
+            op.results or (op.regions and not has_own_body_analysis(op)) for op in removed + added
         )
     else:
         is_safe = not any(op.regions for op in removed + added)
@@ -58,7 +57,7 @@ def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
 
     _hand_over(block, removed, added)
     gone = {*removed, *users}
-    forget_uses([(register, op) for op in gone for register in op.operands if register])
+    forget_uses([(register, op) for op in gone for register in op.uses if register])
     own_regions = set(part.regions)
     resolution = resolve_uses(added + users, own_regions)
     _replace_findings(part, set(removed), gone, resolution)
@@ -86,11 +85,11 @@ def _keeps_flow(
     region = block.region
     if not block.ops or block.ops[-1].offset < end or part.has_early_terminator:
         return False
-    if any(op.form.successors or TERMINATOR in op.form.traits for op in removed + added):
+    if any(op.syntax.successors or TERMINATOR in op.traits for op in removed + added):
         return False
     # A syntax error turns off dominance between blocks, and a cycle may lead through any op.
     was_sound, is_sound = (
-        not any(o.form.has_syntax_error for o in ops) for ops in (removed, added)
+        not any(o.syntax.has_syntax_error for o in ops) for ops in (removed, added)
     )
     if len(region.blocks) > 1 and was_sound != is_sound:
         return False
@@ -99,17 +98,12 @@ def _keeps_flow(
 
 def _users_to_recheck(part: BodyAnalysis, removed: list[Op], added: list[Op]) -> list[Op] | None:
     """The other ops that can tell the new results from the old. None if any op might."""
-    old = _results(removed)
-    new = [
-        (op.text_of(token), type_)
-        for op in added
-        for token, type_ in zip(op.form.results, op.form.result_types, strict=False)
-    ]
-    if [register.name for register in old] != [name for name, _ in new]:
+    old, new = _results(removed), _results(added)
+    if [register.name for register in old] != [register.name for register in new]:
         return None
     if any(register.name in register.owner.region.duplicates for register in old):
         return None
-    retyped = [each for each, (_, type_) in zip(old, new, strict=True) if each.type is not type_]
+    retyped = [each for each, other in zip(old, new, strict=True) if each.type is not other.type]
     users: dict[object, None] = dict.fromkeys(op for each in retyped for op in each.users)
     for findings in part.by_code.values() if old else ():
         for finding in findings:
@@ -120,13 +114,12 @@ def _users_to_recheck(part: BodyAnalysis, removed: list[Op], added: list[Op]) ->
 
 
 def _stands_alone(op: Op) -> bool:
-    """Whether the op's form and result types follow from its own text."""
-    form = op.written
-    if form.infers and form.results:
+    """Whether the op's place and result types follow from its own text."""
+    if op.infers and op.results:
         return False
     if any(map(is_graph, regions_around(op.region))):
         return False
-    return not (form.as_unknown and form.intended and misplacement(form.intended, op.region))
+    return not (op.may_be_misplaced and op.intended and misplacement(op.intended, op.region))
 
 
 def _results(ops: Iterable[Op]) -> list[Register]:
@@ -137,11 +130,10 @@ def _hand_over(block: Block, removed: list[Op], added: list[Op]) -> None:
     """Give the new ops the old ones' registers, so that all their uses stay bound."""
     registers = iter(_results(removed))
     for op in added:
-        op.results = [next(registers) for _ in op.form.results]
-        for register, token, type_ in zip(
-            op.results, op.form.results, op.form.result_types, strict=False
-        ):
-            register.owner, register.token, register.type = op, token, type_
+        kept = [next(registers) for _ in op.results]
+        for register, new in zip(kept, op.results, strict=True):
+            register.owner, register.token, register.type = op, new.token, new.type
+        op.results = kept
     places: Iterable[tuple[int, Op]] = enumerate(block.ops)
     if len(added) <= len(removed):
         places = [(old.index, new) for old, new in zip(removed, added, strict=False)]

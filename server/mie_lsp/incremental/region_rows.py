@@ -27,7 +27,7 @@ def _region_holding(outer: Region, origin: int, start: int, end: int) -> tuple[R
     _, op = statements_at(outer, start - 1 - origin)
     if op is None:
         return None
-    for region, (token, _, _) in zip(op.regions, op.form.regions, strict=True):
+    for region, (token, _, _) in zip(op.regions, op.syntax.regions, strict=True):
         top = origin + op.offset + region.offset
         # Whether a row at the very end of an open region is in it is yet to be seen.
         bottom = top + region.height - (not region.is_closed)
@@ -47,7 +47,7 @@ def end_of_statement(region: Region, offset: int) -> int:
 
 def _extents(region: Region, offset: int) -> Iterator[tuple[int, int]]:
     block, op = statements_at(region, offset)
-    if block and block.form.label:
+    if block and block.syntax.label:
         yield block.offset, block.offset + block.height
     if op:
         yield op.offset, op.offset + op.height
@@ -57,7 +57,7 @@ def start_of_previous_op(region: Region, offset: int) -> int:
     """Lines that are no operation do not part an op from its clause, so they are passed over."""
     while (op := statements_at(region, offset - 1)[1]) is not None:
         offset = op.offset
-        if op.form.style != "invalid" or _has_body(op):
+        if op.syntax.style != "invalid" or _has_body(op):
             break
     return offset
 
@@ -68,7 +68,7 @@ def end_of_orphan_clause(region: Region, offset: int) -> int:
     ops = block.ops if block else []
     for index in range(bisect_left(ops, offset, key=offset_of), len(ops)):
         op = ops[index]
-        if op.form.style != "invalid":
+        if op.syntax.style != "invalid":
             break
         if _has_body(op):
             return op.offset + op.height
@@ -77,7 +77,7 @@ def end_of_orphan_clause(region: Region, offset: int) -> int:
 
 def _has_body(op: Op) -> bool:
     """A `{}` is a region too, but does not make its line a clause or part one from its op."""
-    return any(region.token.kind == kinds.REGION for region in op.form.regions)
+    return any(region.token.kind == kinds.REGION for region in op.syntax.regions)
 
 
 class Cut:
@@ -93,7 +93,7 @@ class Cut:
         self._before: Statements = []
         self._after: Statements = []
         for block in blocks[start:stop]:
-            if not block.form.label or block.offset < first:
+            if not block.syntax.label or block.offset < first:
                 self._before.append(block)
             else:
                 (self.statements if block.offset < last else self._after).append(block)
@@ -111,7 +111,9 @@ class Cut:
             _grow(module, region, growth)
         blocks = fill(region, [*self._before, *added, *self._after])
         # An entry block with no label is there only while it has ops.
-        region.blocks[self._touched] = [block for block in blocks if block.ops or block.form.label]
+        region.blocks[self._touched] = [
+            block for block in blocks if block.ops or block.syntax.label
+        ]
 
 
 def _grow(module: Module, region: Region, growth: int) -> None:

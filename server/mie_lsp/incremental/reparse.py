@@ -18,7 +18,7 @@ from mie_lsp.incremental.region_rows import (
     start_of_previous_op,
     start_of_statement,
 )
-from mie_lsp.ir.nodes import Module, Region
+from mie_lsp.ir.nodes import Chunk, Module, Region
 from mie_lsp.ir.walk import offset_of
 from mie_lsp.syntax.lines import (
     JOINS,
@@ -60,7 +60,6 @@ class Reparser:
         self.marks = mark_lines(module.text.lines)
         self.repairs: dict[Region, set[Repair]] = {}
         """For each file whose braces do not balance, by rows from its start."""
-        module.chunks = [Region(None, 0, 1)]
 
     def update(self, text: Text, unchanged: Unchanged) -> Generator[None, None, Change | None]:
         """Follow the text. It is read before the first pause, so may change during the rest."""
@@ -94,10 +93,11 @@ class Reparser:
             for block in chunk.blocks:
                 pool.add(block.ops, chunk.offset, 0)
         separators = [m.start() for m in find_marks(marks) if marks[m.start()] == SEPARATES]
-        chunks, self.repairs = [], {}
+        chunks: list[Region] = []
+        self.repairs = {}
         starts = [0, *(row + 1 for row in separators)]
         for start, end in zip(starts, [*separators, len(lines)], strict=True):
-            chunk = Region(None, start, end - start)
+            chunk = Chunk(self.module, start, end - start)
             nesting = pair_braces(lines, marks, start, end)
             self._keep_repairs(chunk, nesting)
             statements: Statements = []

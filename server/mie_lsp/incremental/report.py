@@ -1,4 +1,4 @@
-"""Turns an analysis's problems into the diagnostics that a user sees."""
+"""Turns an analysis's findings into the diagnostics that a user sees."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def diagnose(
     audit = (expectations or Expectations(analysis.module.text)).audit()
     candidates: dict[Severity, list[Finding | Mark]] = {severity: [] for severity in Severity}
     totals: Counter[Severity] = Counter()
-    for group in analysis.by_code():
+    for group in analysis.finding_groups():
         runs: dict[str, list[list[Finding]]] = {}
         for by_code in group:
             for code, findings in by_code.items():

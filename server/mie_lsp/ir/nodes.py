@@ -5,36 +5,27 @@ Rows are stored relative to the enclosing region or op, so an edit moves only it
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from mie_lsp.base.text import Position, Span, Text
-from mie_lsp.ir.definitions import OpDefinition
-from mie_lsp.ir.syntax_nodes import NO_TEMPLATE, StatementTemplate
+from mie_lsp.ir import decoding
+from mie_lsp.ir.attributes import Attribute
+from mie_lsp.ir.definitions import FUNCTION, OpDefinition, PartDefinition
+from mie_lsp.ir.syntax import MANY_LEXEMES, Syntax
+from mie_lsp.ir.template import NO_TEMPLATE, StatementTemplate
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.syntax.tokens import STRING, Token
-
-_MANY_VALUES = 64
-_last_measured: list[tuple[Sequence[str], list[int]]] = [((), [0])]
-
-
-def _running_lengths(values: Sequence[str]) -> list[int]:
-    """Those of the last long statement are kept, or placing all its tokens would be quadratic."""
-    measured, lengths = _last_measured[0]
-    if measured is not values:
-        lengths = [0, *accumulate(map(len, values))]
-        if len(values) > _MANY_VALUES:
-            _last_measured[0] = (values, lengths)
-    return lengths
+from mie_lsp.syntax.tokens import Token
 
 
 class Statement:
-    """A label or an op: a shared form, and the names and literals of this one place."""
+    """A label or an op: a shared template, and the lexemes of this one place."""
 
-    __slots__ = ("form", "offset", "region", "values")
+    __slots__ = ("_lexemes", "_syntax", "_template", "offset", "region")
 
-    form: StatementTemplate
-    values: Sequence[str]
+    _template: StatementTemplate
+    _lexemes: Sequence[str]
+    _syntax: Syntax | None
     offset: int
     """Rows from the start of the region's body."""
     region: Region
@@ -44,63 +35,231 @@ class Statement:
     def row(self) -> int:
         return self.region.row + self.offset
 
-    def text_of(self, token: Token) -> str:
-        return self.values[token.slot] if token.slot >= 0 else token.text
+    @property
+    def syntax(self) -> Syntax:
+        syntax = self._syntax or Syntax(self._template, self._lexemes, self._row_of)
+        if len(self._lexemes) > MANY_LEXEMES:
+            self._syntax = syntax
+        return syntax
 
-    def symbol_name(self, token: Token) -> str:
-        """`@name`, whether the token is a symbol or a string."""
-        text = self.text_of(token)
-        return f"@{text[1:-1]}" if token.kind == STRING else text
+    @property
+    def intended(self) -> OpDefinition | None:
+        """What the op's name refers to, even if the op is broken. None for a label."""
+        return None
 
-    def row_of(self, token: Token) -> int:
+    def _row_of(self, token: Token) -> int:
         raise NotImplementedError
 
-    def span_of(self, token: Token, last: Token | None = None) -> Span:
-        lengths = _running_lengths(self.values)
-        column = token.column + lengths[token.end_slot] - lengths[token.first_slot]
-        span = Span.on_row(self.row_of(token), column, column + len(self.text_of(token)))
-        return span if last is None or last is token else Span(span.start, self.span_of(last).end)
 
-    def token_spans(self) -> Iterator[tuple[Token, Span]]:
-        """Every token of the statement's lines. A label and an op on one line share theirs."""
-        return ((token, self.span_of(token)) for token in self.form.tokens)
+class Successor(NamedTuple):
+    block: Block | None
+    """None if the op's region has no block of that name."""
+    name: str
+    """The block's, as the op writes it."""
+    part: PartDefinition | None
+    op: Op
+    use_indices: tuple[int, ...]
+    """Which of the op's uses are its arguments."""
+
+    @property
+    def arguments(self) -> tuple[Register, ...]:
+        return tuple(map(self.op._used, self.use_indices))
+
+    @property
+    def is_branch(self) -> bool:
+        """False for a block that the op only names, as a phi does."""
+        return self.part is None or self.part.is_branch
 
 
 class Op(Statement):
-    __slots__ = ("block", "height", "index", "operands", "regions", "results", "written")
+    """What an op means is the same in both forms. Most of it is worked out when it is asked for."""
+
+    __slots__ = ("_parsed", "block", "height", "index", "is_plain", "regions", "results", "uses")
 
     block: Block
     index: int
     """Grows from one op of a block to the next."""
 
     def __init__(
-        self, form: StatementTemplate, values: list[str], offset: int, height: int = 1
+        self, template: StatementTemplate, lexemes: Sequence[str], offset: int, height: int = 1
     ) -> None:
-        self.form = self.written = form
-        """They differ if the op is misplaced: `form` is then that of an unknown op."""
-        self.values = values
+        self._template = self._parsed = template
+        """They differ while the op is misplaced, and so counts as an unknown one."""
+        self._lexemes = lexemes
+        self._syntax = None
         self.offset = offset
         self.height = height
         """The rows that it takes, with its regions."""
-        self.results: Sequence[Register] = ()
-        self.operands: Sequence[Register | None] = ()
-        """One for each of the form's; None for a machine register or an undefined one."""
+        self.is_plain = template.is_plain
+        """Whether the op is sound, and has nothing to it but typed operands and results."""
+        self.uses: Sequence[Register | None] = ()
+        """Every use of a register in the order of the text, successors' arguments too. None for a
+        machine register or an undefined one."""
         self.regions: Sequence[Region] = ()
+        self.results: Sequence[Register] = ()
+        """The named ones."""
+        tokens, types = template.results, template.result_types
+        if len(tokens) == 1:  # The commonest case by far, without a loop.
+            self.results = (Register(lexemes[tokens[0].slot], self, tokens[0], types[0], None, 0),)
+        elif tokens:
+            self.results = tuple(
+                Register(lexemes[token.slot], self, token, type_, None, 0)
+                for token, type_ in zip(tokens, types, strict=False)
+            )
+
+    def __repr__(self) -> str:
+        return f"<Op {self.name}>"
 
     @property
     def name(self) -> str:
-        """As written, with its prefix."""
-        return self.form.name.text if self.form.name else ""
+        """The same for either form, an alias and a legacy spelling. It keeps a `+` or a `*`."""
+        intended = self._parsed.intended
+        return intended.name if intended else self.syntax.spelling.removeprefix("~")
 
     @property
     def definition(self) -> OpDefinition | None:
-        return self.form.definition
+        """None if the op is unknown, or is broken and so counts as unknown."""
+        return self._template.definition
+
+    @property
+    def intended(self) -> OpDefinition | None:
+        return self._parsed.intended
+
+    @property
+    def is_broken(self) -> bool:
+        template = self._template
+        return template.fatal_error is not None or template.intended is not template.definition
+
+    @property
+    def traits(self) -> frozenset[str]:
+        """With the interfaces, by their full names. An unknown or broken op has none."""
+        return self._template.traits
+
+    @property
+    def is_function(self) -> bool:
+        return FUNCTION in self._template.traits
+
+    @property
+    def signature(self) -> Type | None:
+        """A function's type, if it declares one."""
+        return self._template.signature
+
+    @property
+    def symbol(self) -> str | None:
+        """The symbol that the op defines, with its `@`."""
+        token = self._template.symbol
+        return self.syntax.symbol_name(token) if token else None
+
+    @property
+    def callee(self) -> str | None:
+        token = self._template.callee
+        return self.syntax.symbol_name(token) if token else None
 
     @property
     def parent(self) -> Op | None:
         return self.region.op
 
-    def row_of(self, token: Token) -> int:
+    @property
+    def operands(self) -> tuple[Register, ...]:
+        """In the order of the text, without the arguments of successors."""
+        passed = {index for each in self._template.successors for index in each.arguments}
+        return tuple(self._used(index) for index in range(len(self.uses)) if index not in passed)
+
+    def operands_of(self, name: str) -> tuple[Register, ...]:
+        """Those that the definition calls by this name."""
+        uses = enumerate(self._template.uses)
+        return tuple(self._used(index) for index, use in uses if use.part and use.part.name == name)
+
+    def operand(self, name: str) -> Register | tuple[Register, ...] | None:
+        """A tuple if it is variadic, and None if it is left out. Raises `KeyError`."""
+        part = self.definition.parts.get(name) if self.definition else None
+        if part is None or part.role != "operand":
+            raise KeyError(f"`{self.name}` has no operand `{name}`")
+        registers = self.operands_of(name)
+        return registers if part.is_variadic else next(iter(registers), None)
+
+    @property
+    def successors(self) -> tuple[Successor, ...]:
+        successors = []
+        for token, arguments, _, part in self._template.successors:
+            name = self._lexemes[token.slot]
+            successors.append(Successor(self.region.labels.get(name), name, part, self, arguments))
+        return tuple(successors)
+
+    @property
+    def attributes(self) -> Mapping[str, Attribute]:
+        """They are decoded anew each time, so keep them if you need several."""
+        syntax, definition = self.syntax, self.definition
+        values = decoding.decode_attributes(syntax, definition)
+        if definition and syntax.style == "generic":
+            return decoding.without_hints(values, syntax, definition)
+        return values
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """An unknown op's bare words; or a known op's keywords that none of its parts holds."""
+        return self._template.words if self.definition else decoding.loose_words(self.syntax)
+
+    @property
+    def literals(self) -> tuple[Attribute, ...]:
+        """Those that are no named attribute: an unknown op's, or integers among the operands."""
+        return tuple(decoding.loose_literals(self.syntax))
+
+    @property
+    def result_types(self) -> tuple[Type, ...]:
+        """Of all results, named or not, as far as the op's own text tells."""
+        return self._template.result_types
+
+    @property
+    def infers(self) -> bool:
+        """Whether a result or a parameter takes its type from a register."""
+        return self._template.infers
+
+    @property
+    def use_names(self) -> list[str]:
+        """For each of `uses`, the name that it is bound by."""
+        lexemes = self._lexemes
+        return [lexemes[slot] for slot in self._template.use_slots]
+
+    @property
+    def has_place(self) -> bool:
+        """Whether it needs a certain parent, a function or a graph around it."""
+        return self._parsed.has_place
+
+    @property
+    def may_be_misplaced(self) -> bool:
+        """False if it is unknown, or an earlier error hides its place."""
+        return self._parsed.as_unknown is not None
+
+    def place(self, is_misplaced: bool) -> None:
+        """For the resolver: a misplaced op counts as unknown. What was inferred is forgotten."""
+        parsed = self._parsed
+        template = parsed.as_unknown() if is_misplaced and parsed.as_unknown else parsed
+        self._template, self._syntax, self.is_plain = template, None, template.is_plain
+        for register, type_ in zip(self.results, template.result_types, strict=False):
+            register.type = type_
+
+    @property
+    def span(self) -> Span:
+        """From the op's first token to its last, or to the end of its last region."""
+        syntax = self.syntax
+        # The op of a malformed label that holds a region has no tokens but the label's.
+        tokens = syntax.op_tokens or syntax.tokens
+        start, end = syntax.span_of(tokens[0], tokens[-1])
+        last_row = self.row + self.height - 1
+        if end.row < last_row:
+            line = self.region.module.text.line(last_row)
+            closed = bool(self.regions) and self.regions[-1].is_closed
+            end = Position(last_row, line.find("}") + 1 if closed and "}" in line else len(line))
+        return Span(start, end)
+
+    def _used(self, index: int) -> Register:
+        if register := self.uses[index]:
+            return register
+        token = self._template.uses[index].token
+        return UnboundRegister(self._lexemes[token.slot], self, token)
+
+    def _row_of(self, token: Token) -> int:
         if token.region < 0:
             return self.row + token.line
         before = self.regions[token.region]
@@ -113,26 +272,37 @@ class Block(Statement):
         "dominator_order",
         "height",
         "is_reachable",
+        "label_parameters",
+        "name",
         "ops",
-        "parameters",
         "predecessors",
         "successors",
     )
 
     def __init__(
         self,
-        form: StatementTemplate = NO_TEMPLATE,
-        values: Sequence[str] = (),
+        template: StatementTemplate = NO_TEMPLATE,
+        lexemes: Sequence[str] = (),
         offset: int = 0,
         height: int = 1,
     ) -> None:
-        self.form = form
-        self.values = values
+        self._template = template
+        self._lexemes = lexemes
+        self._syntax = None
         self.offset = offset
         self.height = height
         """The rows of the label's own line, with its continuations, unless an op shares it."""
         self.ops: list[Op] = []
-        self.parameters: Sequence[Register] = ()
+        self.label_parameters: Sequence[Register] = ()
+        """The registers that its label introduces."""
+        self.name: str | None = None
+        """None for an entry block with no label."""
+        if label := template.label:
+            self.name = lexemes[label.name.slot]
+            self.label_parameters = tuple(
+                Register(lexemes[token.slot], self, token, stated or UNKNOWN, self)
+                for token, stated, _ in label.parameters
+            )
         self.predecessors: list[Block] = []
         self.successors: list[Block] = []
         self.is_reachable = True
@@ -140,10 +310,8 @@ class Block(Statement):
         self.dominated_end = 1
         """It dominates the blocks whose `dominator_order` is from its own up to this."""
 
-    @property
-    def name(self) -> str | None:
-        """None for an entry block with no label."""
-        return self.text_of(self.form.label.name) if self.form.label else None
+    def __repr__(self) -> str:
+        return f"<Block {self.name or 'entry'}>"
 
     @property
     def last_row(self) -> int:
@@ -151,31 +319,33 @@ class Block(Statement):
         return last.row + last.height - 1
 
     @property
-    def taken_parameters(self) -> Sequence[Register]:
-        """What a branch passes it. An entry block that lists none takes those of its region."""
-        return self.parameters or (self.region.parameters if self is self.region.blocks[0] else ())
+    def parameters(self) -> Sequence[Register]:
+        """What a branch passes it. An entry block that lists none takes those of the header."""
+        if self.label_parameters or self is not self.region.blocks[0]:
+            return self.label_parameters
+        return self.region.header_parameters
 
-    def row_of(self, token: Token) -> int:
+    def _row_of(self, token: Token) -> int:
         # A region on a label's line is that of the op there, which knows how tall it is.
-        return self.ops[0].row_of(token) if token.region >= 0 else self.row + token.line
+        return self.ops[0]._row_of(token) if token.region >= 0 else self.row + token.line
 
     def dominates(self, other: Block) -> bool:
         return self.dominator_order <= other.dominator_order < self.dominated_end
 
 
 class Region:
-    """The body of an op; or, with no op, a file or one part of a file that `; -----` splits."""
+    """The body of an op, or a `Chunk`."""
 
     __slots__ = (
         "blocks",
         "duplicates",
+        "header_parameters",
         "height",
         "is_closed",
         "is_ordered",
         "labels",
         "offset",
         "op",
-        "parameters",
         "registers",
         "symbols",
     )
@@ -188,7 +358,7 @@ class Region:
         """The rows between the braces."""
         self.is_closed = is_closed
         self.blocks: list[Block] = []
-        self.parameters: Sequence[Register] = ()
+        self.header_parameters: Sequence[Register] = ()
         """The registers that the op's header introduces."""
         self.registers: dict[str, Register] = {}
         """The first definition of each name."""
@@ -198,7 +368,7 @@ class Region:
         self.is_ordered = True
         """False in a graph and directly inside an unknown op, where dominance is not checked."""
         self.symbols: dict[Op | None, SymbolTable] | None = None
-        """In a file's region: the table of each op that holds one, and with None, the file's."""
+        """In a chunk: the table of each op that holds one, and with None, the chunk's own."""
 
     @property
     def row(self) -> int:
@@ -207,6 +377,29 @@ class Region:
             row += op.offset + op.region.offset
             op = op.region.op
         return row
+
+    @property
+    def parameters(self) -> Sequence[Register]:
+        """What it starts with, whether the op's header or the entry block's label lists them."""
+        return self.header_parameters or (self.blocks[0].label_parameters if self.blocks else ())
+
+    @property
+    def module(self) -> Module:
+        region = self
+        while region.op is not None:
+            region = region.op.region
+        assert isinstance(region, Chunk)
+        return region.owner
+
+
+class Chunk(Region):
+    """A whole text, or one part of a text that `; -----` splits. It has no op."""
+
+    __slots__ = ("owner",)
+
+    def __init__(self, owner: Module, offset: int, height: int) -> None:
+        super().__init__(None, offset, height)
+        self.owner = owner
 
 
 class Register:
@@ -235,13 +428,30 @@ class Register:
         self.users: list[Op] = []
         """One entry for each use, in no particular order."""
 
+    def __repr__(self) -> str:
+        return f"<Register {self.name}: {self.type}>"
+
     @property
     def span(self) -> Span:
-        return self.owner.span_of(self.token)
+        return self.owner.syntax.span_of(self.token)
+
+    @property
+    def defining_op(self) -> Op | None:
+        """None for a parameter."""
+        return self.owner if self.index >= 0 and isinstance(self.owner, Op) else None
 
     def is_parameter_of(self, op: Op) -> bool:
         """Whether the op's header introduces it."""
         return self.owner is op and self.block is None
+
+
+class UnboundRegister(Register):
+    """Stands among an op's operands for a machine register, or for one that is not defined."""
+
+    __slots__ = ()
+
+    def is_parameter_of(self, op: Op) -> bool:
+        return False
 
 
 class SymbolTable:
@@ -256,24 +466,16 @@ class SymbolTable:
         """The best of `possible`, for the names that have been asked for."""
 
 
+class OpParser(Protocol):
+    def parse_op(self, text: str) -> Op:
+        """The op of one statement's own lines. It is in no region, and its uses are not bound."""
+
+
 class Module:
     """A document's IR, and the text that it stands for."""
 
-    def __init__(self) -> None:
+    def __init__(self, parser: OpParser) -> None:
+        self.parser = parser
+        """Reads other text as this module's was read."""
         self.text = Text()
-        self.chunks: list[Region] = []
-        """One region for each part of the document between `; -----` lines."""
-
-    def span_of(self, op: Op) -> Span:
-        """From the op's first token to its last, or to the end of its last region."""
-        form = op.form
-        tokens = [t for t in form.tokens if not form.label or t.order > form.label.last.order]
-        # The op of a malformed label that holds a region has no tokens but the label's.
-        tokens = tokens or list(form.tokens)
-        start, end = op.span_of(tokens[0], tokens[-1])
-        last_row = op.row + op.height - 1
-        if end.row < last_row:
-            line = self.text.line(last_row)
-            closed = bool(op.regions) and op.regions[-1].is_closed
-            end = Position(last_row, line.find("}") + 1 if closed and "}" in line else len(line))
-        return Span(start, end)
+        self.chunks: list[Region] = [Chunk(self, 0, 1)]

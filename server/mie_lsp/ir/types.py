@@ -171,3 +171,6 @@ def matches(a: TypeParameter, b: TypeParameter) -> bool:
 UNKNOWN = intern("?", "?")
 """A type that is not known, or is in error."""
 INDEX = named("builtin.index")
+BIT = integer(1)
+DEFAULT_INTEGER = integer(64)
+"""The type of an integer that states none."""

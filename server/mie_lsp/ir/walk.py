@@ -101,7 +101,7 @@ def _between(region: Region, first: int, last: int) -> Iterator[Block | Op]:
     blocks = region.blocks
     start = max(0, bisect_right(blocks, first, key=offset_of) - 1)
     for block in blocks[start : bisect_right(blocks, last, key=offset_of)]:
-        label = block.form.label
+        label = block.syntax.label
         if label and block.offset + label.last.line >= first:
             yield block
         start = max(0, bisect_right(block.ops, first, key=offset_of) - 1)
@@ -118,6 +118,6 @@ def _own_ops(regions: Iterable[Region]) -> Iterator[Op]:
 
 def _own_statements(regions: Iterable[Region]) -> Iterator[Block | Op]:
     for block in (block for region in regions for block in region.blocks):
-        if block.form.label:
+        if block.name:
             yield block
         yield from block.ops

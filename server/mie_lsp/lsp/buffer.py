@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mie_lsp.base.text import Edit, Encoding, Span
+from mie_lsp.lsp.collector import Collector
+from mie_lsp.lsp.memo import Memo
 from mie_lsp.lsp.view import View
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
@@ -51,13 +53,15 @@ class Buffer:
         uri: str,
         version: int | None,
         document: Document,
+        collector: Collector,
         encoding: Encoding,
         on_analysed: Callable[[View], None] | None = None,
     ) -> None:
         self.uri, self.version, self.document, self.encoding = uri, version, document, encoding
         self.latest_version = version
         """The client's. It is ahead of `version` while edits wait in the queue."""
-        self._on_analysed = on_analysed
+        self._collector, self._on_analysed = collector, on_analysed
+        self._memo = Memo(document.analysis)
         self._queue: deque[_Changes | _Request | Project] = deque()
         self._task: asyncio.Task[None] | None = None
         self._is_announced = False
@@ -133,7 +137,7 @@ class Buffer:
             document.edit(Edit(Span(start, end), change.text))
 
     async def _analyse(self) -> None:
-        steps = self.document.steps()
+        steps = self._collector.steps(self.document)
         deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
         for may_drop in steps:
             if time.monotonic() > deadline:
@@ -159,7 +163,10 @@ class Buffer:
             request.future.set_exception(error)
 
     def _view(self, uri: str) -> View:
-        return View(uri, self.document.text, self.encoding, self.document, self.version)
+        document = self.document
+        if self._memo.revision != document.analysis.revision:
+            self._memo = Memo(document.analysis)
+        return View(uri, document.text, self.encoding, document, self.version, self._memo)
 
 
 def _is_waiting(item: object) -> bool:

@@ -16,7 +16,7 @@ from mie_lsp.workspace.toml_file import ConfigError
 _Items = list[dict[str, Any]]
 
 
-class MistakeBoard:
+class ConfigErrorBoard:
     def __init__(self, publish: Callable[[str, _Items], None], tell: Callable[[str], None]) -> None:
         self._publish, self._tell = publish, tell
         self._spellings: dict[str, str] = {}

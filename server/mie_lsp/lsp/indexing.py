@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, TypeVar
 from mie_lsp.base.text import Encoding
 from mie_lsp.features.navigation.packages import Packages
 from mie_lsp.features.navigation.symbol_search import Summary, summarise
-from mie_lsp.lsp.memo import memo_of
 from mie_lsp.lsp.progress import progress
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.uris import key_of
@@ -76,7 +75,7 @@ class Indexer:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._index = Index(session.projects, summarise)
+        self._index = Index(session.projects, summarise, session.collector.steps)
         self._lock = asyncio.Lock()
         self._first_pass: asyncio.Task[None] | None = None
         """The loop keeps only a weak reference to a task."""
@@ -150,7 +149,7 @@ class Indexer:
 
 
 def _open_of(view: View) -> _Open:
-    file, path = _File(view.uri, view.version, memo_of(view).summary), view.document.path
+    file, path = _File(view.uri, view.version, view.memo.summary), view.document.path
     identity = identity_of(path) if path else view.uri
     return _Open(file, identity, view.text.lines.copy(), view.document.analysis.refusal)
 

@@ -13,7 +13,6 @@ from mie_lsp.features.navigation.definition import defining_span, dialect_entry
 from mie_lsp.features.navigation.packages import is_import, is_top_level
 from mie_lsp.ir.definitions import Definition
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of
-from mie_lsp.lsp.memo import memo_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import Mapper, View
@@ -61,7 +60,7 @@ def register(session: Session) -> None:
                 "range": view.json_range(each.span),
                 "kind": _Kind.Write if each.is_definition else _Kind.Read,
             }
-            for each in (memo_of(view).references.of(target) if target else ())
+            for each in (view.memo.references.of(target) if target else ())
         ]
 
 
@@ -70,8 +69,8 @@ def exported_at(view: View, target: Target) -> Position | None:
     symbol = target.meaning
     if not (isinstance(symbol, Symbol) and is_top_level(symbol)):
         return None
-    position = symbol.op.span_of(symbol.token).start
-    return position if position in memo_of(view).summary.links.exports else None
+    position = symbol.op.syntax.span_of(symbol.token).start
+    return position if position in view.memo.summary.links.exports else None
 
 
 def _in_dialect_file(entry: Definition, encoding: Encoding) -> types.Location | None:
@@ -95,7 +94,7 @@ async def _in_package(
 def _local_references(view: View, target: Target | None, with_definition: bool) -> list[Json]:
     return [
         {"uri": view.uri, "range": view.json_range(each.span)}
-        for each in (memo_of(view).references.of(target) if target else ())
+        for each in (view.memo.references.of(target) if target else ())
         if with_definition or not each.is_definition
     ]
 

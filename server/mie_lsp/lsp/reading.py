@@ -16,7 +16,6 @@ from mie_lsp.features.inlay_hints import inlay_hints
 from mie_lsp.features.navigation.packages import is_import
 from mie_lsp.features.semantic_tokens import MODIFIERS, TYPES, SemanticToken, semantic_tokens
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of
-from mie_lsp.lsp.memo import memo_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.uris import key_of
@@ -53,7 +52,7 @@ def _register_hover(session: Session) -> None:
     @across_files(session, types.TEXT_DOCUMENT_HOVER)
     def show_hover(view: View, params: types.HoverParams) -> object:
         position = view.position(params.position)
-        found = hover(view.module, view.registry, position, memo_of(view).constants)
+        found = hover(view.module, view.registry, position, view.memo.constants)
         local = show(found.sections, view.range(found.span)) if found else None
         if (target := target_at(view.module, position)) and is_import(target):
             return from_package(indexer.files(view), view.uri, target.span.start, local)

@@ -21,9 +21,9 @@ from mie_lsp.lsp import (
     rename,
     symbols,
 )
+from mie_lsp.lsp.collector import hide_from_collector
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.transport import start_reading
-from mie_lsp.process import hide_from_collector
 
 _HANDLERS = (
     lifecycle,

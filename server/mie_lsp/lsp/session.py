@@ -14,16 +14,15 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from mie_lsp import __version__
-from mie_lsp.asm.context import forms_of
 from mie_lsp.base.text import Encoding
 from mie_lsp.lsp.buffer import Buffer, TextChange
-from mie_lsp.lsp.config_errors import MistakeBoard
+from mie_lsp.lsp.collector import LINES_OF_A_BIG_TEXT, Collector
+from mie_lsp.lsp.config_errors import ConfigErrorBoard
 from mie_lsp.lsp.diagnostics import DiagnosticSupport, to_json
 from mie_lsp.lsp.projects import ProjectTracker
 from mie_lsp.lsp.protocol import Json, Protocol
 from mie_lsp.lsp.uris import is_toml, key_of, path_of
 from mie_lsp.lsp.view import View
-from mie_lsp.process import LINES_OF_A_BIG_TEXT, collector
 from mie_lsp.tools.markup import Section, to_markdown, to_plain_text
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
@@ -45,6 +44,7 @@ class Session(LanguageServer):
     def __init__(self) -> None:
         super().__init__("mie-lsp", __version__, protocol_cls=Protocol)
         self.projects = Projects()
+        self.collector = Collector()
         self.buffers: dict[str, Buffer] = {}
         """The open documents, by `key_of` their URIs."""
         self.initialize_params: types.InitializeParams | None = None
@@ -52,7 +52,7 @@ class Session(LanguageServer):
         """Called when the client's capabilities are known, and ours are not yet declared."""
         self.on_initialized: list[Callable[[], None]] = []
         """Called when the client says `initialized`. pygls allows only one handler for that."""
-        self._mistakes = MistakeBoard(
+        self._config_errors = ConfigErrorBoard(
             lambda uri, items: self.send_diagnostics(uri, None, items),
             lambda text: self.window_show_message(
                 types.ShowMessageParams(types.MessageType.Error, text)
@@ -62,7 +62,7 @@ class Session(LanguageServer):
             self.projects,
             self.buffers,
             self.folders,
-            lambda config_errors: self._mistakes.show(
+            lambda config_errors: self._config_errors.show(
                 config_errors, self.encoding, self.diagnostic_support
             ),
             self._refresh,
@@ -138,20 +138,22 @@ class Session(LanguageServer):
                 document = Document(read_source(path), self.projects.of(path), path)
             except UnreadableFile:
                 return None
-            buffer = Buffer(uri, None, document, self.encoding)
+            buffer = Buffer(uri, None, document, self.collector, self.encoding)
         return buffer.ask(answer, uri)
 
     def open(self, uri: str, version: int, source: str) -> None:
         key, path = key_of(uri), path_of(uri)
         if is_toml(uri):
             if path:
-                self._mistakes.opened(uri)
+                self._config_errors.opened(uri)
                 self.tracker.add_toml(key, path)
             return
         if earlier := self.buffers.get(key):
             earlier.close()
         document = Document(source, self.tracker.assign(key, path), path)
-        self.buffers[key] = Buffer(uri, version, document, self.encoding, self._publish)
+        self.buffers[key] = Buffer(
+            uri, version, document, self.collector, self.encoding, self._publish
+        )
         self.tracker.check(key)
 
     def change(self, uri: str, version: int, changes: Sequence[TextChange]) -> None:
@@ -167,10 +169,10 @@ class Session(LanguageServer):
             self.send_diagnostics(buffer.uri, None, [])
             finished = buffer.close()
             if len(buffer.document.text.lines) > LINES_OF_A_BIG_TEXT:
-                # Forms lie scattered among the ops, and would keep their memory from the system.
-                forms_of(buffer.document.project.registry).clear()
+                # Templates lie scattered among the ops, and would keep memory from the system.
+                buffer.document.analysis.context.clear()
                 loop = asyncio.get_running_loop()
-                finished.add_done_callback(lambda _: loop.call_soon(collector.collect))
+                finished.add_done_callback(lambda _: loop.call_soon(self.collector.collect))
 
     def send_diagnostics(self, uri: str, version: int | None, items: list[dict[str, Any]]) -> None:
         params = {"uri": uri, "diagnostics": items} | (

@@ -16,7 +16,6 @@ from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.symbol_search import search
 from mie_lsp.ir.nodes import Op
 from mie_lsp.lsp.indexing import Files, indexer_of
-from mie_lsp.lsp.memo import memo_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import Mapper, View
@@ -88,7 +87,7 @@ def _register_calls(session: Session) -> None:
                 return []
             return [
                 {end: _item(view, other), "fromRanges": [*map(view.json_range, spans)]}
-                for other, spans in find(function, memo_of(view).references).items()
+                for other, spans in find(function, view.memo.references).items()
             ]
 
         @session.feature(method)

@@ -11,6 +11,7 @@ from lsprotocol import types
 from mie_lsp.base.text import Edit, Encoding, Position, Span, Text
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module
+from mie_lsp.lsp.memo import Memo
 from mie_lsp.workspace.document import Document
 
 
@@ -56,6 +57,7 @@ class View(Mapper):
     document: Document
     version: int | None
     """None if the client has not opened the document."""
+    memo: Memo
 
     @property
     def module(self) -> Module:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 
 from mie_lsp.asm.type_rules import typing_of
-from mie_lsp.ir.literals import UNSHOWN_VALUES, as_intended, fits, integer_value
+from mie_lsp.ir.attributes import EnumAttribute, FloatAttribute, IntegerAttribute
 from mie_lsp.ir.nodes import Op, Register
-from mie_lsp.ir.syntax_nodes import AttributeSyntax
-from mie_lsp.semantics.rules import Constant, Inputs, Value, fold, held_by
+from mie_lsp.semantics.rules import Constant, Inputs, fold, held_by
 
 _WIDEST_SHOWN_UNSIGNED = 128
 _DOUBLE_DIGITS = 17
@@ -29,13 +28,13 @@ class Constants:
             op = current.owner
             if has_operands:
                 assert isinstance(op, Op)
-                known[current] = _evaluate(op, [known[each] for each in op.operands if each])
+                known[current] = _evaluate(op, [known[each] for each in op.uses if each])
             elif current not in known:
                 # This is also what a use on a cycle finds.
                 known[current] = None
                 if isinstance(op, Op) and _may_fold(op, current):
                     pending.append((current, True))
-                    pending += [(each, False) for each in op.operands if each]
+                    pending += [(each, False) for each in op.uses if each]
         return known[register]
 
 
@@ -64,7 +63,7 @@ def _may_fold(op: Op, register: Register) -> bool:
     if not (op.definition and op.definition.fold and list(op.results) == [register]):
         return False
     typing = typing_of(op)
-    return all(op.operands) and not (typing.error or typing.misstated)
+    return all(op.uses) and not (typing.error or typing.misstated)
 
 
 def _evaluate(op: Op, operands: list[Constant | None]) -> Constant | None:
@@ -74,26 +73,12 @@ def _evaluate(op: Op, operands: list[Constant | None]) -> Constant | None:
     if None in operands:
         return None
     literal = case = None
+    attributes = op.attributes
     for part in reversed(definition.with_role("attribute")):
-        attribute = op.form.attributes.get(part.name)
-        if attribute and part.values:
-            case = _case(op.text_of(attribute.token), part.values)
-        elif attribute and attribute.kind in ("integer", "float"):
-            literal = _number(op.text_of(attribute.token), attribute)
+        attribute = attributes.get(part.name)
+        if isinstance(attribute, EnumAttribute):
+            case = attribute.value
+        elif isinstance(attribute, IntegerAttribute | FloatAttribute) and not part.values:
+            literal = attribute.value
     inputs = Inputs(tuple(filter(None, operands)), op.results[0].type, literal, case)
     return fold(definition.fold, inputs)
-
-
-def _case(text: str, cases: tuple[str, ...]) -> str | None:
-    """The generic form gives a case by its number."""
-    index = integer_value(text)
-    return text if index is None else cases[index] if 0 <= index < len(cases) else None
-
-
-def _number(text: str, attribute: AttributeSyntax) -> Value | None:
-    value, type_ = integer_value(text), attribute.type
-    if type_ is None or text in UNSHOWN_VALUES:
-        return None
-    if type_.is_integer:
-        return as_intended(value, type_) if value is not None and fits(value, type_) else None
-    return value if "x" in text.lower() else float(text)

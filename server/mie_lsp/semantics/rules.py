@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import operator
-import struct
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
+from mie_lsp.ir.literals import rounded, signed, wrapped
 from mie_lsp.ir.types import Type
 
 Value: TypeAlias = int | float
@@ -17,16 +17,15 @@ _MOST_BITS = 4096
 
 
 class _FloatFormat(NamedTuple):
-    struct_code: str
     epsilon: float
     least_normal: float
 
 
 # Python's own floats cannot stand in for wider ones, so those do not fold.
 _FLOATS = {
-    16: _FloatFormat("<e", 2.0**-10, 2.0**-14),
-    32: _FloatFormat("<f", 2.0**-23, 2.0**-126),
-    64: _FloatFormat("<d", 2.0**-52, 2.0**-1022),
+    16: _FloatFormat(2.0**-10, 2.0**-14),
+    32: _FloatFormat(2.0**-23, 2.0**-126),
+    64: _FloatFormat(2.0**-52, 2.0**-1022),
 }
 
 
@@ -59,22 +58,11 @@ def fold(rule: str, inputs: Inputs) -> Constant | None:
 def held_by(type_: Type, value: Value) -> Value | None:
     """The value, wrapped around or rounded to the type. None if that cannot hold such a value."""
     if type_.is_integer and isinstance(value, int):
-        wrapped = value & 1 if type_.width == 1 else _signed(int(value), type_.width)
-        return wrapped if wrapped.bit_length() <= _MOST_BITS else None
+        held = wrapped(int(value), type_.width)
+        return held if held.bit_length() <= _MOST_BITS else None
     if not type_.is_float or type_.width not in _FLOATS:
         return None
-    code = _FLOATS[type_.width].struct_code
-    try:
-        return float(struct.unpack(code, struct.pack(code, float(value)))[0])
-    except OverflowError:
-        return math.inf if value > 0 else -math.inf
-
-
-def _signed(value: int, width: int) -> int:
-    if value.bit_length() < width:
-        return value
-    half = 1 << (width - 1)
-    return (value + half) % (2 * half) - half
+    return rounded(value, type_.width)
 
 
 def _arithmetic(
@@ -163,7 +151,7 @@ def _compare(inputs: Inputs) -> Value | None:
         # Read as unsigned, the negative numbers come after all the others, in the same order.
         return relation((a < 0, a), (b < 0, b))
     width = inputs.operands[0].type.width
-    return relation(_signed(a, width), _signed(b, width)) if signedness == "s" else None
+    return relation(signed(a, width), signed(b, width)) if signedness == "s" else None
 
 
 def _truncate(inputs: Inputs) -> Value | None:

@@ -18,6 +18,7 @@ from mie_lsp.base import limits
 from mie_lsp.base.text import BLANKS
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax._binding import language
+from mie_lsp.syntax.errors import ParseError, syntax_error
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.syntax.tokens import Token
@@ -55,15 +56,6 @@ _leading_dashes = re.compile(r"(?<=[\r\n])-(?![>0-9]|inf|nan|INF|NaN)").sub
 _line_ends = re.compile(r"\r\n?|\n").finditer
 
 
-@dataclass(frozen=True)
-class Flaw:
-    """Text that is not tokens in balanced brackets. `{found}` stands for the token's text."""
-
-    token: Token
-    message: str
-    code: str = "syntax"
-
-
 @dataclass
 class Parsed:
     tokens: list[Token] = field(default_factory=list)
@@ -75,7 +67,7 @@ class Parsed:
     body_start: int = 0
     """The index of the first token after the results and the op name."""
     regions: list[Token] = field(default_factory=list)
-    flaws: list[Flaw] = field(default_factory=list)
+    errors: list[ParseError] = field(default_factory=list)
     """The one to report comes first."""
     foreign_lines: list[Token] = field(default_factory=list)
     """The first token of each line between an op and its clause that belongs to neither."""
@@ -91,7 +83,7 @@ def parse(skeleton: str) -> Parsed:
         if node.type not in _EXTRAS:
             flattener.add_line(node)
     parsed = flattener.parsed
-    parsed.flaws += flattener.unclosed_flaws()
+    parsed.errors += flattener.unclosed_errors()
     return parsed
 
 
@@ -143,7 +135,7 @@ class _Flattener:
             parsed.label_end = parsed.body_start = len(parsed.tokens)
 
     def _add(self, root: Node) -> None:
-        tokens, flaws = self.parsed.tokens, self.parsed.flaws
+        tokens, errors = self.parsed.tokens, self.parsed.errors
         pending = [(root, 0)]
         while pending:
             node, depth = pending.pop()
@@ -156,7 +148,8 @@ class _Flattener:
                     depth += 1
                     if depth > limits.NESTING:
                         message = f"brackets nest more than {limits.NESTING} deep"
-                        flaws.insert(0, Flaw(self._token(children[0]), message, "limit"))
+                        opener = self._token(children[0])
+                        errors.insert(0, ParseError("limit", opener, opener, message))
                         continue
                     if children[-1].type != closer:
                         self._note_unclosed(children, closer)
@@ -168,11 +161,15 @@ class _Flattener:
                     continue
                 tokens.append(token)
                 if kind == "unmatched":
-                    flaws.append(Flaw(token, "`{found}` closes nothing"))
+                    errors.append(syntax_error(token, "`{found}` closes nothing"))
                 elif kind == kinds.UNCLOSED_STRING:
-                    flaws.append(Flaw(token, 'expected `"` to close this string on its line'))
+                    errors.append(
+                        syntax_error(token, 'expected `"` to close this string on its line')
+                    )
                 elif kind in (kinds.STRAY, "ERROR"):
-                    flaws.append(Flaw(token, f"unexpected character {_describe(token.text)}"))
+                    errors.append(
+                        syntax_error(token, f"unexpected character {_describe(token.text)}")
+                    )
 
     def _is_empty_region(self, node: Node, depth: int) -> bool:
         if node.child_count != 2 or node.children[1].type != "}":
@@ -189,7 +186,9 @@ class _Flattener:
         text = self.skeleton[node.start_byte : node.end_byte]
         line_ends = len(list(_line_ends(text)))
         if children[-1].type != "}":
-            parsed.flaws.append(Flaw(token, "expected a region's `{` to be last on its line"))
+            parsed.errors.append(
+                syntax_error(token, "expected a region's `{` to be last on its line")
+            )
         elif not line_ends:
             token = token._replace(text=text)
         elif line_ends > sum(child.type == "continuation" for child in children):
@@ -213,13 +212,13 @@ class _Flattener:
         ]
         self.unclosed.append((self._token(children[0]), closer, regions[-1] if regions else -1))
 
-    def unclosed_flaws(self) -> Iterator[Flaw]:
+    def unclosed_errors(self) -> Iterator[ParseError]:
         """Innermost first. A list of regions is at fault on the line of its last `}`."""
         for opener, closer, last_region in reversed(self.unclosed):
             if brace := self.region_closers.get(last_region):
-                yield Flaw(brace, f"expected `{closer}` after this region")
+                yield syntax_error(brace, f"expected `{closer}` after this region")
             else:
-                yield Flaw(opener, f"expected `{closer}` to close this `{opener.text}`")
+                yield syntax_error(opener, f"expected `{closer}` to close this `{opener.text}`")
 
     def _is_in_value(self, offset: int) -> bool:
         return bisect_right(self.value_starts, offset) > bisect_right(self.value_ends, offset)

@@ -30,7 +30,7 @@ END = "end"
 REGISTERS = (REGISTER, MACHINE_REGISTER)
 REGIONS = (REGION, EMPTY_REGION)
 NUMBER_WORDS = ("inf", "nan", "INF", "NaN")
-"""Words that are numbers where a number is due."""
+"""Words that are numbers where a number is expected."""
 
 is_word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 is_symbol = re.compile(r"@[A-Za-z0-9_.-]+").fullmatch

@@ -69,12 +69,12 @@ class _Layout:
     def _add(self, region: Region, row: int, depth: int) -> None:
         self._set(row, region.height, depth)
         for block in region.blocks:
-            if label := block.form.label:
+            if label := block.syntax.label:
                 self._set(row + block.offset, 1, max(0, depth - 1))
                 if label.is_malformed:
                     self.broken.add(row + block.offset)
             for op in block.ops:
-                if not op.form.is_plain:
+                if not op.is_plain:
                     self.broken.update(_broken_rows(op))
                 for inner in op.regions:
                     self._add(inner, row + op.offset + inner.offset, depth + 1)
@@ -84,12 +84,12 @@ class _Layout:
 
 
 def _broken_rows(op: Op) -> Iterator[int]:
-    form = op.form
-    for error in (form.fatal_error, *form.errors):
+    syntax = op.syntax
+    for error in (syntax.fatal_error, *syntax.errors):
         if error and error.code in _UNREADABLE:
-            yield op.row_of(error.first)
-    if form.has_syntax_error:
-        yield from (op.row_of(token) for token in form.tokens if token.kind in _NO_TOKENS)
+            yield op.syntax.row_of(error.first)
+    if syntax.has_syntax_error:
+        yield from (op.syntax.row_of(token) for token in syntax.tokens if token.kind in _NO_TOKENS)
 
 
 def _line_edits(lines: list[str], row: int, depth: int | None, indent: str) -> Iterator[Edit]:

@@ -7,7 +7,6 @@ from typing import Literal
 
 from mie_lsp.ir.definitions import FUNCTION, GRAPH_SCOPE
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement
-from mie_lsp.ir.one_line import one_line, op_tokens, tokens_between
 from mie_lsp.ir.syntax_nodes import OperandSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import ancestors, locate, ops_in, regions_around
@@ -41,7 +40,7 @@ def flow_of(op: Op) -> Flow | None:
     """What there is to draw of an op, if it is a function or a graph, or looks like one."""
     if not op.regions:
         return None
-    if definition := op.form.intended or op.written.intended:
+    if definition := op.intended or op.intended:
         traits = definition.traits
         return "data" if GRAPH_SCOPE in traits else "control" if FUNCTION in traits else None
     blocks = [block for region in op.regions for block in region.blocks]
@@ -50,7 +49,7 @@ def flow_of(op: Op) -> Flow | None:
         return "data"
     if any(map(_is_known_function, inner)) or any(map(_is_known_function, ancestors(op))):
         return None
-    return "control" if op.form.references or any(block.name for block in blocks) else None
+    return "control" if op.syntax.references or any(block.name for block in blocks) else None
 
 
 def drawable(regions: Iterable[Region]) -> Iterator[Op]:
@@ -76,20 +75,20 @@ def drawable_by_symbol(module: Module) -> dict[str, list[Op]]:
 
 
 def _symbol_of(op: Op) -> str | None:
-    form = op.form
-    token = form.symbol or (None if form.definition else next(iter(form.references), None))
-    return op.symbol_name(token) if token else None
+    syntax = op.syntax
+    token = syntax.symbol or (None if op.definition else next(iter(syntax.references), None))
+    return op.syntax.symbol_name(token) if token else None
 
 
 def _is_known_function(op: Op) -> bool:
-    return op.written.intended is not None and FUNCTION in op.written.intended.traits
+    return op.intended is not None and FUNCTION in op.intended.traits
 
 
 def _draw_regions(dot: Dot, op: Op) -> list[str]:
     """Gives the node of each region's entry."""
     return [
         _draw_control_flow(dot, region, part.name if part and len(op.regions) > 1 else "entry")
-        for region, (_, part, _) in zip(op.regions, op.form.regions, strict=True)
+        for region, (_, part, _) in zip(op.regions, op.syntax.regions, strict=True)
         if region.blocks
     ]
 
@@ -102,7 +101,7 @@ def _draw_control_flow(dot: Dot, region: Region, entry_title: str) -> str:
             for target, label in _branches(op):
                 dot.edge(node, nodes[target], label)
             if any(inner.blocks for inner in op.regions) and not flow_of(op):
-                with dot.cluster(op.name, "style=dotted"):
+                with dot.cluster(op.syntax.spelling, "style=dotted"):
                     entries = _draw_regions(dot, op)
                 for entry in entries:
                     dot.edge(node, entry, style="class=region, style=dotted, arrowhead=empty")
@@ -110,7 +109,7 @@ def _draw_control_flow(dot: Dot, region: Region, entry_title: str) -> str:
 
 
 def _draw_block(dot: Dot, block: Block, entry_title: str) -> str:
-    if label := block.form.label:
+    if label := block.syntax.label:
         title, row = _text(block, label.name, label.last), block.row
     else:
         title, row = entry_title, block.ops[0].row
@@ -119,9 +118,9 @@ def _draw_block(dot: Dot, block: Block, entry_title: str) -> str:
 
 
 def _branches(op: Op) -> Iterator[tuple[Block, str]]:
-    successors = [each for each in op.form.successors if not each.part or each.part.is_branch]
+    successors = [each for each in op.successors if each.is_branch]
     for successor in successors:
-        if target := op.region.labels.get(op.text_of(successor.token)):
+        if target := successor.block:
             yield target, successor.part.name if successor.part and successors[1:] else ""
 
 
@@ -132,7 +131,7 @@ def _draw_data_flow(dot: Dot, graph: Op) -> None:
     for op in ops:
         inner = set(ops_in(op.regions))
         for user in (op, *ops_in(op.regions)):
-            for operand, register in zip(user.form.operands, user.operands, strict=False):
+            for operand, register in zip(user.syntax.uses, user.uses, strict=False):
                 if register is None or (user is not op and _is_inside(register, op, inner)):
                     continue
                 owner = register.owner
@@ -161,28 +160,28 @@ def _carried(operand: OperandSyntax, register: Register) -> Type:
 
 def _node_lines(op: Op) -> list[str]:
     """The op without the operands that its edges show, and under it the types of its results."""
-    form = op.form
-    if form.definition is None:
+    syntax = op.syntax
+    if op.definition is None:
         return [_op_text(op)]
-    results = ", ".join(map(op.text_of, form.results))
-    pieces = [f"{results} =" if results else "", op.name]
-    pieces += [_text(op, each.first, each.last) for each in form.attributes.values()]
-    uses = zip(form.operands, op.operands, strict=False)
-    pieces += [op.text_of(operand.token) for operand, register in uses if register is None]
+    results = ", ".join(map(op.syntax.text_of, syntax.results))
+    pieces = [f"{results} =" if results else "", op.syntax.spelling]
+    pieces += [_text(op, each.first, each.last) for each in syntax.attributes.values()]
+    uses = zip(syntax.uses, op.uses, strict=False)
+    pieces += [op.syntax.text_of(operand.token) for operand, register in uses if register is None]
     types = ", ".join(str(register.type) for register in op.results)
     return [" ".join(filter(None, pieces)), *filter(None, [types])]
 
 
 def _header(op: Op) -> str:
-    if op.form.style == "generic" and (symbol := _symbol_of(op)):
-        return f"{op.name} {symbol}"
-    body = op.form.regions[0].token
-    return one_line(op, [token for token in op_tokens(op.form) if token.order < body.order])
+    if op.syntax.style == "generic" and (symbol := _symbol_of(op)):
+        return f"{op.syntax.spelling} {symbol}"
+    body = op.syntax.regions[0].token
+    return op.syntax.one_line([token for token in op.syntax.op_tokens if token.order < body.order])
 
 
 def _op_text(op: Op) -> str:
-    return one_line(op, op_tokens(op.form))
+    return op.syntax.one_line(op.syntax.op_tokens)
 
 
 def _text(statement: Statement, first: Token, last: Token) -> str:
-    return one_line(statement, tokens_between(statement.form, first, last))
+    return statement.syntax.one_line(statement.syntax.tokens_between(first, last))

@@ -7,13 +7,12 @@ from collections.abc import Generator
 from pathlib import Path
 
 from mie_lsp.base.diagnostics import Diagnostic
+from mie_lsp.base.stand_in import stand_in_for
 from mie_lsp.base.text import Edit, Position, Span, Text, Unchanged
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.incremental.expectations import Expectations
 from mie_lsp.incremental.report import diagnose
-from mie_lsp.process import collector
 from mie_lsp.workspace.project import Project
-from mie_lsp.workspace.stand_in import stand_in_for
 
 _log = logging.getLogger(__name__)
 _NOTHING = Unchanged(0, 0)
@@ -31,16 +30,17 @@ class Document:
         self._start_over()
 
     def _start_over(self) -> None:
-        self.analysis = Analysis(self.project.registry)
+        self.analysis = Analysis(self.project.registry, self.project.context)
         """True to the text only while `is_analysed`."""
         self.is_analysed = False
         self._unchanged: Unchanged | None = _NOTHING
-        self._is_new = True
+        self.is_new = True
+        """Whether none of the text has been analysed yet."""
 
     @property
     def has_failed(self) -> bool:
         """Whether an internal error has left the analysis empty."""
-        return self.is_analysed and self._is_new
+        return self.is_analysed and self.is_new
 
     def edit(self, edit: Edit) -> None:
         if self._is_stand_in:
@@ -65,22 +65,21 @@ class Document:
     def steps(self) -> Generator[bool, None, None]:
         """Analyse the text in short steps. After one that yields True, the rest may be dropped."""
         try:
-            with collector.paused(len(self.text.lines) if self._is_new else 0):
-                if (unchanged := self._unchanged) is not None:
-                    self._unchanged = None
-                    for _ in self.analysis.update(self.text, unchanged):
-                        yield False
-                for _ in self.analysis.analyse_stale():
-                    yield True
+            if (unchanged := self._unchanged) is not None:
+                self._unchanged = None
+                for _ in self.analysis.update(self.text, unchanged):
+                    yield False
+            for _ in self.analysis.analyse_stale():
+                yield True
         except Exception:
             _log.exception("internal error in the analysis")
-            was_new = self._is_new
+            was_new = self.is_new
             self._start_over()
             if not was_new:
                 yield from self.steps()
                 return
         else:
-            self._is_new = False
+            self.is_new = False
         self.is_analysed = True
 
     def analyse(self) -> Analysis:

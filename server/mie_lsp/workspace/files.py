@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from mie_lsp.base import limits
+from mie_lsp.base.stand_in import too_many_characters
 from mie_lsp.base.text import BOM
-from mie_lsp.workspace.stand_in import too_many_characters
 
 SUFFIX = ".mie"
 _MOST_BYTES = 4 * limits.FILE_CHARACTERS + 4

@@ -60,12 +60,16 @@ def may_name(path: Path, symbol: str) -> bool:
 
 class Index(Generic[_Digest]):
     def __init__(
-        self, projects: Projects, digest: Callable[[Module], Generator[None, None, _Digest]]
+        self,
+        projects: Projects,
+        digest: Callable[[Module], Generator[None, None, _Digest]],
+        steps: Callable[[Document], Iterator[object]] = Document.steps,
     ) -> None:
         self.digests: dict[Path, _Digest] = {}
         self.unread: dict[Path, str] = {}
         """The files that have no digest, and why."""
         self._projects, self._digest = projects, digest
+        self._steps = steps
         self._read: dict[Path, _Version] = {}
         self._found: dict[Path, _Version] = {}
 
@@ -103,7 +107,7 @@ class Index(Generic[_Digest]):
 
     def _analyse(self, path: Path) -> Iterator[object]:
         document = Document(read_source(path), self._projects.of(path), path)
-        yield from document.steps()
+        yield from self._steps(document)
         if cause := document.analysis.refusal:
             raise UnreadableFile(cause)
         self.digests[path] = yield from self._digest(document.analysis.module)

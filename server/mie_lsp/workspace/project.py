@@ -7,8 +7,10 @@ import os
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
+from mie_lsp.asm.context import Context
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES, Severities
 from mie_lsp.workspace import globs
@@ -37,6 +39,11 @@ class Project:
     """`mie.toml` and the dialect files."""
     config_errors: tuple[ConfigError, ...] = ()
     """In those files. All that they do not touch is in force."""
+
+    @cached_property
+    def context(self) -> Context:
+        """What the parser has learnt from the project's files."""
+        return Context(self.registry)
 
     def excludes(self, path: Path) -> bool:
         if not (self.exclude and self.root):

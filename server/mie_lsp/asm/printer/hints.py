@@ -9,13 +9,9 @@ from dataclasses import replace
 from itertools import count
 
 from mie_lsp.asm.printer.contents import Contents, Item, Value
+from mie_lsp.ir.decoding import PARAMETER_NAMES, SEGMENT_SIZES
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.types import Type
-
-PARAMETER_NAMES = "parameter_names"
-"""Of a declaration, which has no entry block to name its parameters."""
-SEGMENT_SIZES = "segment_sizes"
-"""How many items each optional or variadic part has."""
 
 _are_names = re.compile(r'\["%[\w.-]+"(?:, "%[\w.-]+")*\]', re.ASCII).fullmatch
 _are_sizes = re.compile(r"\[[0-9]{1,9} : i64(?:, [0-9]{1,9} : i64)*\]").fullmatch

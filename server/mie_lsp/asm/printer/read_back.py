@@ -4,43 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from mie_lsp.asm.context import forms_of
 from mie_lsp.asm.printer.contents import Body, Contents, Item
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base import limits
-from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import TERMINATOR, PartDefinition
 from mie_lsp.ir.nodes import Op, Region
-from mie_lsp.ir.syntax_nodes import ParseError, StatementTemplate
+from mie_lsp.syntax.errors import ParseError
 
 
-def read_back(op: Op, text: str, registry: Registry) -> Op | None:
+def read_back(op: Op, text: str) -> Op | None:
     """The op that a text gives in this one's place, if it is sound."""
-    results = ", ".join(map(op.text_of, op.form.results))
+    results = ", ".join(register.name for register in op.results)
     source = f"{results} = {text}" if results else text
     if len(source) > limits.LINE_CHARACTERS:
         return None
-    template, values = forms_of(registry).read(source)
-    if template.definition is not op.definition or not is_sound(template):
+    new = op.region.module.parser.parse_op(source)
+    if new.definition is not op.definition or not is_sound(new):
         return None
-    uses = zip(op.form.operands, op.operands, strict=True)
-    bound = {op.text_of(operand.token): register for operand, register in uses}
-    new = Op(template, values, 0)
-    new.operands = [bound.get(new.text_of(operand.token)) for operand in template.operands]
+    bound = dict(zip(op.use_names, op.uses, strict=True))
+    new.uses = [bound.get(name) for name in new.use_names]
     return new
 
 
-def is_sound(template: StatementTemplate) -> bool:
+def is_sound(op: Op) -> bool:
     """Whether the op's parts hold all that its text says, and none of them is in error."""
-    if template.label and template.label.is_malformed:
+    syntax = op.syntax
+    if op.is_broken or op.words or (syntax.label and syntax.label.is_malformed):
         return False
-    return not (
-        template.words
-        or template.is_broken
-        or template.has_syntax_error
-        or has_errors(template.errors)
-    )
+    return not (syntax.has_syntax_error or has_errors(syntax.errors))
 
 
 def has_errors(errors: Sequence[ParseError]) -> bool:
@@ -83,11 +75,11 @@ def _region_agrees(region: Region, old: Body, new: Body) -> bool:
         return old.part is new.part
     part = old.part or new.part
     ops = region.blocks[-1].ops if region.blocks else []
-    is_ended = bool(ops) and (ops[-1].definition is None or TERMINATOR in ops[-1].form.traits)
+    is_ended = bool(ops) and (ops[-1].definition is None or TERMINATOR in ops[-1].traits)
     return part is None or part.terminator == "never" or is_ended
 
 
 def _mistakes(op: Op) -> tuple[set[str], str | None]:
     typing = typing_of(op)
-    misstated = {op.text_of(op.form.operands[index].token) for index in typing.misstated}
+    misstated = {op.syntax.text_of(op.syntax.uses[index].token) for index in typing.misstated}
     return misstated, typing.error.code if typing.error else None

@@ -8,7 +8,6 @@ from itertools import chain, count
 from mie_lsp.analysis.placement import is_graph, misplacement
 from mie_lsp.analysis.surroundings import as_intended
 from mie_lsp.analysis.visibility import Visible
-from mie_lsp.asm.context import forms_of
 from mie_lsp.asm.type_rules import effective_types
 from mie_lsp.asm.usage import generic_format
 from mie_lsp.base.text import Edit
@@ -19,7 +18,7 @@ from mie_lsp.features.completion.snippets import Blank, template
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import RETURN, TERMINATOR, OpDefinition
 from mie_lsp.ir.nodes import Block, Op, Region
-from mie_lsp.ir.syntax_nodes import NO_TEMPLATE, SuccessorSyntax
+from mie_lsp.ir.syntax_nodes import SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import regions_around
 from mie_lsp.syntax import tokens as kinds
@@ -37,7 +36,7 @@ def add_terminator(analysis: Analysis, blamed: Op | Block, is_empty: bool) -> It
         yield from _fill_regions(analysis, blamed, _empty_regions(blamed))
         return
     block = blamed.block if isinstance(blamed, Op) else blamed
-    last = block.ops[-1] if block.ops and not block.ops[-1].form.label else None
+    last = block.ops[-1] if block.ops and not block.ops[-1].syntax.label else None
     indent = text.indent(last.row) if last else op_indent(text, block.region)
     ending = _Ending(analysis, block)
     for line in ending.options(_following(block), prefers_branch=True):
@@ -46,7 +45,7 @@ def add_terminator(analysis: Analysis, blamed: Op | Block, is_empty: bool) -> It
 
 def add_block(analysis: Analysis, op: Op, successor: SuccessorSyntax) -> Iterator[Action]:
     """A block that takes the successor's arguments, after the op's own block."""
-    text, region, name = analysis.module.text, op.region, op.text_of(successor.token)
+    text, region, name = analysis.module.text, op.region, op.syntax.text_of(successor.token)
     if is_graph(region):
         return
     types = effective_types(op)
@@ -54,7 +53,9 @@ def add_block(analysis: Analysis, op: Op, successor: SuccessorSyntax) -> Iterato
     parameters = [(next(free), types[index]) for index in successor.arguments]
     label = f"{name}{_listed(parameters)}:"
     # What the op's block defines does not reach a block that others branch to as well.
-    is_shared = any(name in o.values for b in region.blocks if b is not op.block for o in b.ops)
+    is_shared = any(
+        name in o.syntax.lexemes for b in region.blocks if b is not op.block for o in b.ops
+    )
     ending = _Ending(analysis, region.blocks[0] if is_shared else op.block, parameters)
     terminator = ending.options(_following(op.block), prefers_branch=False)[:1]
     lines = [label_indent(text, region) + label, *(op_indent(text, region) + t for t in terminator)]
@@ -66,9 +67,10 @@ class _Ending:
 
     def __init__(self, analysis: Analysis, block: Block, own: Sequence[_Typed] = ()) -> None:
         self.registry, self.region = analysis.registry, block.region
-        self.intended = as_intended(analysis.module, self.registry, block.region)
+        self.intended = as_intended(block.region)
+        self.parser = analysis.module.parser
         beside = block.ops[-1] if block.ops else block.region.op
-        self.is_generic = beside is not None and beside.form.style == "generic"
+        self.is_generic = beside is not None and beside.syntax.style == "generic"
         visible = Visible(_op_at_end(block))
         nearby = (each for each in visible.nearby() if visible.find(each.name) is each)
         self.values = [*own, *((register.name, register.type) for register in nearby)]
@@ -77,7 +79,7 @@ class _Ending:
 
     def options(self, following: Block | None, prefers_branch: bool) -> list[str]:
         parent = self.intended.op
-        dialect = parent.name.lstrip("~").partition(".")[0] if parent else None
+        dialect = parent.syntax.spelling.lstrip("~").partition(".")[0] if parent else None
         ranked = []
         for definition in dict.fromkeys(self.registry.ops.values()):
             if TERMINATOR not in definition.traits or misplacement(definition, self.intended):
@@ -110,14 +112,14 @@ class _Ending:
         if successors := definition.with_role("successor"):
             if len(successors) > 1 or wanted or not (following and following.name):
                 return None
-            arguments = _listed(self._pick([each.type for each in following.taken_parameters]))
+            arguments = _listed(self._pick([each.type for each in following.parameters]))
             fillings.append(following.name + ":" * (is_generic and bool(arguments)) + arguments)
         format_ = generic_format(definition) if is_generic else definition.format or ()
         form = template("~" * is_generic + definition.name, format_, known, is_generic)
         if len(form.blanks) != len(fillings):
             return None
         line = form._replace(blanks=[Blank(each) for each in fillings]).plain()
-        return line if forms_of(self.registry).read(line)[0].definition is definition else None
+        return line if self.parser.parse_op(line).definition is definition else None
 
     def _pick(self, types: Sequence[Type]) -> list[_Typed]:
         """A different register for each type, as far as there are any."""
@@ -133,9 +135,9 @@ def _empty_regions(op: Op) -> list[tuple[Region, int]]:
     """Those that must give the op's results, each with its index."""
     return [
         (region, index)
-        for index, (region, form) in enumerate(zip(op.regions, op.form.regions, strict=True))
+        for index, (region, form) in enumerate(zip(op.regions, op.syntax.regions, strict=True))
         if not region.blocks and form.part and form.part.terminator == "with-results"
-        if op.form.result_types
+        if op.result_types
     ]
 
 
@@ -147,12 +149,12 @@ def _fill_regions(analysis: Analysis, op: Op, empty: list[tuple[Region, int]]) -
         line = next(iter(_Ending(analysis, block).options(None, prefers_branch=False)), "")
         if not line:
             return
-        token, indented = op.form.regions[index].token, op_indent(text, region) + line
+        token, indented = op.syntax.regions[index].token, op_indent(text, region) + line
         if token.kind == kinds.REGION:
             edits.append(lines_after(text, region.row + region.height - 1, [indented]))
         else:
             body = ["{", indented, f"{text.indent(op.row)}}}"]
-            edits.append(Edit(op.span_of(token), text.line_ending(op.row).join(body)))
+            edits.append(Edit(op.syntax.span_of(token), text.line_ending(op.row).join(body)))
     if edits:
         yield Action(f"Add `{line}`", edits)
 
@@ -160,7 +162,8 @@ def _fill_regions(analysis: Analysis, op: Op, empty: list[tuple[Region, int]]) -
 def _op_at_end(block: Block) -> Op:
     """A stand-in for an op after the block's last."""
     last = block.ops[-1] if block.ops else None
-    op = Op(NO_TEMPLATE, [], (last or block).offset + 1)
+    op = block.region.module.parser.parse_op("")
+    op.offset = (last or block).offset + 1
     op.region, op.block, op.index = block.region, block, last.index + 1 if last else 0
     return op
 

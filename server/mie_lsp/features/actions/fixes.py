@@ -46,16 +46,16 @@ def _op_fixes(
 ) -> Iterator[Action]:
     code = diagnostic.code
     if code == "type-mismatch":
-        yield from state_right_type(analysis, op, target.token)
+        yield from state_right_type(op, target.token)
     elif code == "undefined-block":
-        successor = next(each for each in op.form.successors if each.token == target.token)
+        successor = next(each for each in op.syntax.successors if each.token == target.token)
         yield from add_block(analysis, op, successor)
     elif code == "unused-register":
         if _can_go(analysis.module, op):
-            yield Action(f"Remove the unused `{op.name}`", _removal(analysis.module, op))
-    elif code == LEGACY and diagnostic.replacement is None and op.form.intended:
+            yield Action(f"Remove the unused `{op.syntax.spelling}`", _removal(analysis.module, op))
+    elif code == LEGACY and diagnostic.replacement is None and op.intended:
         edits = without_type_prefix(analysis, op)
-        yield from [Action(f"Rewrite as `{op.form.intended.name}`", edits)] if edits else []
+        yield from [Action(f"Rewrite as `{op.intended.name}`", edits)] if edits else []
 
 
 def _replace(span: Span, text: str) -> Action:
@@ -64,8 +64,8 @@ def _replace(span: Span, text: str) -> Action:
 
 def _nearest_registers(op: Op, target: Target, suggested: str | None) -> list[str]:
     """The message's suggestion may not dominate the use, or may be of another type than stated."""
-    visible, name = Visible(op), op.text_of(target.token)
-    stated = next((each.stated for each in op.form.operands if each.token == target.token), None)
+    visible, name = Visible(op), op.syntax.text_of(target.token)
+    stated = next((each.stated for each in op.syntax.uses if each.token == target.token), None)
     near = [suggested or "", *(each.name for each in islice(visible.nearby(), _MOST_REGISTERS))]
     usable = {each: register for each in near if (register := visible.find(each))}
     fitting = [
@@ -101,7 +101,7 @@ def _can_go(module: Module, op: Op) -> bool:
 
 def _removal(module: Module, op: Op) -> list[Edit]:
     """The op's lines go, but for their comments and a label."""
-    text, start = module.text, module.span_of(op).start
+    text, start = module.text, op.span.start
     edits = []
     for row in range(start.row, op.row + op.height):
         line = text.line(row)

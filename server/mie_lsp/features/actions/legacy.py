@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from mie_lsp.analysis.surroundings import reread
 from mie_lsp.asm.op_names import look_up
-from mie_lsp.asm.type_rules import apply_rules
+from mie_lsp.asm.type_rules import typing_with
 from mie_lsp.base.diagnostics import LEGACY
 from mie_lsp.base.text import Edit, Position, Span
 from mie_lsp.incremental.analysis import Analysis
@@ -22,7 +22,9 @@ def modernise(analysis: Analysis) -> list[Edit]:
     for finding in analysis.findings(LEGACY):
         statement = finding.statement
         if finding.replacement is not None:
-            edits.append(Edit(statement.span_of(finding.token, finding.last), finding.replacement))
+            edits.append(
+                Edit(statement.syntax.span_of(finding.token, finding.last), finding.replacement)
+            )
         elif isinstance(statement, Op):
             edits += without_type_prefix(analysis, statement)
     return list(_outermost(edits))
@@ -39,49 +41,50 @@ def modernise_document(document: Document) -> list[Edit]:
 
 def without_type_prefix(analysis: Analysis, op: Op) -> list[Edit]:
     """`i32.constant 3` as `arith.constant 3 : i32`. Nothing if the op's meaning is in doubt."""
-    form = op.written
-    assert form.name
-    following = next((t for t in form.tokens if t.order > form.name.order), None)
-    type_ = look_up(form.name, following, analysis.registry).prefix_type
-    if form.definition is None or type_ is None or type_ is UNKNOWN:
+    syntax = op.syntax
+    assert syntax.name
+    following = next((t for t in syntax.tokens if t.order > syntax.name.order), None)
+    type_ = look_up(syntax.name, following, analysis.registry).prefix_type
+    if op.definition is None or type_ is None or type_ is UNKNOWN:
         return []
-    is_generic = form.style == "generic"
-    edits = [Edit(op.span_of(form.name), "~" * is_generic + form.definition.name)]
+    is_generic = syntax.style == "generic"
+    edits = [Edit(op.syntax.span_of(syntax.name), "~" * is_generic + op.definition.name)]
     edits += _state_numbers(op, type_)
     if not is_generic:
         edits += _drop_result_type(op)
-    return edits if _gives(analysis, op, edits, type_) else []
+    return edits if _gives(op, edits, type_) else []
 
 
 def _state_numbers(op: Op, type_: Type) -> Iterator[Edit]:
     """State the type of each number that had it from the op's name."""
-    form = op.written
-    stated = {token for token, following in pairwise(form.tokens) if following.text == ":"}
-    for number in form.numbers:
+    syntax = op.syntax
+    stated = {token for token, following in pairwise(syntax.tokens) if following.text == ":"}
+    for number in syntax.numbers:
         if number.type is type_ and number.token not in stated:
-            end = op.span_of(number.token).end
+            end = op.syntax.span_of(number.token).end
             yield Edit(Span(end, end), f" : {type_}")
 
 
 def _drop_result_type(op: Op) -> Iterator[Edit]:
-    form = op.written
-    if not form.result_mentions:
+    syntax = op.syntax
+    if not syntax.result_mentions:
         return
-    tokens, mention = form.tokens, form.result_mentions[-1]
-    first, last = tokens.index(form.result_mentions[0].first), tokens.index(mention.last)
+    tokens, mention = syntax.tokens, syntax.result_mentions[-1]
+    first, last = tokens.index(syntax.result_mentions[0].first), tokens.index(mention.last)
     if tokens[first - 1].text == "(":
         first, last = first - 1, last + 1
     if tokens[first - 1].text == "->":
-        yield Edit(Span(op.span_of(tokens[first - 2]).end, op.span_of(tokens[last]).end), "")
+        yield Edit(
+            Span(op.syntax.span_of(tokens[first - 2]).end, op.syntax.span_of(tokens[last]).end), ""
+        )
 
 
-def _gives(analysis: Analysis, op: Op, edits: list[Edit], type_: Type) -> bool:
+def _gives(op: Op, edits: list[Edit], type_: Type) -> bool:
     """Whether the op gives that type both before and after the edits."""
-    if apply_rules(op.written, (UNKNOWN,) * len(op.written.operands)).error:
+    if typing_with(op, (UNKNOWN,) * len(op.uses)).error:
         return False
-    form = reread(analysis.module, analysis.registry, op, edits)
-    is_same = form.definition is op.written.definition
-    return is_same and form.result_types == op.written.result_types == (type_,)
+    new = reread(op, edits)
+    return new.definition is op.definition and new.result_types == op.result_types == (type_,)
 
 
 def _outermost(edits: Iterable[Edit]) -> Iterator[Edit]:

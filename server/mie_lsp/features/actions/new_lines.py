@@ -19,7 +19,7 @@ def lines_after(text: Text, row: int, lines: Iterable[str]) -> Edit:
 
 def label_indent(text: Text, region: Region) -> str:
     """That of the region's labels; with none yet, one level out from its ops."""
-    if block := next((each for each in region.blocks[:2] if each.form.label), None):
+    if block := next((each for each in region.blocks[:2] if each.syntax.label), None):
         return text.indent(block.row)
     return _outer_indent(text, region)
 
@@ -44,6 +44,6 @@ def _outer_indent(text: Text, region: Region) -> str:
 def _own_indent(text: Text, region: Region) -> str | None:
     for block in islice(region.blocks, _MOST_BLOCKS):
         for op in block.ops[:2]:
-            if not op.form.label:
+            if not op.syntax.label:
                 return text.indent(op.row)
     return None

@@ -82,7 +82,9 @@ def _conversions(analysis: Analysis, span: Span, most_rows: int) -> Iterator[Act
         converted = convert_ops(module, analysis.registry, ops, to_generic)
         for op in filter(converted.__contains__, own):
             if _safe(analysis, {op: converted[op]}, most_rows):
-                yield Action(f"Convert `{op.name}` to {form} form", converted[op], REWRITE)
+                yield Action(
+                    f"Convert `{op.syntax.spelling}` to {form} form", converted[op], REWRITE
+                )
         if converted.keys() - own and (safe := _safe(analysis, converted, most_rows)):
             every = [edit for edits in safe.values() for edit in edits]
             yield Action(f"Convert the selected ops to {form} form", every, REWRITE)

@@ -22,7 +22,7 @@ def function_around(op: Op) -> Op | None:
 def renumber(function: Op) -> list[Edit]:
     """Every number is given once, nested regions included, so that no name hides another."""
     ops = [function, *ops_in(function.regions)]
-    if any(op.form.fatal_error and op.form.fatal_error.code == "limit" for op in ops):
+    if any(op.syntax.fatal_error and op.syntax.fatal_error.code == "limit" for op in ops):
         return []
     groups = sorted(_groups(ops), key=lambda group: group[0].span)
     taken = _foreign_names(ops, {register for group in groups for register in group})
@@ -49,9 +49,9 @@ def _groups(ops: list[Op]) -> Iterator[list[Register]]:
 
 
 def _definitions(region: Region) -> Iterator[Register]:
-    yield from region.parameters
+    yield from region.header_parameters
     for block in region.blocks:
-        yield from block.parameters
+        yield from block.label_parameters
         for op in block.ops:
             yield from op.results
 
@@ -60,12 +60,12 @@ def _foreign_names(ops: list[Op], own: set[Register]) -> set[str]:
     """The names that the function uses and does not define: outer and undefined registers."""
     function, *inner = ops
     names = {
-        op.text_of(operand.token)
+        op.syntax.text_of(operand.token)
         for op in inner
-        for operand, register in zip(op.form.operands, op.operands, strict=True)
+        for operand, register in zip(op.syntax.uses, op.uses, strict=True)
         if register not in own and operand.token.kind == REGISTER
     }
     # A parameter in an unknown op's header would turn into a use of an outer register of its name.
-    if any(op.definition is None and op.regions and op.regions[0].parameters for op in ops):
+    if any(op.definition is None and op.regions and op.regions[0].header_parameters for op in ops):
         names.update(name for each in regions_around(function.region) for name in each.registers)
     return names

@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.surroundings import reread
-from mie_lsp.asm.type_rules import apply_rules, typing_of
+from mie_lsp.asm.type_rules import typing_of, typing_with
 from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import Action
-from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.syntax_nodes import TypeSyntax, Typing
+from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.typing import Typing
 from mie_lsp.syntax.tokens import Token
 
 
-def state_right_type(analysis: Analysis, op: Op, token: Token) -> Iterator[Action]:
+def state_right_type(op: Op, token: Token) -> Iterator[Action]:
     """`token` is the operand at fault, or for a result, the op's name."""
-    return _result(analysis, op) if token == op.form.name else _operand(analysis, op, token)
+    return _result(op) if token == op.syntax.name else _operand(op, token)
 
 
-def _operand(analysis: Analysis, op: Op, token: Token) -> Iterator[Action]:
+def _operand(op: Op, token: Token) -> Iterator[Action]:
     misstated = set(typing_of(op).misstated)
     for index in misstated:
-        operand, register = op.form.operands[index], op.operands[index]
+        operand, register = op.syntax.uses[index], op.uses[index]
         if operand.token == token and operand.stated and register:
             edit = _restate(op, operand.stated, register.type)
-            typing = _typing_after(analysis, op, edit)
+            typing = _typing_after(op, edit)
             # One stated type may serve two operands, and must not turn wrong for the other.
             is_better = typing and set(typing.misstated) <= misstated - {index}
             if (
@@ -37,11 +37,11 @@ def _operand(analysis: Analysis, op: Op, token: Token) -> Iterator[Action]:
                 yield Action(f"Change the stated type to `{register.type}`", [edit])
 
 
-def _result(analysis: Analysis, op: Op) -> Iterator[Action]:
-    for mention in op.form.result_mentions:
+def _result(op: Op) -> Iterator[Action]:
+    for mention in op.syntax.result_mentions:
         for type_ in dict.fromkeys(_likely_results(op)):
             edit = _restate(op, mention, type_)
-            typing = _typing_after(analysis, op, edit)
+            typing = _typing_after(op, edit)
             if typing and not typing.error and type_ is not mention.type:
                 yield Action(f"Change the result type to `{type_}`", [edit])
 
@@ -50,8 +50,8 @@ def _likely_results(op: Op) -> Iterator[Type]:
     """What the definition names, and what a result may be tied to."""
     parts = op.definition.with_role("result") if op.definition else ()
     yield from (o for part in parts for o in part.constraint.options if isinstance(o, Type))
-    operands = (register.type for register in op.operands if register)
-    stated = (mention.type for mention in op.form.mentions if mention.type)
+    operands = (register.type for register in op.uses if register)
+    stated = (mention.type for mention in op.syntax.mentions if mention.type)
     for type_ in dict.fromkeys([*operands, *stated]):
         if type_ is not UNKNOWN:
             yield type_
@@ -59,12 +59,14 @@ def _likely_results(op: Op) -> Iterator[Type]:
 
 
 def _restate(op: Op, mention: TypeSyntax, type_: Type) -> Edit:
-    return Edit(op.span_of(mention.first, mention.last), type_.text)
+    return Edit(op.syntax.span_of(mention.first, mention.last), type_.text)
 
 
-def _typing_after(analysis: Analysis, op: Op, edit: Edit) -> Typing | None:
+def _typing_after(op: Op, edit: Edit) -> Typing | None:
     """None if the edit breaks the op."""
-    form = reread(analysis.module, analysis.registry, op, [edit])
-    if len(form.operands) != len(op.operands) or (form.fatal_error and not op.form.fatal_error):
+    new = reread(op, [edit])
+    if len(new.syntax.uses) != len(op.uses) or (
+        new.syntax.fatal_error and not op.syntax.fatal_error
+    ):
         return None
-    return apply_rules(form, tuple(each.type if each else UNKNOWN for each in op.operands))
+    return typing_with(new, tuple(each.type if each else UNKNOWN for each in op.uses))

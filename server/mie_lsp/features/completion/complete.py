@@ -1,4 +1,4 @@
-"""Completion: the op's form says what is due at the cursor, and a sigil says what is meant."""
+"""Completion: the op's form says what is expected at the cursor, and a sigil says what is meant."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What an op's form has due at the cursor, for the custom and the generic form alike."""
+"""What an op's form expects at the cursor, for the custom and the generic form alike."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ def _without_dictionary(tokens: list[Token]) -> list[Token]:
 
 
 def _placed(expected: Expected, definition: OpDefinition, tokens: list[Token]) -> Expected:
-    """Find the part of a generic op that is due, as matching a format would have."""
+    """Find the part of a generic op that is expected, as matching a format would have."""
     operands = definition.with_role("operand")
     notes = [
         MatchedToken(part, token)

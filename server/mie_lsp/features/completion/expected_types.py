@@ -16,7 +16,6 @@ from mie_lsp.features.completion.typed import Typed, open_bracket
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition
 from mie_lsp.ir.formats import Types
 from mie_lsp.ir.nodes import Op, Region
-from mie_lsp.ir.syntax_nodes import NO_TEMPLATE, StatementTemplate
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -107,9 +106,11 @@ def known_types(typed: Typed, definition: OpDefinition, notes: Iterable[object])
                 known.items[part.name] = [attribute.type or UNKNOWN]
             case MatchedTypes(Types([name]), listed) if definition.parts[name].role == "result":
                 known.items[name] = list(listed.types)
-    if typed.op and definition.calls and (names := typed.op.form.references):
-        callee = find_symbol(typed.region, typed.op.symbol_name(typed.op.form.callee or names[0]))
-        known.callee = callee.op.form.signature if callee else None
+    if typed.op and definition.calls and (names := typed.op.syntax.references):
+        callee = find_symbol(
+            typed.region, typed.op.syntax.symbol_name(typed.op.syntax.callee or names[0])
+        )
+        known.callee = callee.op.signature if callee else None
     return known
 
 
@@ -123,10 +124,11 @@ def wanted_of_register(typed: Typed, expected: Expected | None) -> Constraint:
     op, hole = header.op, Edit(typed.word.span, _HOLE.text)
     # A clause is no part of its op until its line ends in `{`.
     is_own = op in statements_on(typed.module, hole.span.start.row)
-    form = reread(typed.module, typed.registry, op, [hole]) if is_own else NO_TEMPLATE
-    body = [token for token in form.tokens if form.name and token.order > form.name.order]
+    whole_op = reread(op, [hole]) if is_own else typed.module.parser.parse_op("")
+    syntax = whole_op.syntax
+    body = [token for token in syntax.tokens if syntax.name and token.order > syntax.name.order]
     own = _registers(body)[len(_registers(typed.tokens)) :][:1]
-    stated = next((each.stated for each in form.operands if each.token in own), None)
+    stated = next((each.stated for each in syntax.uses if each.token in own), None)
     if stated and stated.type is not UNKNOWN:
         return exactly(stated.type)
     definition = header.named.definition
@@ -137,21 +139,20 @@ def wanted_of_register(typed: Typed, expected: Expected | None) -> Constraint:
     whole = header._replace(tokens=[*header.tokens, _HOLE, *_later_tokens(typed, op)])
     further = expected_in(whole, typed.registry).expected
     known = known_types(typed, definition, (further and further[0].notes) or expected.notes)
-    if form.definition:
-        _add_form(known, form, typed, dict(zip(body, whole.tokens, strict=False)))
+    if whole_op.definition:
+        _add_stated(known, whole_op, typed, dict(zip(body, whole.tokens, strict=False)))
     return known.constraint(part, index)
 
 
-def _add_form(
-    known: KnownTypes, form: StatementTemplate, typed: Typed, real: dict[Token, Token]
-) -> None:
+def _add_stated(known: KnownTypes, op: Op, typed: Typed, real: dict[Token, Token]) -> None:
     """`real` has each of the form's tokens with its real text."""
+    syntax = op.syntax
     items: dict[str, list[Type]] = {}
-    for token, part, stated, _ in form.operands:
+    for token, part, stated, _ in syntax.uses:
         if part:
             type_ = stated.type if stated else type_of(typed, real.get(token, _HOLE))
             items.setdefault(part.name, []).append(type_)
-    for name, results in form.stated_results.items():
+    for name, results in syntax.stated_results.items():
         items[name] = [each or UNKNOWN for each in results]
     known.items |= items
 
@@ -191,8 +192,8 @@ def wanted_of_type(typed: Typed, expected: Expected | None) -> Constraint:
 
 def _later_tokens(typed: Typed, op: Op) -> list[Token]:
     return [
-        token._replace(text=op.text_of(token), slot=-1)
-        for token, span in op.token_spans()
+        token._replace(text=op.syntax.text_of(token), slot=-1)
+        for token, span in op.syntax.token_spans()
         if span.start >= typed.word.span.end
     ]
 
@@ -203,7 +204,7 @@ def _registers(tokens: Iterable[Token]) -> list[Token]:
 
 def _parameter_type(typed: Typed, name: str, index: int) -> Type:
     block = typed.region.labels.get(name) if typed.stage == "body" else None
-    return _at([register.type for register in block.taken_parameters] if block else None, index)
+    return _at([register.type for register in block.parameters] if block else None, index)
 
 
 def _at(types: Sequence[Type] | None, index: int) -> Type:

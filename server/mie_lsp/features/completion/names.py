@@ -48,10 +48,11 @@ def machine_registers(typed: Typed) -> Offer:
     """No table holds these, so they are the ones that the lines nearby name."""
     row = typed.word.span.start.row
     names = {
-        statement.text_of(token)
+        statement.syntax.text_of(token)
         for statement in statements_between(typed.module, row - _ROWS_AROUND, row + _ROWS_AROUND)
-        for token in statement.form.tokens
-        if token.kind == kinds.MACHINE_REGISTER and statement.span_of(token) != typed.word.span
+        for token in statement.syntax.tokens
+        if token.kind == kinds.MACHINE_REGISTER
+        and statement.syntax.span_of(token) != typed.word.span
     }
     return Offer([Item(name, "register") for name in sorted(names)[:MOST_NAMES]])
 
@@ -81,7 +82,7 @@ def symbols(typed: Typed, only_functions: bool) -> Offer:
     items = (
         _symbol(typed, name, symbol)
         for name, symbol in found
-        if symbol and symbol.op.span_of(symbol.token) != typed.word.span
+        if symbol and symbol.op.syntax.span_of(symbol.token) != typed.word.span
         if not only_functions or _may_be_function(symbol.op)
     )
     return Offer(list(islice(items, MOST_NAMES)), is_cut)
@@ -123,7 +124,7 @@ def _register(typed: Typed, register: Register) -> Item:
 
 
 def _block(typed: Typed, name: str, block: Block, adds_arguments: bool) -> Item:
-    parameters = block.taken_parameters
+    parameters = block.parameters
     if not parameters:
         return Item(name, "block")
     pieces: list[str | Blank] = []
@@ -139,15 +140,15 @@ def _block(typed: Typed, name: str, block: Block, adds_arguments: bool) -> Item:
 
 def _symbol(typed: Typed, name: str, symbol: Symbol) -> Item:
     op = symbol.op
-    detail = shortened(op.form.signature.text) if op.form.signature else op.name
-    kind: Kind = "function" if op.form.is_function else "symbol"
+    detail = shortened(op.signature.text) if op.signature else op.syntax.spelling
+    kind: Kind = "function" if op.is_function else "symbol"
     return Item(name, kind, detail, [_line(typed, op, symbol.token)])
 
 
 def _may_be_function(op: Op) -> bool:
-    return op.form.is_function or op.definition is None
+    return op.is_function or op.definition is None
 
 
 def _line(typed: Typed, statement: Statement, token: Token) -> Code:
-    line = typed.module.text.lines[statement.row_of(token)]
+    line = typed.module.text.lines[statement.syntax.row_of(token)]
     return Code(shortened(code_of(line).rstrip("{\\ \t"), _LONGEST_LINE))

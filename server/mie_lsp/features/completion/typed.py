@@ -75,7 +75,7 @@ class Typed:
 
     @cached_property
     def intended_region(self) -> Region:
-        return as_intended(self.module, self.registry, self.region)
+        return as_intended(self.region)
 
 
 def typed_at(module: Module, registry: Registry, position: Position) -> Typed | None:
@@ -161,14 +161,14 @@ def _continue_earlier_op(typed: Typed, before: str, row: int) -> None:
     op = _op_before(typed, row)
     if not before:
         typed.stage = "start"
-    if op is None or op.form.name is None:
+    if op is None or op.syntax.name is None:
         return
-    name = op.form.name
+    name = op.syntax.name
     parsed = parse(f"{name.text} {before.removeprefix('}')} _")
     tokens = [
-        token._replace(text=op.text_of(token), slot=-1)
-        for token in op.form.tokens
-        if token.order > name.order and op.row_of(token) < row
+        token._replace(text=op.syntax.text_of(token), slot=-1)
+        for token in op.syntax.tokens
+        if token.order > name.order and op.syntax.row_of(token) < row
     ]
     tokens += parsed.tokens[1:-1]
     typed.header = _header(typed, op, name, tokens)
@@ -181,7 +181,7 @@ def _op_before(typed: Typed, row: int) -> Op | None:
     region, offset = typed.region, row - typed.region.row
     for _ in range(_MOST_FOREIGN_LINES):
         _, op = statements_at(region, offset - 1)
-        if op is None or op.form.style != "invalid":
+        if op is None or op.syntax.style != "invalid":
             return op
         offset = op.offset
     return None

@@ -153,7 +153,7 @@ def _dialect_type(typed: Typed, definition: TypeDefinition) -> Item:
 
 
 def type_parameter_cases(typed: Typed) -> list[Item]:
-    """The cases of the enum that is due between the `<` and `>` of a dialect's type."""
+    """The cases of the enum that is expected between the `<` and `>` of a dialect's type."""
     index, commas = open_bracket(typed.tokens) or (0, 0)
     name = typed.tokens[index - 1] if index and typed.tokens[index].text == "<" else None
     is_type = name is not None and name.kind == kinds.DIALECT_TYPE
@@ -167,9 +167,9 @@ def attribute_names(typed: Typed, header: Header) -> Iterator[Item]:
     """Those of the op's definition that neither its form nor its dictionary has yet."""
     definition, op = header.named.definition, header.op
     given = {
-        op.text_of(key).strip('"')
-        for key, following in pairwise(op.form.tokens)
-        if following.text == "=" and op.span_of(key) != typed.word.span
+        op.syntax.text_of(key).strip('"')
+        for key, following in pairwise(op.syntax.tokens)
+        if following.text == "=" and op.syntax.span_of(key) != typed.word.span
     }
     if not header.named.is_generic:
         for element in elements_in(header.named.format or ()):

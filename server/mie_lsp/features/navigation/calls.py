@@ -30,15 +30,15 @@ def callable_at(module: Module, position: Position) -> Op | None:
         return None
     name = own_name(op)
     is_named = isinstance(target.meaning, Symbol | OpName) or (name and name[1] == target.span)
-    return op if is_named or target.token in op.form.results else None
+    return op if is_named or target.token in op.syntax.results else None
 
 
 def incoming(function: Op, references: References) -> Calls:
     calls: Calls = defaultdict(list)
     own = symbol_token(function)
-    for op, token, symbol in references.mentions(function.symbol_name(own)) if own else ():
-        if symbol and symbol.op is function and token in _callees(op):
-            calls[_caller(op)].append(op.span_of(token))
+    for op, token, symbol in references.mentions(function.syntax.symbol_name(own)) if own else ():
+        if isinstance(op, Op) and symbol and symbol.op is function and token in _callees(op):
+            calls[_caller(op)].append(op.syntax.span_of(token))
     return _in_order(calls)
 
 
@@ -50,24 +50,24 @@ def outgoing(function: Op, references: References) -> Calls:
         if _caller(op) is function
     }
     calls: Calls = defaultdict(list)
-    for name in {op.symbol_name(token) for op, token in sites}:
+    for name in {op.syntax.symbol_name(token) for op, token in sites}:
         for op, token, symbol in references.mentions(name):
             if (op, token) in sites and symbol and kind_of(symbol.op) in _CALLABLE:
-                calls[symbol.op].append(op.span_of(token))
+                calls[symbol.op].append(op.syntax.span_of(token))
     return _in_order(calls)
 
 
 def _callees(op: Op) -> tuple[Token, ...]:
     """An unknown op may call whatever it names; a broken call still calls."""
-    form = op.form
-    if form.definition is None and (form.intended is None or form.intended.calls):
-        return tuple(token for token in form.references if token is not symbol_token(op))
-    return (form.callee,) if form.callee else ()
+    syntax = op.syntax
+    if op.definition is None and (op.intended is None or op.intended.calls):
+        return tuple(token for token in syntax.references if token is not symbol_token(op))
+    return (syntax.callee,) if syntax.callee else ()
 
 
 def _caller(call: Op) -> Op | None:
     """The nearest function with a name, so a lambda's calls are those of the one around it."""
-    functions = [op for op in ancestors(call) if op.form.name and kind_of(op) in _CALLABLE]
+    functions = [op for op in ancestors(call) if op.syntax.name and kind_of(op) in _CALLABLE]
     return next(filter(own_name, functions), functions[-1] if functions else None)
 
 

@@ -15,10 +15,10 @@ from mie_lsp.syntax import tokens as kinds
 def defining_span(meaning: Meaning | None) -> Span | None:
     if isinstance(meaning, Register):
         return meaning.span
-    if isinstance(meaning, Block) and meaning.form.label:
-        return meaning.span_of(meaning.form.label.name)
+    if isinstance(meaning, Block) and meaning.syntax.label:
+        return meaning.syntax.span_of(meaning.syntax.label.name)
     if isinstance(meaning, Symbol):
-        return meaning.op.span_of(meaning.token)
+        return meaning.op.syntax.span_of(meaning.token)
     return None
 
 
@@ -26,7 +26,7 @@ def dialect_entry(target: Target, registry: Registry) -> Definition | None:
     """What defines the op, type or attribute that the target names."""
     token, meaning = target.token, target.meaning
     if isinstance(meaning, OpName):
-        return meaning.op.form.intended
+        return meaning.op.intended
     if token.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE):
         is_attribute = token.kind == kinds.DIALECT_ATTRIBUTE and not isinstance(meaning, TypeSyntax)
         name = token.text[1:]

@@ -49,11 +49,11 @@ def selection_steps(module: Module, position: Position) -> list[Span]:
 
 def span_of_block(module: Module, block: Block) -> Span:
     """From its label, or its first op, to the end of its last op."""
-    label = block.form.label
-    first = block.span_of(label.name, label.last) if label else module.span_of(block.ops[0])
+    label = block.syntax.label
+    first = block.syntax.span_of(label.name, label.last) if label else block.ops[0].span
     if not block.ops:
         return first
-    end, last_row = module.span_of(block.ops[-1]).end, block.last_row
+    end, last_row = block.ops[-1].span.end, block.last_row
     # A malformed label may hold a region, whose op then has no token and no span.
     return Span(first.start, end if end > first.start else _end_of_row(module, last_row))
 
@@ -83,7 +83,7 @@ def _around(module: Module, position: Position) -> Iterator[Span]:
     region, block, op = locate(module, position.row)
     while True:
         if op:
-            yield module.span_of(op)
+            yield op.span
         if block:
             yield span_of_block(module, block)
         if region.blocks:
@@ -103,24 +103,24 @@ def _end(span: Span) -> Position:
 
 def _braces(module: Module, region: Region, op: Op) -> Iterator[Span]:
     if region.is_closed:
-        opening = op.span_of(op.form.regions[op.regions.index(region)].token)
+        opening = op.syntax.span_of(op.syntax.regions[op.regions.index(region)].token)
         row = region.row + region.height
         yield Span(opening.start, Position(row, module.text.line(row).find("}") + 1))
 
 
 def _groups(statement: Statement, token: Token) -> Iterator[Span]:
     """The types, attributes, successors, brackets and label that a token is part of."""
-    form = statement.form
+    syntax = statement.syntax
     groups = [
-        *((mention.first, mention.last) for mention in form.mentions),
-        *((each.key, each.last) for each in form.attributes.values() if each.key),
-        *((successor.token, successor.last) for successor in form.successors),
-        *([(form.label.name, form.label.last)] if form.label else []),
+        *((mention.first, mention.last) for mention in syntax.mentions),
+        *((each.key, each.last) for each in syntax.attributes.values() if each.key),
+        *((successor.token, successor.last) for successor in syntax.successors),
+        *([(syntax.label.name, syntax.label.last)] if syntax.label else []),
         *_brackets(statement),
     ]
     for first, last in groups:
         if first.order <= token.order <= last.order:
-            yield statement.span_of(first, last)
+            yield statement.syntax.span_of(first, last)
 
 
 def _brackets(statement: Statement) -> Iterator[tuple[Token, Token]]:

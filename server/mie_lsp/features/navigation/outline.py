@@ -10,6 +10,7 @@ from typing import Literal
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.text import Span
 from mie_lsp.features.navigation.extents import span_of_block
+from mie_lsp.ir.attributes import MessageAttribute, StringAttribute
 from mie_lsp.ir.definitions import FUNCTION, GRAPH_SCOPE, SYMBOL_TABLE
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 from mie_lsp.ir.syntax_nodes import AttributeSyntax
@@ -48,7 +49,7 @@ def outline(module: Module) -> Iterator[Entry]:
             parent = parents.get(statement.region)
             entry: Entry | None = _block_entry(module, statement)
             inside: list[Region | Block] = [statement]
-        elif statement.regions or statement.form.symbol:
+        elif statement.regions or statement.syntax.symbol:
             parent = parents.get(statement.block) or parents.get(statement.region)
             entry, inside = entry_of(module, statement), [*statement.regions]
         else:
@@ -63,20 +64,20 @@ def outline(module: Module) -> Iterator[Entry]:
 
 def entry_of(module: Module, op: Op) -> Entry | None:
     kind = kind_of(op)
-    if kind is None or op.form.name is None:
+    if kind is None or op.syntax.name is None:
         return None
-    detail = shortened(op.form.signature.text, _LONGEST_DETAIL) if op.form.signature else op.name
+    detail = shortened(op.signature.text, _LONGEST_DETAIL) if op.signature else op.syntax.spelling
     if own := own_name(op):
-        return Entry(own[0], kind, detail, module.span_of(op), own[1], is_named=True)
-    token = op.form.results[0] if op.form.results else op.form.name
-    name = op.text_of(token)
+        return Entry(own[0], kind, detail, op.span, own[1], is_named=True)
+    token = op.syntax.results[0] if op.syntax.results else op.syntax.name
+    name = op.syntax.text_of(token)
     detail = "" if detail == name else detail
-    return Entry(name, kind, detail, module.span_of(op), op.span_of(token), is_named=False)
+    return Entry(name, kind, detail, op.span, op.syntax.span_of(token), is_named=False)
 
 
 def kind_of(op: Op) -> Kind | None:
     """A broken op keeps its kind, so that the outline holds still while a header is typed."""
-    intended = op.form.intended
+    intended = op.intended
     if intended is None:
         return "function" if symbol_token(op) else None
     if FUNCTION in intended.traits:
@@ -87,59 +88,56 @@ def kind_of(op: Op) -> Kind | None:
             "method" if "message" in named_by else "property" if "word" in named_by else "function"
         )
     if SYMBOL_TABLE in intended.traits:
-        return "class" if op.form.symbol else "module"
+        return "class" if op.syntax.symbol else "module"
     if GRAPH_SCOPE in intended.traits:
         return "graph"
-    if op.form.symbol is None:
+    if op.syntax.symbol is None:
         return None
-    return "field" if op.parent and op.parent.form.symbol else "variable"
+    return "field" if op.parent and op.parent.syntax.symbol else "variable"
 
 
 def symbol_token(op: Op) -> Token | None:
     """The symbol that the op defines. An unknown op with a region likely defines its first."""
-    form = op.form
-    if form.name and form.intended is None and op.regions and form.references:
-        return form.references[0]
-    return form.symbol
+    syntax = op.syntax
+    if syntax.name and op.intended is None and op.regions and syntax.references:
+        return syntax.references[0]
+    return syntax.symbol
 
 
 def own_name(op: Op) -> tuple[str, Span] | None:
     """The op's symbol, message or property, and where that is written."""
     if token := symbol_token(op):
-        return op.symbol_name(token), op.span_of(token)
-    intended = op.form.intended
+        return op.syntax.symbol_name(token), op.syntax.span_of(token)
+    intended = op.intended
     for part in intended.with_role("attribute") if intended else ():
         if part.kind in ("message", "word"):
-            attribute = op.form.attributes.get(part.name) or _word_after_name(op)
-            if attribute and (name := _spell(op, attribute)).strip():
-                return name, op.span_of(attribute.token)
+            attribute = op.syntax.attributes.get(part.name) or _word_after_name(op)
+            if attribute and (name := _spell(op, part.name, attribute.token)).strip():
+                return name, op.syntax.span_of(attribute.token)
     return None
 
 
 def _word_after_name(op: Op) -> AttributeSyntax | None:
     """All that can be told of a broken header."""
-    token = next((b for a, b in pairwise(op.form.tokens) if a is op.form.name), None)
+    token = next((b for a, b in pairwise(op.syntax.tokens) if a is op.syntax.name), None)
     return (
         AttributeSyntax("word", token, token, token) if token and token.kind == kinds.WORD else None
     )
 
 
-def _spell(op: Op, attribute: AttributeSyntax) -> str:
+def _spell(op: Op, name: str, token: Token) -> str:
     """A message without its registers: `size`, `at:put:` or `init(name:age:)`."""
-    if attribute.token.kind == kinds.STRING:
-        return op.text_of(attribute.token)[1:-1]
-    return "".join(
-        token.text
-        for token in op.form.tokens
-        if attribute.first.order <= token.order <= attribute.last.order
-        and token.kind not in kinds.REGISTERS
-        and token.text != ","
-    )
+    value = op.attributes.get(name)
+    if isinstance(value, MessageAttribute):
+        return str(value.value).replace(" ", "").replace(",", "")
+    return value.value if isinstance(value, StringAttribute) else op.syntax.text_of(token)
 
 
 def _block_entry(module: Module, block: Block) -> Entry:
-    assert block.form.label
-    name, types = block.form.label.name, [register.type for register in block.parameters]
+    assert block.syntax.label
+    name, types = block.syntax.label.name, [register.type for register in block.label_parameters]
     detail = shortened(type_list(types), _LONGEST_DETAIL) if types else ""
     span = span_of_block(module, block)
-    return Entry(block.text_of(name), "block", detail, span, block.span_of(name), is_named=True)
+    return Entry(
+        block.syntax.text_of(name), "block", detail, span, block.syntax.span_of(name), is_named=True
+    )

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.analysis.symbols import Symbol, find_symbol
 from mie_lsp.analysis.target import Target
 from mie_lsp.base.text import Position, Span
@@ -14,7 +15,6 @@ from mie_lsp.features.hover import describe_symbol
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.features.navigation.unread import UnreadName, cause_of, has_error, unread_names
 from mie_lsp.ir.nodes import Block, Module, Op, Region
-from mie_lsp.ir.syntax_nodes import StatementTemplate
 from mie_lsp.ir.walk import ancestors, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.tools.markup import Section
@@ -77,21 +77,21 @@ class Links:
 
     def gather(self, module: Module) -> Iterator[None]:
         """Fill it in. It pauses now and then."""
-        for file in module.chunks:
-            yield from self._gather_part(module, file)
+        for chunk in module.chunks:
+            yield from self._gather_chunk(module, chunk)
 
-    def _gather_part(self, module: Module, file: Region) -> Iterator[None]:
+    def _gather_chunk(self, module: Module, chunk: Region) -> Iterator[None]:
         visibility, package = Visibility(), ""
         definers: list[Symbol] = []
-        for count, op in enumerate(statements_in([file])):
-            form, traits = op.form, _traits_of(op.form)
-            if has_error(form) and (form.intended is None or NAMES_GLOBAL in traits):
+        for count, op in enumerate(statements_in([chunk])):
+            syntax, traits = op.syntax, intended_traits(op)
+            if has_error(syntax) and (op.intended is None or NAMES_GLOBAL in traits):
                 self.unread += ((each, visibility) for each in _unread_symbols(module, op))
             if not isinstance(op, Op):
                 continue
-            if form.symbol:
-                visibility.symbols.add(op.symbol_name(form.symbol)[1:])
-                definers.append(Symbol(op, form.symbol, is_certain=True))
+            if syntax.symbol:
+                visibility.symbols.add(op.syntax.symbol_name(syntax.symbol)[1:])
+                definers.append(Symbol(op, syntax.symbol, is_certain=True))
             if NAMES_PACKAGE in traits and not package:
                 package = _string_of(op)
                 visibility.packages.insert(0, package)
@@ -104,7 +104,7 @@ class Links:
         for symbol in filter(is_top_level, definers) if package else ():
             op, token, _ = symbol
             description = describe_symbol(module, symbol)
-            name, span = op.symbol_name(token)[1:], op.span_of(token)
+            name, span = op.syntax.symbol_name(token)[1:], op.syntax.span_of(token)
             self.exports[span.start] = Export(package, name, span, description)
             yield
 
@@ -139,8 +139,8 @@ class Packages:
 
 def is_import(target: Target) -> bool:
     statement, token, meaning = target
-    form = statement.form
-    is_global = NAMES_GLOBAL in _traits_of(form) and token in form.references
+    syntax = statement.syntax
+    is_global = NAMES_GLOBAL in intended_traits(statement) and token in syntax.references
     return is_global and not _is_defined(meaning)
 
 
@@ -149,37 +149,36 @@ def is_top_level(symbol: Symbol) -> bool:
     return all(kind_of(op) == "module" for op in ancestors(symbol.op))
 
 
-def _traits_of(form: StatementTemplate) -> frozenset[str]:
-    """A half-typed op names its package or its global all the same."""
-    return form.intended.traits if form.intended else frozenset()
-
-
 def _is_defined(meaning: object) -> bool:
     """That an unknown op names a symbol too is no reason to look no further."""
     return isinstance(meaning, Symbol) and meaning.token is symbol_token(meaning.op)
 
 
 def _imports_of(op: Op, visibility: Visibility) -> Iterator[Import]:
-    for token in op.form.references:
-        name = op.symbol_name(token)
+    for token in op.syntax.references:
+        name = op.syntax.symbol_name(token)
         if not _is_defined(find_symbol(op.region, name)):
-            yield Import(name[1:], op.span_of(token), token.kind == kinds.STRING, visibility)
+            yield Import(name[1:], op.syntax.span_of(token), token.kind == kinds.STRING, visibility)
 
 
 def _unread_symbols(module: Module, statement: Block | Op) -> Iterator[UnreadName]:
-    form = statement.form
+    syntax = statement.syntax
     found = [each for each in unread_names(statement, module.text.lines) if each.name[0] == "@"]
-    if form.fatal_error and form.intended is None:
+    if syntax.fatal_error and statement.intended is None:
         # Its name is missing or misspelt, so it may be an op that names a global.
         found += (
-            UnreadName(statement.symbol_name(token), statement.row_of(token), cause_of(form))
-            for token in form.references
+            UnreadName(
+                statement.syntax.symbol_name(token),
+                statement.syntax.row_of(token),
+                cause_of(syntax),
+            )
+            for token in syntax.references
         )
     return (each for each in found if not _is_defined(find_symbol(statement.region, each.name)))
 
 
 def _string_of(op: Op) -> str:
-    strings = [each.token for each in op.form.attributes.values() if each.kind == "string"]
-    if op.form.is_broken:
-        strings = [t for t in op.form.tokens if t.kind in (kinds.STRING, kinds.UNCLOSED_STRING)]
-    return op.text_of(strings[0]).strip('"') if strings else ""
+    strings = [each.token for each in op.syntax.attributes.values() if each.kind == "string"]
+    if op.is_broken:
+        strings = [t for t in op.syntax.tokens if t.kind in (kinds.STRING, kinds.UNCLOSED_STRING)]
+    return op.syntax.text_of(strings[0]).strip('"') if strings else ""

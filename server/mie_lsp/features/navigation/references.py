@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import Symbol, find_symbol, tables_around
@@ -12,7 +13,7 @@ from mie_lsp.analysis.target import Target, own_tokens
 from mie_lsp.base.text import Span
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import SYMBOL_TABLE
-from mie_lsp.ir.nodes import Block, Op, Region, Register, Statement
+from mie_lsp.ir.nodes import Block, Region, Register, Statement
 from mie_lsp.ir.walk import chunk_of, ops_in, regions_around, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -25,13 +26,13 @@ class Occurrence(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return self.statement.span_of(self.token)
+        return self.statement.syntax.span_of(self.token)
 
 
 class Mention(NamedTuple):
-    """An op's token that names a symbol, and the definition that it means."""
+    """A token that names a symbol, and the definition that it means."""
 
-    op: Op
+    statement: Statement
     token: Token
     symbol: Symbol | None
 
@@ -54,37 +55,41 @@ class References:
         statement, token, meaning = target
         found: Sequence[Occurrence] = ()
         if token.kind == kinds.MACHINE_REGISTER:
-            found = self._of_machine_register(statement.region, statement.text_of(token))
+            found = self._of_machine_register(statement.region, statement.syntax.text_of(token))
         elif isinstance(meaning, Register):
             found = of_register(meaning)
         elif isinstance(meaning, Block):
             found = self.of_block(meaning)
         elif isinstance(meaning, Symbol):
             found = self.of_symbol(meaning)
-        elif token in statement.form.references:
-            found = self._of_undefined_symbol(statement.region, statement.symbol_name(token))
-        return sorted(found, key=lambda each: (each.statement.row_of(each.token), each.token.order))
+        elif token in statement.syntax.references:
+            found = self._of_undefined_symbol(statement.region, statement.syntax.symbol_name(token))
+        return sorted(
+            found, key=lambda each: (each.statement.syntax.row_of(each.token), each.token.order)
+        )
 
     def of_block(self, block: Block) -> list[Occurrence]:
-        assert block.form.label
+        assert block.syntax.label
         assert block.name
         is_first = block.region.labels[block.name] is block
         uses = self.branches_to(block.region, block.name) if is_first else []
-        return [Occurrence(block, block.form.label.name, True), *uses]
+        return [Occurrence(block, block.syntax.label.name, True), *uses]
 
     def branches_to(self, region: Region, name: str) -> list[Occurrence]:
         """The successors of that name in the region, whether or not there is such a block."""
         if (by_name := self._branches.get(region)) is None:
             by_name = self._branches[region] = defaultdict(list)
-            for op in (op for block in region.blocks for op in block.ops if op.form.successors):
-                for successor in op.form.successors:
-                    by_name[op.text_of(successor.token)].append(Occurrence(op, successor.token))
+            for op in (op for block in region.blocks for op in block.ops if op.syntax.successors):
+                for successor in op.syntax.successors:
+                    by_name[op.syntax.text_of(successor.token)].append(
+                        Occurrence(op, successor.token)
+                    )
         return by_name.get(name, [])
 
     def of_symbol(self, symbol: Symbol) -> list[Occurrence]:
         uses = (
             Occurrence(op, token)
-            for op, token, intended in self.mentions(symbol.op.symbol_name(symbol.token))
+            for op, token, intended in self.mentions(symbol.op.syntax.symbol_name(symbol.token))
             if intended and intended[:2] == symbol[:2] != (op, token)
         )
         return [Occurrence(symbol.op, symbol.token, True), *uses]
@@ -106,19 +111,23 @@ class References:
             yield Mention(op, token, by_tables[tables])
 
     @cached_property
-    def _symbol_tokens(self) -> dict[str, list[tuple[Op, Token]]]:
-        by_name: dict[str, list[tuple[Op, Token]]] = defaultdict(list)
-        for op in self._analysis.symbol_ops():
-            for token in op.form.references:
-                by_name[op.symbol_name(token)].append((op, token))
+    def _symbol_tokens(self) -> dict[str, list[tuple[Statement, Token]]]:
+        by_name: dict[str, list[tuple[Statement, Token]]] = defaultdict(list)
+        # A label names symbols only inside its parameters' types.
+        blocks = (block for region in self._analysis.regions() for block in region.blocks)
+        labels = (b for b in blocks if b.label_parameters and b.syntax.style == "none")
+        for statement in chain(self._analysis.symbol_ops(), labels):
+            syntax = statement.syntax
+            for token in syntax.references:
+                by_name[syntax.symbol_name(token)].append((statement, token))
         return by_name
 
     def _of_undefined_symbol(self, region: Region, name: str) -> list[Occurrence]:
-        file = chunk_of(region)
+        chunk = chunk_of(region)
         return [
             Occurrence(op, token)
             for op, token, symbol in self.mentions(name)
-            if symbol is None and chunk_of(op.region) is file
+            if symbol is None and chunk_of(op.region) is chunk
         ]
 
     def _of_machine_register(self, region: Region, name: str) -> list[Occurrence]:
@@ -127,7 +136,7 @@ class References:
         if (by_name := self._machine_registers.get(body)) is None:
             by_name = self._machine_registers[body] = defaultdict(list)
             for each in _machine_registers_in(body):
-                by_name[each.statement.text_of(each.token)].append(each)
+                by_name[each.statement.syntax.text_of(each.token)].append(each)
         return by_name.get(name, [])
 
 
@@ -137,7 +146,7 @@ def of_register(register: Register) -> list[Occurrence]:
     for op in dict.fromkeys(register.users):
         found += [
             Occurrence(op, operand.token)
-            for operand, bound in zip(op.form.operands, op.operands, strict=True)
+            for operand, bound in zip(op.syntax.uses, op.uses, strict=True)
             # A parameter in an unknown op's header is one of its operands too.
             if bound is register and (op, operand.token) != (register.owner, register.token)
         ]
@@ -147,9 +156,11 @@ def of_register(register: Register) -> list[Occurrence]:
 def users_of_name(regions: Sequence[Region], name: str) -> Iterator[Occurrence]:
     """The operands of that name at any depth, whatever they are bound to."""
     for op in ops_in(regions):
-        if name in op.values:
-            tokens = (operand.token for operand in op.form.operands)
-            yield from (Occurrence(op, token) for token in tokens if op.text_of(token) == name)
+        if name in op.syntax.lexemes:
+            tokens = (operand.token for operand in op.syntax.uses)
+            yield from (
+                Occurrence(op, token) for token in tokens if op.syntax.text_of(token) == name
+            )
 
 
 def _body_around(region: Region) -> Region:
@@ -157,7 +168,7 @@ def _body_around(region: Region) -> Region:
     return next(
         each
         for each in regions_around(region)
-        if each.op is None or each.op.form.is_function or SYMBOL_TABLE in each.op.form.traits
+        if each.op is None or each.op.is_function or SYMBOL_TABLE in each.op.traits
     )
 
 
@@ -165,5 +176,5 @@ def _machine_registers_in(body: Region) -> Iterator[Occurrence]:
     for statement in statements_in([body]):
         tokens = [token for token in own_tokens(statement) if token.kind == kinds.MACHINE_REGISTER]
         if tokens and _body_around(statement.region) is body:
-            read = {operand.token for operand in statement.form.operands}
+            read = {operand.token for operand in statement.syntax.uses}
             yield from (Occurrence(statement, token, token not in read) for token in tokens)

@@ -32,12 +32,12 @@ def renamed_span(target: Target | None) -> Span | None:
     if target is None:
         return None
     statement, token, meaning = target
-    text = shortened(statement.text_of(token))
+    text = shortened(statement.syntax.text_of(token))
     if token.kind == kinds.MACHINE_REGISTER:
         raise Refusal(f"`{text}` is a machine register: its name is the machine's, not the file's")
     if isinstance(meaning, Register | Block | Symbol):
         return _name_span(statement, token)
-    if token.kind in _SIGILS or token in statement.form.references:
+    if token.kind in _SIGILS or token in statement.syntax.references:
         raise Refusal(f"`{text}` is not defined, so there is no telling which uses belong to it")
     return None
 
@@ -48,7 +48,7 @@ def rename(module: Module, references: References, target: Target | None, name: 
         raise Refusal("there is no register, block or symbol here to rename")
     sigil, meaning = _SIGILS.get(target.token.kind, "@"), target.meaning
     new = sigil + bare_name(name, sigil)
-    old = target.statement.symbol_name(target.token)
+    old = target.statement.syntax.symbol_name(target.token)
     if new == old:
         return []
     occurrences = list(dict.fromkeys(references.of(target)))
@@ -114,7 +114,7 @@ def bare_name(name: str, sigil: str) -> str:
 
 def _name_span(statement: Statement, token: Token) -> Span:
     """A string keeps its quotes."""
-    (row, start), (_, end) = statement.span_of(token)
+    (row, start), (_, end) = statement.syntax.span_of(token)
     is_string = token.kind == kinds.STRING
     return Span.on_row(row, start + is_string, end - is_string)
 
@@ -128,7 +128,7 @@ def _check_unread(module: Module, statements: Iterable[Block | Op], names: Seque
 def _homes_of(register: Register) -> list[Region]:
     owner = register.owner
     if register.block is None and isinstance(owner, Op):
-        return [region for region in owner.regions if register in region.parameters]
+        return [region for region in owner.regions if register in region.header_parameters]
     return [owner.region]
 
 
@@ -138,7 +138,7 @@ def _in_reach(register: Register) -> Iterator[Block | Op]:
     if register.block is None and isinstance(register.owner, Op):
         yield register.owner
     for each in statements_in(homes):
-        if register.name not in each.values or not _defined_inside(
+        if register.name not in each.syntax.lexemes or not _defined_inside(
             homes, each.region, register.name
         ):
             yield each
@@ -162,7 +162,7 @@ def _check_register(register: Register, uses: Sequence[Occurrence], new: str) ->
         op = use.statement
         assert isinstance(op, Op)
         is_parameter = any(
-            each and each.token is use.token and each.owner is op for each in op.operands
+            each and each.token is use.token and each.owner is op for each in op.uses
         )
         if is_parameter and not _precedes(register, op):
             continue
@@ -212,7 +212,7 @@ def _check_symbol(
 
 def _tables_of(symbol: Symbol) -> list[SymbolTable]:
     """The table that holds it, and those that an unknown op around it may let it out to."""
-    name, place = symbol.op.symbol_name(symbol.token), (symbol.op, symbol.token)
+    name, place = symbol.op.syntax.symbol_name(symbol.token), (symbol.op, symbol.token)
     nearest, *outer = tables_around(symbol.op.region)
     return [nearest, *(table for table in outer if place in table.possible.get(name, ()))]
 
@@ -225,9 +225,9 @@ def _tables_inside(homes: Sequence[SymbolTable], region: Region) -> Iterator[Sym
 
 
 def _definition_in(table: SymbolTable, name: str) -> Span | None:
-    if (op := table.defined.get(name)) and op.form.symbol:
-        return op.span_of(op.form.symbol)
-    return next((op.span_of(token) for op, token in table.possible.get(name, ())), None)
+    if (op := table.defined.get(name)) and op.syntax.symbol:
+        return op.syntax.span_of(op.syntax.symbol)
+    return next((op.syntax.span_of(token) for op, token in table.possible.get(name, ())), None)
 
 
 def _clash(new: str, other: Span) -> Refusal:

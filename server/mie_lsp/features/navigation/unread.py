@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from mie_lsp.base.text import Position
 from mie_lsp.ir.nodes import Block, Op
-from mie_lsp.ir.syntax_nodes import ParseError, StatementTemplate
+from mie_lsp.ir.syntax import Syntax
+from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.syntax.tokens import Token
 
@@ -21,12 +22,12 @@ class UnreadName(NamedTuple):
 
 
 def unread_names(statement: Block | Op, lines: Sequence[str]) -> Iterator[UnreadName]:
-    form = statement.form
-    if not isinstance(statement, Op) and form.style != "none":
+    syntax = statement.syntax
+    if not isinstance(statement, Op) and syntax.style != "none":
         return  # The op on the label's line stands for both.
-    read = {statement.span_of(token).start for token in _read_tokens(statement)}
-    may_quote = _limit_of(form) is not None or (form.is_broken and _takes_symbol(form))
-    cause = cause_of(form)
+    read = {statement.syntax.span_of(token).start for token in _read_tokens(statement)}
+    may_quote = _limit_of(syntax) is not None or _may_hide_symbol(statement)
+    cause = cause_of(syntax)
     for row in _own_rows(statement):
         column = 0
         for index, text in enumerate(split_at_lexemes(lines[row])):
@@ -41,50 +42,53 @@ def unread_names(statement: Block | Op, lines: Sequence[str]) -> Iterator[Unread
 def find_unread(
     statements: Iterable[Block | Op], lines: Sequence[str], names: Collection[str]
 ) -> UnreadName | None:
-    """The first of these names that is unread. Most statements cost one look at their values."""
+    """The first of these names that is unread. Most statements cost one look at their lexemes."""
     spellings = {*names, *(f'"{name[1:]}"' for name in names if name[0] == "@")}
     for statement in statements:
-        if not spellings.isdisjoint(statement.values) or _limit_of(statement.form):
+        if not spellings.isdisjoint(statement.syntax.lexemes) or _limit_of(statement.syntax):
             for each in unread_names(statement, lines):
                 if each.name in names:
                     return each
     return None
 
 
-def has_error(form: StatementTemplate) -> bool:
-    return bool(form.fatal_error or form.errors or (form.label and form.label.errors))
+def has_error(syntax: Syntax) -> bool:
+    return bool(syntax.fatal_error or syntax.errors or (syntax.label and syntax.label.errors))
 
 
-def cause_of(form: StatementTemplate) -> str:
-    if limit := _limit_of(form):
+def cause_of(syntax: Syntax) -> str:
+    if limit := _limit_of(syntax):
         return f"it is past a limit: {limit.message}"
-    return "it has an error" if has_error(form) else "no dialect says what the name means there"
+    return "it has an error" if has_error(syntax) else "no dialect says what the name means there"
 
 
-def _limit_of(form: StatementTemplate) -> ParseError | None:
-    if form.fatal_error and form.fatal_error.code == "limit":
-        return form.fatal_error
-    return next((f for f in form.label.errors if f.code == "limit"), None) if form.label else None
+def _limit_of(syntax: Syntax) -> ParseError | None:
+    if syntax.fatal_error and syntax.fatal_error.code == "limit":
+        return syntax.fatal_error
+    return (
+        next((f for f in syntax.label.errors if f.code == "limit"), None) if syntax.label else None
+    )
 
 
-def _takes_symbol(form: StatementTemplate) -> bool:
-    parts = form.intended.with_role("attribute") if form.intended else ()
+def _may_hide_symbol(statement: Block | Op) -> bool:
+    is_broken = isinstance(statement, Op) and statement.is_broken
+    intended = statement.intended if is_broken else None
+    parts = intended.with_role("attribute") if intended else ()
     return any(part.kind == "symbol" for part in parts)
 
 
 def _read_tokens(statement: Block | Op) -> Iterator[Token]:
-    form = statement.form
-    if isinstance(statement, Op):
-        yield from (*form.results, *form.references)
-    yield from (each.token for each in form.operands)
-    yield from (each.token for each in form.successors)
-    yield from (each.token for region in form.regions for each in region.parameters)
-    if form.symbol:
-        yield form.symbol
-    if form.label:
-        yield from (form.label.name, *(each.token for each in form.label.parameters))
-    for key, attribute in form.attributes.items():
-        part = form.intended.parts.get(key) if form.intended else None
+    syntax = statement.syntax
+    yield from (*syntax.results, *syntax.references)
+    yield from (each.token for each in syntax.uses)
+    yield from (each.token for each in syntax.successors)
+    yield from (each.token for region in syntax.regions for each in region.parameters)
+    if syntax.symbol:
+        yield syntax.symbol
+    if syntax.label:
+        yield from (syntax.label.name, *(each.token for each in syntax.label.parameters))
+    for key, attribute in syntax.attributes.items():
+        part = statement.intended.parts.get(key) if statement.intended else None
         if part and part.kind == "name":
             yield from (each.token for each in attribute.items or (attribute,))
 

@@ -23,14 +23,14 @@ def edits_for(
 
     None if a comment or a brace stands where it cannot be kept.
     """
-    text, form = module.text, op.form
-    assert form.name
+    text, syntax = module.text, op.syntax
+    assert syntax.name
     indent, newline = text.indent(op.row), text.line_ending(op.row)
     pieces = (piece.replace("\n", newline + indent) for piece in printed.split(REGION))
     edits: list[Edit] = []
-    start, pending = op.span_of(form.name).start, next(pieces)
+    start, pending = op.syntax.span_of(syntax.name).start, next(pieces)
     comments_go = Position(op.row, int(text.lines[op.row].startswith(BOM)))
-    for region, (token, _, _), parameters in zip(op.regions, form.regions, labels, strict=True):
+    for region, (token, _, _), parameters in zip(op.regions, syntax.regions, labels, strict=True):
         if token.kind == kinds.EMPTY_REGION:
             if not token.text.endswith("}"):
                 return None
@@ -38,7 +38,7 @@ def edits_for(
                 label = f"{indent}{_ENTRY}{typed_registers(parameters)}:"
                 pending += newline.join(["{", label, f"{indent}}}{next(pieces)}"])
             continue
-        opener, closing_row = op.span_of(token), region.row + region.height
+        opener, closing_row = op.syntax.span_of(token), region.row + region.height
         header = Span(start, opener.start)
         if (comments := _comments(text, header, indent)) is None:
             return None
@@ -53,7 +53,7 @@ def edits_for(
             edits.append(_entry_edit(text, region, parameters, indent))
         comments_go = Position(closing_row, 0)
         start, pending = Position(closing_row, text.lines[closing_row].index("}") + 1), next(pieces)
-    return [*edits, Edit(Span(start, module.span_of(op).end), pending)]
+    return [*edits, Edit(Span(start, op.span.end), pending)]
 
 
 def _comments(text: Text, span: Span, indent: str) -> list[str] | None:
@@ -70,10 +70,10 @@ def _comments(text: Text, span: Span, indent: str) -> list[str] | None:
 
 def _entry_edit(text: Text, region: Region, parameters: Sequence[Item], indent: str) -> Edit:
     entry = region.blocks[0] if region.blocks else None
-    if entry is None or (label := entry.form.label) is None:
+    if entry is None or (label := entry.syntax.label) is None:
         line = f"{indent}{_fresh_label(region)}{typed_registers(parameters)}:"
         return Edit(Span.on_row(region.row, 0, 0), line + text.line_ending(region.row - 1))
-    span = entry.span_of(label.name, label.last)
+    span = entry.syntax.span_of(label.name, label.last)
     if parameters or not _is_ours(text, entry):
         return Edit(span, f"{entry.name}{typed_registers(parameters) if parameters else ''}:")
     return Edit(Span(Position(entry.row, 0), Position(entry.row + 1, 0)), "")
@@ -97,6 +97,8 @@ def _fresh_label(region: Region, but: Block | None = None) -> str:
     """A name that no other block has and no op names, be it in error."""
     taken = {block.name for block in region.blocks if block is not but}
     for block in region.blocks:
-        taken.update(op.text_of(each.token) for op in block.ops for each in op.form.successors)
+        taken.update(
+            op.syntax.text_of(each.token) for op in block.ops for each in op.syntax.successors
+        )
     names = chain([_ENTRY], (f"{_ENTRY}.{number}" for number in count(1)))
     return next(name for name in names if name not in taken)

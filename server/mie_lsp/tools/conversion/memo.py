@@ -2,21 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
-from mie_lsp.asm.printer.contents import Item
+from mie_lsp.asm.printer.print_op import Printed
 from mie_lsp.ir.nodes import Op
 from mie_lsp.syntax.skeleton import split_at_lexemes
 
 _LONGEST_NAME = 100
-
-
-class Printed(NamedTuple):
-    text: str
-    """From the op's name on."""
-    labels: Sequence[Sequence[Item] | None]
-    """Each entry block's new parameters, if they change."""
 
 
 class Remembering:
@@ -28,14 +20,16 @@ class Remembering:
         if op.regions:
             return self._print_op(op)
         numbers: dict[str, int] = {}
-        values = [numbers.setdefault(v, len(numbers)) if _is_name(v) else v for v in op.values]
-        key = op.form, *values, *(register and register.type for register in op.operands)
+        lexemes = [
+            numbers.setdefault(v, len(numbers)) if _is_name(v) else v for v in op.syntax.lexemes
+        ]
+        key = op.syntax.key, *lexemes, *(register and register.type for register in op.uses)
         if key not in self._known:
             self._known[key] = op, self._print_op(op)
         first, printed = self._known[key]
         if printed is None or first is op:
             return printed
-        names = dict(zip(first.values, op.values, strict=True))
+        names = dict(zip(first.syntax.lexemes, op.syntax.lexemes, strict=True))
         pieces = split_at_lexemes(printed.text)
         pieces[1::2] = [names.get(value, value) for value in pieces[1::2]]
         return Printed("".join(pieces), ())

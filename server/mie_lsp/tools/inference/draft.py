@@ -69,9 +69,9 @@ class _Drafter:
         ops = list(ops_in(files))
         unknown: dict[str, list[Op]] = defaultdict(list)
         for op in ops:
-            is_unknown = op.form.name and not op.form.intended and not op.form.has_syntax_error
-            if is_unknown and _is_wanted(op.name, only):
-                unknown[op.name.lstrip("~")].append(op)
+            is_unknown = op.syntax.name and not op.intended and not op.syntax.has_syntax_error
+            if is_unknown and _is_wanted(op.syntax.spelling, only):
+                unknown[op.syntax.spelling.lstrip("~")].append(op)
         self.traits = Traits(unknown, ops)
         self.guesses = {name: Guess() for name in unknown}
         regions = [*files, *(region for op in ops for region in op.regions)]
@@ -145,16 +145,16 @@ class _Drafter:
 
     def _name_at(self, index: int, error: Diagnostic) -> str:
         op = locate(self.modules[index], error.span.start.row)[2]
-        return op.name.lstrip("~") if op else ""
+        return op.syntax.spelling.lstrip("~") if op else ""
 
     def _suspects(self, index: int, error: Diagnostic) -> Iterator[str]:
         """The op with the error, those that the error cites, its operands' and its parents."""
         module = self.modules[index]
         op = locate(module, error.span.start.row)[2]
-        used = [register.owner for register in (op.operands if op else ()) if register]
+        used = [register.owner for register in (op.uses if op else ()) if register]
         cited = [locate(module, related.span.start.row)[2] for related in error.related]
         suspects = [op, *cited, *used, *(ancestors(op) if op else ())]
-        yield from (each.name.lstrip("~") for each in suspects if isinstance(each, Op))
+        yield from (each.syntax.spelling.lstrip("~") for each in suspects if isinstance(each, Op))
         if error.code == "undefined-symbol":
             yield from (name for name in self.uses if "symbol-table" in self.traits.of(name))
 

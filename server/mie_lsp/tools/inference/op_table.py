@@ -166,7 +166,7 @@ class _Drafter:
         name = self._name(_NAMES[role] + "s" * ("variadic" in entry and role != "region"))
         dropped = self.guess.dropped
         # An op that names blocks but does not end its own is taken for a phi.
-        is_phi = "terminator" not in self.traits and any(u.op.form.successors for u in self.uses)
+        is_phi = "terminator" not in self.traits and any(u.op.syntax.successors for u in self.uses)
         if role == "operand" and (is_phi or "dominance" in dropped):
             entry["must-dominate"] = False
         elif role == "successor" and ("branching" in dropped or (is_phi and "phi" not in dropped)):
@@ -206,7 +206,7 @@ class _Drafter:
         return f"${self._add_attribute('types', [], piece, is_list)}"
 
     def _add_generic_parts(self) -> None:
-        forms = [use.op.form for use in self.uses]
+        written = [use.op.syntax for use in self.uses]
         own = {use: list(own_operand_types(use.op)) for use in self.uses}
         for place, entry in _places(map(len, own.values())):
             name = self._add_part("operand", entry)
@@ -214,9 +214,9 @@ class _Drafter:
                 name, "operand", entry, {use: each[place] for use, each in own.items()}
             )
             self.inference.state(name)
-        for _, entry in _places(len(form.successors) for form in forms):
+        for _, entry in _places(len(each.successors) for each in written):
             self._add_part("successor", entry)
-        for _, entry in _places(len(form.regions) for form in forms):
+        for _, entry in _places(len(each.regions) for each in written):
             self._add_part("region", entry)
 
     def _add_dictionary(self) -> None:

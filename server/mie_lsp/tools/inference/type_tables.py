@@ -26,10 +26,10 @@ def draft_types(
     """The section, the full name and the table of each."""
     shapes: dict[str, set[tuple[str, ...]]] = defaultdict(set)
     attributes: dict[str, None] = {}
-    for statement in {each.form: each for each in statements}.values():
-        if (fatal_error := statement.form.fatal_error) and fatal_error.code == "limit":
+    for statement in {each.syntax.key: each for each in statements}.values():
+        if (fatal_error := statement.syntax.fatal_error) and fatal_error.code == "limit":
             continue
-        as_types = {m.first.order for m in statement.form.mentions if isinstance(m, TypeSyntax)}
+        as_types = {m.first.order for m in statement.syntax.mentions if isinstance(m, TypeSyntax)}
         cursor = cursor_over(statement, registry)
         for index, token in enumerate(cursor.tokens):
             name, is_type = token.text[1:], token.kind == kinds.DIALECT_TYPE

@@ -13,9 +13,10 @@ from mie_lsp.asm.matcher import read_successor
 from mie_lsp.asm.type_parser import read_type_before_arrow, read_type_list
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Op, Register, Statement
-from mie_lsp.ir.syntax_nodes import AttributeSyntax, ParseError
+from mie_lsp.ir.syntax_nodes import AttributeSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.errors import ParseError
 
 BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _KINDS = {kinds.NAME: kinds.WORD, kinds.REGION: "region", kinds.EMPTY_REGION: "region"}
@@ -43,7 +44,7 @@ class Use:
 
     @property
     def is_generic(self) -> bool:
-        return self.op.form.style == "generic"
+        return self.op.syntax.style == "generic"
 
 
 class UseReader:
@@ -56,9 +57,9 @@ class UseReader:
         """One use for all the ops that differ only in their names and literals."""
         firsts: dict[object, Op] = {}
         for op in ops:
-            registers = (*op.operands, *op.results)
+            registers = (*op.uses, *op.results)
             facts = tuple((self.type_of(each), _is_parameter(each, op)) for each in registers)
-            firsts.setdefault((op.form, facts), op)
+            firsts.setdefault((op.syntax.key, facts), op)
         uses = [self._use(op) for op in firsts.values()]
         _mark_results(uses)
         return uses
@@ -71,24 +72,26 @@ class UseReader:
             stated = (
                 operand.stated.type
                 for user in dict.fromkeys(register.users)
-                for operand, used in zip(user.form.operands, user.operands, strict=True)
+                for operand, used in zip(user.syntax.uses, user.uses, strict=True)
                 if used is register and operand.stated
             )
             self._seen[register] = next(stated, UNKNOWN)
         return self._seen[register]
 
     def _use(self, op: Op) -> Use:
-        form = op.form
-        if form.style == "generic":
-            return Use(op, [], dict(form.attributes), tuple(m.type for m in form.result_mentions))
+        syntax = op.syntax
+        if syntax.style == "generic":
+            return Use(
+                op, [], dict(syntax.attributes), tuple(m.type for m in syntax.result_mentions)
+            )
         cursor = cursor_over(op, self.registry)
-        cursor.index = [token.kind for token in form.tokens].index(kinds.OP_NAME) + 1
+        cursor.index = [token.kind for token in syntax.tokens].index(kinds.OP_NAME) + 1
         entries = dict(take_dictionary(cursor))
         pieces = list(self._pieces(op, cursor))
         return Use(op, pieces, entries, tuple(map(self.type_of, op.results)) or None)
 
     def _pieces(self, op: Op, cursor: Cursor) -> Iterator[Piece]:
-        operands = zip(op.form.operands, op.operands, strict=True)
+        operands = zip(op.syntax.uses, op.uses, strict=True)
         registers = {operand.token.order: register for operand, register in operands}
         depth, last_two = 0, ("", "")
         while (token := cursor.token).kind != kinds.END:
@@ -111,7 +114,9 @@ class UseReader:
 
 def cursor_over(statement: Statement, registry: Registry) -> Cursor:
     """Over the statement's own text, with no placeholders."""
-    tokens = [token._replace(text=statement.text_of(token)) for token in statement.form.tokens]
+    tokens = [
+        token._replace(text=statement.syntax.text_of(token)) for token in statement.syntax.tokens
+    ]
     return Cursor(tokens, registry)
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from benchmarks import programs
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.walk import ops_in
+from mie_lsp.lsp.collector import Collector
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 
@@ -13,11 +14,19 @@ def live_ops():
     return sum(type(each) is Op for each in gc.get_objects())
 
 
+def analysed(source, collector):
+    document = Document(source, Project())
+    for _ in collector.steps(document):
+        pass
+    return document.analysis
+
+
 def open_and_drop(times):
     source = programs.functions(20_000)
+    collector = Collector()
     for _ in range(times - 1):
-        Document(source, Project()).analyse()
-    last = Document(source, Project()).analyse()
+        analysed(source, collector)
+    last = analysed(source, collector)
     of_dropped_texts = live_ops() - len([*ops_in(last.module.chunks)])
     del last
     gc.collect()

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+
+from mie_lsp.workspace.document import Document
 
 LINES_OF_A_BIG_TEXT = 2_000
 _MANY_OBJECTS = 20_000
@@ -21,8 +23,13 @@ class Collector:
         self._pauses = 0
         self._blocks_when_collected = self._blocks_when_built = _BLOCKS_OF_A_FRESH_PROCESS
 
+    def steps(self, document: Document) -> Generator[bool, None, None]:
+        """Those of the document's analysis, during which the collector rests."""
+        with self._paused(len(document.text.lines) if document.is_new else 0):
+            yield from document.steps()
+
     @contextmanager
-    def paused(self, new_lines: int = 0) -> Iterator[None]:
+    def _paused(self, new_lines: int) -> Iterator[None]:
         """`new_lines` is the length of a text that the work analyses for the first time."""
         # Texts that came before may have been dropped since.
         if new_lines > LINES_OF_A_BIG_TEXT:
@@ -62,6 +69,3 @@ def hide_from_collector() -> None:
     """Move every object to the oldest generation without visiting any. It is not counted there."""
     gc.freeze()
     gc.unfreeze()
-
-
-collector = Collector()

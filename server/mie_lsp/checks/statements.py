@@ -10,14 +10,14 @@ from mie_lsp.checks.finding import Finding
 
 def check(resolution: Resolution) -> Iterator[Finding]:
     for op in resolution.nontrivial_ops:
-        if op.form.fatal_error:
-            yield Finding.of(op.form.fatal_error, op)
-        for error in op.form.errors:
+        if op.syntax.fatal_error:
+            yield Finding.of(op.syntax.fatal_error, op)
+        for error in op.syntax.errors:
             yield Finding.of(error, op)
     for region in resolution.regions:
         for block in region.blocks:
-            if label := block.form.label:
+            if label := block.syntax.label:
                 for error in label.errors:
                     yield Finding.of(error, block)
     for op, reason in resolution.misplaced:
-        yield Finding.at_name("misplaced-op", op, f"`{op.name}` {reason}")
+        yield Finding.at_name("misplaced-op", op, f"`{op.syntax.spelling}` {reason}")

@@ -38,6 +38,6 @@ def test_the_readme_lists_every_page():
 
 
 def test_every_limit_is_documented():
-    page = (ROOT / "docs" / "limits.md").read_text("utf-8")
+    page = (ROOT / "docs" / "language.md").read_text("utf-8")
     values = {name: value for name, value in vars(limits).items() if name.isupper()}
     assert [name for name, value in values.items() if f"{value:,}" not in page] == []

@@ -199,7 +199,7 @@ class _Report:
             found.append(counted(len(self._failures), "failure"))
         fixed = f", fixed {self._fixed}" if self._options.fix else ""
         return (
-            f"checked {counted(self._checked, 'file')}{fixed}: {', '.join(found) or 'no findings'}"
+            f"checked {counted(self._checked, 'file')}{fixed}: {', '.join(found) or 'no problems'}"
         )
 
 

@@ -3,35 +3,23 @@
 from __future__ import annotations
 
 import argparse
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 from benchmarks import programs
 from benchmarks.client import URI, Client, position, seconds
+from benchmarks.figures import OURS, Figure, Figures, timed_command
 from benchmarks.keystrokes import KINDS, OUTER_KINDS, TYPO, time_keystroke
+from benchmarks.varied import as_mlir
 
-OURS = [str(Path(sys.executable).with_name("mie-lsp"))]
 _SCREEN = 60
 _PLACES = 40
-
-
-class Figure(NamedTuple):
-    name: str
-    ours: float
-    reference: float
-    target: float | None
-    """The most that the ratio may be."""
-    unit: str = "ms"
-
-
-Figures = Iterator[Figure]
 
 
 def against_peer(arguments: argparse.Namespace) -> Figures:
@@ -43,7 +31,7 @@ def against_peer(arguments: argparse.Namespace) -> Figures:
         ("one function of 20,000", programs.one_function(20_000), (3, 1, None)),
     ]
     for name, source, targets in workloads:
-        sides = ((OURS, source), ([arguments.peer], programs.as_mlir(source)))
+        sides = ((OURS, source), ([arguments.peer], as_mlir(source)))
         runs = [[_session(*side) for side in sides] for _ in range(arguments.runs)]
         for index, figure in enumerate(("open", "keystroke", "peak memory")):
             ours, peer = (median(run[side][index] for run in runs) for side in (0, 1))
@@ -125,7 +113,7 @@ def launch(arguments: argparse.Namespace) -> Figures:
             client.open(source)
             return time.perf_counter() - start
 
-    importing = _command([sys.executable, "-c", "import pygls.lsp.server"])
+    importing = timed_command([sys.executable, "-c", "import pygls.lsp.server"])
     runs = [(serve(), importing()) for _ in range(3 * arguments.runs)]
     yield Figure("launch", median(run[0] for run in runs), median(run[1] for run in runs), 1.3)
 
@@ -135,7 +123,7 @@ def command_line(arguments: argparse.Namespace) -> Figures:
     source = programs.functions(10_000)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "program.mlir").write_text(programs.as_mlir(source))
+        (folder / "program.mlir").write_text(as_mlir(source))
         for number in range(40):
             (folder / f"{number}.mie").write_text(source)
         xdsl = [arguments.xdsl, str(folder / "program.mlir"), "-o", str(folder / "out")]
@@ -144,12 +132,8 @@ def command_line(arguments: argparse.Namespace) -> Figures:
             "40 such files": ([*OURS, "check", name], ["taskset", "1", *OURS, "check", name], None),
         }
         for what, (ours, other, target) in pairs.items():
-            runs = [(_command(ours)(), _command(other)()) for _ in range(arguments.runs)]
+            runs = [(timed_command(ours)(), timed_command(other)()) for _ in range(arguments.runs)]
             yield Figure(what, median(r[0] for r in runs), median(r[1] for r in runs), target)
-
-
-def _command(words: Sequence[str]) -> Callable[[], float]:
-    return partial(seconds, partial(subprocess.run, words, check=True, capture_output=True))
 
 
 def growth(arguments: argparse.Namespace) -> Figures:

@@ -112,8 +112,3 @@ def ivy_class(lines: int) -> str:
             "",
         ]
     return "\n".join([*body, "\t}", "}", ""])
-
-
-def as_mlir(source: str) -> str:
-    """A program from `functions`, in custom form, line for line in MLIR."""
-    return source.replace("cf.br-cond", "cf.cond_br").replace("cmpi slt", "cmpi slt,")

@@ -5,6 +5,7 @@ import * as vscode from 'vscode';
 import { GraphCommand } from './graph/command';
 import { Server } from './server/server';
 import { StatusItem } from './server/status-item';
+import { registerTypingAids } from './typing/providers';
 
 let server: Server | undefined;
 
@@ -19,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     graph,
     new StatusItem(current),
+    registerTypingAids(),
     vscode.commands.registerCommand('mie.showGraph', (uri: unknown, line: unknown) => graph.run(uri, line)),
     vscode.commands.registerCommand('mie.restartServer', restart),
     vscode.commands.registerCommand('mie.showLog', () => log.show(true)),

@@ -28,14 +28,10 @@ test('from no server to a running one', async (t) => {
 
     await step(t, 'one that cannot start gives one message, and its output is in the log', async () => {
       sandbox.installServer('bin/mie-lsp', ['sh', '-c', 'echo no module named pygls >&2; exit 1']);
-      await workbench.notification('pipx install .').getByText('Try Again').click();
+      await workbench.answer('pipx install .', 'Try Again');
       await workbench.notification('server failed').waitFor();
-      await until(async () => (await workbench.notification('').count()) === 1);
-      // A busy editor that has only just started may ignore a request to show a log.
-      await until(async () => {
-        await workbench.command('Mie: Show Log');
-        return page.locator('.output-view .view-line').first().isVisible();
-      });
+      await workbench.answer('server failed', 'Show Log');
+      await page.locator('.output-view .view-line').first().waitFor();
       await until(() => sandbox.log().includes('no module named pygls'));
       await workbench.command('View: Toggle Panel Visibility');
       assert.equal(sandbox.starts().length, 1);

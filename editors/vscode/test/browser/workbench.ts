@@ -1,5 +1,6 @@
 // Drives the editor in Chromium as a user would.
 
+import assert from 'node:assert/strict';
 import type { TestContext } from 'node:test';
 
 import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
@@ -16,7 +17,6 @@ interface Options {
 
 /** Only ends a test that hangs; a loaded machine must never reach it. */
 export const PATIENCE_MS = 60_000;
-const PALETTE_RETRY_MS = 10_000;
 
 /** Runs `steps` in a fresh editor, then removes the editor and the sandbox. */
 export async function withWorkbench(
@@ -73,18 +73,20 @@ export class Workbench {
     return this.page.locator('.editor-instance .view-line').getByText(text, { exact: true });
   }
 
+  /** Clicks a button of the only notification, in the centre: a toast hides itself after some seconds. */
+  async answer(text: string, button: string): Promise<void> {
+    await this.page.locator('.statusbar-item[id="status.notifications"]').click();
+    const notifications = this.page.locator('.notifications-center.visible .notification-list-item');
+    const target = notifications.filter({ hasText: text }).getByText(button, { exact: true });
+    await target.waitFor();
+    assert.equal(await notifications.count(), 1);
+    await target.click();
+  }
+
+  /** The palette lists only the commands that are enabled as it opens, so wait for their conditions first. */
   async command(title: string): Promise<void> {
-    // The palette lists the commands that were enabled when it opened, so it may need opening again.
-    await until(async () => {
-      await this.page.keyboard.press('F1');
-      try {
-        await this.pick(`>${title}`, title, PALETTE_RETRY_MS);
-        return true;
-      } catch {
-        await this.page.keyboard.press('Escape');
-        return false;
-      }
-    });
+    await this.page.keyboard.press('F1');
+    await this.pick(`>${title}`, title);
   }
 
   async open(file: string): Promise<void> {
@@ -92,9 +94,11 @@ export class Workbench {
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${encodeURIComponent(file)}"]`).waitFor();
   }
 
-  async pick(query: string, label: string, timeout = PATIENCE_MS): Promise<void> {
-    await this.page.locator('.quick-input-box input').fill(query, { timeout });
-    await this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click({ timeout });
+  /** By the keyboard, since the rows are drawn anew as results come in, which can lose a click. */
+  async pick(query: string, label: string): Promise<void> {
+    await this.page.locator('.quick-input-box input').fill(query);
+    await this.page.locator('.quick-input-list .focused .label-name').getByText(label, { exact: true }).waitFor();
+    await this.page.keyboard.press('Enter');
   }
 
   /** Lines count from 1, as the editor shows them. */

@@ -16,7 +16,6 @@ function withDefaults(body: string[]): string {
 
 function inContext(prefix: string, text: string): string {
   if (['module', 'func', 'graph'].includes(prefix)) return text;
-  if (prefix === 'block') return `func.func @f(%x: i32) {\ncf.br ^name(%x: i32)\n${text}\nfunc.return\n}`;
   return `func.func @f(${PARAMETERS}) {\n${text}\nfunc.return\n}`;
 }
 
@@ -28,3 +27,8 @@ for (const { prefix, body } of Object.values(snippets)) {
     assert.equal(status, 0, stdout + stderr);
   });
 }
+
+test('no body is a placeholder, which Tab would leave instead of completing an op', () => {
+  const bodies = Object.values(snippets).flatMap(({ body }) => body.filter((line) => /^\s*\$\d$/.test(line)));
+  assert.deepEqual(new Set(bodies), new Set(['\t$0']));
+});

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass, field
@@ -39,6 +40,12 @@ def find_tool(name):
     path = shutil.which(name)
     assert path, f"`{name}` is not on PATH"
     return path
+
+
+def code_blocks(page, language):
+    """Those of an editor's page in the docs."""
+    text = (REPOSITORY / "docs" / "editors" / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
 def isolated_environment(home):

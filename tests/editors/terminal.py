@@ -30,6 +30,12 @@ class Terminal:
             time.sleep(0.05)
         return screen
 
+    def type_until(self, text, pattern):
+        """Types key by key, then waits for the screen to match."""
+        for key in text:
+            self.press("-l", key)
+        self.screen_with(pattern)
+
     def start(self, program, *arguments):
         self.tmux("new-session", "-d", "-x", "120", "-y", "30", find_tool(program), *arguments)
 

@@ -1,14 +1,11 @@
 """The recipe in docs/editors/helix.md, taken from the page and run in a real Helix under tmux."""
 
-import re
 import subprocess
 
 import pytest
 
-from tests.editors.headless import REPOSITORY, isolated_environment
+from tests.editors.headless import code_blocks, isolated_environment
 from tests.editors.terminal import Terminal
-
-PAGE = REPOSITORY / "docs" / "editors" / "helix.md"
 
 PROGRAM = """\
 func.func @count() -> i32 {
@@ -27,19 +24,16 @@ THEME = """\
 """
 
 
-def code_block(language):
-    return re.search(rf"```{language}\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)[1]
-
-
 @pytest.fixture
 def helix(tmp_path):
     environment = isolated_environment(tmp_path) | {"COLORTERM": "truecolor"}
     settings = tmp_path / ".config" / "helix"
     (settings / "themes").mkdir(parents=True)
     (settings / "themes" / "test.toml").write_text(THEME)
-    (settings / "config.toml").write_text('theme = "test"\n')
-    (settings / "languages.toml").write_text(code_block("toml"))
-    subprocess.run(["sh", "-ec", code_block("sh")], env=environment, check=True)
+    languages, config = code_blocks("helix.md", "toml")
+    (settings / "config.toml").write_text(f'theme = "test"\n{config}')
+    (settings / "languages.toml").write_text(languages)
+    subprocess.run(["sh", "-ec", code_blocks("helix.md", "sh")[0]], env=environment, check=True)
     (tmp_path / "count.mie").write_text(PROGRAM)
 
     with Terminal(tmp_path, environment) as terminal:
@@ -65,3 +59,23 @@ def test_shows_a_diagnostic_and_goes_to_a_definition(helix):
 
     helix.press("4", "G", "f", "%", "l", "g", "d")
     assert "count.mie" in helix.screen_with(r" 3:[2-5]\b")
+
+
+def test_enter_and_tab_keep_what_was_typed_while_the_menu_is_open(helix):
+    helix.screen_with("●")
+    helix.press("3", "G", "o")
+    helix.type_until("arith.addi", r"arith\.addi +function")
+    helix.press("C-n", "Enter")
+    helix.screen_with("%rhs : T")
+    helix.type_until("%o", r"addi %o,(?s:.*)%one +variable")
+    helix.press("Tab")
+    helix.type_until("%sum", r"%o, %sum(?s:.*)%sum +variable")
+    helix.press("Tab", "i32", "Enter")
+    helix.type_until("toy.use %o", r"use %o(?s:.*)%one +variable")
+    helix.press("Enter", "toy.end", "Escape")
+    helix.screen_with("NOR")
+    helix.press(":write", "Enter")
+    helix.screen_with("written")
+    typed = "\tarith.addi %o, %sum : i32\n\ttoy.use %o\n\ttoy.end\n"
+    saved = (helix.folder / "count.mie").read_text()
+    assert saved == PROGRAM.replace("\tfunc.return", f"{typed}\tfunc.return")

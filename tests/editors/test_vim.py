@@ -92,10 +92,10 @@ def test_reindents_a_file(editor, settings, unit):
 
 def test_indents_while_typing(editor):
     script = r"""
-        call feedkeys("ifunc.func @f() {\rcf.br ^end\r^end:\rfunc.return\r}\e", 'tx')
+        call feedkeys("ifunc.func @f() {\rcf.br \\\r^end:()\r^end:\rfunc.return\r}\e", 'tx')
         let g:result = getline(1, '$')
     """
-    expected = ["func.func @f() {", "\tcf.br ^end", "^end:", "\tfunc.return", "}"]
+    expected = ["func.func @f() {", "\tcf.br \\", "\t\t^end:()", "^end:", "\tfunc.return", "}"]
     assert editor.vimscript(script) == expected
 
 

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 
 import { GraphCommand } from './graph/command';
 import { Server } from './server/server';
+import { showLog } from './server/show-log';
 import { StatusItem } from './server/status-item';
 import { registerTypingAids } from './typing/providers';
 
@@ -23,7 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerTypingAids(),
     vscode.commands.registerCommand('mie.showGraph', (uri: unknown, line: unknown) => graph.run(uri, line)),
     vscode.commands.registerCommand('mie.restartServer', restart),
-    vscode.commands.registerCommand('mie.showLog', () => log.show(true)),
+    vscode.commands.registerCommand('mie.showLog', () => void showLog(log, context.extension.id)),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeWorkspaceFolders(restart),
     vscode.workspace.onDidChangeConfiguration(async (event) => {

@@ -47,7 +47,10 @@ test('editing with the real server', async (t) => {
     });
 
     await step(t, 'mending the mistake clears the squiggle', async () => {
-      await workbench.token('300').dblclick();
+      // The editor times a double click itself, so a busy one sees two single clicks.
+      await workbench.token('300').click();
+      await workbench.cursorOn(5);
+      await page.keyboard.press('Control+D');
       await page.keyboard.type('30');
       await squiggles.waitFor({ state: 'detached' });
     });
@@ -59,7 +62,7 @@ test('editing with the real server', async (t) => {
     });
 
     await step(t, 'an untitled file is checked', async () => {
-      await workbench.command('File: New Untitled Text File');
+      await page.keyboard.press('Control+Alt+N');
       await page.locator('.tab.active', { hasText: 'Untitled' }).waitFor();
       await squiggles.waitFor({ state: 'detached' });
       await workbench.command('Change Language Mode');

@@ -73,6 +73,31 @@ test('from no server to a running one', async (t) => {
   });
 });
 
+// A busy editor puts off part of its start-up, which includes making logs known to the output panel.
+const HOLD_IDLE_WORK = `{
+  const released = new Promise((resolve) => (globalThis.releaseIdleWork = resolve));
+  globalThis.cancelIdleCallback = (handle) => (handle.isCancelled = true);
+  globalThis.requestIdleCallback = (work) => {
+    const handle = {};
+    released.then(() => setTimeout(() => handle.isCancelled || work({ timeRemaining: () => 50 })));
+    return handle;
+  };
+}`;
+
+test('Show Log works in an editor that is still starting', async () => {
+  const sandbox = new Sandbox(FILES);
+  sandbox.installServer('bin/mie-lsp', ['false']);
+  await withWorkbench(sandbox, { file: 'a.mie', script: HOLD_IDLE_WORK }, async (workbench) => {
+    await workbench.status('warning').waitFor();
+    await workbench.answer('server failed', 'Show Log');
+    // The extension has handled the click by the time that it handles the next one.
+    await workbench.status('warning').click();
+    await until(() => sandbox.starts().length === 2);
+    await workbench.page.evaluate('releaseIdleWork()');
+    await workbench.page.locator('.output-view .view-line').first().waitFor();
+  });
+});
+
 test('an untrusted workspace runs none of its servers until it is trusted', async () => {
   const sandbox = new Sandbox({ ...FILES, 'project/.vscode/settings.json': '{"mie.server.path": "../named"}' });
   sandbox.installMockServer('project/.venv/bin/mie-lsp');

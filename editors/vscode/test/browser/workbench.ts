@@ -13,15 +13,17 @@ interface Options {
   file: string;
   trusted?: boolean;
   settings?: object;
+  /** Runs in the page before the editor loads. */
+  script?: string;
 }
 
 /** Only ends a test that hangs; a loaded machine must never reach it. */
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 180_000;
 
 /** Runs `steps` in a fresh editor, then removes the editor and the sandbox. */
 export async function withWorkbench(
   sandbox: Sandbox,
-  { file, trusted = true, settings = {} }: Options,
+  { file, trusted = true, settings = {}, script }: Options,
   steps: (workbench: Workbench) => Promise<void>,
 ): Promise<void> {
   const server = await startCodeServer(sandbox, trusted, settings);
@@ -33,6 +35,7 @@ export async function withWorkbench(
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
     try {
       page.setDefaultTimeout(PATIENCE_MS);
+      if (script !== undefined) await page.addInitScript(script);
       await page.goto(`${server.url}?folder=${encodeURIComponent(sandbox.path('project'))}`);
       const workbench = new Workbench(page);
       await workbench.open(file);
@@ -94,7 +97,7 @@ export class Workbench {
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${encodeURIComponent(file)}"]`).waitFor();
   }
 
-  /** By the keyboard, since the rows are drawn anew as results come in, which can lose a click. */
+  /** Takes the first match by the keyboard, since the rows are drawn anew as results come in, which can lose a click. */
   async pick(query: string, label: string): Promise<void> {
     await this.page.locator('.quick-input-box input').fill(query);
     await this.page.locator('.quick-input-list .focused .label-name').getByText(label, { exact: true }).waitFor();

@@ -158,7 +158,12 @@ def varied(lines: int, seed: int = 0) -> str:
 def as_mlir(source: str) -> str:
     """A program in custom form from `varied` or `programs.functions`, line for line in MLIR."""
     source = re.sub(r"cmpi (\w+)", r"cmpi \1,", source.replace("*", "x"))
+    source = re.sub(r"(?m)(?<=\w\()%[^()]*: [^()]*(?=\)(?:, \^.*)?$)", _types_last, source)
     return source.replace("cf.br-cond", "cf.cond_br").replace("iter-args", "iter_args")
+
+
+def _types_last(arguments: re.Match[str]) -> str:
+    return _listed([_Value(*each.split(": ")) for each in arguments[0].split(", ")])
 
 
 def ivy_methods(lines: int, seed: int = 0) -> str:

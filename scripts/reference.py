@@ -54,7 +54,7 @@ def _diagnostics() -> Iterator[str]:
     )
     for name, code in CODES.items():
         yield f"## `{name}`"
-        severity = Paragraph(str(code.severity), "Severity")
+        severity = Paragraph(str(code.severity or "off"), "Severity")
         yield to_markdown([Paragraph(code.meaning), severity, Code(code.example)])
     yield f"## `{BAD_CONFIG}`"
     yield to_markdown([Paragraph(BAD_CONFIG_MEANING), Paragraph("always error", "Severity")])

@@ -16,8 +16,11 @@ def test_the_reference_is_current(name, text):
 
 
 @pytest.mark.parametrize("code", CODES)
-def test_the_example_of_a_diagnostic_gets_just_that(code):
-    result = run("check", "--hints", "--format=concise", "-", stdin=CODES[code].example)
+def test_the_example_of_a_diagnostic_gets_just_that(code, tmp_path):
+    if not CODES[code].severity:
+        (tmp_path / "mie.toml").write_text(f'diagnostics.{code} = "warning"')
+    example = CODES[code].example
+    result = run("check", "--hints", "--format=concise", "-", stdin=example, cwd=tmp_path)
     assert re.findall(r"\[([a-z-]+)\]$", result.stdout, re.MULTILINE) == [code]
 
 

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from mie_lsp.analysis.symbols import find_symbol
 from mie_lsp.asm.context import Context
+from mie_lsp.base.diagnostics import UNREGISTERED, Severity
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.incremental import bodies
 from mie_lsp.incremental.analysis import Analysis, analyse
-from mie_lsp.incremental.report import diagnose
+from mie_lsp.incremental.report import DEFAULT_SEVERITIES, diagnose
 from mie_lsp.ir.walk import ops_in
 from tests.properties.budget import multiple_of_examples
 from tests.properties.typing_session import (
@@ -59,7 +60,8 @@ def everything(analysis):
             blocks,
         )
 
-    facts = [diagnose(analysis), analysis.module.text.lines, *map(region, analysis.module.chunks)]
+    found = diagnose(analysis, DEFAULT_SEVERITIES | {UNREGISTERED: Severity.HINT})
+    facts = [found, analysis.module.text.lines, *map(region, analysis.module.chunks)]
     for op in ops_in(analysis.module.chunks):
         facts += [
             (

@@ -105,6 +105,9 @@ class StatementParser:
         if error := self.scan_error or self._token_error(in_label=False):
             return self._read_unmatched(head, named, error)
         read = self._read_generic if named.is_generic else self._read_custom
+        if named.definition and named.definition.is_opaque:
+            unknown = read(head, replace(named, definition=None), name, cursor)
+            return _with_traits(unknown, named.definition.traits)
         return read(head, named, name, cursor)
 
     def _read_custom(
@@ -185,6 +188,13 @@ class StatementParser:
         except PastLimit as past:
             return self.build.unread(past.error)
         return self.build.unknown(head, parsed_op, notes, fatal_error)
+
+
+def _with_traits(unknown: StatementTemplate, traits: frozenset[str]) -> StatementTemplate:
+    """An opaque op has its traits and its place, unless it is broken."""
+    if unknown.fatal_error:
+        return unknown
+    return replace(unknown, traits=traits, as_unknown=lambda: unknown)
 
 
 def _arity(parsed_op: ParsedOp, name: Token) -> ParseError | None:

@@ -39,7 +39,8 @@ class Code(NamedTuple):
     meaning: str
     example: str
     """A program whose only diagnostic has this code."""
-    severity: Severity = Severity.ERROR
+    severity: Severity | None = Severity.ERROR
+    """None if it is off unless a project gives it one."""
 
 
 def _in_function(*lines: str, header: str = "()") -> str:
@@ -48,6 +49,7 @@ def _in_function(*lines: str, header: str = "()") -> str:
 
 
 LEGACY = "legacy-syntax"
+UNREGISTERED = "unregistered-op"
 BAD_CONFIG = "bad-config"
 """It is always an error, and never in a Mie file, so it is not among `CODES`."""
 BAD_CONFIG_MEANING = (
@@ -75,6 +77,12 @@ CODES = {
         "Reported once for each dialect in a file.",
         "gpu.barrier",
         Severity.WARNING,
+    ),
+    "unregistered-op": Code(
+        "The op's status is `sampled` or `assumed`: upstream's code does not register it. Give "
+        "this code a severity in `mie.toml` for files that upstream's parser must read.",
+        "ptr.alloca i32",
+        None,
     ),
     "unknown-type": Code(
         "A word, or a type of a known dialect, names no type.", "func.func @f(%a: int) {}"

@@ -36,7 +36,7 @@ STATUSES = {
     "assumed": "assumed by this project, not upstream's",
     "user": "defined by a project's dialect file",
 }
-ENTRY_KEYS = ("summary", "status", "example")
+ENTRY_KEYS = ("summary", "status", "example", "source")
 DIALECT_KEYS = (*ENTRY_KEYS, "types", "attributes", "traits", "interfaces", "ops")
 FILE_KEYS = ("name", *DIALECT_KEYS, "dialects")
 TYPE_KEYS = (*ENTRY_KEYS, "parameters")
@@ -53,6 +53,7 @@ OP_KEYS = (
     "calls",
     "signature",
     "fold",
+    "opaque",
     "unsplit-generic",
     "legacy-words",
     "type-prefixed-format",
@@ -120,7 +121,8 @@ class Loader:
         return OpDefinition(
             name=prefix + self._name(table, may_have_prefix=True),
             parts=parts,
-            format=format_,
+            format=() if _is_opaque(table) else format_,
+            is_opaque=_is_opaque(table),
             traits=frozenset(traits),
             aliases=tuple(prefix + self._alias(table, a) for a in table.strings("aliases")),
             parents=self._ops(table, "parents", op_names),
@@ -150,6 +152,7 @@ class Loader:
             "summary": table.string("summary").strip(),
             "status": table.string("status", "user", STATUSES),
             "example": table.string("example").strip("\n"),
+            "source": table.string("source"),
             "path": self.path,
             "key": table.key,
         }
@@ -198,6 +201,8 @@ class Loader:
 
 def check_op(op: OpDefinition) -> None:
     """The costlier checks, of an op as a whole. Raises `DefinitionError`."""
+    if op.is_opaque:
+        return
     for key, format_ in (("format", op.format), ("type-prefixed-format", op.type_prefixed_format)):
         if format_ is not None and (message := next(format_errors(format_, op), None)):
             raise DefinitionError((*op.key, key), message)
@@ -222,9 +227,16 @@ def _prefix(table: Table, traits: Collection[str]) -> str:
         if prefix == "*":
             raise table.error("traits", "a `graph-only` op is written with `+`; drop the `*`")
         prefix = "+"
-    if prefix and "format" not in table:
+    if prefix and "format" not in table and not _is_opaque(table):
         raise DefinitionError(table.key, f"a `{prefix}` op has no generic form: add a `format`")
     return prefix
+
+
+def _is_opaque(table: Table) -> bool:
+    allowed = (*ENTRY_KEYS, "opaque", "traits", "interfaces", "aliases", "parents")
+    if table.boolean("opaque") and (key := next((k for k in table if k not in allowed), None)):
+        raise table.error(key, f"an opaque op accepts any text, and has no `{key}`; drop `opaque`")
+    return table.boolean("opaque")
 
 
 def _in_order_of(format_: Format, parts: dict[str, PartDefinition]) -> dict[str, PartDefinition]:

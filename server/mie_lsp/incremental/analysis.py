@@ -67,6 +67,12 @@ class Analysis:
         for chunk in self._chunks.values():
             yield from chunk.finding_groups()
 
+    def unregistered_groups(self) -> Iterator[list[FindingsByCode]]:
+        """Like `finding_groups`, for `unregistered-op`, which is checked only on demand."""
+        for chunk in self._chunks.values():
+            yield [chunk.item_tree.unregistered_ops()]
+            yield [body.unregistered_ops() for body in chunk.bodies.values()]
+
     def findings(self, code: str) -> Iterator[Finding]:
         """Those of one code, in no particular order."""
         for group in self.finding_groups():

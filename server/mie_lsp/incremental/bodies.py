@@ -48,6 +48,8 @@ class BodyAnalysis:
     symbol_ops: list[Op] = field(default_factory=list)
     """Those that define or name a symbol."""
     has_early_terminator: bool = False
+    unregistered: FindingsByCode | None = None
+    """None until they are asked for: most projects never do, and most ops would have one."""
 
     # Bodies only
     context: object = None
@@ -60,7 +62,7 @@ class BodyAnalysis:
 
     def take(self, resolution: Resolution) -> None:
         findings = check_resolution(resolution)
-        self.regions = resolution.regions
+        self.regions, self.unregistered = resolution.regions, None
         self.by_code = group_by_code(findings)
         self.looks_outside = any(map(may_look_outside, findings))
         self.unknown_dialects = dialects.first_mentions(resolution)
@@ -69,6 +71,11 @@ class BodyAnalysis:
 
     def check_unused(self) -> None:
         self.unused = group_by_code(guarded(registers.check_unused, Resolution(self.regions)))
+
+    def unregistered_ops(self) -> FindingsByCode:
+        if self.unregistered is None:
+            self.unregistered = group_by_code(guarded(dialects.check_registered, self.regions))
+        return self.unregistered
 
     def check_symbols(self) -> None:
         self.symbol_findings = group_by_code(guarded(symbols.check, self.symbol_ops))

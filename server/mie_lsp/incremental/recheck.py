@@ -153,7 +153,7 @@ def _replace_findings(
             by_code[code] = kept
     for finding in check_resolution(resolution):
         insort(by_code.setdefault(finding.code, []), finding, key=Finding.order)
-    part.by_code = by_code
+    part.by_code, part.unregistered = by_code, None
     part.looks_outside = any(may_look_outside(p) for each in by_code.values() for p in each)
     mentions = [*part.unknown_dialects.items(), *dialects.first_mentions(resolution).items()]
     part.unknown_dialects = dialects.earliest(mentions)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from itertools import chain, islice
 
 from mie_lsp.base import limits
-from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
+from mie_lsp.base.diagnostics import CODES, UNREGISTERED, Diagnostic, Severity
 from mie_lsp.base.spelling import counted
 from mie_lsp.base.text import Span
 from mie_lsp.checks.finding import Finding
@@ -38,7 +38,10 @@ def diagnose(
     audit = (expectations or Expectations(analysis.module.text)).audit()
     candidates: dict[Severity, list[Finding | Mark]] = {severity: [] for severity in Severity}
     totals: Counter[Severity] = Counter()
-    for group in analysis.finding_groups():
+    groups = analysis.finding_groups()
+    if severities[UNREGISTERED] or audit.expects(UNREGISTERED):
+        groups = chain(groups, analysis.unregistered_groups())
+    for group in groups:
         runs: dict[str, list[list[Finding]]] = {}
         for by_code in group:
             for code, findings in by_code.items():

@@ -40,6 +40,8 @@ class Definition:
     path: Path
     key: tuple[str, ...]
     """The entry's TOML key in the file at `path`."""
+    source: str = ""
+    """Where the compiler defines it: a path, and perhaps a `:` and a line."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,8 @@ class OpDefinition(Definition):
     signature: Type | str | None = None
     """A function's type, or the attribute that holds it."""
     fold: str | None = None
+    is_opaque: bool = False
+    """Whether only its name and traits are known, so that it is read as an unknown op is."""
     allows_unsplit: bool = False
     """Whether the generic form may leave it open which part an operand or a successor is."""
     legacy_words: Mapping[str, str] = field(default_factory=dict)

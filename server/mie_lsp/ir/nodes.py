@@ -118,7 +118,7 @@ class Op(Statement):
 
     @property
     def definition(self) -> OpDefinition | None:
-        """None if the op is unknown, or is broken and so counts as unknown."""
+        """None if the op is unknown or opaque, or is broken and so counts as unknown."""
         return self._template.definition
 
     @property
@@ -128,7 +128,9 @@ class Op(Statement):
     @property
     def is_broken(self) -> bool:
         template = self._template
-        return template.fatal_error is not None or template.intended is not template.definition
+        # A misplaced op has lost its definition. An opaque one in its place never had one.
+        is_misplaced = template.intended is not template.definition and not template.as_unknown
+        return template.fatal_error is not None or is_misplaced
 
     @property
     def traits(self) -> frozenset[str]:

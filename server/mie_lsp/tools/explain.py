@@ -37,7 +37,7 @@ def explainable_names(registry: Registry) -> list[str]:
 
 def describe_code(name: str) -> list[Section]:
     code = CODES[name]
-    title = Paragraph(f"`{name}` ({code.severity})")
+    title = Paragraph(f"`{name}` ({code.severity or 'off'})")
     return [title, Paragraph(code.meaning), Paragraph("", "Example"), Code(code.example)]
 
 

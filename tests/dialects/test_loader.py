@@ -74,6 +74,8 @@ def test_the_smallest_dialect_is_checked():
         ("yields-to = ['nowhere']", "yields-to", "there is no op `nowhere`"),
         ("fold = 'ad'", "fold", "did you mean `add`?"),
         ("fold = 'add'", "fold", "one result"),
+        ("run = 'brunch'", "run", "did you mean `branch`?"),
+        ("run = 'branch'", "run", "needs at least 1 successor"),
         ("calls = 'callee'", "calls", '`kind = "symbol"`'),
         ("signature = '(i32)'", "signature", "a function type"),
         ("format = '`x`'\nlegacy-words = { '' = 'x' }", "legacy-words.", "earlier word"),

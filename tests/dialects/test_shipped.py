@@ -13,6 +13,7 @@ from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.rules import FOLD_RULES
+from mie_lsp.semantics.run_rules import RUN_RULES
 from tests.dialects.support import EXAMPLES, load
 from tests.support import ROOT, analysed, assert_diagnostics, run
 
@@ -106,6 +107,7 @@ def test_the_schema_has_the_loader_s_keys_and_choices():
         (loader.STATUSES, defined["status"]),
         (loader.VALUE_KINDS, tables["dialect-attribute"]["kind"]),
         (FOLD_RULES, tables["op"]["fold"]),
+        (RUN_RULES, tables["op"]["run"]),
         (parts.ATTRIBUTE_KINDS, defined["attribute-kind"]),
         (parts.TYPE_PARAMETER_KINDS, defined["type-parameter-kind"]),
         (parts.TERMINATOR_RULES, tables["region"]["terminator"]),

@@ -28,6 +28,7 @@ from mie_lsp.ir.definitions import (
 from mie_lsp.ir.formats import Format, Keyword, elements_in, written_names
 from mie_lsp.ir.types import Type
 from mie_lsp.semantics.rules import FOLD_RULES
+from mie_lsp.semantics.run_rules import RUN_RULES, misfit, shape_of
 from mie_lsp.syntax.tokens import is_word
 
 STATUSES = {
@@ -53,6 +54,7 @@ OP_KEYS = (
     "calls",
     "signature",
     "fold",
+    "run",
     "opaque",
     "unsplit-generic",
     "legacy-words",
@@ -130,6 +132,7 @@ class Loader:
             calls=_attribute(table, "calls", parts, "symbol"),
             signature=_signature(table, parts, vocabulary),
             fold=_fold(table, parts),
+            run=_run(table, parts),
             allows_unsplit=table.boolean("unsplit-generic"),
             legacy_words=_legacy_words(table, format_ or ()),
             type_prefixed_format=_format(table, "type-prefixed-format", parts),
@@ -254,6 +257,15 @@ def _fold(table: Table, parts: Mapping[str, PartDefinition]) -> str | None:
     if rule and [part.is_variadic for part in parts.values() if part.role == "result"] != [False]:
         raise table.error("fold", "a rule gives one value, so the op must have one result")
     return rule or None
+
+
+def _run(table: Table, parts: Mapping[str, PartDefinition]) -> str | None:
+    rule = table.string("run", choices=RUN_RULES)
+    if rule and "fold" in table:
+        raise table.error("run", "an op that folds runs by the same rule; drop `run`")
+    if rule and (message := misfit(rule, shape_of(parts.values()))):
+        raise table.error("run", message)
+    return rule or table.string("fold") or None
 
 
 def _legacy_words(table: Table, format_: Format) -> dict[str, str]:

@@ -130,6 +130,8 @@ class OpDefinition(Definition):
     signature: Type | str | None = None
     """A function's type, or the attribute that holds it."""
     fold: str | None = None
+    run: str | None = None
+    """The rule that says what the op does. It is `fold`, if the op has that."""
     is_opaque: bool = False
     """Whether only its name and traits are known, so that it is read as an unknown op is."""
     allows_unsplit: bool = False

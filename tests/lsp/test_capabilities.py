@@ -56,7 +56,7 @@ def test_unknown_values_in_requests_are_ignored(newer):
 def test_only_the_listed_tags_are_sent_and_no_related_place(newer):
     source = "%a = ptr.alloca #ivy.id\n%a = ptr.alloca i8\n%b = arith.constant 1"
     found = newer.open("untitled:tags", source)
-    assert [each.get("tags") for each in found] == [[2], None, None]
+    assert [each.get("tags") for each in found] == [None, None, None]
     assert not any("relatedInformation" in each for each in found)
 
 

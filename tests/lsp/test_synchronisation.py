@@ -32,7 +32,7 @@ def test_a_diagnostic_has_its_code_tags_and_related_place(uri):
     with Wire(textDocument={"publishDiagnostics": takes}) as wire:
         found = wire.open(uri, "%a = ptr.alloca #ivy.id\n%a = ptr.alloca i8\n%b = arith.constant 1")
     assert [(each["code"], each["severity"], each.get("tags")) for each in found] == [
-        ("legacy-syntax", 4, [2]),
+        ("legacy-syntax", 4, None),
         ("duplicate-register", 1, None),
         ("unused-register", 4, [1]),
     ]

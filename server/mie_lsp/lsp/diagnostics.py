@@ -15,8 +15,8 @@ SOURCE = "mie"
 _TAGS = {
     "unused-register": types.DiagnosticTag.Unnecessary,
     "unreachable-block": types.DiagnosticTag.Unnecessary,
-    "legacy-syntax": types.DiagnosticTag.Deprecated,
 }
+"""`legacy-syntax` has none: editors would strike through most lines of many files."""
 
 
 class DiagnosticSupport(NamedTuple):

@@ -28,6 +28,12 @@ from tests.support import assert_diagnostics
     -inf : f32
     3 : f32
     1e+300 : f32
+    0x7F800000 : f32
+    0x0000FFFF : f16
+    0xFFFFFFFFFFFFFFFFFFFF : f80
+    «bad-literal:0x10000» : f16
+    «bad-literal:0X1FFFFFFFFFFFFFFFFFFFF» : f80
+    «bad-literal:-0x3C00» : f16
     1.5 : ?
     #builtin.int<«bad-literal:300» : i8>
     300 : «unknown-type:i0»

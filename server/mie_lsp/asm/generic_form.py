@@ -14,7 +14,7 @@ from mie_lsp.asm.type_parser import read_parenthesized, read_type_list
 from mie_lsp.base.spelling import counted
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition, Role
 from mie_lsp.ir.syntax_nodes import OperandSyntax, RegionSyntax
-from mie_lsp.ir.types import Type
+from mie_lsp.ir.types import DEFAULT_INTEGER, INDEX, Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
@@ -70,6 +70,19 @@ def assign_parts(parsed_op: ParsedOp, definition: OpDefinition) -> None:
     own_operands = len(parsed_op.operands) - sum(len(s.arguments) for s in parsed_op.successors)
     for index, part in enumerate(_parts(parsed_op, definition, "operand", own_operands)):
         parsed_op.operands[index] = parsed_op.operands[index]._replace(part=part)
+
+
+def type_indices(parsed_op: ParsedOp, definition: OpDefinition, cursor: Cursor) -> None:
+    """Upstream reads no `0 : index`, so an integer with no type serves where a result needs one."""
+    for result in definition.with_role("result"):
+        reference = result.constraint.reference
+        if reference is None or parsed_op.stated_results[result.name] != (INDEX,):
+            continue
+        value = parsed_op.attributes.get(reference.source)
+        if value and value.kind == "integer" and value.type is DEFAULT_INTEGER:
+            after = cursor.tokens[cursor.tokens.index(value.token) + 1]
+            if after.text != ":":
+                parsed_op.attributes[reference.source] = value._replace(type=INDEX)
 
 
 def _read_listed(cursor: Cursor, token_kinds: Sequence[str], description: str) -> list[Token]:

@@ -9,7 +9,7 @@ from functools import partial
 from mie_lsp.asm.attribute_rules import check_attributes
 from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit, Vocabulary
 from mie_lsp.asm.custom_form import read_custom
-from mie_lsp.asm.generic_form import assign_parts, read_generic
+from mie_lsp.asm.generic_form import assign_parts, read_generic, type_indices
 from mie_lsp.asm.label_parser import read_label
 from mie_lsp.asm.nameless_line import missing_name, read_invalid_line
 from mie_lsp.asm.op_names import Named, look_up
@@ -149,6 +149,7 @@ class StatementParser:
         as_unknown = partial(self.build.unknown, head, _copy(parsed_op), list(cursor.notes))
         assign_parts(parsed_op, named.definition)
         check_attributes(parsed_op.attributes, named.definition, name, cursor, True)
+        type_indices(parsed_op, named.definition, cursor)
         template = self.build.known(head, parsed_op, cursor.notes)
         if arity := _arity(parsed_op, name):
             template = as_unknown(arity)

@@ -118,13 +118,24 @@ def sized_type(word: str, token: Token) -> Type | None:
     return types.integer(int(digits)) if digits != "0" else None
 
 
+def angle_step(cursor: Cursor, index: int) -> int:
+    """1 if the token there opens a `<...>`, and -1 if it closes one. `<=` and `>=` do neither."""
+    text = cursor.tokens[index].text
+    if text not in ("<", ">"):
+        return 0
+    following = cursor.tokens[index + 1]
+    if following.text == "=" and not following.is_spaced:
+        return 0
+    return 1 if text == "<" else -1
+
+
 def read_angled(cursor: Cursor) -> list[Token]:
     """The tokens from a `<` to its `>`, if the cursor is at one."""
     start, angles, brackets = cursor.index, 0, 0
     while cursor.sees("<") or angles:
         token = cursor.token
         if token.kind == kinds.PUNCTUATION:
-            angles += (token.text == "<") - (token.text == ">")
+            angles += angle_step(cursor, cursor.index) if angles else 1
             brackets += (token.text in "([{") - (token.text in ")]}")
         if brackets < 0 or token.kind in (kinds.END, kinds.REGION):
             cursor.fail("`>`")
@@ -154,7 +165,7 @@ def _arrows_ahead(cursor: Cursor) -> int:
                 arrows += 1
             if arrows in (0, 2) or text in (",", ":", ")", "]", "}", ">"):
                 break
-        depth += (text in ("(", "<")) - (text in (")", ">"))
+        depth += (text == "(") - (text == ")") + angle_step(cursor, index)
     return arrows
 
 
@@ -166,7 +177,7 @@ def _read_short(cursor: Cursor) -> Type:
     if word == "void":
         return types.storage(())
     if word == "memref":
-        return _read_memref(cursor)
+        return _read_memref(cursor, first)
     if is_sized(word):
         return _sized(cursor, word, first)
     has_parameters = bool(read_angled(cursor))
@@ -189,15 +200,23 @@ def _sized(cursor: Cursor, word: str, first: Token) -> Type:
     return UNKNOWN
 
 
-def _read_memref(cursor: Cursor) -> Type:
-    cursor.expect("<")
+def _read_memref(cursor: Cursor, first: Token) -> Type:
+    if not cursor.accept("<"):
+        return types.ANY_MEMREF
     shape: list[int | str] = []
     while cursor.token.kind == kinds.INTEGER or (cursor.sees("?") and cursor.peek().text == "*"):
         shape.append(cursor.advance().text if cursor.sees("?") else _read_integer(cursor))
         cursor.expect("*")
     element = read_type(cursor).type
     cursor.expect(">")
-    return types.memref(shape, element)
+    if any(isinstance(size, int) and size < 0 for size in shape):
+        reason = "no size is negative, and one that is not known is `?`"
+    elif element is types.storage(()):
+        reason = "`void` is no element"
+    else:
+        return types.memref(shape, element)
+    cursor.report("unknown-type", first, f"there is no type `{{found}}`: {reason}")
+    return UNKNOWN
 
 
 def _read_integer(cursor: Cursor) -> int:
@@ -253,7 +272,7 @@ def describe_type(definition: TypeDefinition) -> str:
 def _read_parameters(cursor: Cursor, definition: TypeDefinition, first: Token) -> Type:
     name = definition.name
     if name == types.MEMREF:
-        return _read_memref(cursor)
+        return _read_memref(cursor, first)
     values: dict[str, TypeParameter] = {}
     is_open = cursor.sees("<") and bool(cursor.advance())
     for parameter in definition.parameters:
@@ -291,10 +310,11 @@ def _read_parameter(cursor: Cursor, parameter: PartDefinition) -> TypeParameter:
 def _read_to_comma(cursor: Cursor) -> list[Token]:
     """The tokens of one parameter, whatever they are."""
     start, depth = cursor.index, 0
-    while depth or not (cursor.sees(",") or cursor.sees(">")):
+    while depth or not (cursor.sees(",") or angle_step(cursor, cursor.index) < 0):
         token = cursor.advance()
         if token.kind == kinds.PUNCTUATION:
-            depth += (token.text in "([{<") - (token.text in ")]}>")
+            depth += (token.text in "([{") - (token.text in ")]}")
+            depth += angle_step(cursor, cursor.index - 1)
         if depth < 0 or token.kind in (kinds.END, kinds.REGION):
             raise Mismatch
     if cursor.index == start:

@@ -253,6 +253,8 @@ class _Solver:
         return tuple(regions)
 
     def _entry(self, region: PartDefinition | None) -> tuple[Type, ...] | None:
+        if region and not region.takes_parameters:
+            return ()
         parameters = region.parameters if region else ()
         if (
             region is None

@@ -8,7 +8,7 @@ from mie_lsp.asm.attribute_parser import read_attribute, read_dictionary
 from mie_lsp.asm.cursor import Cursor, Mismatch
 from mie_lsp.asm.matcher import read_successor
 from mie_lsp.asm.parsed_op import ParsedOp
-from mie_lsp.asm.type_parser import is_sized, read_type, read_type_list
+from mie_lsp.asm.type_parser import angle_step, is_sized, read_type, read_type_list
 from mie_lsp.ir.definitions import SYMBOL_NAME
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, OperandSyntax, RegionSyntax, SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
@@ -111,7 +111,7 @@ def _final_arrow(cursor: Cursor) -> int:
             depth += (token.text in "([{") - (token.text in ")]}")
             # Only the angles of a dialect's type or attribute must balance.
             if angles or cursor.tokens[index - 1].kind in _DIALECT_NAMES:
-                angles = max(0, angles + (token.text == "<") - (token.text == ">"))
+                angles = max(0, angles + angle_step(cursor, index))
             if token.text == "->" and depth == angles == 0:
                 found = index
     return found

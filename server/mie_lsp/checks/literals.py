@@ -23,8 +23,10 @@ def _error(text: str, number: NumberSyntax) -> tuple[str, str] | None:
     _, type_, enum = number
     if len(text) > limits.LITERAL_CHARACTERS:
         return "limit", f"a number has at most {limits.LITERAL_CHARACTERS:,} characters"
+    if type_.is_float:
+        return _bit_pattern_error(text, type_) if "x" in text.lower() else None
     if not type_.is_integer:
-        if type_.is_float or type_ is UNKNOWN or type_.is_opaque:
+        if type_ is UNKNOWN or type_.is_opaque:
             return None
         return "bad-literal", f"expected an integer or float type for `{{found}}`, found `{type_}`"
     value = integer_value(text)
@@ -35,6 +37,15 @@ def _error(text: str, number: NumberSyntax) -> tuple[str, str] | None:
         return "bad-attribute", f"expected {cases} for `{enum.name}`, found `{{found}}`"
     if value is not None and not fits(value, type_):
         return "bad-literal", f"`{{found}}` does not fit `{type_}`, which holds {_range(type_)}"
+    return None
+
+
+def _bit_pattern_error(text: str, type_: Type) -> tuple[str, str] | None:
+    rule = "a hexadecimal float is a bit pattern"
+    if text[0] == "-":
+        return "bad-literal", f"{rule}, so `{{found}}` takes no sign; the sign is its highest bit"
+    if (bits := int(text, 16).bit_length()) > type_.width:
+        return "bad-literal", f"{rule}, and `{{found}}` has {bits} bits, too many for `{type_}`"
     return None
 
 

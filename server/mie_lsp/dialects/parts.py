@@ -29,7 +29,7 @@ KEYS: dict[Role, tuple[str, ...]] = {
     "parameter": (*_COMMON, "type", "default", "count"),
     "attribute": (*_COMMON, "kind", "values"),
     "successor": (*_COMMON, "branch"),
-    "region": (*_COMMON, "parameters", "terminator"),
+    "region": (*_COMMON, "parameters", "takes-parameters", "terminator"),
 }
 TERMINATOR_RULES = ("never", "with-results", "always")
 ATTRIBUTE_KINDS = tuple(kind for kind in KINDS if kind != "symbol-name")
@@ -123,10 +123,14 @@ def _load(table: Table, role: Role, vocabulary: Vocabulary) -> PartDefinition:
     if role == "successor":
         return replace(part, is_branch=table.boolean("branch", default=True))
     if role == "region":
-        parameters = _entries(table, "parameters", "parameter")
+        parameters = list(_entries(table, "parameters", "parameter"))
+        takes_parameters = table.boolean("takes-parameters", default=True)
+        if parameters and not takes_parameters:
+            raise table.error("takes-parameters", "this region has `parameters`; drop one")
         return replace(
             part,
             parameters=tuple(_load(each, "parameter", vocabulary) for each in parameters),
+            takes_parameters=takes_parameters,
             terminator=table.string("terminator", "never", TERMINATOR_RULES),
         )
     default, count = table.string("default"), table.string("count")

@@ -104,6 +104,8 @@ class PartDefinition:
 
     # Regions
     parameters: tuple[PartDefinition, ...] = ()
+    takes_parameters: bool = True
+    """False if the entry block's label must not list any either."""
     terminator: str = "never"
     """When the last block needs one: `always`, `with-results` or `never`."""
 

@@ -172,5 +172,7 @@ UNKNOWN = intern("?", "?")
 """A type that is not known, or is in error."""
 INDEX = named("builtin.index")
 BIT = integer(1)
+ANY_MEMREF = intern(MEMREF, "memref", {"shape": UNKNOWN, "element": UNKNOWN})
+"""What upstream prints for any memref. It matches every one."""
 DEFAULT_INTEGER = integer(64)
 """The type of an integer that states none."""

@@ -22,6 +22,8 @@ PRINTING = [
     "fmt --check a.mie",
     "fmt --diff a.mie",
     "print --generic a.mie",
+    "diff a.mie /dev/null",
+    "diff --format=json a.mie -",
     "graph a.mie",
     "explain arith.addi",
     "dialect list",

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import unicodedata
 from typing import Any
 
 from mie_lsp.base.diagnostics import Diagnostic, Severity
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.cli.output import one_line
-from mie_lsp.tools.markup import printable
+from mie_lsp.tools.markup import cells, paint, printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;34"}
 _BOLD, _NOTE = "1", "1;36"
@@ -18,8 +17,8 @@ _TAB = "    "
 
 def concise(name: str, diagnostic: Diagnostic, coloured: bool = False) -> str:
     colour = _COLOURS.get(diagnostic.severity, _NOTE)
-    place = _paint(f"{_place(name, diagnostic.span)}:", _BOLD, coloured)
-    severity = _paint(f"{diagnostic.severity}:", colour, coloured)
+    place = paint(f"{_place(name, diagnostic.span)}:", _BOLD, coloured)
+    severity = paint(f"{diagnostic.severity}:", colour, coloured)
     return f"{place} {severity} {one_line(diagnostic.message)} [{diagnostic.code}]"
 
 
@@ -27,7 +26,7 @@ def full(name: str, diagnostic: Diagnostic, text: Text, coloured: bool) -> str:
     colour = _COLOURS.get(diagnostic.severity, _NOTE)
     lines = [concise(name, diagnostic, coloured), _excerpt(text, diagnostic.span, colour, coloured)]
     for span, message in diagnostic.related:
-        note = _paint("note:", _NOTE, coloured)
+        note = paint("note:", _NOTE, coloured)
         lines.append(f"{_place(name, span)}: {note} {one_line(message)}")
         lines.append(_excerpt(text, span, _NOTE, coloured))
     return "\n".join(lines)
@@ -73,26 +72,10 @@ def _excerpt(text: Text, span: Span, colour: str, coloured: bool) -> str:
     marked = _shown(line[start : min(end, right)])
     after = _shown(line[end:right]) + "..." * (right < len(line))
     number = f"{row + 1:5}"
-    underline = _paint("^" * max(1, _cells(marked)), colour, coloured)
+    underline = paint("^" * max(1, cells(marked)), colour, coloured)
     source = f"{number} | {before}{marked}{after}"
-    return f"{source}\n{' ' * len(number)} | {' ' * _cells(before)}{underline}"
+    return f"{source}\n{' ' * len(number)} | {' ' * cells(before)}{underline}"
 
 
 def _shown(text: str) -> str:
     return printable(text.replace("\t", _TAB))
-
-
-def _cells(text: str) -> int:
-    """How wide a terminal draws the text."""
-    return sum(
-        0 if unicodedata.category(each) in ("Mn", "Me", "Cf") else 1 + _is_wide(each)
-        for each in text
-    )
-
-
-def _is_wide(character: str) -> bool:
-    return unicodedata.east_asian_width(character) in "WF"
-
-
-def _paint(text: str, colour: str, coloured: bool) -> str:
-    return f"\x1b[{colour}m{text}\x1b[0m" if coloured else text

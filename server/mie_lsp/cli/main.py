@@ -19,6 +19,7 @@ COMMANDS = (
     "check",
     "fmt",
     "print",
+    "diff",
     "graph",
     "explain",
     "dialect",

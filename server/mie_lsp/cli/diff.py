@@ -1,0 +1,70 @@
+"""`mie-lsp diff`"""
+
+from __future__ import annotations
+
+import argparse
+
+from mie_lsp.base.spelling import counted
+from mie_lsp.cli.filters import Source, read_analysed
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
+from mie_lsp.cli.output import (
+    complain,
+    is_coloured,
+    one_line,
+    write_error,
+    write_json,
+    write_line,
+)
+from mie_lsp.cli.progress import Progress
+from mie_lsp.tools.diff.compare import Comparison, compare
+from mie_lsp.tools.diff.render import as_json, render
+from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.project import Projects
+
+SUMMARY = "show what changed between two files, whatever their names, order and form"
+DIFFERENT = 1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("before", metavar="BEFORE", help="a file, or - for stdin")
+    parser.add_argument("after", metavar="AFTER", help="likewise")
+    parser.add_argument("--format", choices=["full", "json"], default="full")
+    parser.add_argument(
+        "--color",
+        choices=["auto", "always", "never"],
+        default="auto",
+        help="by default, only on a terminal",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    files, projects = [input_of(arguments.before), input_of(arguments.after)], Projects()
+    if all(file.path is None for file in files):
+        complain("diff", "only one of the two files can be standard input")
+        return CANNOT_RUN
+    sources: list[Source] = []
+    with Progress("comparing", len(files)) as progress:
+        for file in files:
+            try:
+                sources.append(read_analysed(file, projects))
+            except UnreadableFile as error:
+                with progress.hidden():
+                    complain(file.name, error)
+            progress.done += 1
+        if len(sources) < len(files):
+            return CANNOT_RUN
+        comparison = compare(sources[0].analysis.module, sources[1].analysis.module)
+    if arguments.format == "json":
+        write_json({"changes": [as_json(change) for change in comparison.changes]})
+    else:
+        coloured = is_coloured() if arguments.color == "auto" else arguments.color == "always"
+        _show(comparison, files[0].name, files[1].name, coloured)
+    return DIFFERENT if comparison.changes else OK
+
+
+def _show(comparison: Comparison, before: str, after: str, coloured: bool) -> None:
+    if comparison.changes:
+        header = [f"--- {one_line(before)}", f"+++ {one_line(after)}"]
+        write_line("\n".join([*header, *render(comparison, coloured)]))
+    count = len(comparison.changes)
+    write_error(counted(count, "change") if count else "no change")

@@ -1,0 +1,144 @@
+"""The one spelling of each type, attribute value and run of tokens."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from mie_lsp.ir import literals, types
+from mie_lsp.ir.attributes import (
+    ArrayAttribute,
+    Attribute,
+    EnumAttribute,
+    FlagAttribute,
+    FloatAttribute,
+    IntegerAttribute,
+    OpaqueAttribute,
+    TypeAttribute,
+)
+from mie_lsp.ir.syntax import Syntax
+from mie_lsp.ir.syntax_nodes import TypeSyntax
+from mie_lsp.ir.types import Type, TypeParameter, Verbatim
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.tokens import Token
+
+_MOST_FLOAT_DIGITS = 17
+
+
+def canonical_type(type_: Type) -> Type:
+    """Only what no definition reads has several spellings."""
+    if "!" not in type_.text or "<" not in type_.text:
+        return type_
+    parameters = {name: _parameter(value) for name, value in type_.parameters.items()}
+    if isinstance(angled := parameters.get("<...>"), Verbatim):
+        return types.opaque(type_.name, angled)
+    inputs, results, members, element = (
+        [canonical_type(each) for each in type_.part(name)]
+        for name in ("inputs", "results", "members", "element")
+    )
+    if type_.name == types.FUNCTION:
+        return types.function(inputs, results)
+    if type_.name == types.STORAGE:
+        return types.storage(members)
+    if type_.name == types.MEMREF and isinstance(shape := parameters["shape"], tuple):
+        return types.memref([str(size) for size in shape], element[0])
+    return types.named(type_.name, parameters)
+
+
+def _parameter(value: TypeParameter) -> TypeParameter:
+    if isinstance(value, tuple):
+        return tuple(map(_parameter, value))
+    if isinstance(value, Verbatim):
+        return Verbatim(value.tokens, joined(value.tokens))
+    return canonical_type(value) if isinstance(value, Type) else value
+
+
+def canonical_attribute(attribute: Attribute) -> Attribute:
+    """An equal one, whose `str` is the same for all that are equal."""
+    match attribute:
+        case IntegerAttribute(value, type_, _):
+            # Python refuses to print a decimal number of thousands of digits.
+            text = str(value) if value.bit_length() < 1024 else hex(value)
+            return IntegerAttribute(value, canonical_type(type_), text)
+        case FloatAttribute(value, type_, _) if type_.width <= 64:
+            return FloatAttribute(value, canonical_type(type_), _shortest(value, type_.width))
+        case TypeAttribute(type_):
+            return TypeAttribute(canonical_type(type_))
+        case ArrayAttribute(items):
+            return ArrayAttribute(tuple(map(canonical_attribute, items)))
+        case EnumAttribute():
+            return replace(attribute, type=types.DEFAULT_INTEGER)
+        case FlagAttribute():
+            return FlagAttribute(types.BIT)
+        case OpaqueAttribute(Verbatim(tokens)) if tokens[0].startswith("#"):
+            return OpaqueAttribute(Verbatim(tokens, joined(tokens)))
+    return attribute
+
+
+def _shortest(value: float, width: int) -> str:
+    if width in literals.FLOAT_CODES and math.isfinite(value):
+        for digits in range(_MOST_FLOAT_DIGITS):
+            if literals.rounded(short := float(f"{value:.{digits}e}"), width) == value:
+                return repr(short)
+    return repr(value)
+
+
+def spelled_tokens(syntax: Syntax, tokens: Sequence[Token]) -> Iterator[tuple[Token, str]]:
+    """With each type in its short spelling, which its first token stands for."""
+    short = {
+        mention.first.order: mention
+        for mention in syntax.mentions
+        if isinstance(mention, TypeSyntax)
+        and mention.first.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE)
+        and mention.type is not types.UNKNOWN
+    }
+    done = -1
+    for token in tokens:
+        if token.order <= done:
+            continue
+        text = syntax.text_of(token)
+        if mention := short.get(token.order):
+            if mention.type.name in (types.INTEGER, types.FLOAT, *types.SHORT_NAMES):
+                text, done = mention.type.text, mention.last.order
+            else:
+                text = "memref" if mention.type.name == types.MEMREF else f"!{text[1:]}"
+        elif token.kind == kinds.EMPTY_REGION and text.endswith("}"):
+            text = "{}"
+        yield token, text
+
+
+def joined(texts: Iterable[str]) -> str:
+    """Tokens with the spacing that people use, as far as the tokens alone tell."""
+    pieces: list[str] = []
+    previous, angles = "", 0
+    for text in texts:
+        opens = text == "<" and (not previous or previous[0] in "!#" or previous[0].isalpha())
+        closes = text == ">" and angles > 0
+        is_tight = (
+            not previous
+            or opens
+            or (previous == "<" and angles > 0)
+            or (closes and not previous.endswith("-"))
+            or _is_tight(previous, text)
+            or (angles > 0 and _is_in_shape(previous, text))
+        )
+        angles += opens - closes
+        pieces.append(text if is_tight else f" {text}")
+        previous = text
+    return "".join(pieces)
+
+
+def _is_tight(previous: str, text: str) -> bool:
+    if previous in ("(", "[", "{") or text in (",", ")", "]", "}"):
+        return True
+    is_name = len(previous) > 1 and previous[0] in "~@^"
+    return (text == "(" and is_name) or (text == "[" and previous[0] == "%")
+
+
+def _is_in_shape(previous: str, text: str) -> bool:
+    """As in `4*?*i8` and `4x?xf32`. After a `0`, an `x` would make a hexadecimal number."""
+    if previous == "*":
+        return "." not in text
+    is_size = previous == "?" or (previous.isdigit() and previous != "0")
+    return text == "*" or (is_size and text[0] == "x") or (text == "?" and previous[-1] == "x")

@@ -1,0 +1,132 @@
+"""What one op says, apart from its form, its spellings, its regions' bodies and all local names."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from mie_lsp.asm.printer.print_op import print_op
+from mie_lsp.asm.printer.read_back import is_sound, read_back
+from mie_lsp.asm.type_rules import effective_types, typing_of
+from mie_lsp.ir.attributes import EnumAttribute
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.types import UNKNOWN
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.tokens import Token
+from mie_lsp.tools.diff.spelling import canonical_attribute, canonical_type, spelled_tokens
+
+_PLACEHOLDERS = {kinds.REGISTER: "%", kinds.MACHINE_REGISTER: "%", kinds.BLOCK: "^"}
+
+
+class Summary(NamedTuple):
+    name: str
+    operand_count: int = 0
+    argument_counts: tuple[int, ...] = ()
+    """For each successor."""
+    types: tuple[str, ...] = ()
+    """Of the operands, then of the successors' arguments."""
+    result_types: tuple[str, ...] = ()
+    machine_results: tuple[str, ...] = ()
+    """If it writes a machine register: for each result, that name or nothing."""
+    attributes: tuple[tuple[str, str], ...] = ()
+    parts: tuple[str, ...] = ()
+    """What the definition calls each operand and each successor."""
+    regions: tuple[str, ...] = ()
+    """Likewise."""
+    tokens: tuple[str, ...] = ()
+    """Only of an op that is compared by them."""
+
+
+def summary_key(op: Op) -> Hashable:
+    """Ops with no regions and equal keys have equal summaries."""
+    syntax = op.syntax
+    return (
+        syntax.key,
+        *[lexeme for lexeme in syntax.lexemes if lexeme[0] not in "%^;"],
+        *[register and register.type for register in op.uses],
+    )
+
+
+def summarize(op: Op) -> Summary:
+    machine = tuple(each.name if each.name[0] == "$" else "" for each in op.results)
+    machine = machine if any(machine) else ()
+    if is_read_by_tokens(op):
+        return _of_tokens(op, machine)
+    syntax, attributes = op.syntax, op.attributes if op.syntax.attributes else {}
+    if syntax.style == "generic" and _says_less_in_custom_form(op):
+        op = in_custom_form(op) or op
+        syntax, attributes = op.syntax, op.attributes
+    order, used = use_order(op), effective_types(op)
+    count = len(order) - sum(len(each.arguments) for each in syntax.successors)
+    parts = [*(syntax.uses[i].part for i in order[:count]), *(s.part for s in syntax.successors)]
+    return Summary(
+        op.name,
+        count,
+        tuple([len(each.arguments) for each in syntax.successors]),
+        tuple([canonical_type(used[index]).text for index in order]),
+        tuple([canonical_type(type_).text for type_ in typing_of(op).results]),
+        machine,
+        tuple(
+            (name, each.value if type(each) is EnumAttribute else str(canonical_attribute(each)))
+            for name, each in sorted(attributes.items())
+        ),
+        tuple([part.name if part else "" for part in parts]),
+        tuple([each.part.name if each.part else "" for each in syntax.regions]),
+    )
+
+
+def is_read_by_tokens(op: Op) -> bool:
+    """Whether the op is unknown or broken, or says something that none of its parts holds."""
+    definition = op.definition
+    if definition is None or not is_sound(op):
+        return True
+    takes_integer = any(part.takes_integer for part in definition.with_role("operand"))
+    return takes_integer and bool(op.literals)
+
+
+def in_custom_form(op: Op) -> Op | None:
+    """A generic op's header, read again in custom form. It has no bodies."""
+    printed = print_op(op, to_generic=False)
+    return printed and read_back(op, printed.text)
+
+
+def _says_less_in_custom_form(op: Op) -> bool:
+    """Or more: only the custom form may tell which part is which, or leave a type unknown."""
+    syntax = op.syntax
+    passed = sum(len(each.arguments) for each in syntax.successors)
+    return (
+        sum(use.part is None for use in syntax.uses) > passed
+        or any(each.part is None for each in syntax.successors)
+        or any(each.part is None for each in syntax.regions)
+        or any(register is None or register.type is UNKNOWN for register in op.uses)
+    )
+
+
+def use_order(op: Op) -> Sequence[int]:
+    """Indices of a known op's uses: its operands, then its successors' arguments."""
+    passed = [index for each in op.syntax.successors for index in each.arguments]
+    if not passed:
+        return range(len(op.uses))
+    return [*sorted(set(range(len(op.uses))).difference(passed)), *passed]
+
+
+def input_tokens(op: Op, summary: Summary) -> list[Token]:
+    """Where the op names registers that it does not define, and then blocks."""
+    syntax = op.syntax
+    if not summary.tokens:
+        registers = [syntax.uses[index].token for index in use_order(op)]
+        return [*registers, *(each.token for each in syntax.successors)]
+    defined = {*syntax.results, *(p.token for region in syntax.regions for p in region.parameters)}
+    tokens = syntax.op_tokens
+    registers = [each for each in tokens if each.kind in kinds.REGISTERS and each not in defined]
+    return [*registers, *(each for each in tokens if each.kind == kinds.BLOCK)]
+
+
+def _of_tokens(op: Op, machine: tuple[str, ...]) -> Summary:
+    syntax = op.syntax
+    spelled = spelled_tokens(syntax, syntax.op_tokens)
+    tokens = tuple(_PLACEHOLDERS.get(token.kind, text) for token, text in spelled)
+    summary = Summary(op.name, machine_results=machine, tokens=tokens or ("",))
+    inputs = input_tokens(op, summary)
+    targets = sum(token.kind == kinds.BLOCK for token in inputs)
+    return summary._replace(operand_count=len(inputs) - targets, argument_counts=(0,) * targets)

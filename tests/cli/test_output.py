@@ -13,6 +13,7 @@ from tests.projects import write
 from tests.support import COMMAND, ROOT
 
 SOURCE = "func.func @f() {\n  toy.op ; é\n  func.return\n}\n"
+IDENTITY = "func.func @id(%a: i32) -> i32 {\n  func.return %a : i32\n}\n"
 PRINTING = [
     "check a.mie",
     "check --format=json a.mie",
@@ -25,6 +26,7 @@ PRINTING = [
     "diff a.mie /dev/null",
     "diff --format=json a.mie -",
     "graph a.mie",
+    "run id.mie @id 100000",
     "explain arith.addi",
     "dialect list",
     "dialect infer a.mie",
@@ -40,7 +42,7 @@ def call(tmp_path):
     def call(command, prepare=None, stdout=subprocess.PIPE, program=COMMAND, **environment):
         return subprocess.run(
             [*program, *command.split()],
-            cwd=write(tmp_path, {"a.mie": SOURCE}),
+            cwd=write(tmp_path, {"a.mie": SOURCE, "id.mie": IDENTITY}),
             input=SOURCE.encode(),
             stdout=stdout,
             stderr=subprocess.PIPE,

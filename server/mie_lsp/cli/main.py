@@ -21,6 +21,7 @@ COMMANDS = (
     "print",
     "diff",
     "graph",
+    "run",
     "explain",
     "dialect",
     "paths",

@@ -18,8 +18,8 @@ _CLEAR_LINE = "\r\x1b[K"
 class Progress:
     """Use it in a `with`. Print inside `with progress.hidden()`."""
 
-    def __init__(self, verb: str, total: int) -> None:
-        self.verb, self.total, self.done = verb, total, 0
+    def __init__(self, verb: str, total: int, unit: str = "files") -> None:
+        self.verb, self.total, self.unit, self.done = verb, total, unit, 0
         self._lock = threading.Lock()
         self._finished = threading.Event()
         self._is_shown = False
@@ -49,6 +49,7 @@ class Progress:
             with self._lock:
                 if not self._finished.is_set():
                     seconds = time.monotonic() - started
-                    line = f"{self.verb}: {self.done} of {self.total} files done, {seconds:.0f} s"
+                    done = f"{self.done:,} of {self.total:,} {self.unit} done"
+                    line = f"{self.verb}: {done}, {seconds:.0f} s"
                     print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
                     self._is_shown = True

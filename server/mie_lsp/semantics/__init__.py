@@ -1,1 +1,1 @@
-"""What ops compute: the named rules, and constant folding."""
+"""What ops compute: the named rules, constant folding and the interpreter."""

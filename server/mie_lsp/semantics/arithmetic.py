@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from struct import Struct
 from typing import NamedTuple, TypeAlias
 
-from mie_lsp.ir.literals import rounded
+from mie_lsp.ir.literals import FLOAT_CODES, rounded, wrapped
 
 Number: TypeAlias = int | float
 
 _DOUBLE_BITS = 53
+_WIDEST_MASK = 1024
 
 
 class FloatFormat(NamedTuple):
     epsilon: float
     least_normal: float
+    greatest: float
 
 
 FLOATS = {
-    16: FloatFormat(2.0**-10, 2.0**-14),
-    32: FloatFormat(2.0**-23, 2.0**-126),
-    64: FloatFormat(2.0**-52, 2.0**-1022),
+    16: FloatFormat(2.0**-10, 2.0**-14, (2 - 2.0**-10) * 2.0**15),
+    32: FloatFormat(2.0**-23, 2.0**-126, (2 - 2.0**-23) * 2.0**127),
+    64: FloatFormat(2.0**-52, 2.0**-1022, (2 - 2.0**-52) * 2.0**1023),
 }
 """By width. Python's own floats cannot stand in for wider ones."""
 
@@ -45,6 +48,27 @@ def to_float(value: Number, width: int) -> float:
         # Rounding to odd keeps the first rounding from making a tie for the second.
         value = (value >> lost | bool(value & ((1 << lost) - 1))) << lost
     return rounded(value, width)
+
+
+def wrapper(width: int) -> Callable[[int], int]:
+    """`wrapped` for one width, made to be called often."""
+    if width > _WIDEST_MASK:
+        return lambda value: wrapped(int(value), width)
+    least, mask = 0 if width == 1 else -1 << (width - 1), (1 << width) - 1
+    return lambda value: ((value - least) & mask) + least
+
+
+def rounder(width: int) -> Callable[[Number], float]:
+    """`to_float` for one width, made to be called often."""
+    layout = Struct(FLOAT_CODES[width])
+    pack, unpack, greatest = layout.pack, layout.unpack, FLOATS[width].greatest
+
+    def round_(value: Number) -> float:
+        if type(value) is float and -greatest <= value <= greatest:
+            return value if width == 64 else unpack(pack(value))[0]
+        return to_float(value, width)
+
+    return round_
 
 
 def saturated(value: float, least: int, most: int) -> int:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import math
-
 from mie_lsp.asm.type_rules import typing_of
-from mie_lsp.ir.attributes import EnumAttribute, FloatAttribute, IntegerAttribute
 from mie_lsp.ir.nodes import Op, Register
-from mie_lsp.semantics.rules import Constant, Inputs, fold, held_by
+from mie_lsp.semantics import values
+from mie_lsp.semantics.computing import signature_of
+from mie_lsp.semantics.rules import Constant, Inputs, fold
 
 _WIDEST_SHOWN_UNSIGNED = 128
-_DOUBLE_DIGITS = 17
-_LEAST_WITH_EXPONENT = 1e16
 
 
 class Constants:
@@ -42,21 +39,12 @@ def spell(constant: Constant) -> str:
     """The value as a paragraph's text."""
     value, type_ = constant
     if isinstance(value, float):
-        return f"`{_shortest(constant)}`"
+        return f"`{values.spell(value, type_)}`"
     if type_.width == 1:
         return f"`{value}` ({'true' if value else 'false'})"
     if value < 0 and type_.width <= _WIDEST_SHOWN_UNSIGNED:
         return f"`{value}` (`{value + 2**type_.width}` unsigned)"
     return f"`{value}`"
-
-
-def _shortest(constant: Constant) -> str:
-    """A whole number in full; else the fewest digits that give the same float of its width."""
-    value, type_ = constant
-    if not math.isfinite(value) or (value % 1 == 0 and abs(value) < _LEAST_WITH_EXPONENT):
-        return repr(value)
-    rounded = (float(f"{value:.{digits}g}") for digits in range(1, _DOUBLE_DIGITS + 1))
-    return repr(next(each for each in rounded if held_by(type_, each) == value))
 
 
 def _may_fold(op: Op, register: Register) -> bool:
@@ -72,13 +60,6 @@ def _evaluate(op: Op, operands: list[Constant | None]) -> Constant | None:
     assert definition.fold
     if None in operands:
         return None
-    literal = case = None
-    attributes = op.attributes
-    for part in reversed(definition.with_role("attribute")):
-        attribute = attributes.get(part.name)
-        if isinstance(attribute, EnumAttribute):
-            case = attribute.value
-        elif isinstance(attribute, IntegerAttribute | FloatAttribute) and not part.values:
-            literal = attribute.value
+    _, _, literal, case = signature_of(op)
     inputs = Inputs(tuple(filter(None, operands)), op.results[0].type, literal, case)
     return fold(definition.fold, inputs)

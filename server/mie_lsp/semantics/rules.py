@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from mie_lsp.ir.literals import signed, wrapped
+from mie_lsp.ir.literals import signed
 from mie_lsp.ir.types import Type, matches
 from mie_lsp.semantics import arithmetic
 from mie_lsp.semantics.arithmetic import FLOATS, Number, saturated, to_float, total, unsigned
@@ -76,10 +76,15 @@ def bind(rule: str, signature: Signature) -> Operation | None:
 
 def held_by(type_: Type, value: Number) -> Number | None:
     """The value, wrapped around or rounded to the type. None if that cannot hold such a value."""
-    if type_.is_integer and isinstance(value, int):
-        held = wrapped(int(value), type_.width)
-        return held if held.bit_length() <= _MOST_BITS else None
-    return to_float(value, type_.width) if _is_float(type_) else None
+    if not (_is_float(type_) or (type_.is_integer and isinstance(value, int))):
+        return None
+    held: Number = holder(type_)(value)
+    return None if isinstance(held, int) and held.bit_length() > _MOST_BITS else held
+
+
+def holder(type_: Type) -> Callable[[Any], Any]:
+    """It wraps a value around, or rounds it, to a type of number."""
+    return (arithmetic.wrapper if type_.is_integer else arithmetic.rounder)(type_.width)
 
 
 def is_number(type_: Type) -> bool:

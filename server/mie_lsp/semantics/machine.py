@@ -1,0 +1,192 @@
+"""Runs a function, a step or many at a time. Its calls take none of Python's stack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mie_lsp.analysis.scopes import dominates
+from mie_lsp.ir.nodes import Op, Register
+from mie_lsp.ir.types import Type
+from mie_lsp.semantics.code import Allocate, Call, Code, Return, Slots
+from mie_lsp.semantics.program import Program
+from mie_lsp.semantics.stops import DIVISION_BY_ZERO, LIMIT, Fault, Limits, Place, Stop
+from mie_lsp.semantics.values import Buffer, Cell, Value, brief, size_of, spell
+
+_DEFAULT_LIMITS = Limits()
+_MOST_OPERANDS_SHOWN = 8
+
+
+def run(
+    program: Program, function: Op, arguments: Sequence[Value], limits: Limits = _DEFAULT_LIMITS
+) -> Machine:
+    """To the end. The machine then has its `results`, or else its `stop`."""
+    machine = Machine(program, function, arguments, limits)
+    machine.advance(limits.steps)
+    return machine
+
+
+@dataclass(slots=True, eq=False)
+class Frame:
+    code: Code
+    slots: Slots
+    address: int = 0
+    """Of the next instruction; in a caller's frame, of the call."""
+    cells: list[tuple[Cell, int]] | None = None
+    """Those that it has allocated, with their sizes."""
+
+    @property
+    def op(self) -> Op:
+        return self.code.ops[self.address]
+
+    @property
+    def is_at_op(self) -> bool:
+        """False at the end of a region that has no terminator."""
+        return self.address not in self.code.implicit
+
+    def value_of(self, register: Register) -> Value | None:
+        slot = self.code.slots.get(register)
+        return None if slot is None else self.slots[slot]
+
+    def registers(self) -> list[Register]:
+        """Those that the op could use, in the order of the text."""
+        by_name: dict[str, Register] = {}
+        for op in self._ops_around():
+            for name, register in op.region.registers.items():
+                if self.value_of(register) is not None and dominates(register, op):
+                    by_name.setdefault(name, register)
+        return sorted(by_name.values(), key=lambda each: each.span)
+
+    def _ops_around(self) -> Iterator[Op]:
+        op: Op | None = self.op
+        while op and op is not self.code.function:
+            yield op
+            op = op.parent
+
+
+class Machine:
+    def __init__(
+        self,
+        program: Program,
+        function: Op,
+        arguments: Sequence[Value],
+        limits: Limits = _DEFAULT_LIMITS,
+    ) -> None:
+        """The arguments must have the types of the parameters. The run may change their memory."""
+        self.program, self.function, self.limits = program, function, limits
+        self.steps = 0
+        self.results: Sequence[Value] | None = None
+        self.stop: Stop | None = None
+        self.frames = [self._frame(function, arguments)]
+        """From the outermost. They stay as they are when the run stops."""
+        sizes = (size_of(each.shape) for each in arguments if isinstance(each, Buffer))
+        self._memory = self.frames[0].code.size + sum(sizes)
+
+    @property
+    def is_running(self) -> bool:
+        return self.results is None and self.stop is None
+
+    @property
+    def result_types(self) -> Sequence[Type]:
+        signature = self.function.signature
+        return signature.part("results") if signature else ()
+
+    def spelled_results(self) -> list[str]:
+        return list(map(spell, self.results or (), self.result_types))
+
+    def advance(self, steps: int) -> None:
+        """Takes that many steps, unless the run ends sooner."""
+        if not self.is_running:
+            return
+        try:
+            self._take(min(steps, self.limits.steps - self.steps))
+            if self.is_running and self.steps >= self.limits.steps:
+                raise Fault(LIMIT, f"the limit of {self.limits.steps:,} steps is reached")
+        except ZeroDivisionError:
+            self._stop(Fault(DIVISION_BY_ZERO, "division by zero"))
+        except Fault as fault:
+            self._stop(fault)
+
+    def _take(self, steps: int) -> None:
+        frames = self.frames
+        frame = frames[-1]
+        instructions, slots, address = frame.code.instructions, frame.slots, frame.address
+        taken = 0
+        try:
+            for taken in range(1, steps + 1):  # noqa: B007 (it is read after the loop)
+                address = instructions[address](slots)
+                if address < 0:
+                    frame.address = address = ~address
+                    self._serve(frame)
+                    if not frames:
+                        return
+                    frame = frames[-1]
+                    instructions, slots, address = (
+                        frame.code.instructions,
+                        frame.slots,
+                        frame.address,
+                    )
+        finally:
+            frame.address = address
+            self.steps += taken
+
+    def _serve(self, frame: Frame) -> None:
+        request = frame.code.requests[frame.address]
+        if isinstance(request, Call):
+            if len(self.frames) >= self.limits.depth:
+                raise Fault(LIMIT, f"the limit of {self.limits.depth:,} nested calls is reached")
+            callee = self._frame(request.callee, request.arguments(frame.slots))
+            self._claim(callee.code.size)
+            self.frames.append(callee)
+        elif isinstance(request, Return):
+            self._return(request.values(frame.slots))
+        else:
+            self._allocate(frame, request)
+
+    def _frame(self, function: Op, arguments: Sequence[Value]) -> Frame:
+        code = self.program.code_of(function)
+        slots: Slots = [None] * code.size
+        slots[: len(arguments)] = arguments
+        return Frame(code, slots)
+
+    def _return(self, values: Sequence[Value]) -> None:
+        finished = self.frames.pop()
+        if not self.frames:
+            self.results = values
+            return
+        self._memory -= finished.code.size
+        for cell, size in finished.cells or ():
+            cell.value, cell.is_freed = None, True
+            self._memory -= size
+        caller = self.frames[-1]
+        call = caller.code.requests[caller.address]
+        assert isinstance(call, Call)
+        caller.slots[call.results] = values
+        caller.address += 1
+
+    def _allocate(self, frame: Frame, request: Allocate) -> None:
+        size = request.size(frame.slots)
+        self._claim(size)
+        frame.slots[request.result] = made = request.make(frame.slots)
+        if isinstance(made, Cell):
+            frame.cells = frame.cells or []
+            frame.cells.append((made, size))
+        frame.address += 1
+
+    def _claim(self, size: int) -> None:
+        if self._memory + size > self.limits.memory:
+            raise Fault(LIMIT, f"this passes the limit of {self.limits.memory:,} values in memory")
+        self._memory += size
+
+    def _stop(self, fault: Fault) -> None:
+        frame = self.frames[-1]
+        operands = spell_registers(frame, frame.op.uses[:_MOST_OPERANDS_SHOWN])
+        message = f"{fault.message} ({operands})" if operands else fault.message
+        stack = [Place(each.code.function, each.op) for each in reversed(self.frames)]
+        self.stop = Stop(fault.code, message, stack)
+
+
+def spell_registers(frame: Frame, registers: Sequence[Register | None]) -> str:
+    """Those that have values, as `%a = 1, %b = 2`."""
+    values = ((each, frame.value_of(each)) for each in dict.fromkeys(registers) if each)
+    return ", ".join(f"{r.name} = {brief(v, r.type)}" for r, v in values if v is not None)

@@ -1,0 +1,161 @@
+"""An analysed text whose functions can run. Each is prepared once, when it is first called."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Protocol
+
+from mie_lsp.analysis.symbols import find_certain
+from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.base.diagnostics import CODES, Severity
+from mie_lsp.checks.finding import Finding
+from mie_lsp.ir.definitions import FUNCTION
+from mie_lsp.ir.nodes import Module, Op, Statement
+from mie_lsp.semantics import computing, control, memory, regions
+from mie_lsp.semantics.builder import Builder, End
+from mie_lsp.semantics.code import Code, Instruction, failing
+from mie_lsp.semantics.rules import FOLD_RULES
+from mie_lsp.semantics.run_rules import Count, Shape, misfit
+from mie_lsp.semantics.stops import BROKEN_OP, NO_MEANING, Fault
+
+INSTRUCTIONS: Mapping[str, Callable[[Builder, Op], Instruction]] = {
+    **dict.fromkeys(FOLD_RULES, computing.compute),
+    "nothing": control.nothing,
+    "branch": control.branch,
+    "call": control.call,
+    "return": control.return_,
+    "for": regions.for_,
+    "if": regions.if_,
+    "while": regions.while_,
+    "switch": regions.switch,
+    "yield": regions.yield_,
+    "condition": regions.condition,
+    "allocate": memory.allocate,
+    "load": memory.load,
+    "store": memory.store,
+}
+"""For each rule, what makes an op's instruction. It raises `Fault` for an op that cannot run."""
+
+
+class Analysed(Protocol):
+    module: Module
+
+    def findings(self, code: str) -> Iterator[Finding]: ...
+
+    def symbol_ops(self) -> Iterator[Op]: ...
+
+
+class Program:
+    """It is true to the analysis until the next edit."""
+
+    def __init__(self, analysis: Analysed) -> None:
+        self.analysis = analysis
+        self._codes: dict[Op, Code] = {}
+
+    @cached_property
+    def functions(self) -> dict[str, list[Op]]:
+        """By their symbols, in the order of the text. Broken ones too."""
+        found: dict[str, list[Op]] = {}
+        for op in sorted(
+            filter(is_named_function, self.analysis.symbol_ops()), key=lambda o: o.row
+        ):
+            found.setdefault(op.symbol or "", []).append(op)
+        return found
+
+    def find_callee(self, call: Op) -> Op | None:
+        return find_certain(call.region, call.callee) if call.callee else None
+
+    def code_of(self, function: Op) -> Code:
+        if function not in self._codes:
+            self._codes[function] = self._prepare(function)
+        return self._codes[function]
+
+    @cached_property
+    def _errors(self) -> dict[Statement, Finding]:
+        """Settings and `; expect:` marks hide an error, but do not give the op a meaning."""
+        codes = [name for name, code in CODES.items() if code.severity == Severity.ERROR]
+        found = (each for code in reversed(codes) for each in self.analysis.findings(code))
+        return {each.statement: each for each in found}
+
+    def _prepare(self, function: Op) -> Code:
+        try:
+            self._refuse_error(function)
+            control.signature_of(function)
+        except Fault as fault:
+            stop = failing(fault.code, fault.message)
+            return Code(function, [stop], [function], frozenset(), {}, {}, 0)
+        builder = Builder(function, self.find_callee)
+        builder.checks_every_use = any(map(self._is_unchecked, builder.places))
+        instructions = [self._instruction(builder, *each) for each in enumerate(builder.places)]
+        ops = [
+            each if isinstance(each, Op) else each.region.op or function for each in builder.places
+        ]
+        ends = frozenset(n for n, each in enumerate(builder.places) if isinstance(each, End))
+        return Code(
+            function, instructions, ops, ends, builder.requests, builder.slots, builder.size
+        )
+
+    def _instruction(self, builder: Builder, address: int, place: Op | End) -> Instruction:
+        """What is wrong with an op stops only a run that reaches it."""
+        try:
+            if place.block and builder.addresses[place.block] == address:
+                self._refuse_error(place.block)
+            if isinstance(place, End):
+                instruction = _end(builder, address, place)
+            else:
+                self._refuse_error(place)
+                instruction = INSTRUCTIONS[rule_of(place)](builder, place)
+        except Fault as fault:
+            instruction = failing(fault.code, fault.message)
+        return builder.with_checks(instruction)
+
+    def _refuse_error(self, statement: Statement) -> None:
+        if finding := self._errors.get(statement):
+            error = finding.to_diagnostic(Severity.ERROR, statement.region.module.text)
+            subject = "this op" if isinstance(statement, Op) else "this block's label"
+            raise Fault(BROKEN_OP, f"{subject} has the error `{error.code}`: {error.message}")
+
+    def _is_unchecked(self, place: Op | End) -> bool:
+        """Whether the checks may have passed a use that finds no value, or one of another type."""
+        if isinstance(place, End):
+            block = place.block
+            is_unchecked = block is not None and (block in self._errors or not block.is_reachable)
+            return is_unchecked or not place.region.is_ordered
+        if place.definition is None or place in self._errors:
+            return True
+        if place.syntax.successors and place is not place.block.ops[-1]:
+            return True
+        if (callee := self.find_callee(place)) and callee.signature:
+            return callee.signature.part("results") != typing_of(place).results
+        return not all(part.must_dominate for part in place.definition.with_role("operand"))
+
+
+def is_named_function(op: Op) -> bool:
+    return op.intended is not None and FUNCTION in op.intended.traits and op.symbol is not None
+
+
+def rule_of(op: Op) -> str:
+    """Raises `Fault` if the op has none, or lacks the parts that its rule needs."""
+    if op.is_broken:
+        raise Fault(BROKEN_OP, "this op is broken")
+    if op.definition is None:
+        raise Fault(NO_MEANING, f"`{op.name}` is unknown, and so has no meaning")
+    rule = op.definition.run
+    if rule is None:
+        raise Fault(NO_MEANING, f"`{op.name}` has no meaning: its definition names no rule")
+    takes_integer = any(part.takes_integer for part in op.definition.with_role("operand"))
+    if takes_integer and op.literals:
+        raise Fault(NO_MEANING, f"the rule `{rule}` takes no literal in place of a register")
+    parts = (op.operands, typing_of(op).results, op.syntax.successors, op.regions)
+    if message := misfit(rule, Shape(*(Count(len(each), len(each)) for each in parts))):
+        raise Fault(NO_MEANING, message)
+    return rule
+
+
+def _end(builder: Builder, address: int, end: End) -> Instruction:
+    if end.block and end.block is not end.region.blocks[-1]:
+        raise Fault(NO_MEANING, "a block ends with no branch")
+    if end.region.op is builder.function:
+        return control.leave_function(builder, address, ())
+    return regions.leave_region(builder, end.region, ())

@@ -1,0 +1,38 @@
+from tests.semantics.support import function
+from tests.support import ROOT, run
+
+DIVIDE = function("%a: i32, %b: i32", "i32", "%r = arith.div %a, %b : (i32, i32) -> i32")
+
+
+def test_results_are_printed_one_to_a_line_with_the_project_s_dialects():
+    result = run("run", ROOT / "examples/qc/intrinsics.mie", "@classes", "-inf")
+    assert (result.returncode, result.stdout) == (0, "1.0\n0.0\n1.0\n1.0\n1.0\n")
+
+
+def test_the_trace_goes_to_standard_error():
+    result = run("run", "-", "@f", "--trace", "-0x10", "-3", stdin="\ufeff" + DIVIDE)
+    assert result.stdout == "5\n"
+    assert result.stderr.splitlines() == [
+        "    2 | %r = arith.div %a, %b : (i32, i32) -> i32  ; %a = -16, %b = -3 -> %r = 5",
+        "    3 | func.return %r : i32  ; %r = 5",
+    ]
+
+
+def test_a_stop_exits_1():
+    result = run("run", "-", "@f", "1", "0", stdin=DIVIDE)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr.startswith("<stdin>:2:7: error: in `@f`: division by zero (%a = 1, %b")
+
+
+def test_only_changed_memrefs_are_shown():
+    type_ = "memref<2*i8>"
+    line = f"memref.store %r, %b[%i] : {type_}"
+    source = function(f"%a: {type_}, %b: {type_}, %i: index, %r: i8", "i8", line)
+    result = run("run", "-", "@f", "[1,2]", "[3,4]", "1", "9", stdin=source)
+    assert (result.stdout, result.stderr) == ("9\n", "%b = [3,9]\n")
+
+
+def test_a_wrong_name_exits_2():
+    result = run("run", ROOT / "examples/gcd.mie", "@gdc")
+    assert result.returncode == 2
+    assert "did you mean `@gcd`?" in result.stderr

@@ -1,6 +1,6 @@
 """Caching never changes an answer."""
 
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Literal, NamedTuple
 from unittest import mock
 
@@ -14,9 +14,12 @@ from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.incremental import bodies
 from mie_lsp.incremental.analysis import Analysis, analyse
+from mie_lsp.incremental.log import analysis as log_analysis
+from mie_lsp.incremental.log import digest
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES, diagnose
-from mie_lsp.ir.walk import ops_in
-from tests.properties.budget import multiple_of_examples
+from mie_lsp.ir.walk import locate, ops_in
+from tests.properties.budget import multiple_of_examples, share_of_examples
+from tests.properties.logs import BANNERS, log_edits, logs
 from tests.properties.typing_session import (
     TEXTS,
     DrawnEdit,
@@ -87,7 +90,9 @@ class Step(NamedTuple):
     analysis: Literal["whole", "dropped", "none"]
 
 
-steps = st.builds(Step, edits, sometimes(40), weighted({"whole": 8, "dropped": 2, "none": 5}))
+_how_far = weighted({"whole": 8, "dropped": 2, "none": 5})
+steps = st.builds(Step, edits, sometimes(40), _how_far)
+log_steps = st.builds(Step, log_edits, sometimes(40), _how_far)
 
 
 def edit_and_compare(source, steps):
@@ -130,6 +135,46 @@ def assert_same(facts, expected):
 def test_after_any_edits_the_ir_is_that_of_a_fresh_open(source, steps, tallest):
     with mock.patch.object(bodies, "TALLEST_UNKNOWN_BODY", tallest):
         edit_and_compare(source, steps)
+
+
+@share_of_examples(6)
+@given(logs, long_lists(log_steps, 8), st.sampled_from([1000, 2]))
+def test_after_any_edits_a_log_is_that_of_a_fresh_open(source, steps, most_digested):
+    with mock.patch.object(digest, "MOST_DIGESTED", most_digested):
+        edit_and_compare(source, steps)
+
+
+@share_of_examples(5)
+@given(logs, long_lists(log_steps, 8))
+def test_a_log_has_the_same_diagnostics_whichever_dumps_are_loaded(source, steps):
+    text, analysis = Text(source), Analysis(builtin_registry(), LONG_LIVED)
+    list(analysis.update(text, Unchanged(0, 0)))
+    for step in steps:
+        if step.analysis == "whole":
+            locate(analysis.module, step.edit.row % len(text.lines))
+        list(analysis.update(text, text.edit(step.edit.on(text))))
+        with mock.patch.object(log_analysis, "_MOST_LINES_LOADED", 0):
+            analysis.release_memory()
+    assert_ends_as_fresh(analysis, text)
+
+
+@share_of_examples(4)
+@given(st.lists(mutated_sources, min_size=2, max_size=4))
+def test_a_dump_has_the_diagnostics_that_it_has_alone(sources):
+    def found(source, top):
+        """Those that depend on no other dump."""
+        shown = diagnose(analyse(source, builtin_registry(), LONG_LIVED))
+        shared = ("undefined-symbol", "signature-mismatch", "unknown-dialect")
+        return [(d.code, d.span.moved(top), d.message) for d in shown if d.code not in shared]
+
+    dumps = [f"{BANNERS[0]}{source}\n; end\n" for source in sources]
+    tops = accumulate((len(Text(dump).lines) - 1 for dump in dumps), initial=0)
+    alone = [
+        each
+        for dump, top in zip(dumps, tops, strict=False)
+        for each in found(dump + BANNERS[0], top)
+    ]
+    assert found("".join([*dumps, BANNERS[0]]), 0) == alone
 
 
 @given(mutated_sources)

@@ -45,7 +45,7 @@ def test_severities():
     ("source", "key", "advice"),
     [
         ("dialect = []", "dialect", "did you mean `dialects`?"),
-        ("zzz = 1", "zzz", "write `dialects`, `exclude`, `diagnostics` or `format`"),
+        ("zzz = 1", "zzz", "write `dialects`, `exclude`, `diagnostics`, `format` or `log`"),
         ('dialects = "a.toml"', "dialects", 'a list of strings: `dialects = ["'),
         ('exclude = [""]', "exclude", '`exclude = ["build"]`'),
         ("exclude = [1]", "exclude", "a list of strings"),
@@ -61,6 +61,11 @@ def test_severities():
         ("format.indent = 17", "format.indent", "from 1 to 16"),
         ("format.indent = true", "format.indent", '`"tab"`'),
         ("format.width = 1", "format.width", "write `indent`"),
+        ('banner = "= {title}"', "banner", "under `[log]`"),
+        ('log.banner = "=="', "log.banner", "one `{title}`"),
+        ('log.banner = " {title} "', "log.banner", "some other text"),
+        ('log.banner = "{title}: {title}"', "log.banner", "one `{title}`"),
+        ('log.banner = "=\\n{title}"', "log.banner", "one line"),
     ],
 )
 def test_a_mistake_says_what_to_write(source, key, advice):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mie_lsp.ir.definitions import SYMBOL_TABLE
+from mie_lsp.ir.log import LogChunk
 from mie_lsp.ir.nodes import Op, Region, SymbolTable
 from mie_lsp.ir.walk import chunk_of, regions_around
 from mie_lsp.syntax.tokens import Token
@@ -48,10 +49,13 @@ def build_tables(chunk: Region, definers: Iterable[Op]) -> None:
 
 def tables_around(region: Region) -> Iterator[SymbolTable]:
     """The tables that a reference in the region searches, from the inside out."""
-    tables = chunk_of(region).symbols or {}
+    chunk = chunk_of(region)
+    tables = chunk.symbols or {}
     for holder in _holders(region):
         if table := tables.get(holder):
             yield table
+    if isinstance(chunk, LogChunk) and (table := chunk.other_dumps()):
+        yield table
 
 
 def is_declared(region: Region, name: str) -> bool:

@@ -47,6 +47,10 @@ class Span(NamedTuple):
         start, end = self
         return range(start.row, max(start.row + 1, end.row + bool(end.column)))
 
+    def moved(self, rows: int) -> Span:
+        (first, start), (last, end) = self
+        return Span(Position(first + rows, start), Position(last + rows, end))
+
     def touches(self, position: Position) -> bool:
         """Whether the position is inside the span or at either end."""
         return self.start <= position <= self.end

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from mie_lsp.base.diagnostics import Diagnostic, Related, Severity
 from mie_lsp.base.spelling import did_you_mean, shortened
@@ -12,6 +12,25 @@ from mie_lsp.base.text import Text
 from mie_lsp.ir.nodes import Block, Op, Register, Statement
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
+
+
+class Reportable(Protocol):
+    def order(self) -> tuple[int, int, str, str]:
+        """Sorts as the text does. It starts with the row."""
+
+    def to_diagnostic(self, severity: Severity, text: Text) -> Diagnostic: ...
+
+
+class Run(Protocol):
+    """Those of one code, in the order of the text. Counting them may cost less than listing."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Reportable]: ...
+
+
+Reportables = Mapping[str, Run]
+"""By code."""
 
 
 class Elsewhere(NamedTuple):

@@ -12,7 +12,13 @@ from mie_lsp.checks.finding import Elsewhere, Finding
 from mie_lsp.checks.signatures import own_operand_types
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Op, Region, SymbolTable
+from mie_lsp.ir.types import Type
 from mie_lsp.syntax.tokens import STRING, Token
+
+NO_CALLEE = "no symbol table around this call defines `{found}`"
+
+CallType = tuple[tuple[Type, ...], tuple[Type, ...]]
+"""The types of a call's operands, and of its results."""
 
 
 def check(ops: Iterable[Op]) -> Iterator[Finding]:
@@ -35,15 +41,23 @@ def _check_call(op: Op, token: Token) -> Iterator[Finding]:
     name = op.syntax.symbol_name(token)
     callee = find_certain(op.region, name)
     if callee is None and not is_declared(op.region, name):
-        message = "no symbol table around this call defines `{found}`"
         suggest = partial(_nearest_symbol, op, token)
-        yield Finding("undefined-symbol", op, token, message, suggest=suggest)
+        yield Finding("undefined-symbol", op, token, NO_CALLEE, suggest=suggest)
     elif callee and (wanted := callee.signature):
-        given = (own_operand_types(op), typing_of(op).results)
-        if not types.matches(given, (wanted.part("inputs"), wanted.part("results"))):
-            message = f"expected `{wanted}`, the callee's type, found `{types.function(*given)}`"
+        message = call_mismatch(call_type(op), wanted)
+        if message:
             related = _definition(callee, f"has the type `{wanted}`")
             yield Finding.at_name("signature-mismatch", op, message, related)
+
+
+def call_type(op: Op) -> CallType:
+    return own_operand_types(op), typing_of(op).results
+
+
+def call_mismatch(given: CallType, wanted: Type) -> str | None:
+    if types.matches(given, (wanted.part("inputs"), wanted.part("results"))):
+        return None
+    return f"expected `{wanted}`, the callee's type, found `{types.function(*given)}`"
 
 
 def _definition(op: Op, message: str) -> Elsewhere:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mie_lsp.analysis.symbols import find_certain
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.ir.definitions import FUNCTION, OpDefinition
+from mie_lsp.ir.log import foreign_rows
 from mie_lsp.ir.nodes import Block, Module, Op
 from mie_lsp.ir.syntax import Syntax
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
@@ -104,7 +105,10 @@ def semantic_tokens(module: Module, first_row: int, last_row: int) -> list[Seman
 
 
 def _comments(module: Module, first_row: int, last_row: int) -> Iterator[SemanticToken]:
+    foreign = foreign_rows(module, range(first_row, last_row + 1))
     for row, line in enumerate(module.text.lines[first_row : last_row + 1], first_row):
+        if row in foreign:
+            continue
         if ";" in line and len(parts := split_at_lexemes(line)) > 1 and parts[-2][0] == ";":
             end = len(line) - len(parts[-1])
             yield SemanticToken(row, end - len(parts[-2]), end, "comment", 0)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
 from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.base.text import Span, Text, Unchanged
-from mie_lsp.checks.finding import Finding
+from mie_lsp.checks.finding import Reportable
 from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, passage
 
 UNMET = "unmet-expectation"
@@ -89,7 +89,7 @@ class Audit:
     def expects(self, code: str) -> bool:
         return code in self._by_code
 
-    def unexpected(self, code: str, findings: list[Finding]) -> list[Finding]:
+    def unexpected(self, code: str, findings: list[Reportable]) -> list[Reportable]:
         """Those that no mark covers. `findings` have this code, and are in the text's order."""
         marks, kept, at = self._by_code[code], [], 0
         index = 0
@@ -115,8 +115,8 @@ class Audit:
         return [m for m in self._marks if found((m.first_row, m.code), 0) <= m.repeats]
 
 
-def _row_of(finding: Finding) -> int:
-    return finding.statement.syntax.row_of(finding.token)
+def _row_of(finding: Reportable) -> int:
+    return finding.order()[0]
 
 
 def _marks_between(lines: list[str], start: int, end: int) -> Iterator[Mark]:

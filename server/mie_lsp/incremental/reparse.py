@@ -64,7 +64,7 @@ class Reparser:
     def update(self, text: Text, unchanged: Unchanged) -> Generator[None, None, Change | None]:
         """Follow the text. It is read before the first pause, so may change during the rest."""
         old = self.module.text.lines
-        start, end, new = _differing_lines(old, text.lines, unchanged)
+        start, end, new = differing_lines(old, text.lines, unchanged)
         if start == end and not new:
             return None
         self._old_lines, self._damage = (
@@ -199,7 +199,7 @@ class Reparser:
         )
 
 
-def _differing_lines(
+def differing_lines(
     old: list[str], new: list[str], unchanged: Unchanged
 ) -> tuple[int, int, list[str]]:
     """The run of old rows that differs, and the lines that take its place."""

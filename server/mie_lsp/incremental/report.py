@@ -10,9 +10,9 @@ from mie_lsp.base import limits
 from mie_lsp.base.diagnostics import CODES, UNREGISTERED, Diagnostic, Severity
 from mie_lsp.base.spelling import counted
 from mie_lsp.base.text import Span
-from mie_lsp.checks.finding import Finding
+from mie_lsp.checks.finding import Reportable, Run
 from mie_lsp.incremental.analysis import Analysis
-from mie_lsp.incremental.expectations import UNMET, Expectations, Mark
+from mie_lsp.incremental.expectations import UNMET, Expectations
 
 Severities = Mapping[str, Severity | None]
 """For each code; None turns it off."""
@@ -36,13 +36,13 @@ def diagnose(
         return [Diagnostic("limit", severity, Span.on_row(0, 0, 0), message)] if severity else []
 
     audit = (expectations or Expectations(analysis.module.text)).audit()
-    candidates: dict[Severity, list[Finding | Mark]] = {severity: [] for severity in Severity}
+    candidates: dict[Severity, list[Reportable]] = {severity: [] for severity in Severity}
     totals: Counter[Severity] = Counter()
     groups = analysis.finding_groups()
     if severities[UNREGISTERED] or audit.expects(UNREGISTERED):
         groups = chain(groups, analysis.unregistered_groups())
     for group in groups:
-        runs: dict[str, list[list[Finding]]] = {}
+        runs: dict[str, list[Run]] = {}
         for by_code in group:
             for code, findings in by_code.items():
                 runs.setdefault(code, []).append(findings)

@@ -164,6 +164,7 @@ class Buffer:
 
     def _view(self, uri: str) -> View:
         document = self.document
+        document.analysis.release_memory()
         if self._memo.revision != document.analysis.revision:
             self._memo = Memo(document.analysis)
         return View(uri, document.text, self.encoding, document, self.version, self._memo)

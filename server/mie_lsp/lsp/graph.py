@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mie_lsp.base.text import Span
+from mie_lsp.ir.log import walked_chunks
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
 from mie_lsp.tools.graph import drawable, drawable_at, flow_of, to_dot
@@ -30,7 +31,7 @@ def register(session: Session) -> None:
                     "arguments": [view.uri, op.row],
                 },
             }
-            for op in drawable(view.module.chunks)
+            for op in drawable(walked_chunks(view.module))
         ]
 
     @session.feature("mie/graph")
@@ -43,6 +44,6 @@ def register(session: Session) -> None:
 
         def answer(view: View) -> dict[str, str]:
             op = None if row is None else drawable_at(view.module, row)
-            return {"dot": to_dot([op] if op else drawable(view.module.chunks))}
+            return {"dot": to_dot([op] if op else drawable(walked_chunks(view.module)))}
 
         return session.ask(uri, answer)

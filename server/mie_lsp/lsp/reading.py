@@ -15,6 +15,7 @@ from mie_lsp.features.hover import hover
 from mie_lsp.features.inlay_hints import inlay_hints
 from mie_lsp.features.navigation.packages import is_import
 from mie_lsp.features.semantic_tokens import MODIFIERS, TYPES, SemanticToken, semantic_tokens
+from mie_lsp.ir.log import is_long_log
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -71,7 +72,7 @@ def _register_hover(session: Session) -> None:
 
 def _register_tokens(session: Session) -> None:
     @session.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
-    def all_tokens(params: types.SemanticTokensParams) -> asyncio.Future[Json] | None:
+    def all_tokens(params: types.SemanticTokensParams) -> asyncio.Future[Any] | None:
         # A big file is done in shares, so that other files get answers and the client can cancel.
         # They are all queued now, ahead of any later edit.
         uri, encoder = params.text_document.uri, _Encoder()
@@ -95,6 +96,8 @@ class _Encoder:
 
     def __init__(self) -> None:
         self.data: list[int] = []
+        self.is_refused = False
+        """All of a long log would be millions of tokens, so it has them only by range."""
         self._last = (0, 0)
 
     def add(self, view: View, tokens: Iterable[SemanticToken]) -> None:
@@ -109,9 +112,12 @@ class _Encoder:
         self._last = last_row, last_start
 
     def add_share(self, index: int, shares: int, view: View) -> None:
+        if is_long_log(view.module):
+            self.is_refused = True
+            return
         first, end = (len(view.text.lines) * each // shares for each in (index, index + 1))
         self.add(view, semantic_tokens(view.module, first, end - 1) if first < end else ())
 
-    async def after(self, shares: Awaitable[Any]) -> Json:
+    async def after(self, shares: Awaitable[Any]) -> Json | None:
         await shares
-        return {"data": self.data}
+        return None if self.is_refused else {"data": self.data}

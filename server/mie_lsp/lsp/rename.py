@@ -91,8 +91,10 @@ async def _prepare_import(
 def _definition(files: Files, uri: str, position: Position) -> tuple[str, Export]:
     if exports := files.packages.definitions_at(uri, position):
         return exports[0]
-    name = files.summaries[uri].links.imports[position].name
-    raise _failure(f"`@{name}` is not defined in this workspace, so it cannot be renamed here")
+    use = files.summaries[uri].links.imports.get(position)
+    if use is None:
+        raise _failure("a long log is not searched for the names of packages")
+    raise _failure(f"`@{use.name}` is not defined in this workspace, so it cannot be renamed here")
 
 
 def _is_in(package: str, name: str) -> bool:

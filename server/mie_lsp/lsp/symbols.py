@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
 from lsprotocol import types
@@ -11,9 +11,11 @@ from lsprotocol import types
 from mie_lsp.base.text import Position, Span
 from mie_lsp.features.navigation import calls
 from mie_lsp.features.navigation.extents import folds, selection_steps
+from mie_lsp.features.navigation.log_outline import log_outline
 from mie_lsp.features.navigation.outline import Entry, Kind, entry_of, outline
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.symbol_search import search
+from mie_lsp.ir.log import Log
 from mie_lsp.ir.nodes import Op
 from mie_lsp.lsp.indexing import Files, indexer_of
 from mie_lsp.lsp.protocol import Json
@@ -32,6 +34,7 @@ _KINDS: dict[Kind, types.SymbolKind] = {
     "variable": types.SymbolKind.Variable,
     "graph": types.SymbolKind.Namespace,
     "block": types.SymbolKind.Namespace,
+    "dump": types.SymbolKind.Package,
 }
 
 
@@ -50,7 +53,7 @@ def _register_symbols(session: Session) -> None:
             return _nested(view)
         return [
             _flat(view, entry, entry.span, entry.parent.name if entry.parent else None)
-            for entry in outline(view.module)
+            for entry in _outline(view)
         ]
 
     @session.feature(types.WORKSPACE_SYMBOL)
@@ -98,9 +101,13 @@ def _register_calls(session: Session) -> None:
     on_item(types.CALL_HIERARCHY_OUTGOING_CALLS, "to", calls.outgoing)
 
 
+def _outline(view: View) -> Iterator[Entry]:
+    return log_outline(view.module) if isinstance(view.module, Log) else outline(view.module)
+
+
 def _nested(view: View) -> list[Json]:
     children: dict[Entry | None, list[Json]] = {None: []}
-    for entry in outline(view.module):
+    for entry in _outline(view):
         children[entry] = []
         children[entry.parent].append({**_symbol(view, entry), "children": children[entry]})
     return children[None]

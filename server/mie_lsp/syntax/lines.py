@@ -92,6 +92,10 @@ def last_joined(marks: bytearray, row: int, end: int) -> int:
     return row
 
 
+def is_separator(line: str) -> bool:
+    return line.strip(_SPACE) == SEPARATOR
+
+
 def is_continued(line: str) -> bool:
     return "\\" in line and bool(_mark(line) & JOINS)
 

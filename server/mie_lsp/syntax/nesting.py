@@ -56,11 +56,18 @@ class Nesting:
 
 
 def pair_braces(lines: list[str], marks: bytearray, start: int, end: int) -> Nesting:
-    braces = _braces(marks, start, end)
+    ends, left_open, astray = match_braces(marks, start, end)
+    if not left_open and not astray:
+        return Nesting(ends)
+    return _Repair(lines, marks, end, left_open, astray).run(_braces(marks, start, end))
+
+
+def match_braces(marks: bytearray, start: int, end: int) -> tuple[dict[int, int], int, int]:
+    """With no repair: the row of each `{`'s `}`, and how many `{` and `}` are left over."""
     ends: dict[int, int] = {}
     stack: list[int] = []
     astray = 0
-    for first, last, mark in braces:
+    for first, last, mark in _braces(marks, start, end):
         if mark & CLOSES:
             if stack:
                 ends[stack.pop()] = first
@@ -68,9 +75,7 @@ def pair_braces(lines: list[str], marks: bytearray, start: int, end: int) -> Nes
                 astray += 1
         if mark & OPENS:
             stack.append(last)
-    if not stack and not astray:
-        return Nesting(ends)
-    return _Repair(lines, marks, end, len(stack), astray).run(braces)
+    return ends, len(stack), astray
 
 
 def _braces(marks: bytearray, start: int, end: int) -> list[_Brace]:

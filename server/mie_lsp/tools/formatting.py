@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from mie_lsp.base import limits
 from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS, Edit, Span
 from mie_lsp.incremental.analysis import Analysis
+from mie_lsp.ir.log import foreign_rows
 from mie_lsp.ir.nodes import Op, Region
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import JOINS, mark_lines
@@ -32,6 +33,9 @@ def limit_passed(analysis: Analysis) -> str | None:
 def format_edits(analysis: Analysis, indent: str, rows: range = _ALL_ROWS) -> list[Edit]:
     """The text must be within the limits."""
     lines = analysis.module.text.lines
+    if foreign := foreign_rows(analysis.module, rows):
+        # Their braces and backslashes must not count.
+        lines = [";\n" if row in foreign else line for row, line in enumerate(lines)]
     marks = mark_lines(lines)
     edits: list[Edit] = []
     for file in analysis.module.chunks:
@@ -43,7 +47,8 @@ def format_edits(analysis: Analysis, indent: str, rows: range = _ALL_ROWS) -> li
         changes = [
             each
             for row in wanted
-            if row not in layout.broken and not (row and marks[row - 1] & JOINS)
+            if row not in layout.broken and row not in foreign
+            if not (row and marks[row - 1] & JOINS)
             for each in _line_edits(lines, row, layout.depths[row - start], indent)
         ]
         if nesting.repairs and not _keeps_nesting(lines[start:end], start, changes):

@@ -30,7 +30,7 @@ class Document:
         self._start_over()
 
     def _start_over(self) -> None:
-        self.analysis = Analysis(self.project.registry, self.project.context)
+        self.analysis = Analysis(self.project.registry, self.project.context, self.project.banners)
         """True to the text only while `is_analysed`."""
         self.is_analysed = False
         self._unchanged: Unchanged | None = _NOTHING
@@ -59,7 +59,8 @@ class Document:
     def move_to(self, project: Project) -> None:
         """Take other settings or dialects."""
         self.project = project
-        if project.registry is not self.analysis.registry:
+        analysis = self.analysis
+        if project.registry is not analysis.registry or project.banners != analysis.banners:
             self._start_over()
 
     def steps(self) -> Generator[bool, None, None]:

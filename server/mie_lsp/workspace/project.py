@@ -13,6 +13,7 @@ from pathlib import Path
 from mie_lsp.asm.context import Context
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES, Severities
+from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
 from mie_lsp.workspace import globs
 from mie_lsp.workspace.settings import Settings
 from mie_lsp.workspace.toml_file import ConfigError, TomlFile
@@ -39,6 +40,7 @@ class Project:
     """`mie.toml` and the dialect files."""
     config_errors: tuple[ConfigError, ...] = ()
     """In those files. All that they do not touch is in force."""
+    banners: Banners = STANDARD_BANNERS
 
     @cached_property
     def context(self) -> Context:
@@ -139,6 +141,7 @@ class _Loader:
                 settings.exclude,
                 (self._file.path, *self._dialects),
                 self._config_errors(),
+                settings.banners,
             )
         return self._project
 

@@ -9,11 +9,15 @@ from mie_lsp.base.diagnostics import CODES, Severity
 from mie_lsp.dialects.errors import DefinitionError
 from mie_lsp.dialects.table import Table, hint
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES
+from mie_lsp.syntax.banners import STANDARD_BANNERS, TITLE, Banners
 
-KEYS = ("dialects", "exclude", "diagnostics", "format")
+KEYS = ("dialects", "exclude", "diagnostics", "format", "log")
 FORMAT_KEYS = ("indent",)
+LOG_KEYS = ("banner",)
 LEVELS = {"off": None, **{str(severity): severity for severity in reversed(Severity)}}
 WIDEST_INDENT = 16
+
+_BANNER_EXAMPLE = 'banner = "== after {title} =="'
 
 
 class Settings:
@@ -22,6 +26,7 @@ class Settings:
         self.exclude: tuple[str, ...] = ()
         self.severities = dict(DEFAULT_SEVERITIES)
         self.indent: str | None = None
+        self.banners = STANDARD_BANNERS
         self.errors: list[DefinitionError] = []
         root = Table(data)
         self._allow_only(root, KEYS)
@@ -35,6 +40,10 @@ class Settings:
             format_ = _section(root, "format", "indent = 4")
             self._allow_only(format_, FORMAT_KEYS)
             self.indent = _indent(format_)
+        with self._noting_errors():
+            log = _section(root, "log", _BANNER_EXAMPLE)
+            self._allow_only(log, LOG_KEYS)
+            self.banners = _banners(log)
 
     def _read_severities(self, table: Table) -> None:
         for code, level in table.data.items():
@@ -57,6 +66,8 @@ class Settings:
             advice = "; write it under `[diagnostics]`"
         elif name in FORMAT_KEYS:
             advice = "; write it under `[format]`"
+        elif name in LOG_KEYS:
+            advice = "; write it under `[log]`"
         elif name in KEYS:
             advice = "; write it at the top of the file, before any `[table]`"
         else:
@@ -95,3 +106,14 @@ def _indent(table: Table) -> str | None:
     raise table.error(
         "indent", f'expected `"tab"`, or a number of spaces from 1 to {WIDEST_INDENT}'
     )
+
+
+def _banners(table: Table) -> Banners:
+    if "banner" not in table:
+        return STANDARD_BANNERS
+    template = table.string("banner")
+    has_text = bool(template.replace(TITLE, "").strip())
+    if template.count(TITLE) != 1 or not has_text or "\n" in template or "\r" in template:
+        message = f"expected one line with one `{TITLE}` and some other text: `{_BANNER_EXAMPLE}`"
+        raise table.error("banner", message)
+    return Banners(template)

@@ -13,6 +13,7 @@ from mie_lsp.features.actions.fixes import quick_fixes
 from mie_lsp.features.actions.legacy import modernise_document
 from mie_lsp.features.actions.renumber import function_around, renumber
 from mie_lsp.incremental.analysis import Analysis
+from mie_lsp.ir.log import is_long_log
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.walk import locate, statements_between
 from mie_lsp.syntax.expect_comments import passage
@@ -39,7 +40,8 @@ def code_actions(
     def is_wanted(kind: str) -> bool:
         return not only or any(not each or f"{kind}.".startswith(f"{each}.") for each in only)
 
-    most_rows = _MOST_ROWS_UNASKED if is_automatic and not only else len(document.text.lines)
+    is_hurried = not only and (is_automatic or is_long_log(analysis.module))
+    most_rows = _MOST_ROWS_UNASKED if is_hurried else len(document.text.lines)
     if is_wanted(QUICK_FIX):
         yield from _fixes(analysis, _diagnostics_at(document.diagnostics(), span))
     if is_wanted(REWRITE):

@@ -36,7 +36,8 @@ def callable_at(module: Module, position: Position) -> Op | None:
 def incoming(function: Op, references: References) -> Calls:
     calls: Calls = defaultdict(list)
     own = symbol_token(function)
-    for op, token, symbol in references.mentions(function.syntax.symbol_name(own)) if own else ():
+    mentions = references.mentions(function.region, function.syntax.symbol_name(own)) if own else ()
+    for op, token, symbol in mentions:
         if isinstance(op, Op) and symbol and symbol.op is function and token in _callees(op):
             calls[_caller(op)].append(op.syntax.span_of(token))
     return _in_order(calls)
@@ -51,7 +52,7 @@ def outgoing(function: Op, references: References) -> Calls:
     }
     calls: Calls = defaultdict(list)
     for name in {op.syntax.symbol_name(token) for op, token in sites}:
-        for op, token, symbol in references.mentions(name):
+        for op, token, symbol in references.mentions(function.region, name):
             if (op, token) in sites and symbol and kind_of(symbol.op) in _CALLABLE:
                 calls[symbol.op].append(op.syntax.span_of(token))
     return _in_order(calls)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from mie_lsp.analysis.target import own_tokens, target_at
 from mie_lsp.base.text import BLANKS, Position, Span
+from mie_lsp.ir.log import Log, is_long_log, walked_chunks
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Statement
 from mie_lsp.ir.walk import locate, statements_in
 from mie_lsp.syntax import tokens as kinds
@@ -27,8 +28,10 @@ class Fold(NamedTuple):
 
 def folds(module: Module) -> list[Fold]:
     """Regions, labelled blocks and runs of comment lines. A `}` stays in view, with its clause."""
-    found = list(_comment_folds(module))
-    for statement in statements_in(module.chunks):
+    found = list(
+        _log_folds(module) if isinstance(module, Log) else _comment_folds(module.text.lines)
+    )
+    for statement in statements_in(walked_chunks(module)):
         if isinstance(statement, Block):
             found.append(Fold(statement.row, statement.last_row))
         else:
@@ -62,10 +65,19 @@ def _end_of_row(module: Module, row: int) -> Position:
     return Position(row, len(module.text.line(row)))
 
 
-def _comment_folds(module: Module) -> Iterator[Fold]:
-    row = 0
-    for is_comment, lines in groupby(module.text.lines, _is_comment):
-        count = sum(1 for _ in lines)
+def _log_folds(log: Log) -> Iterator[Fold]:
+    """Its dumps; and its chatter with its comments, or in a long log, its outermost symbols."""
+    yield from (Fold(dump.row, dump.rows[-1]) for dump in log.dumps)
+    for chunk in log.log_chunks:
+        if is_long_log(log):
+            yield from (Fold(rows[0], rows[-1] - 1) for rows in map(chunk.rows_of, chunk.items))
+        else:
+            yield from _comment_folds(chunk.lines, chunk.offset)
+
+
+def _comment_folds(lines: Iterable[str], row: int = 0) -> Iterator[Fold]:
+    for is_comment, run in groupby(lines, _is_comment):
+        count = sum(1 for _ in run)
         if is_comment:
             yield Fold(row, row + count - 1, is_comment=True)
         row += count
@@ -94,6 +106,9 @@ def _around(module: Module, position: Position) -> Iterator[Span]:
         yield from _braces(module, region, region.op)
         op = region.op
         region, block = op.region, op.block
+    if isinstance(module, Log) and (index := module.dump_at(position.row)) is not None:
+        rows = module.dumps[index].rows
+        yield Span(Position(rows[0], 0), _end_of_row(module, rows[-1]))
     yield Span(Position(0, 0), module.text.end)
 
 

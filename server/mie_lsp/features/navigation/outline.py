@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -20,12 +20,21 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
 Kind = Literal[
-    "module", "class", "function", "method", "property", "field", "variable", "graph", "block"
+    "module",
+    "class",
+    "function",
+    "method",
+    "property",
+    "field",
+    "variable",
+    "graph",
+    "block",
+    "dump",
 ]
 
 _DEEPEST = 64
 """Deeper entries are listed at this depth, since JSON readers limit nesting."""
-_LONGEST_DETAIL = 200
+LONGEST_DETAIL = 200
 
 
 @dataclass(slots=True, eq=False)
@@ -43,8 +52,14 @@ class Entry:
 
 def outline(module: Module) -> Iterator[Entry]:
     """In the order of the text, so each entry comes after its parent."""
-    parents: dict[Region | Block, Entry | None] = {}
-    for statement in statements_in(module.chunks):
+    return entries_in(module, module.chunks)
+
+
+def entries_in(
+    module: Module, chunks: Sequence[Region], root: Entry | None = None
+) -> Iterator[Entry]:
+    parents: dict[Region | Block, Entry | None] = dict.fromkeys(chunks, root)
+    for statement in statements_in(chunks):
         if isinstance(statement, Block):
             parent = parents.get(statement.region)
             entry: Entry | None = _block_entry(module, statement)
@@ -66,7 +81,7 @@ def entry_of(module: Module, op: Op) -> Entry | None:
     kind = kind_of(op)
     if kind is None or op.syntax.name is None:
         return None
-    detail = shortened(op.signature.text, _LONGEST_DETAIL) if op.signature else op.syntax.spelling
+    detail = shortened(op.signature.text, LONGEST_DETAIL) if op.signature else op.syntax.spelling
     if own := own_name(op):
         return Entry(own[0], kind, detail, op.span, own[1], is_named=True)
     token = op.syntax.results[0] if op.syntax.results else op.syntax.name
@@ -136,7 +151,7 @@ def _spell(op: Op, name: str, token: Token) -> str:
 def _block_entry(module: Module, block: Block) -> Entry:
     assert block.syntax.label
     name, types = block.syntax.label.name, [register.type for register in block.label_parameters]
-    detail = shortened(type_list(types), _LONGEST_DETAIL) if types else ""
+    detail = shortened(type_list(types), LONGEST_DETAIL) if types else ""
     span = span_of_block(module, block)
     return Entry(
         block.syntax.text_of(name), "block", detail, span, block.syntax.span_of(name), is_named=True

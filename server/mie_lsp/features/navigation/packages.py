@@ -14,6 +14,7 @@ from mie_lsp.base.text import Position, Span
 from mie_lsp.features.hover import describe_symbol
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.features.navigation.unread import UnreadName, cause_of, has_error, unread_names
+from mie_lsp.ir.log import Log, walked_chunks
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 from mie_lsp.ir.walk import ancestors, statements_in
 from mie_lsp.syntax import tokens as kinds
@@ -77,7 +78,7 @@ class Links:
 
     def gather(self, module: Module) -> Iterator[None]:
         """Fill it in. It pauses now and then."""
-        for chunk in module.chunks:
+        for chunk in walked_chunks(module):
             yield from self._gather_chunk(module, chunk)
 
     def _gather_chunk(self, module: Module, chunk: Region) -> Iterator[None]:
@@ -101,7 +102,9 @@ class Links:
                 self.imports.update((use.span.start, use) for use in _imports_of(op, visibility))
             if count % _OPS_BETWEEN_PAUSES == 0:
                 yield
-        for symbol in filter(is_top_level, definers) if package else ():
+        # A log only tells what became of a package's files.
+        exports = package and not isinstance(module, Log)
+        for symbol in filter(is_top_level, definers) if exports else ():
             op, token, _ = symbol
             description = describe_symbol(module, symbol)
             name, span = op.syntax.symbol_name(token)[1:], op.syntax.span_of(token)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -48,7 +47,8 @@ class References:
         self._analysis = analysis
         self._branches: dict[Region, dict[str, list[Occurrence]]] = {}
         self._machine_registers: dict[Region, dict[str, list[Occurrence]]] = {}
-        self._mentions: dict[str, list[Mention]] = {}
+        self._mentions: dict[tuple[Region, str], list[Mention]] = {}
+        self._symbol_tokens: dict[Region, dict[str, list[tuple[Statement, Token]]]] = {}
 
     def of(self, target: Target) -> list[Occurrence]:
         """Definitions and uses, in the order of the text."""
@@ -87,48 +87,47 @@ class References:
         return by_name.get(name, [])
 
     def of_symbol(self, symbol: Symbol) -> list[Occurrence]:
+        name = symbol.op.syntax.symbol_name(symbol.token)
         uses = (
             Occurrence(op, token)
-            for op, token, intended in self.mentions(symbol.op.syntax.symbol_name(symbol.token))
+            for op, token, intended in self.mentions(symbol.op.region, name)
             if intended and intended[:2] == symbol[:2] != (op, token)
         )
         return [Occurrence(symbol.op, symbol.token, True), *uses]
 
-    def mentions(self, name: str) -> list[Mention]:
-        """The references to any symbol of that name, in no particular order."""
-        if name not in self._mentions:
-            self._mentions[name] = list(self._resolve(name))
-        return self._mentions[name]
+    def mentions(self, region: Region, name: str) -> list[Mention]:
+        """The references of that name that share their symbols with the region, in any order."""
+        key = chunk_of(region), name
+        if key not in self._mentions:
+            chunks = self._analysis.chunks_sharing(*key)
+            self._mentions[key] = [each for c in chunks for each in self._resolve(c, name)]
+        return self._mentions[key]
 
-    def _resolve(self, name: str) -> Iterator[Mention]:
+    def _resolve(self, chunk: Region, name: str) -> Iterator[Mention]:
         # Choosing among the guesses of unknown ops takes a look at each, so do it once.
         by_tables: dict[object, Symbol | None] = {}
-        for op, token in self._symbol_tokens.get(name, ()):
+        for op, token in self._symbol_tokens_of(chunk).get(name, ()):
             around = tables_around(op.region)
             tables = tuple(each for each in around if name in each.defined or name in each.possible)
             if tables not in by_tables:
                 by_tables[tables] = find_symbol(op.region, name)
             yield Mention(op, token, by_tables[tables])
 
-    @cached_property
-    def _symbol_tokens(self) -> dict[str, list[tuple[Statement, Token]]]:
-        by_name: dict[str, list[tuple[Statement, Token]]] = defaultdict(list)
-        # A label names symbols only inside its parameters' types.
-        blocks = (block for region in self._analysis.regions() for block in region.blocks)
-        labels = (b for b in blocks if b.label_parameters and b.syntax.style == "none")
-        for statement in chain(self._analysis.symbol_ops(), labels):
-            syntax = statement.syntax
-            for token in syntax.references:
-                by_name[syntax.symbol_name(token)].append((statement, token))
+    def _symbol_tokens_of(self, chunk: Region) -> dict[str, list[tuple[Statement, Token]]]:
+        if (by_name := self._symbol_tokens.get(chunk)) is None:
+            by_name = self._symbol_tokens[chunk] = defaultdict(list)
+            # A label names symbols only inside its parameters' types.
+            blocks = (block for region in self._analysis.regions(chunk) for block in region.blocks)
+            labels = (b for b in blocks if b.label_parameters and b.syntax.style == "none")
+            for statement in chain(self._analysis.symbol_ops(chunk), labels):
+                syntax = statement.syntax
+                for token in syntax.references:
+                    by_name[syntax.symbol_name(token)].append((statement, token))
         return by_name
 
     def _of_undefined_symbol(self, region: Region, name: str) -> list[Occurrence]:
-        chunk = chunk_of(region)
-        return [
-            Occurrence(op, token)
-            for op, token, symbol in self.mentions(name)
-            if symbol is None and chunk_of(op.region) is chunk
-        ]
+        mentions = self.mentions(region, name)
+        return [Occurrence(op, token) for op, token, symbol in mentions if symbol is None]
 
     def _of_machine_register(self, region: Region, name: str) -> list[Occurrence]:
         """It is one place that is written many times, so all of a function's mentions belong."""

@@ -204,7 +204,7 @@ def _check_symbol(
         for table in _tables_inside(homes, use.statement.region):
             if other := _definition_in(table, new):
                 raise _captured(new, other, use)
-    for op, token, _ in references.mentions(new):
+    for op, token, _ in references.mentions(symbol.op.region, new):
         is_in_reach = any(table in homes for table in tables_around(op.region))
         if is_in_reach and not any(new in t.defined for t in _tables_inside(homes, op.region)):
             raise _captures(new, Occurrence(op, token))

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
 from mie_lsp.base.text import Text
+from mie_lsp.features.navigation.log_outline import last_appearances
 from mie_lsp.features.navigation.outline import Entry, outline
 from mie_lsp.features.navigation.packages import Links
+from mie_lsp.ir.log import Log
 from mie_lsp.ir.nodes import Module
 
 
@@ -33,7 +35,7 @@ def summarise(module: Module) -> Generator[None, None, Summary]:
     """It pauses now and then."""
     summary = Summary()
     summary.columns.lines = ["" if line.isascii() else line for line in module.text.lines]
-    for entry in outline(module):
+    for entry in last_appearances(module) if isinstance(module, Log) else outline(module):
         if entry.is_named and entry.kind != "block":
             summary.entries.append(entry)
         yield

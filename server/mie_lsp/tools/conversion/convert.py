@@ -11,6 +11,7 @@ from mie_lsp.base.diagnostics import LEGACY
 from mie_lsp.base.text import Edit, apply_edits
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.incremental.analysis import analyse
+from mie_lsp.ir.log import banners_of
 from mie_lsp.ir.nodes import Module, Op
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.syntax.expect_comments import expected_of
@@ -29,7 +30,7 @@ def convert(module: Module, registry: Registry, to_generic: bool) -> str:
     if not to_generic:
         return source
     if source != str(module.text):
-        module = analyse(source, registry).module
+        module = analyse(source, registry, banners=banners_of(module)).module
     return _convert_all(module, registry, to_generic=True)
 
 
@@ -68,7 +69,8 @@ def keeping_nesting(module: Module, registry: Registry, converted: Converted) ->
     if len(flat) == len(converted):
         return flat
     source = apply_edits(str(module.text), chain.from_iterable(converted.values()))
-    return converted if _nesting(analyse(source, registry).module) == _nesting(module) else flat
+    changed = analyse(source, registry, banners=banners_of(module)).module
+    return converted if _nesting(changed) == _nesting(module) else flat
 
 
 def _nesting(module: Module) -> list[list[tuple[bool, int]]]:

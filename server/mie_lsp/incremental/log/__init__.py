@@ -1,0 +1,1 @@
+"""Pass logs: many dumps, most of which repeat the one before."""

@@ -1,0 +1,207 @@
+"""The analysis of a pass log.
+
+Each dump is checked as an edit of an earlier one, so a function that repeats is analysed once. Only
+a digest is kept of it. A feature that looks inside a dump loads it: it then has an IR of its own.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, cast
+
+from mie_lsp.asm.context import Context
+from mie_lsp.base.text import Text, Unchanged
+from mie_lsp.checks.finding import Finding, Reportables
+from mie_lsp.incremental.bodies import BodyAnalysis
+from mie_lsp.incremental.file_analysis import FileAnalysis
+from mie_lsp.incremental.log.digest import Digest, digest_of, findings_by_code
+from mie_lsp.incremental.log.findings import finding_groups
+from mie_lsp.incremental.log.symbols import LogSymbols, OtherDumps
+from mie_lsp.incremental.reparse import differing_lines
+from mie_lsp.ir.log import MOST_LINES_WALKED, Dump, Log, LogChunk
+from mie_lsp.ir.nodes import Op, Region, SymbolTable
+from mie_lsp.syntax.banners import Banners, rows_holding
+from mie_lsp.syntax.chatter import chatter_rows
+from mie_lsp.syntax.lines import SEPARATOR, is_separator
+
+_MOST_LINES_LOADED = 2 * MOST_LINES_WALKED
+_LEAST_CHUNKS_LOADED = 3
+
+
+class _Reading(NamedTuple):
+    """All that a chunk's own text tells."""
+
+    source: tuple[str, ...]
+    lines: tuple[str, ...]
+    chatter: list[int]
+    digest: Digest
+
+
+class LogAnalysis:
+    def __init__(self, context: Context, banners: Banners) -> None:
+        self.module = Log(context, banners)
+        self._context = context
+        self._chunks = [LogChunk(self.module, self)]
+        self._boundaries: list[int] = []
+        """The rows between the chunks: banners, and `; -----`."""
+        self._readings: dict[LogChunk, _Reading] = {}
+        self._loaded: dict[LogChunk, FileAnalysis] = {}
+        self._checkers: dict[int, FileAnalysis] = {}
+        """By the size of what they last checked: dumps of one function must not evict a module."""
+        self._isolated: LogChunk | None = None
+        self._tables: dict[LogChunk, SymbolTable] = {}
+        self.symbols = LogSymbols(self.module, self._chunks)
+
+    def update(self, text: Text, unchanged: Unchanged) -> Iterator[None]:
+        """The text is read before the first pause, so may change during the rest."""
+        start, end, new = differing_lines(self.module.text.lines, text.lines, unchanged)
+        self.module.text.replace_lines(start, end, new)
+        known = list(self._readings.values())
+        touched = self._split(start, end, len(new))
+        readings = {each.source: each for each in known} if len(touched) > 1 else {}
+        counts: Counter[str] = Counter()
+        for chunk in self._chunks:
+            if chunk in touched:
+                yield from self._take_text(chunk, readings, counts)
+            counts.update(self._readings[chunk].digest.counts)
+        self.symbols, self._tables = LogSymbols(self.module, self._chunks), {}
+
+    def _split(self, start: int, end: int, height: int) -> set[LogChunk]:
+        """After `height` rows have replaced those from `start` to `end`. Gives the chunks there."""
+        lines, rows, banners = self.module.text.lines, self._boundaries, self.module.banners
+        first, last = bisect_left(rows, start), bisect_left(rows, end)
+        candidates = rows_holding(SEPARATOR, lines, start, start + height)
+        separators = (row for row in candidates if is_separator(lines[row]))
+        new = sorted({*separators, *banners.rows(lines, start, start + height)})
+        rows[first:] = [*new, *(row + height - (end - start) for row in rows[last:])]
+
+        touched = self._chunks[first : last + 1]
+        for chunk in touched[len(new) + 1 :]:
+            self._readings.pop(chunk, None)
+            self._loaded.pop(chunk, None)
+        del touched[len(new) + 1 :]
+        touched += [LogChunk(self.module, self) for _ in range(len(new) + 1 - len(touched))]
+        self._chunks[first : last + 1] = touched
+
+        dumps: list[Dump] = []
+        preamble: list[LogChunk] = []
+        for chunk, above, below in zip(self._chunks, [-1, *rows], [*rows, len(lines)], strict=True):
+            chunk.offset, chunk.height = above + 1, below - above - 1
+            if above >= 0 and (title := banners.title_of(lines[above])):
+                dumps.append(Dump(title, above, []))
+            (dumps[-1].chunks if dumps else preamble).append(chunk)
+        self.module.chunks = list(self._chunks)
+        self.module.preamble, self.module.dumps = preamble, dumps
+        return set(touched)
+
+    def _take_text(
+        self, chunk: LogChunk, readings: dict[tuple[str, ...], _Reading], counts: Counter[str]
+    ) -> Iterator[None]:
+        source = tuple(self.module.text.lines[chunk.offset : chunk.offset + chunk.height])
+        if reading := readings.get(source):
+            self._unload(chunk)
+        else:
+            reading = readings[source] = yield from self._read(chunk, source, counts)
+        self._readings[chunk] = reading
+        chunk.lines, chunk.chatter, chunk.items = (
+            reading.lines,
+            reading.chatter,
+            reading.digest.items,
+        )
+        yield
+
+    def _read(
+        self, chunk: LogChunk, source: tuple[str, ...], counts: Counter[str]
+    ) -> Generator[None, None, _Reading]:
+        lines = list(source)
+        chatter = chatter_rows(lines)
+        for row in chatter:
+            lines[row] = ";\n"
+        analysis = self._loaded.get(chunk) or self._checker(len(lines))
+        with self._isolating(chunk):
+            yield from _follow(analysis, lines)
+            digest = digest_of(analysis, counts)
+        return _Reading(source, tuple(lines) if chatter else source, chatter, digest)
+
+    def _checker(self, height: int) -> FileAnalysis:
+        size = height.bit_length() // 2
+        if size not in self._checkers:
+            self._checkers[size] = FileAnalysis(self._context)
+        return self._checkers[size]
+
+    @contextmanager
+    def _isolating(self, chunk: LogChunk) -> Iterator[None]:
+        """A chunk is analysed as a text of its own: from row 0, and with no other dump's names."""
+        place, self._isolated = (chunk.offset, chunk.height), chunk
+        analysis = self._loaded.get(chunk)
+        chunk.offset, chunk.height = 0, len(analysis.module.text.lines) if analysis else 0
+        try:
+            yield
+        finally:
+            (chunk.offset, chunk.height), self._isolated = place, None
+
+    def load(self, chunk: LogChunk) -> None:
+        if chunk not in self._loaded:
+            with self._isolating(chunk):
+                chunk.clear()
+                self._loaded[chunk] = FileAnalysis(self._context, chunk)
+                for _ in _follow(self._loaded[chunk], chunk.lines):
+                    pass
+
+    def _unload(self, chunk: LogChunk) -> None:
+        if self._loaded.pop(chunk, None):
+            chunk.unload()
+
+    def unload_oldest(self) -> bool:
+        """Gives whether any chunk was unloaded."""
+        count, lines = len(self._loaded), sum(chunk.height for chunk in self._loaded)
+        for chunk in list(self._loaded)[:-_LEAST_CHUNKS_LOADED]:
+            if lines > _MOST_LINES_LOADED:
+                lines -= chunk.height
+                self._unload(chunk)
+        return len(self._loaded) < count
+
+    def other_dumps(self, chunk: LogChunk) -> SymbolTable | None:
+        if chunk is self._isolated:
+            return None
+        if chunk not in self._tables:
+            table = self._tables[chunk] = SymbolTable()
+            table.defined = cast(dict[str, Op], OtherDumps(self.symbols, chunk))
+        return self._tables[chunk]
+
+    def finding_groups(self) -> Iterator[list[Reportables]]:
+        digests = [(chunk, self._readings[chunk].digest) for chunk in self._chunks]
+        return finding_groups(digests, self.symbols, self._findings_of)
+
+    def unregistered_groups(self) -> Iterator[list[Reportables]]:
+        """They are among `finding_groups`, since the IR to check later is not kept."""
+        return iter(())
+
+    def findings(self, code: str) -> Iterator[Finding]:
+        """It loads the chunks that have any."""
+        for chunk in self._chunks:
+            if self._readings[chunk].digest.counts[code]:
+                yield from self._findings_of(chunk, code)
+
+    def _findings_of(self, chunk: LogChunk, code: str) -> list[Finding]:
+        self.load(chunk)
+        return sorted(findings_by_code(self._loaded[chunk])[code], key=Finding.order)
+
+    def parts(self, chunk: Region) -> list[BodyAnalysis]:
+        assert isinstance(chunk, LogChunk)
+        self.load(chunk)
+        return self._loaded[chunk].parts(chunk)
+
+    def chunks_sharing(self, chunk: Region, symbol: str) -> Sequence[Region]:
+        assert isinstance(chunk, LogChunk)
+        return self.symbols.chunks_sharing(chunk, symbol)
+
+
+def _follow(analysis: FileAnalysis, lines: Sequence[str]) -> Iterator[None]:
+    text = Text()
+    text.lines = list(lines)
+    yield from analysis.update(text, Unchanged(0, 0))
+    yield from analysis.analyse_stale()

@@ -1,0 +1,102 @@
+"""What is kept of a chunk of a log once it has been checked. It holds nothing of the IR.
+
+A digest depends on its own chunk's text alone, and counts rows from that chunk's first.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from mie_lsp.base import limits
+from mie_lsp.base.diagnostics import Diagnostic, Severity
+from mie_lsp.base.text import Span
+from mie_lsp.checks.finding import Finding
+from mie_lsp.checks.symbols import CallType, call_type
+from mie_lsp.incremental.file_analysis import FileAnalysis
+from mie_lsp.ir.definitions import SYMBOL_TABLE
+from mie_lsp.ir.log import Item
+from mie_lsp.ir.nodes import Op, Region
+
+MOST_DIGESTED = limits.DIAGNOSTICS
+"""Of one code, in all chunks together."""
+UNDEFINED_CALLEE = "undefined-symbol"
+UNKNOWN_DIALECT = "unknown-dialect"
+
+
+class Call(NamedTuple):
+    """Of a symbol that its own chunk lacks."""
+
+    callee: str
+    callee_span: Span
+    name_span: Span
+    """Of the op's name."""
+    type: CallType
+
+
+@dataclass
+class Digest:
+    items: list[Item]
+    calls: list[Call]
+    counts: Counter[str]
+    """Of the findings, by code."""
+    first: dict[str, list[Diagnostic]]
+    """The first of each code, as far as they were likely to be shown. They have no severity yet."""
+
+
+def digest_of(analysis: FileAnalysis, counts_above: Counter[str]) -> Digest:
+    """`counts_above` are those of all chunks above, whose diagnostics are shown first."""
+    digest = Digest([item for item, _ in items_in(analysis.module.chunks[0])], [], Counter(), {})
+    for code, findings in findings_by_code(analysis).items():
+        room = len(findings) if code == UNKNOWN_DIALECT else MOST_DIGESTED - counts_above[code]
+        if code == UNDEFINED_CALLEE:
+            digest.calls = [_call(each) for each in sorted(findings, key=Finding.order)]
+            continue
+        digest.counts[code] = len(findings)
+        shown = sorted(findings, key=Finding.order)[:room] if room > 0 else []
+        text = analysis.module.text
+        digest.first[code] = [each.to_diagnostic(Severity.ERROR, text) for each in shown]
+    return digest
+
+
+def findings_by_code(analysis: FileAnalysis) -> dict[str, list[Finding]]:
+    found: dict[str, list[Finding]] = {}
+    for group in chain(analysis.finding_groups(), analysis.unregistered_groups()):
+        for by_code in group:
+            for code, findings in by_code.items():
+                found.setdefault(code, []).extend(findings)
+    return found
+
+
+def items_in(chunk: Region) -> Iterator[tuple[Item, Op]]:
+    """In the order of the text."""
+    for op in _outside_modules(chunk):
+        syntax = op.syntax
+        # An unknown op with a region likely defines the first symbol that it names.
+        is_guessed = op.intended is None and op.regions and syntax.references
+        if token := syntax.references[0] if is_guessed else syntax.symbol:
+            row = op.row - chunk.offset
+            rows, span = range(row, row + op.height), syntax.span_of(token).moved(-chunk.offset)
+            name, is_inner = syntax.symbol_name(token), op.region is not chunk
+            item = Item(name, rows, span, op.signature, not is_guessed, bool(op.results), is_inner)
+            yield item, op
+
+
+def _outside_modules(region: Region) -> Iterator[Op]:
+    for op in (op for block in region.blocks for op in block.ops if not op.is_plain):
+        if op.intended and SYMBOL_TABLE in op.intended.traits and not op.syntax.symbol:
+            for inner in op.regions:
+                yield from _outside_modules(inner)
+        else:
+            yield op
+
+
+def _call(finding: Finding) -> Call:
+    op, syntax = finding.statement, finding.statement.syntax
+    assert isinstance(op, Op)
+    assert syntax.name
+    callee, span = syntax.symbol_name(finding.token), syntax.span_of(finding.token)
+    return Call(callee, span, syntax.span_of(syntax.name), call_type(op))

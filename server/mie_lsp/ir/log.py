@@ -1,0 +1,130 @@
+"""The IR of a pass log. A dump's ops are made when something first looks at them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from mie_lsp.base.text import Span
+from mie_lsp.ir.nodes import Chunk, Module, OpParser, Region, SymbolTable
+from mie_lsp.ir.types import Type
+from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
+
+MOST_LINES_WALKED = 50_000
+"""In a longer log, a feature about the whole text does not look inside every dump."""
+
+_MADE_ON_DEMAND = ("blocks", "duplicates", "labels", "registers", "symbols")
+
+
+class Item(NamedTuple):
+    """An op that defines a symbol, with only modules around it. Rows count from its chunk's."""
+
+    name: str
+    rows: range
+    name_span: Span
+    signature: Type | None
+    is_certain: bool
+    """False for an unknown op, which only seems to define it."""
+    has_results: bool
+    is_in_module: bool
+
+
+class Loader(Protocol):
+    def load(self, chunk: LogChunk) -> None: ...
+
+    def other_dumps(self, chunk: LogChunk) -> SymbolTable | None: ...
+
+
+class LogChunk(Chunk):
+    """The lines after a banner, or a `; -----`, or the start of a log, up to the next of these."""
+
+    __slots__ = ("chatter", "items", "lines", "loader")
+
+    def __init__(self, owner: Log, loader: Loader) -> None:
+        super().__init__(owner, 0, 0)
+        self.loader = loader
+        self.lines: Sequence[str] = ()
+        """With an empty comment in the place of each line of chatter."""
+        self.chatter: Sequence[int] = ()
+        """Rows, counted from the chunk's first."""
+        self.items: Sequence[Item] = ()
+        self.unload()
+
+    def unload(self) -> None:
+        for name in _MADE_ON_DEMAND:
+            delattr(self, name)
+
+    def clear(self) -> None:
+        """Make it the region of an empty text, to be filled."""
+        Region.__init__(self, None, 0, 1)
+
+    def rows_of(self, item: Item) -> range:
+        return range(self.offset + item.rows.start, self.offset + item.rows.stop)
+
+    def other_dumps(self) -> SymbolTable | None:
+        """The table that a reference searches after the chunk's own."""
+        return self.loader.other_dumps(self)
+
+    if not TYPE_CHECKING:  # It would make every misspelt attribute pass.
+
+        def __getattr__(self, name: str) -> object:
+            if name in _MADE_ON_DEMAND:
+                self.loader.load(self)
+            return object.__getattribute__(self, name)
+
+
+class Dump(NamedTuple):
+    title: str
+    row: int
+    """Of its banner."""
+    chunks: list[LogChunk]
+    """Several if `; -----` splits it."""
+
+    @property
+    def rows(self) -> range:
+        """With its banner."""
+        return range(self.row, self.chunks[-1].offset + self.chunks[-1].height)
+
+
+class Log(Module):
+    def __init__(self, parser: OpParser, banners: Banners) -> None:
+        super().__init__(parser)
+        self.banners = banners
+        self.dumps: list[Dump] = []
+        self.preamble: list[LogChunk] = []
+        """What comes before the first banner. It is in no dump."""
+
+    @property
+    def log_chunks(self) -> list[LogChunk]:
+        return [*self.preamble, *(chunk for dump in self.dumps for chunk in dump.chunks)]
+
+    def dump_at(self, row: int) -> int | None:
+        """Its index."""
+        index = bisect_right(self.dumps, row, key=lambda dump: dump.row) - 1
+        return index if index >= 0 else None
+
+
+def banners_of(module: Module) -> Banners:
+    """For reading a changed copy of the text."""
+    return module.banners if isinstance(module, Log) else STANDARD_BANNERS
+
+
+def is_long_log(module: Module) -> bool:
+    return isinstance(module, Log) and len(module.text.lines) > MOST_LINES_WALKED
+
+
+def walked_chunks(module: Module) -> Sequence[Region]:
+    """Those that a feature may walk when an editor asks about the whole text, unprompted."""
+    return () if is_long_log(module) else module.chunks
+
+
+def foreign_rows(module: Module, rows: range) -> set[int]:
+    """Those of banners and chatter, in the chunks that touch `rows`."""
+    if not isinstance(module, Log):
+        return set()
+    found = {dump.row for dump in module.dumps if dump.row in rows}
+    for chunk in module.log_chunks:
+        if chunk.offset < rows.stop and rows.start < chunk.offset + chunk.height:
+            found.update(chunk.offset + row for row in chunk.chatter)
+    return found

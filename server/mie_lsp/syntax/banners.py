@@ -1,0 +1,63 @@
+"""The banners that start the dumps of a pass log."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mie_lsp.base.limits import LINE_CHARACTERS
+from mie_lsp.base.text import BLANKS, LINE_ENDS
+
+TITLE = "{title}"
+
+_IN_EVERY_STANDARD = "IR Dump "
+_STANDARD = (("// -----// IR Dump ", "//----- //"), ("*** IR Dump ", "***"))
+"""What comes before and after the title in MLIR's banner, and in LLVM's."""
+_is_standard_title = re.compile(r"(?:After|Before|At)\b").match
+_LINES_AT_A_TIME = 1000
+
+
+@dataclass(frozen=True)
+class Banners:
+    template: str | None = None
+    """A project's own banner, with one `{title}` and some other text."""
+
+    def title_of(self, line: str) -> str | None:
+        """None if the line is no banner."""
+        if len(line) > LINE_CHARACTERS:
+            return None
+        line = line.strip(BLANKS + LINE_ENDS)
+        uncommented = line.removeprefix(";").lstrip(BLANKS)
+        for before, after in _STANDARD:
+            if (title := _between(before, uncommented, after)) and _is_standard_title(title):
+                return title
+        if self.template:
+            before, after = self.template.strip(BLANKS).split(TITLE)
+            return _between(before, line, after) or _between(before, uncommented, after)
+        return None
+
+    def rows(self, lines: list[str], start: int, end: int) -> Iterator[int]:
+        """Those of the banners among these rows."""
+        parts = (self.template or "").strip(BLANKS).split(TITLE)
+        rows = rows_holding(_IN_EVERY_STANDARD, lines, start, end)
+        if self.template:
+            rows = iter(sorted({*rows, *rows_holding(max(parts, key=len), lines, start, end)}))
+        return (row for row in rows if self.title_of(lines[row]))
+
+
+STANDARD_BANNERS = Banners()
+
+
+def rows_holding(needle: str, lines: list[str], start: int, end: int) -> Iterator[int]:
+    # Searching one string is several times quicker than searching each line.
+    for first in range(start, end, _LINES_AT_A_TIME):
+        batch = lines[first : min(end, first + _LINES_AT_A_TIME)]
+        if needle in "".join(batch):
+            yield from [row for row, line in enumerate(batch, first) if needle in line]
+
+
+def _between(before: str, line: str, after: str) -> str | None:
+    if line.startswith(before) and line.endswith(after):
+        return line[len(before) : len(line) - len(after)].strip(BLANKS) or None
+    return None

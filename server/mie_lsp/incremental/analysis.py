@@ -11,6 +11,7 @@ from mie_lsp.base.stand_in import stand_in_for
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding, Reportables
 from mie_lsp.dialects.registry import Registry
+from mie_lsp.incremental.bodies import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
 from mie_lsp.incremental.log.analysis import LogAnalysis
 from mie_lsp.ir.nodes import Module, Op, Region
@@ -35,10 +36,7 @@ class Analysis:
         self.refusal: str | None = None
         """Why the text is not analysed, if it is past a limit."""
         self._text: FileAnalysis | LogAnalysis = FileAnalysis(self.context)
-
-    @property
-    def module(self) -> Module:
-        return self._text.module
+        self.module: Module = self._text.module
 
     @property
     def log(self) -> LogAnalysis | None:
@@ -58,6 +56,7 @@ class Analysis:
             self._text, unchanged = FileAnalysis(self.context), _NOTHING
         elif not self.log and self._has_banner(text, unchanged):
             self._text, unchanged = LogAnalysis(self.context, self.banners), _NOTHING
+        self.module = self._text.module
         yield from self._text.update(text, unchanged)
 
     def _has_banner(self, text: Text, unchanged: Unchanged) -> bool:
@@ -86,13 +85,18 @@ class Analysis:
         """Those of one code, in no particular order."""
         return self._text.findings(code)
 
-    def symbol_ops(self, chunk: Region) -> Iterator[Op]:
-        """Every op of the chunk that defines or names a symbol, in no particular order."""
-        return (op for part in self._text.parts(chunk) for op in part.symbol_ops)
+    def symbol_ops(self, chunk: Region | None = None) -> Iterator[Op]:
+        """Every op that defines or names a symbol, in no particular order."""
+        return (op for part in self._parts(chunk) for op in part.symbol_ops)
 
-    def regions(self, chunk: Region) -> Iterator[Region]:
-        """Every region of the chunk, in no particular order."""
-        return (region for part in self._text.parts(chunk) for region in part.regions)
+    def regions(self, chunk: Region | None = None) -> Iterator[Region]:
+        """Every region, in no particular order."""
+        return (region for part in self._parts(chunk) for region in part.regions)
+
+    def _parts(self, chunk: Region | None) -> Iterator[BodyAnalysis]:
+        """Of one chunk, or else of all."""
+        chunks = [chunk] if chunk else self.module.chunks
+        return (part for each in chunks for part in self._text.parts(each))
 
     def chunks_sharing(self, chunk: Region, symbol: str) -> Sequence[Region]:
         """Those where the name may mean what it means in this one."""

@@ -207,7 +207,8 @@ export default grammar({
 
     string: _ => new RegExp(`${STRING_BODY}"`),
     unclosed_string: _ => new RegExp(`${STRING_BODY}\\\\?`),
-    comment: _ => /;[^\r\n]*/,
+    // `//` is MLIR's. The server reports it, and reads the rest of the line as a comment.
+    comment: _ => /(;|\/\/)[^\r\n]*/,
     continuation: _ => new RegExp(`\\\\${BLANK}*(\\r\\n|\\r|\\n)`),
     _newline: _ => /\r\n|\r|\n/,
     // If this matched a blank, the lexer would make blanks part of the token after them.

@@ -1177,6 +1177,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '+', 52,
         ',', 39,
         '-', 107,
+        '/', 118,
         '0', 66,
         ':', 41,
         ';', 111,
@@ -1408,6 +1409,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '+', 52,
         ',', 39,
         '-', 107,
+        '/', 118,
         '0', 66,
         ':', 41,
         ';', 111,
@@ -1455,6 +1457,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '+', 52,
         ',', 39,
         '-', 48,
+        '/', 118,
         '0', 66,
         ':', 41,
         ';', 111,
@@ -1502,6 +1505,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '+', 52,
         ',', 39,
         '-', 48,
+        '/', 118,
         '0', 66,
         ':', 41,
         ';', 111,
@@ -1549,6 +1553,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '+', 51,
         ',', 39,
         '-', 107,
+        '/', 118,
         '0', 66,
         ':', 41,
         ';', 111,
@@ -1596,6 +1601,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '+', 51,
         ',', 39,
         '-', 48,
+        '/', 118,
         '0', 66,
         ':', 41,
         ';', 111,
@@ -2183,6 +2189,10 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '\n') ADVANCE(112);
       if (lookahead == '\r') ADVANCE(113);
       if (set_contains(sym_continuation_character_set_1, 11, lookahead)) ADVANCE(1);
+      END_STATE();
+    case 118:
+      ACCEPT_TOKEN(sym_stray);
+      if (lookahead == '/') ADVANCE(111);
       END_STATE();
     default:
       return false;

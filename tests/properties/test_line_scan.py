@@ -7,6 +7,8 @@ with a final line break.
 Where a part's braces do not balance, the grammar pairs them in order and the server by indentation,
 as the language asks. There the names and their places are compared, and the depths are not.
 
+The server reads a wrapped line as if it had its `\\`, so the grammar is given one.
+
 Left out is a text that the grammar is known to misread: a continued line that starts with a
 lone `-`, which it adds to the name before the `\\`.
 """
@@ -23,6 +25,8 @@ from mie_lsp.incremental.analysis import analyse
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.walk import regions_around, statements_in
 from mie_lsp.syntax._binding import language
+from mie_lsp.syntax.lines import end_of_code
+from mie_lsp.syntax.wraps import find_wraps
 from tests.properties.budget import share_of_examples
 from tests.properties.programs import valid_programs
 from tests.properties.starts import mutated_texts
@@ -70,8 +74,18 @@ def by_server(file):
             )
 
 
+def with_continuations(source):
+    text = Text(source)
+    for wrap in list(find_wraps(text.lines)):
+        for row in range(wrap.row, wrap.rest):
+            line = text.line(row)
+            text.lines[row] = f"{line[: end_of_code(line)]} \\{text.line_ending(row)}"
+    return str(text)
+
+
 def assert_agree(source):
     files, first_row = analyse(source, builtin_registry()).module.chunks, 0
+    source = with_continuations(source)
     if _CONTINUED_BY_DASH.search(source):
         return
     for part, file in zip(_SEPARATOR.split(source), files, strict=True):

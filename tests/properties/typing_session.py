@@ -36,8 +36,11 @@ else {
 \t\tptr
 }
 ; -----
-func.func @helper() {
-\tfunc.call @kernel() : () -> ()
+func.func @helper(%wrapped: i32, // as in MLIR
+
+\t\t%rest: i32) { // entry
+\tfunc.call @kernel()
+\t\t: () -> ()
 }
 """
 
@@ -48,6 +51,7 @@ FRAGMENTS = [
     *["^b:\n", "^b(%x: i32): ", "cf.br ^b\n", "func.return\n", "scf.if %c {\n", "gpu.x %y {\n"],
     *["%shared = ptr.alloca i32\n", '%console = ivy.atom "x"\n', "func.func @gcd() {\n", "word\n"],
     *["select.graph {\n", "builtin.module {\n", "~a.b() ({\n", "}) : () -> ()\n", "i64", "~"],
+    *["//", " // {", "(\n", ",\n", "\n)", "\n-> i32", "(%w: i32,\n%v: i32)"],
 ]
 
 

@@ -55,7 +55,7 @@ def test_a_half_typed_op_is_one_mistake_and_defines_its_results(program):
     «syntax:->» i32
     «syntax:"text"»
     «syntax:)»
-    «syntax:/»/ a comment of another language
+    «syntax://» a comment of another language
     «syntax:=» arith.constant 1
     «syntax:else» {}
     """,
@@ -102,7 +102,7 @@ def test_any_other_line_is_a_mistake_of_its_own(program):
     }
 
     ; a brace on a line of its own
-    «bad-form:ivy.module»
+    ivy.module
     «syntax:{»
     }
 

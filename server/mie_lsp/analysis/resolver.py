@@ -208,7 +208,8 @@ def _header_parameter(op: Op, index: int, earlier: list[Register | None]) -> Reg
         if register and register.name == name and register.is_parameter_of(op):
             return register
     # The uses in a region that is not resolved again must keep pointing at the same register.
-    kept = (each for each in op.regions[0].header_parameters if each.token == operand.token)
+    old = op.regions[0].header_parameters if op.regions else ()
+    kept = (each for each in old if each.token == operand.token)
     register = next(kept, None) or Register(name, op, operand.token)
     register.type = operand.as_parameter or UNKNOWN
     return register

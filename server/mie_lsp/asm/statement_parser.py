@@ -10,6 +10,7 @@ from mie_lsp.asm.attribute_rules import check_attributes
 from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit, Vocabulary
 from mie_lsp.asm.custom_form import read_custom
 from mie_lsp.asm.generic_form import assign_parts, read_generic, type_indices
+from mie_lsp.asm.headers import mark_parameters
 from mie_lsp.asm.label_parser import read_label
 from mie_lsp.asm.nameless_line import missing_name, read_invalid_line
 from mie_lsp.asm.op_names import Named, look_up
@@ -166,6 +167,8 @@ class StatementParser:
             return self.build.unread(fatal_error)
         cursor = self._cursor()
         parsed_op = read_unknown(cursor, has_header=not named.is_generic)
+        if named.definition and named.format and not named.is_generic:
+            mark_parameters(parsed_op, named.definition, named.format, self._cursor())
         notes = [*named.notes, *(n for n in cursor.notes if not _overlaps(n, fatal_error))]
         if fatal_error and fatal_error.code == "syntax":
             # What is half typed gets one diagnostic.

@@ -118,16 +118,21 @@ class TemplateBuilder(NamedTuple):
             ):  # A label has its own.
                 errors.append(note)
         errors += map(not_an_operation, parsed.foreign_lines)
+        label = self.label
+        if label and head.style == "none":
+            label = label._replace(errors=(*label.errors, *parsed.forgiven))
+        else:
+            errors += parsed.forgiven
         regions = {region.token: region for region in parsed_op.regions}
         return StatementTemplate(
             style=head.style,
             tokens=tuple(parsed.tokens),
-            label=self.label,
+            label=label,
             name=head.name,
             intended=head.intended,
             has_place=head.intended is not None and _has_place(head.intended),
             errors=tuple(errors),
-            has_syntax_error=bool(parsed.foreign_lines),
+            has_syntax_error=bool(parsed.foreign_lines or parsed.forgiven),
             results=head.results,
             stated_results=parsed_op.stated_results,
             result_mentions=tuple(parsed_op.result_mentions),

@@ -2,22 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.checks.finding import Finding
+from mie_lsp.ir.nodes import Statement
+from mie_lsp.syntax.as_meant import is_wrap
+from mie_lsp.syntax.errors import ParseError
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
     for op in resolution.nontrivial_ops:
-        if op.syntax.fatal_error:
-            yield Finding.of(op.syntax.fatal_error, op)
-        for error in op.syntax.errors:
-            yield Finding.of(error, op)
+        syntax = op.syntax
+        if syntax.fatal_error or syntax.errors:
+            yield from _findings(op, syntax.fatal_error, syntax.errors)
     for region in resolution.regions:
         for block in region.blocks:
-            if label := block.syntax.label:
-                for error in label.errors:
-                    yield Finding.of(error, block)
+            if (label := block.syntax.label) and label.errors:
+                fatal = label.errors[0] if label.is_malformed else None
+                yield from _findings(block, fatal, label.errors[label.is_malformed :])
     for op, reason in resolution.misplaced:
         yield Finding.at_name("misplaced-op", op, f"`{op.syntax.spelling}` {reason}")
+
+
+def _findings(
+    statement: Statement, fatal: ParseError | None, others: Sequence[ParseError]
+) -> Iterator[Finding]:
+    # A wrapped line comes first, since it is not certain that its rest was meant as such.
+    if fatal and (fatal.code == "limit" or not any(map(is_wrap, others))):
+        yield Finding.of(fatal, statement)
+    for error in others:
+        yield Finding.of(error, statement)

@@ -26,10 +26,12 @@ from mie_lsp.syntax.lines import (
     WORD,
     find_marks,
     is_continued,
+    mark_each_line,
     mark_joined_lines,
     mark_lines,
 )
 from mie_lsp.syntax.nesting import Nesting, Repair, pair_braces
+from mie_lsp.syntax.wraps import with_wraps
 
 _LINES_BETWEEN_PAUSES = 20_000
 
@@ -73,7 +75,7 @@ class Reparser:
         )
         old_marks, new_marks = self.marks[start:end], bytearray()
         for batch in range(0, len(new), _LINES_BETWEEN_PAUSES):
-            new_marks += mark_lines(new[batch : batch + _LINES_BETWEEN_PAUSES])
+            new_marks += mark_each_line(new[batch : batch + _LINES_BETWEEN_PAUSES])
             yield
         mark_joined_lines(new, new_marks)
         self.module.text.replace_lines(start, end, new)
@@ -211,11 +213,20 @@ def differing_lines(
     while head + tail < common and old[-1 - tail] == new[-1 - tail]:
         tail += 1
     if len(old) != len(new) or head + tail < common:
-        # A row's marks depend on the rows that it is joined with.
-        while head and is_continued(old[head - 1]):
-            head -= 1
-        while tail and any(
-            len(each) > tail and is_continued(each[-1 - tail]) for each in (old, new)
-        ):
-            tail -= 1
+        head, tail = _with_joined_rows(old, new, head, tail)
     return head, len(old) - tail, new[head : len(new) - tail]
+
+
+def _with_joined_rows(old: list[str], new: list[str], head: int, tail: int) -> tuple[int, int]:
+    """A row's marks depend on the rows that it is joined with, in either text."""
+    before = None
+    while (head or tail) and before != (head, tail):
+        before = head, tail
+        for lines in (old, new):
+            head, end = with_wraps(lines, head, len(lines) - tail)
+            while head and is_continued(lines[head - 1]):
+                head -= 1
+            while 0 < end < len(lines) and is_continued(lines[end - 1]):
+                end += 1
+            tail = len(lines) - end
+    return head, tail

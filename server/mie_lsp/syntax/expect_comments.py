@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 
 from mie_lsp.base.diagnostics import CODES
-from mie_lsp.syntax.lines import code_of, end_of_code, is_continued
+from mie_lsp.base.text import BLANKS
+from mie_lsp.syntax.lines import COMMENT_STARTS, end_of_code, is_continued
 
 KEYWORD = "expect:"
 
@@ -20,10 +21,10 @@ def marked_codes(line: str) -> list[tuple[int, str]]:
     if KEYWORD not in line:
         return []
     comment = end_of_code(line)
-    if not line.startswith(";", comment) or _is_directive(line, comment):
+    if not line.startswith(COMMENT_STARTS, comment) or _is_directive(line, comment):
         return []
     # A mark may follow another comment, but not in a line that is commented out.
-    if not code_of(line) and not _mark.match(line, comment):
+    if _is_comment(line) and not _mark.match(line, comment):
         return []
     codes = []
     for mark in _mark.finditer(line, comment):
@@ -53,5 +54,10 @@ def expected_of(lines: Sequence[str], row: int) -> list[str]:
 
 def _leads_on(line: str) -> bool:
     return is_continued(line) or (
-        KEYWORD in line and not code_of(line) and bool(marked_codes(line))
+        KEYWORD in line and _is_comment(line) and bool(marked_codes(line))
     )
+
+
+def _is_comment(line: str) -> bool:
+    """A line of MLIR's `//` is none, since it has an error to mark."""
+    return line.lstrip(BLANKS).startswith(";")

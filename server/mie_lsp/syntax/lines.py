@@ -6,13 +6,14 @@ import re
 
 from mie_lsp.base.limits import LINE_CHARACTERS
 from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS
+from mie_lsp.syntax.wraps import find_wraps
 
 CLOSES = 1
 """`}` is first on the line."""
 OPENS = 2
 """`{` is last on the line, comments aside."""
 JOINS = 4
-"""The line ends in a continuation."""
+"""The line ends in a continuation, or is wrapped without one."""
 WORD = 8
 """The line opens or joins, and starts with an undotted word."""
 SEPARATES = 16
@@ -20,10 +21,12 @@ SEPARATES = 16
 TOO_LONG = 32
 
 SEPARATOR = "; -----"
+COMMENT_STARTS = (";", "//")
+"""`//` is MLIR's. It gets an error, but what follows it is a comment all the same."""
 _TAB_WIDTH = 4
 _SPACE = BLANKS + LINE_ENDS
 
-_code = re.compile(r'(?:[^";]++|"(?:[^"\\]|\\.)*+")*+').match
+_code = re.compile(r'(?:[^";/]++|/(?!/)|"(?:[^"\\]|\\.)*+")*+').match
 _word = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*+(?!\.[A-Za-z_])").match
 _next_mark = re.compile(rb"[^\0]").search
 _find_joined = re.compile(
@@ -33,6 +36,13 @@ find_marks = re.compile(rb"[^\0]").finditer
 
 
 def mark_lines(lines: list[str]) -> bytearray:
+    marks = mark_each_line(lines)
+    mark_joined_lines(lines, marks)
+    return marks
+
+
+def mark_each_line(lines: list[str]) -> bytearray:
+    """The marks that depend on no other line."""
     marks = bytearray(
         [
             _mark(line) if "{" in line or "}" in line or "\\" in line or SEPARATOR in line else 0
@@ -43,16 +53,18 @@ def mark_lines(lines: list[str]) -> bytearray:
         for row, line in enumerate(lines):
             if len(line) > LINE_CHARACTERS and not marks[row] & SEPARATES:
                 marks[row] |= TOO_LONG
-    mark_joined_lines(lines, marks)
     return marks
 
 
 def mark_joined_lines(lines: list[str], marks: bytearray) -> None:
     """Joined rows are one line, so what is first or last on it may lie past rows with no code."""
+    for wrap in find_wraps(lines):
+        for row in range(wrap.row, wrap.rest):
+            marks[row] |= JOINS
     for first, last in [match.span() for match in _find_joined(marks)]:
         if last == len(lines) or not lines[last] or marks[last] & SEPARATES:
             continue
-        joined = " ".join(line.rstrip(_SPACE)[:-1] for line in lines[first:last])
+        joined = " ".join(code_of(line).removesuffix("\\") for line in lines[first:last])
         mark = _mark(f"{joined} {lines[last]}")
         marks[first] |= mark & (CLOSES | WORD)
         marks[last] |= mark & OPENS
@@ -61,7 +73,7 @@ def mark_joined_lines(lines: list[str], marks: bytearray) -> None:
 def code_of(line: str) -> str:
     """The line without its comment and outer blanks. An unclosed string is cut to its quote."""
     line = line.strip(_SPACE)
-    if '"' not in line and ";" not in line:
+    if '"' not in line and ";" not in line and "/" not in line:
         return line
     end = end_of_code(line)
     return line[: end + 1] if line.startswith('"', end) else line[:end].rstrip(BLANKS)

@@ -7,7 +7,7 @@ of its regions are left out, and are parsed statement by statement in their turn
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
@@ -18,6 +18,7 @@ from mie_lsp.base import limits
 from mie_lsp.base.text import BLANKS
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax._binding import language
+from mie_lsp.syntax.as_meant import SLASHES, WRAPPED, WRAPPED_ABOVE, as_meant
 from mie_lsp.syntax.errors import ParseError, syntax_error
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.skeleton import split_at_lexemes
@@ -71,6 +72,8 @@ class Parsed:
     """The one to report comes first."""
     foreign_lines: list[Token] = field(default_factory=list)
     """The first token of each line between an op and its clause that belongs to neither."""
+    forgiven: list[ParseError] = field(default_factory=list)
+    """Syntax errors that were read as they were meant, and so break nothing."""
 
 
 def parse(skeleton: str) -> Parsed:
@@ -78,12 +81,17 @@ def parse(skeleton: str) -> Parsed:
     source = _unusual_characters(lambda match: " " if match[0] in BLANKS else "`", skeleton)
     # The grammar would add such a dash to a name before a continuation. `?` is punctuation too.
     source = _leading_dashes("?", source)
+    source, slashes, wraps = as_meant(source)
     flattener = _Flattener(skeleton)
     for node in _parser.parse(f"{source}\n".encode()).root_node.children:
         if node.type not in _EXTRAS:
             flattener.add_line(node)
     parsed = flattener.parsed
     parsed.errors += flattener.unclosed_errors()
+    for offset in slashes:
+        flattener.add_slashes(offset)
+    if wraps:
+        flattener.add_wrap(*wraps[0])
     return parsed
 
 
@@ -97,7 +105,8 @@ class _Flattener:
         self.value_starts, self.value_ends = offsets[0:-1:2], offsets[1::2]
         self.value_lengths = [0, *accumulate(map(len, parts[1::2]))]
         self.line_starts = [0, *(match.end() for match in _line_ends(skeleton))]
-        self.region, self.region_line = -1, 0
+        self.region_starts = [(0, -1, 0)]
+        """For the text after each region's body: its offset, the region and the row of `}`."""
         self.region_closers: dict[int, Token] = {}
         self.has_statement = self.is_generic = False
 
@@ -193,10 +202,10 @@ class _Flattener:
             token = token._replace(text=text)
         elif line_ends > sum(child.type == "continuation" for child in children):
             token = token._replace(kind=kinds.REGION)
-            self.region = len(parsed.regions)
-            self.region_line = bisect_right(self.line_starts, children[-1].start_byte) - 1
-            while self._is_only_continuation(self.region_line - 1):
-                self.region_line -= 1
+            line = bisect_right(self.line_starts, children[-1].start_byte) - 1
+            while self._is_only_continuation(line - 1):
+                line -= 1
+            self.region_starts.append((self.line_starts[line], len(parsed.regions), line))
             self.region_closers[node.start_byte] = self._token(children[-1])
         parsed.tokens.append(token)
         parsed.regions.append(token)
@@ -220,13 +229,35 @@ class _Flattener:
             else:
                 yield syntax_error(opener, f"expected `{closer}` to close this `{opener.text}`")
 
+    def add_slashes(self, offset: int) -> None:
+        parsed = self.parsed
+        token = self._place(kinds.STRAY, offset, offset + 2)
+        error = syntax_error(token, SLASHES)
+        if parsed.tokens and parsed.tokens[0].order == offset:
+            parsed.errors.insert(0, error)
+        else:
+            parsed.forgiven.append(error)
+
+    def add_wrap(self, rest: int, is_in_brackets: bool) -> None:
+        """Outside brackets the line above may be complete, so it is not blamed."""
+        tokens = self.parsed.tokens
+        index = bisect_left(tokens, rest, key=lambda token: token.order)
+        if is_in_brackets and index:
+            self.parsed.forgiven.append(syntax_error(tokens[index - 1], WRAPPED))
+        elif index < len(tokens):
+            self.parsed.forgiven.append(syntax_error(tokens[index], WRAPPED_ABOVE))
+
     def _is_in_value(self, offset: int) -> bool:
         return bisect_right(self.value_starts, offset) > bisect_right(self.value_ends, offset)
 
     def _token(self, node: Node) -> Token:
-        start, end = node.byte_range
-        text = self.skeleton[start:end]
         kind = _KINDS.get(node.type, node.type) if node.is_named else kinds.PUNCTUATION
+        return self._place(kind, *node.byte_range)
+
+    def _place(self, kind: str, start: int, end: int) -> Token:
+        text = self.skeleton[start:end]
+        after = bisect_right(self.region_starts, start, key=lambda each: each[0]) - 1
+        _, region, region_line = self.region_starts[after]
         if text in kinds.NUMBER_WORDS:
             kind = kinds.WORD
         line = bisect_right(self.line_starts, start) - 1
@@ -236,9 +267,9 @@ class _Flattener:
         is_value = before < len(self.value_starts) and self.value_starts[before] == start
         column = start - line_start - self.value_lengths[before] + self.value_lengths[first]
         slot = before if is_value else -1
-        line -= self.region_line
+        line -= region_line
         is_spaced = start == line_start or self.skeleton[start - 1] in BLANKS
-        return Token(kind, text, slot, start, self.region, line, column, first, before, is_spaced)
+        return Token(kind, text, slot, start, region, line, column, first, before, is_spaced)
 
 
 def _describe(character: str) -> str:

@@ -20,7 +20,7 @@ from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Block, Module, Op
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.expect_comments import marked_codes, passage
-from mie_lsp.syntax.lines import SEPARATOR, end_of_code
+from mie_lsp.syntax.lines import COMMENT_STARTS, SEPARATOR, end_of_code
 
 _MOST_REGISTERS = 300
 
@@ -110,7 +110,7 @@ def _removal(module: Module, op: Op) -> list[Edit]:
         if line[comment:].rstrip(BLANKS) == SEPARATOR and column < comment:
             # Alone on its line, this comment would split the file.
             edits.append(Edit(Span.on_row(row, column, comment), ";"))
-        elif line.startswith(";", comment):
+        elif line.startswith(COMMENT_STARTS, comment):
             edits += [Edit(Span.on_row(row, column, comment), "")] * (column < comment)
         elif kept := line[:column].rstrip(BLANKS):
             edits.append(Edit(Span.on_row(row, len(kept), len(line)), ""))

@@ -18,7 +18,7 @@ from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module, Op, Region
 from mie_lsp.ir.walk import locate, statements_at
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.syntax.lines import code_of, end_of_code, is_continued
+from mie_lsp.syntax.lines import COMMENT_STARTS, code_of, end_of_code, is_continued
 from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.tokens import Token
 
@@ -126,7 +126,7 @@ def _word_at(line: str, position: Position) -> Word | None:
     row, column = position
     start = end_of_code(line[:column])
     if start < column:
-        if line[start] == ";":
+        if line.startswith(COMMENT_STARTS, start):
             return None
         end = column
     else:

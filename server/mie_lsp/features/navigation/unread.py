@@ -9,6 +9,7 @@ from mie_lsp.base.text import Position
 from mie_lsp.ir.nodes import Block, Op
 from mie_lsp.ir.syntax import Syntax
 from mie_lsp.syntax.errors import ParseError
+from mie_lsp.syntax.lines import end_of_code
 from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.syntax.tokens import Token
 
@@ -29,8 +30,10 @@ def unread_names(statement: Block | Op, lines: Sequence[str]) -> Iterator[Unread
     may_quote = _limit_of(syntax) is not None or _may_hide_symbol(statement)
     cause = cause_of(syntax)
     for row in _own_rows(statement):
-        column = 0
-        for index, text in enumerate(split_at_lexemes(lines[row])):
+        column, line = 0, lines[row]
+        if line.startswith("//", end := end_of_code(line)):
+            line = line[:end]
+        for index, text in enumerate(split_at_lexemes(line)):
             if index % 2 and Position(row, column) not in read:
                 if text[0] in "%^@":
                     yield UnreadName(text, row, cause)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from mie_lsp.base.spelling import counted
-from mie_lsp.cli.filters import Source, read_analysed
+from mie_lsp.cli.filters import Source, read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import (
     complain,
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     with Progress("comparing", len(files)) as progress:
         for file in files:
             try:
-                sources.append(read_analysed(file, projects))
+                sources.append(read_whole(file, projects))
             except UnreadableFile as error:
                 with progress.hidden():
                     complain(file.name, error)

@@ -9,6 +9,7 @@ from mie_lsp.cli.inputs import Input, stop_at_mistakes
 from mie_lsp.cli.output import write_text
 from mie_lsp.cli.signals import cleanup_before_termination
 from mie_lsp.incremental.analysis import Analysis
+from mie_lsp.tools.formatting import limit_passed
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import Contents, UnreadableFile
 from mie_lsp.workspace.project import Projects
@@ -53,6 +54,14 @@ def read_analysed(file: Input, projects: Projects) -> Source:
     if document.has_failed:
         raise UnreadableFile("left as it is, after an internal error in the analysis")
     return Source(document, contents)
+
+
+def read_whole(file: Input, projects: Projects) -> Source:
+    """As `read_analysed`, but it also refuses a file in which a limit has left something unread."""
+    source = read_analysed(file, projects)
+    if reason := limit_passed(source.analysis):
+        raise UnreadableFile(reason)
+    return source
 
 
 def _replace_file(path: Path, old: Contents, text: str) -> None:

@@ -121,14 +121,14 @@ def _values(op: Op, definition: OpDefinition) -> dict[str, Value]:
     values = {}
     for part in sorted(definition.with_role("attribute"), key=lambda p: p.name != SYMBOL_NAME):
         if attribute := decoded.pop(part.name, None):
-            values[part.name] = _value(attribute, part)
+            values[part.name] = value_of(attribute, part)
     for name, attribute in decoded.items():
         key = syntax.attributes[name].key
-        values[syntax.text_of(key) if key else name] = _value(attribute, None)
+        values[syntax.text_of(key) if key else name] = value_of(attribute, None)
     return values
 
 
-def _value(attribute: Attribute, part: PartDefinition | None) -> Value:
+def value_of(attribute: Attribute, part: PartDefinition | None) -> Value:
     is_list = part is not None and part.is_variadic
     items = attribute.value if is_list and isinstance(attribute, ArrayAttribute) else (attribute,)
     custom = [text for item in items if part and (text := _in_format(item, part))]

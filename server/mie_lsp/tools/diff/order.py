@@ -45,10 +45,7 @@ class _Sorter:
 
     def sorted_children(self, node: Node) -> list[Node]:
         if node.kind in (Kind.OP, Kind.CHUNK):
-            regions: dict[Node | None, list[Node]] = {}
-            for block in node.children:
-                regions.setdefault(block.entry, []).append(block)
-            return [each for blocks in regions.values() for each in self._blocks(blocks)]
+            return [each for blocks in node.regions for each in self._blocks(blocks)]
         if isinstance(node.source, Block) and is_graph(node.source.region):
             return self._graph(node.children)
         return self._table(node.children)

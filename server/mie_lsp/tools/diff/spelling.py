@@ -103,7 +103,7 @@ def spelled_tokens(syntax: Syntax, tokens: Sequence[Token]) -> Iterator[tuple[To
                 text, done = mention.type.text, mention.last.order
             else:
                 text = "memref" if mention.type.name == types.MEMREF else f"!{text[1:]}"
-        elif token.kind == kinds.EMPTY_REGION and text.endswith("}"):
+        elif token.kind == kinds.REGION or (token.kind == kinds.EMPTY_REGION and text[-1] == "}"):
             text = "{}"
         yield token, text
 

@@ -47,15 +47,14 @@ def summary_key(op: Op) -> Hashable:
     )
 
 
-def summarize(op: Op) -> Summary:
+def summarize(op: Op, as_written: bool = False) -> Summary:
     machine = tuple(each.name if each.name[0] == "$" else "" for each in op.results)
     machine = machine if any(machine) else ()
-    if is_read_by_tokens(op):
+    if _is_read_by_tokens(op):
         return _of_tokens(op, machine)
-    syntax, attributes = op.syntax, op.attributes if op.syntax.attributes else {}
-    if syntax.style == "generic" and _says_less_in_custom_form(op):
-        op = in_custom_form(op) or op
-        syntax, attributes = op.syntax, op.attributes
+    op = op if as_written else own_reading(op)
+    syntax = op.syntax
+    attributes = op.attributes if syntax.attributes else {}
     order, used = use_order(op), effective_types(op)
     count = len(order) - sum(len(each.arguments) for each in syntax.successors)
     parts = [*(syntax.uses[i].part for i in order[:count]), *(s.part for s in syntax.successors)]
@@ -75,7 +74,7 @@ def summarize(op: Op) -> Summary:
     )
 
 
-def is_read_by_tokens(op: Op) -> bool:
+def _is_read_by_tokens(op: Op) -> bool:
     """Whether the op is unknown or broken, or says something that none of its parts holds."""
     definition = op.definition
     if definition is None or not is_sound(op):
@@ -84,14 +83,16 @@ def is_read_by_tokens(op: Op) -> bool:
     return takes_integer and bool(op.literals)
 
 
-def in_custom_form(op: Op) -> Op | None:
-    """A generic op's header, read again in custom form. It has no bodies."""
+def own_reading(op: Op) -> Op:
+    """The op, or if the two forms could disagree, its header read again in custom form."""
+    if op.syntax.style != "generic" or not _forms_may_disagree(op):
+        return op
     printed = print_op(op, to_generic=False)
-    return printed and read_back(op, printed.text)
+    return (printed and read_back(op, printed.text)) or op
 
 
-def _says_less_in_custom_form(op: Op) -> bool:
-    """Or more: only the custom form may tell which part is which, or leave a type unknown."""
+def _forms_may_disagree(op: Op) -> bool:
+    """Only the custom form may tell which part is which, or leave a type unknown."""
     syntax = op.syntax
     passed = sum(len(each.arguments) for each in syntax.successors)
     return (

@@ -113,6 +113,14 @@ class Node:
         return self.label.summary
 
     @property
+    def regions(self) -> list[list[Node]]:
+        """The blocks of each region of an op or a chunk."""
+        regions: dict[Node | None, list[Node]] = {}
+        for block in self.children:
+            regions.setdefault(block.entry, []).append(block)
+        return list(regions.values())
+
+    @property
     def op(self) -> Op:
         assert isinstance(self.source, Op)
         return self.source

@@ -27,6 +27,8 @@ PRINTING = [
     "diff --format=json a.mie -",
     "graph a.mie",
     "run id.mie @id 100000",
+    "opt --passes dce a.mie",
+    "opt --list",
     "explain arith.addi",
     "dialect list",
     "dialect infer a.mie",

@@ -22,6 +22,7 @@ COMMANDS = (
     "diff",
     "graph",
     "run",
+    "opt",
     "explain",
     "dialect",
     "paths",

@@ -18,8 +18,10 @@ _CLEAR_LINE = "\r\x1b[K"
 class Progress:
     """Use it in a `with`. Print inside `with progress.hidden()`."""
 
-    def __init__(self, verb: str, total: int, unit: str = "files") -> None:
+    def __init__(self, verb: str, total: int = 0, unit: str = "files") -> None:
         self.verb, self.total, self.unit, self.done = verb, total, unit, 0
+        self.status = ""
+        """Shown in place of the count, for work whose total is not known."""
         self._lock = threading.Lock()
         self._finished = threading.Event()
         self._is_shown = False
@@ -50,6 +52,6 @@ class Progress:
                 if not self._finished.is_set():
                     seconds = time.monotonic() - started
                     done = f"{self.done:,} of {self.total:,} {self.unit} done"
-                    line = f"{self.verb}: {done}, {seconds:.0f} s"
+                    line = f"{self.verb}: {self.status or done}, {seconds:.0f} s"
                     print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
                     self._is_shown = True

@@ -10,17 +10,16 @@ from mie_lsp.analysis.visibility import Visible
 from mie_lsp.asm.type_parser import SHORT_TYPES
 from mie_lsp.base.diagnostics import LEGACY, Diagnostic
 from mie_lsp.base.spelling import nearest
-from mie_lsp.base.text import BLANKS, BOM, Edit, Position, Span
+from mie_lsp.base.text import Edit, Span
 from mie_lsp.features.actions.action import Action
 from mie_lsp.features.actions.block_fixes import add_block, add_terminator
 from mie_lsp.features.actions.legacy import without_type_prefix
 from mie_lsp.features.actions.type_fixes import state_right_type
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir import types
-from mie_lsp.ir.nodes import Block, Module, Op
+from mie_lsp.ir.nodes import Block, Op
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.syntax.expect_comments import marked_codes, passage
-from mie_lsp.syntax.lines import COMMENT_STARTS, SEPARATOR, end_of_code
+from mie_lsp.tools.passes.dce import remove_unused
 
 _MOST_REGISTERS = 300
 
@@ -51,8 +50,8 @@ def _op_fixes(
         successor = next(each for each in op.syntax.successors if each.token == target.token)
         yield from add_block(analysis, op, successor)
     elif code == "unused-register":
-        if _can_go(analysis.module, op):
-            yield Action(f"Remove the unused `{op.syntax.spelling}`", _removal(analysis.module, op))
+        if edits := remove_unused(analysis.module, op):
+            yield Action(f"Remove the unused `{op.syntax.spelling}`", edits)
     elif code == LEGACY and diagnostic.replacement is None and op.intended:
         edits = without_type_prefix(analysis, op)
         yield from [Action(f"Rewrite as `{op.intended.name}`", edits)] if edits else []
@@ -89,32 +88,3 @@ def _nearest_type(analysis: Analysis, target: Target) -> Iterator[Action]:
         close = nearest(f"!{name[1:]}", [f"!{each}" for each in known if known[each].parameters])
     if close:
         yield _replace(target.span, close)
-
-
-def _can_go(module: Module, op: Op) -> bool:
-    """An op that is marked with an expected diagnostic is there on purpose."""
-    lines = module.text.lines
-    is_marked = any(map(marked_codes, lines[passage(lines, op.row)[0] : op.row + op.height]))
-    is_used = any(each.users or each.token.kind != kinds.REGISTER for each in op.results)
-    return not (is_marked or is_used)
-
-
-def _removal(module: Module, op: Op) -> list[Edit]:
-    """The op's lines go, but for their comments and a label."""
-    text, start = module.text, op.span.start
-    edits = []
-    for row in range(start.row, op.row + op.height):
-        line = text.line(row)
-        comment = end_of_code(line)
-        column = start.column if row == start.row else len(text.indent(row))
-        if line[comment:].rstrip(BLANKS) == SEPARATOR and column < comment:
-            # Alone on its line, this comment would split the file.
-            edits.append(Edit(Span.on_row(row, column, comment), ";"))
-        elif line.startswith(COMMENT_STARTS, comment):
-            edits += [Edit(Span.on_row(row, column, comment), "")] * (column < comment)
-        elif kept := line[:column].rstrip(BLANKS):
-            edits.append(Edit(Span.on_row(row, len(kept), len(line)), ""))
-        else:
-            end = min(Position(row + 1, 0), text.end)
-            edits.append(Edit(Span(Position(row, int(line.startswith(BOM))), end), ""))
-    return edits

@@ -12,6 +12,7 @@ from mie_lsp.features.actions.expectations import mark_edit
 from mie_lsp.features.actions.fixes import quick_fixes
 from mie_lsp.features.actions.legacy import modernise_document
 from mie_lsp.features.actions.renumber import function_around, renumber
+from mie_lsp.features.actions.simplify import simplifications
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.log import is_long_log
 from mie_lsp.ir.nodes import Op
@@ -46,7 +47,9 @@ def code_actions(
         yield from _fixes(analysis, _diagnostics_at(document.diagnostics(), span))
     if is_wanted(REWRITE):
         yield from _conversions(analysis, span, most_rows)
-        yield from _renumbering(analysis, span, most_rows)
+        if function := _function_at(analysis, span):
+            yield from _renumbering(function, most_rows)
+            yield from simplifications(document, function, is_asked=bool(only) or not is_automatic)
     if is_wanted(FIX_ALL) and len(document.text.lines) <= most_rows:
         edits = modernise_document(document)
         yield from [Action("Rewrite all legacy spellings", edits, FIX_ALL)] if edits else []
@@ -101,9 +104,12 @@ def _safe(analysis: Analysis, converted: Converted, most_rows: int) -> Converted
     return keeping_nesting(analysis.module, analysis.registry, converted)
 
 
-def _renumbering(analysis: Analysis, span: Span, most_rows: int) -> Iterator[Action]:
+def _function_at(analysis: Analysis, span: Span) -> Op | None:
     region, _, op = locate(analysis.module, span.start.row)
     inner = op or region.op
-    function = function_around(inner) if inner else None
-    if function and function.height <= most_rows and (edits := renumber(function)):
+    return function_around(inner) if inner else None
+
+
+def _renumbering(function: Op, most_rows: int) -> Iterator[Action]:
+    if function.height <= most_rows and (edits := renumber(function)):
         yield Action("Renumber the function's numeric registers", edits, REWRITE)

@@ -1,0 +1,99 @@
+"""Spells new ops. Which op will do follows from the rules that the dialects name."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterable, Iterator
+
+from mie_lsp.analysis.placement import misplacement
+from mie_lsp.asm.printer.print_op import print_op
+from mie_lsp.asm.printer.read_back import is_sound
+from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.ir.definitions import PURE, OpDefinition
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.types import DEFAULT_INTEGER, Type, floating
+from mie_lsp.semantics.rules import Constant
+from mie_lsp.semantics.values import spell
+
+CONSTANT, BRANCH, RETURN = "constant", "branch", "return"
+"""The names of rules."""
+
+
+class Builder:
+    """Each text starts at the op's name, and is None if no dialect has such an op for that place.
+
+    It has the form of the op `beside` it, and if it can, the dialect.
+    """
+
+    def __init__(self, registry: Registry) -> None:
+        self._definitions = list(dict.fromkeys(registry.ops.values()))
+        self._around_literal: dict[Hashable, tuple[str, str] | None] = {}
+
+    def constant(self, beside: Op, constant: Constant) -> str | None:
+        parent = beside.parent
+        place = parent.definition or parent.name if parent else None
+        key = beside.name, beside.syntax.style, place, constant.type
+        if key not in self._around_literal:
+            self._around_literal[key] = next(self._constants(beside, constant.type), None)
+        around = self._around_literal[key]
+        return _literal(constant).join(around) if around else None
+
+    def branch(self, beside: Op, block: str, arguments: Iterable[tuple[str, Type]]) -> str | None:
+        listed = ", ".join(f"{name}: {type_}" for name, type_ in arguments)
+        successor = f"{block}:({listed})" if listed else block
+        return self._first(beside, BRANCH, f"() [ {successor} ] : () -> ()")
+
+    def empty_return(self, beside: Op) -> str | None:
+        return self._first(beside, RETURN, "() : () -> ()")
+
+    def _first(self, beside: Op, rule: str, rest: str) -> str | None:
+        texts = (_spelled(beside, each, rest) for each in self._with_rule(beside, rule))
+        return next(filter(None, texts), None)
+
+    def _constants(self, beside: Op, type_: Type) -> Iterator[tuple[str, str]]:
+        """The text before and after the literal. Printing is too slow to do for each value."""
+        plain = floating(64) if type_.is_float else DEFAULT_INTEGER
+        literal_types = [type_, plain] if type_.width <= plain.width else [type_]
+        one = "1.0" if type_.is_float else "1"
+        for definition in self._with_rule(beside, CONSTANT):
+            for part in definition.with_role("attribute") if PURE in definition.traits else ():
+                for literal_type in () if part.values else literal_types:
+                    rest = f"() {{{part.name} = {one} : {literal_type}}} : () -> {type_}"
+                    if text := _spelled(beside, definition, rest):
+                        syntax = _parsed(beside, text).syntax
+                        start, end = syntax.span_of(syntax.attributes[part.name].token)
+                        yield text[: start.column], text[end.column :]
+
+    def _with_rule(self, beside: Op, rule: str) -> list[OpDefinition]:
+        dialect = beside.name.partition(".")[0]
+        found = [
+            each
+            for each in self._definitions
+            if each.run == rule and not misplacement(each, beside.region)
+        ]
+        return sorted(found, key=lambda each: each.name.partition(".")[0] != dialect)
+
+
+def _spelled(beside: Op, definition: OpDefinition, rest: str) -> str | None:
+    """`rest` is the generic form after the name."""
+    text = f"~{definition.name}{rest}"
+    op = _parsed(beside, text)
+    if op.definition is not definition or not is_sound(op) or typing_of(op).error:
+        return None
+    if beside.syntax.style == "generic" or definition.format is None:
+        return text
+    printed = print_op(op, to_generic=False)
+    return printed.text if printed else None
+
+
+def _parsed(beside: Op, text: str) -> Op:
+    op = beside.region.module.parser.parse_op(text)
+    op.region, op.uses = beside.region, [None] * len(op.use_names)
+    return op
+
+
+def _literal(constant: Constant) -> str:
+    value = constant.value
+    is_minus_nan = isinstance(value, float) and math.isnan(value) and math.copysign(1, value) < 0
+    return "-nan" if is_minus_nan else spell(value, constant.type)

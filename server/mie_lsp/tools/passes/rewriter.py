@@ -1,0 +1,169 @@
+"""Turns changes to ops, blocks and registers into text edits that keep every comment."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from mie_lsp.analysis.scopes import look_up
+from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS, Edit, Position, Span, apply_edits
+from mie_lsp.ir.nodes import Block, Module, Op, Register
+from mie_lsp.ir.walk import offset_of, regions_around
+from mie_lsp.syntax.lines import COMMENT_STARTS, end_of_code, is_separator
+
+
+class Rewriter:
+    """The IR stays as it is while changes gather. One inside text that goes is dropped."""
+
+    def __init__(self, module: Module, keeps_comments: bool = True) -> None:
+        self.text, self._keeps_comments = module.text, keeps_comments
+        self._edits: list[Edit] = []
+        self._erased: dict[int, int] = {}
+        """For a row, the column from which its code goes."""
+        self._labels: list[Block] = []
+        self._moves: list[tuple[Block, Block]] = []
+        self._replacements: dict[Register, Register] = {}
+        self._names: dict[Register, str] = {}
+
+    def replace(self, span: Span, text: str) -> None:
+        self._edits.append(Edit(span, text))
+
+    def replace_op(self, op: Op, text: str) -> None:
+        """From the op's name on, so that its results keep their names."""
+        assert op.syntax.name
+        self.replace(Span(op.syntax.span_of(op.syntax.name).start, op.span.end), text)
+
+    def can_replace_uses(self, old: Register, new: Register) -> bool:
+        """False if an inner region hides the new register from one of the uses."""
+        new = self.current(new)
+        return all(look_up(user, new.name).register is new for user in old.users)
+
+    def replace_uses(self, old: Register, new: Register) -> None:
+        self._replacements[old] = new
+
+    def rename_uses(self, register: Register, name: str) -> None:
+        self._names[register] = name
+
+    def current(self, register: Register) -> Register:
+        """What stands for the register after the replacements so far."""
+        passed = []
+        while register in self._replacements:
+            passed.append(register)
+            register = self._replacements[register]
+        self._replacements.update(dict.fromkeys(passed, register))
+        return register
+
+    def name_of(self, register: Register) -> str:
+        register = self.current(register)
+        return self._names.get(register, register.name)
+
+    def erase(self, op: Op) -> None:
+        self.erase_rows(range(op.row + 1, op.row + op.height))
+        row, column = op.span.start if op.syntax.label else (op.row, 0)
+        self._erased[row] = min(column, self._erased.get(row, column))
+
+    def erase_rows(self, rows: Iterable[int]) -> None:
+        self._erased.update(dict.fromkeys(rows, 0))
+
+    def erase_label(self, block: Block) -> None:
+        self._labels.append(block)
+
+    def move(self, block: Block, after: Block) -> None:
+        """With the comments above it. Those moved to one place line up as they come."""
+        self._moves.append((block, after))
+
+    def edits(self) -> list[Edit]:
+        erased, edits = dict(self._erased), [*self._edits, *self._renamings()]
+        for block in self._labels:
+            if (edit := self._label_before_op(block)) and edit.span.end.row not in erased:
+                edits.append(edit)
+            else:
+                last = edit.span.end.row if edit else block.row + block.height - 1
+                erased.update(dict.fromkeys(range(block.row, last + 1), 0))
+        edits = [
+            edit
+            for edit in _outermost(edits)
+            if edit.span.start.column < erased.get(edit.span.start.row, edit.span.start.column + 1)
+        ]
+        edits += filter(None, (self._erasure(row, column) for row, column in erased.items()))
+        return self._moved(_outermost(edits))
+
+    def _renamings(self) -> Iterator[Edit]:
+        changed = {*self._replacements, *self._names}
+        for user in {user for register in changed for user in register.users}:
+            syntax = user.syntax
+            for register, use in zip(user.uses, syntax.uses, strict=True):
+                if register and register in changed:
+                    yield Edit(syntax.span_of(use.token), self.name_of(register))
+
+    def _label_before_op(self, block: Block) -> Edit | None:
+        """Removes a label that shares its line with an op."""
+        if not (block.ops and block.ops[0].syntax.label and block.syntax.label):
+            return None
+        start = block.syntax.span_of(block.syntax.label.name).start
+        return Edit(Span(start, block.ops[0].span.start), "")
+
+    def _erasure(self, row: int, column: int) -> Edit | None:
+        line = self.text.line(row)
+        start = int(line.startswith(BOM))
+        column, comment = max(column, start + len(self.text.indent(row))), end_of_code(line)
+        if self._keeps_comments and line.startswith(COMMENT_STARTS, comment):
+            # Alone on its line, such a comment would split the file.
+            edit = Edit(Span.on_row(row, column, comment), ";" * is_separator(line[comment:]))
+            return edit if column < comment else None
+        if kept := line[:column].rstrip(BLANKS):
+            return Edit(Span.on_row(row, len(kept), len(line)), "")
+        return Edit(Span(Position(row, start), self._start_of(row + 1)), "")
+
+    def _moved(self, edits: list[Edit]) -> list[Edit]:
+        """The edits inside a block that moves are made in the text that is put in."""
+        by_row: dict[int, list[Edit]] = defaultdict(list)
+        for edit in edits:
+            by_row[edit.span.start.row].append(edit)
+        for block, after in sorted(self._moves, key=lambda move: -_depth(move[0])):
+            rows = rows_of(block)
+            span = Span(Position(rows.start, 0), self._start_of(rows.stop))
+            inner = [_shifted(edit, -rows.start) for row in rows for edit in by_row.pop(row, ())]
+            lines = apply_edits(self.text.slice(span), inner)
+            ending, place = self.text.line_ending(rows.start), self._start_of(after.last_row + 1)
+            if lines and lines[-1] not in LINE_ENDS:
+                lines += ending
+            by_row[rows.start].append(Edit(span, ""))
+            lines = ending + lines if place.column else lines
+            by_row[after.last_row].append(Edit(Span(place, place), lines))
+        return sorted(chain.from_iterable(by_row.values()), key=lambda edit: edit.span)
+
+    def _start_of(self, row: int) -> Position:
+        return min(Position(row, 0), self.text.end)
+
+
+def rows_of(block: Block) -> range:
+    """With the comments and empty lines above its label."""
+    region = block.region
+    index = bisect_left(region.blocks, block.offset, key=offset_of)
+    return range(region.blocks[index - 1].last_row + 1 if index else region.row, block.last_row + 1)
+
+
+def _outermost(edits: Sequence[Edit]) -> list[Edit]:
+    """In the order of the text, without those that lie inside another."""
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=_insertions_then_longest):
+        if not kept or kept[-1].span.end <= edit.span.start:
+            kept.append(edit)
+    return kept
+
+
+def _insertions_then_longest(edit: Edit) -> tuple[Position, bool, int, int]:
+    start, end = edit.span
+    return start, start != end, -end.row, -end.column
+
+
+def _shifted(edit: Edit, rows: int) -> Edit:
+    start, end = (Position(row + rows, column) for row, column in edit.span)
+    return Edit(Span(start, end), edit.text)
+
+
+def _depth(block: Block) -> int:
+    return sum(1 for _ in regions_around(block.region))

@@ -1,0 +1,106 @@
+"""The part of a document that a pass works on."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from mie_lsp.analysis.placement import is_one_of
+from mie_lsp.base.diagnostics import CODES, Severity
+from mie_lsp.base.text import Text
+from mie_lsp.incremental.analysis import Analysis
+from mie_lsp.ir.nodes import Op, Region
+from mie_lsp.ir.walk import chunk_of, locate, ops_in, regions_around
+from mie_lsp.syntax.expect_comments import marked_codes, passage
+from mie_lsp.workspace.document import Document
+
+_HARMLESS_ERRORS = ("duplicate-symbol", "undefined-symbol", "undefined-register")
+"""What is missing counts as unknown, and all else in the IR is still true."""
+
+
+class Scope:
+    """Some ops with all that they hold, or with no `roots`, the whole document."""
+
+    def __init__(self, document: Document, roots: Sequence[Op] | None = None) -> None:
+        analysis = document.analyse()
+        self.document, self.module, self.registry = document, analysis.module, analysis.registry
+        self.is_whole = roots is None
+        chunks = self.module.chunks if self.is_whole else []
+        self.roots = list(_own_ops(chunks)) if roots is None else roots
+        self.all_ops = [op for root in self.roots for op in (root, *ops_in(root.regions))]
+        """In the order of the text."""
+
+        unsound, home = _unsound_homes(analysis, self.roots), cache(_home)
+        marked = [row for root in self.roots for row in _marked_rows(self.module.text, root)]
+        self.ops = [
+            op
+            for op in self.all_ops
+            if not (unsound and home(op.region) in unsound) and not _holds_any(op, marked)
+        ]
+        """Those that may change: an error makes the IR untrue, and a mark is there on purpose."""
+        holders = [op for op in self.all_ops if op.regions and not _holds_any(op, marked)]
+        regions = [*([] if marked else chunks), *(r for op in holders for r in op.regions)]
+        self.regions = [each for each in regions if each.is_ordered and home(each) not in unsound]
+        """Those whose blocks may change, outer ones first."""
+
+
+def select(document: Document, filters: Sequence[str]) -> Scope:
+    """The outermost ops that have the first name or trait; in those, the next; and so on."""
+    if not filters:
+        return Scope(document)
+    roots = list(_own_ops(document.analyse().module.chunks))
+    for name in filters:
+        roots = [found for root in roots for found in _outermost(root, name)]
+    return Scope(document, roots)
+
+
+def is_marked(text: Text, op: Op) -> bool:
+    """Whether an `; expect:` comment is about the op, or about anything in it."""
+    return any(True for _ in _marked_rows(text, op))
+
+
+def _outermost(op: Op, name: str) -> Iterator[Op]:
+    if name == op.name or name in op.traits or is_one_of(op, (name,)):
+        yield op
+    else:
+        for inner in _own_ops(op.regions):
+            yield from _outermost(inner, name)
+
+
+def _own_ops(regions: Sequence[Region]) -> Iterator[Op]:
+    return (op for region in regions for block in region.blocks for op in block.ops)
+
+
+def _home(region: Region) -> Op | Region:
+    """The nearest function around the region, or else its chunk."""
+    *inner, chunk = regions_around(region)
+    return next((each.op for each in inner if each.op and each.op.is_function), chunk)
+
+
+def _unsound_homes(analysis: Analysis, roots: Sequence[Op]) -> set[Op | Region]:
+    """Those with an error, even one that the settings or a mark hide."""
+    rows = (
+        finding.order()[0]
+        for group in analysis.finding_groups()
+        for by_code in group
+        for code, findings in by_code.items()
+        if CODES[code].severity == Severity.ERROR and code not in _HARMLESS_ERRORS
+        for finding in findings
+    )
+    # Looking at another dump of a log would load it.
+    chunks = [chunk_of(op.region) for op in (*roots[:1], *roots[-1:])]
+    extent = range(chunks[0].offset, chunks[1].offset + chunks[1].height) if chunks else ()
+    return {_home(locate(analysis.module, row)[0]) for row in rows if row in extent}
+
+
+def _marked_rows(text: Text, op: Op) -> Iterator[int]:
+    """For each mark, the last row of the line that it is about."""
+    lines = text.lines
+    for row in range(passage(lines, op.row)[0], op.row + op.height):
+        if marked_codes(lines[row]):
+            yield passage(lines, row)[1]
+
+
+def _holds_any(op: Op, rows: Sequence[int]) -> bool:
+    return bool(rows) and bisect_left(rows, op.row) < bisect_left(rows, op.row + op.height)

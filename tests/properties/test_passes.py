@@ -1,0 +1,79 @@
+"""What holds for every pipeline, on generated programs however they are written."""
+
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.redundant import redundant
+from mie_lsp.base.text import apply_edits
+from mie_lsp.ir.walk import ops_in
+from mie_lsp.tools.conversion.convert import convert_ops
+from mie_lsp.tools.passes.manager import TRANSFORMS, Step, run_pipeline
+from mie_lsp.workspace.document import Document
+from mie_lsp.workspace.project import Project, Projects
+from tests.properties.budget import share_of_examples
+from tests.properties.programs import valid_programs
+from tests.support import ROOT
+from tests.tools.passes.support import ALL, optimised
+
+PROJECT = Project()
+pipelines = st.lists(st.sampled_from([each.name for each in TRANSFORMS]), min_size=1, max_size=5)
+
+
+@st.composite
+def redundant_programs(draw):
+    """With generic ops, ops beside labels, continuation lines, and a number in each comment."""
+    seed = draw(st.integers(0, 2**32))
+    rng, source = Random(seed), redundant(60, seed, hides_names=True)
+    module = Document(source, PROJECT).analyse().module
+    chosen = [op for op in ops_in(module.chunks) if rng.random() < 0.15]
+    converted = convert_ops(module, PROJECT.registry, chosen, to_generic=True)
+    source = apply_edits(source, (edit for edits in converted.values() for edit in edits))
+
+    def sometimes(pattern, *options):
+        def choose(match):
+            return rng.choice(options).format(match.start()) if rng.random() < 0.15 else match[0]
+
+        return re.sub(pattern, choose, source)
+
+    source = sometimes(r":\n", ": ")
+    source = sometimes(r"\n", " ; é {}\n", "\n; own {}\n", "\n\n")
+    source = sometimes(r", ", ", \\\n  ")
+    return source.replace("\n", rng.choice(["\n", "\r\n"]))
+
+
+def comments(text):
+    return Counter(re.findall(r";[^\r\n]*", text))
+
+
+def diagnostics(document):
+    """A pass may leave a constant unused, for `dce` to remove."""
+    return Counter(each.code for each in document.diagnostics() if each.code != "unused-register")
+
+
+@share_of_examples(5)
+@given(redundant_programs() | valid_programs().map(lambda each: each[0]), pipelines)
+def test_the_output_checks_clean_and_keeps_every_comment(source, names):
+    result = optimised(source, ",".join(names))
+    assert diagnostics(Document(result, PROJECT)) <= diagnostics(Document(source, PROJECT))
+    assert comments(result) == comments(source)
+    assert "\r\n" not in source or not re.search(r"(?<!\r)\n", result)
+
+
+@share_of_examples(20)
+@given(redundant_programs())
+def test_at_a_fixed_point_no_pass_changes_anything(source):
+    result = optimised(source, ALL, to_fixed_point=True)
+    assert [each.name for each in TRANSFORMS if optimised(result, each.name) != result] == []
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "examples").rglob("*.mie")), ids=lambda p: p.name)
+def test_no_pass_adds_a_diagnostic_to_an_example(path):
+    document = Document(path.read_text("utf-8"), Projects().of(path))
+    before = diagnostics(document)
+    for _ in run_pipeline(document, [Step(each) for each in TRANSFORMS], to_fixed_point=True):
+        assert diagnostics(document) <= before

@@ -203,3 +203,17 @@ def test_an_edit_that_makes_or_ends_a_wrap_tells_on_the_other_rows(source, old, 
     document.edit(Edit(span_of(source, old), new))
     fresh = Document(str(document.text), Project())
     assert everything(document.analyse()) == everything(fresh.analyse())
+
+
+def test_between_the_ops_of_a_log_both_are_chatter():
+    assert_diagnostics(
+        """
+        // -----// IR Dump After A //----- //
+        // timing (1 of
+        func.func @f() {
+            «syntax://» inside
+            func.return
+        }
+        -> done
+        """
+    )

@@ -47,6 +47,8 @@ class _Reader:
         while row < self.end:
             code = code_of(self.lines[row])
             if not code:
+                # Among ops, MLIR's comment is a mistake. Between them it is no Mie.
+                chatter += [row] * self.lines[row].lstrip(BLANKS).startswith("//")
                 row += 1
             elif row not in chatter_closers and self._is_mie(row, code, follows_op):
                 row, follows_op = self._after_statement(row), True

@@ -110,14 +110,13 @@ def _goes_on(first: str, code: str, following: str) -> bool:
     """Outside brackets, only what no statement ends or starts with shows a wrap."""
     if first[0] == "^" and code.endswith(":"):
         return False
+    if code == "}":  # The list of regions that was opened before this one may go on.
+        return following[0] in ",):"
     if following == "{" or following.startswith((":", "->")):
         return True
     if code.endswith(","):
         return following[0] in "%$^"
-    if code.endswith((":", "->")):
-        return bool(_starts_type(following))
-    # After a region, the list of regions that was opened before it may go on.
-    return first[0] == "}" and following[0] in ",)"
+    return code.endswith((":", "->")) and bool(_starts_type(following))
 
 
 def _code_below(lines: Sequence[str], row: int) -> int | None:

@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import tomllib
@@ -15,6 +16,13 @@ def test_list_shows_each_dialect_with_its_files(tmp_path):
     assert rows["toy"] == ["1 op", "0 types", "dialects/toy.toml"]
     assert rows["cf"] == ["5 ops", "0 types", "built-in, dialects/cf.toml"]
     assert len(rows) == 13
+    listed = json.loads(run("dialect", "list", "--format=json", cwd=tmp_path).stdout)["dialects"]
+    assert [each["name"] for each in listed] == list(rows)
+    assert [listed[-1][key] for key in ("builtIn", "files", "ops")] == [
+        False,
+        ["dialects/toy.toml"],
+        ["toy.scale"],
+    ]
 
 
 def test_list_reports_a_mistake_and_goes_on(tmp_path):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.projects import NAMES_TOY, TOY, write
@@ -39,3 +41,15 @@ def test_a_projects_mistake_is_told_beside_the_answer(tmp_path):
     result = run("explain", "arith.addi", cwd=write(tmp_path, {"mie.toml": "\nzzz = 1"}))
     assert (result.returncode, result.stderr[:20]) == (2, "mie.toml:2:1: error:")
     assert "Operands:" in result.stdout
+
+
+def test_json_has_an_entry_for_each_thing_of_that_name():
+    def entries(name):
+        return json.loads(run("explain", "--format=json", name).stdout)["entries"]
+
+    [op] = entries("arith.cmpi")
+    assert (op["kind"], op["status"], op["file"]) == ("op", "registered", None)
+    assert [each["name"] for each in op["operands"]] == ["lhs", "rhs"]
+    assert op["attributes"][0]["values"][:2] == ["eq", "ne"]
+    assert [each["kind"] for each in entries("builtin.int")] == ["type", "attribute"]
+    assert [each["severity"] for each in entries("unregistered-op")] == ["off"]

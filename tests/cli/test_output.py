@@ -31,6 +31,7 @@ PRINTING = [
     "opt --list",
     "explain arith.addi",
     "dialect list",
+    "dialect import --check --format=json a.c",
     "dialect infer a.mie",
     "paths",
     "paths parser",
@@ -44,7 +45,9 @@ def call(tmp_path):
     def call(command, prepare=None, stdout=subprocess.PIPE, program=COMMAND, **environment):
         return subprocess.run(
             [*program, *command.split()],
-            cwd=write(tmp_path, {"a.mie": SOURCE, "id.mie": IDENTITY}),
+            cwd=write(
+                tmp_path, {"a.c": 'MIE_DIALECT_BEGIN(a, "a")', "a.mie": SOURCE, "id.mie": IDENTITY}
+            ),
             input=SOURCE.encode(),
             stdout=stdout,
             stderr=subprocess.PIPE,

@@ -5,8 +5,8 @@ import pytest
 
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.ir.walk import ops_in
+from mie_lsp.tools.dialect_file import to_toml
 from mie_lsp.tools.inference.draft import draft
-from mie_lsp.tools.inference.toml_text import to_toml
 from tests.dialects.support import EXAMPLES, load
 from tests.support import analysed, assert_diagnostics, snippet
 
@@ -14,7 +14,7 @@ from tests.support import analysed, assert_diagnostics, snippet
 def drafted(source):
     """The draft's TOML, with which the source must be known and valid."""
     data, errors = draft([snippet(source)], builtin_registry())
-    text = to_toml(data)
+    text = to_toml(data, "A draft.")
     registry = load(text)
     assert (errors, registry.errors) == ([], []), text
     assert tomllib.loads(text)["name"] == data["name"]

@@ -50,6 +50,8 @@ class Spelling(NamedTuple):
 
 def usage(definition: OpDefinition) -> str:
     """The custom form with its results, or the generic form if the op has no other."""
+    if definition.is_opaque:
+        return f"{definition.name} ..."
     if definition.format is None:
         return spell(definition, f"~{definition.name}", generic_format(definition)).text
     return spell(definition, definition.name, definition.format).text

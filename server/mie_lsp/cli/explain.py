@@ -5,11 +5,13 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from mie_lsp.base.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING
+from mie_lsp.base.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING, CODES, Code
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.cli.inputs import CANNOT_RUN, report_mistakes
-from mie_lsp.cli.output import complain, write_line
-from mie_lsp.tools.explain import explain, explainable_names
+from mie_lsp.cli.output import complain, write_json, write_line
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.tools.definition_json import Json, code_json, definition_json
+from mie_lsp.tools.explain import definitions_named, explain, explainable_names
 from mie_lsp.tools.markup import Paragraph, to_plain_text
 from mie_lsp.workspace.project import Projects
 
@@ -23,6 +25,7 @@ _BAD_CONFIG = (
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="such as arith.addi or not-dominated")
+    parser.add_argument("--format", choices=["text", "json"], default="text")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -35,5 +38,14 @@ def run(arguments: argparse.Namespace) -> int:
         suggestion = nearest(name, explainable_names(registry))
         complain(name, f"nothing has that name{did_you_mean(suggestion)}")
         return CANNOT_RUN
-    write_line(to_plain_text(sections))
+    if arguments.format == "json":
+        write_json({"entries": _to_json(name, registry)})
+    else:
+        write_line(to_plain_text(sections))
     return status
+
+
+def _to_json(name: str, registry: Registry) -> list[Json]:
+    if code := Code(BAD_CONFIG_MEANING, "") if name == BAD_CONFIG else CODES.get(name):
+        return [code_json(name, code)]
+    return [definition_json(each, registry) for each in definitions_named(name, registry)]

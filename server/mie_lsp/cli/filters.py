@@ -37,7 +37,7 @@ class Source(NamedTuple):
         if self.document.path is None:
             self.write_out(text)
         elif text != self.contents.text:
-            _replace_file(self.document.path, self.contents, text)
+            replace_file(self.document.path, self.contents, text)
 
 
 def read_analysed(file: Input, projects: Projects) -> Source:
@@ -64,7 +64,7 @@ def read_whole(file: Input, projects: Projects) -> Source:
     return source
 
 
-def _replace_file(path: Path, old: Contents, text: str) -> None:
+def replace_file(path: Path, old: Contents, text: str) -> None:
     try:
         with cleanup_before_termination():
             replace_source(path, old, text)

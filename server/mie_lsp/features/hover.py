@@ -10,6 +10,7 @@ from mie_lsp.analysis.target import OpName, Target, target_at
 from mie_lsp.base.spelling import counted, shortened
 from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry
+from mie_lsp.features.navigation.definition import dialect_entry
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Block, Module, Op, Register, Statement
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
@@ -19,7 +20,7 @@ from mie_lsp.semantics.rules import Constant
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.tools.explain import describe
+from mie_lsp.tools.explain import describe, describe_source
 from mie_lsp.tools.markup import Code, Paragraph, Section
 
 _LONGEST_LINE = 400
@@ -47,6 +48,8 @@ def hover(
     if isinstance(meaning, TypeSyntax | AttributeSyntax):
         span = target.statement.syntax.span_of(meaning.first, meaning.last)
     sections = list(_sections(module, registry, constants or Constants(), target, span))
+    if entry := dialect_entry(target, registry):
+        sections += describe_source(entry)
     return Hover(span, sections) if sections else None
 
 

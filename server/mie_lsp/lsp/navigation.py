@@ -17,6 +17,7 @@ from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import Mapper, View
 from mie_lsp.syntax.toml_keys import span_of_key
+from mie_lsp.tools.importing.sources import find_source
 from mie_lsp.workspace.files import UnreadableFile, read_source
 
 _Kind = types.DocumentHighlightKind
@@ -37,6 +38,15 @@ def register(session: Session) -> None:
         if is_import(target):
             return _in_package(indexer.files(view), view.uri, target.span.start, local)
         return local
+
+    @session.on_document(types.TEXT_DOCUMENT_IMPLEMENTATION)
+    def go_to_implementation(view: View, params: types.ImplementationParams) -> object:
+        target = target_at(view.module, view.position(params.position))
+        entry = dialect_entry(target, view.registry) if target else None
+        if found := find_source(entry) if entry else None:
+            start = types.Position(found.line - 1, 0)
+            return types.Location(found.path.as_uri(), types.Range(start, start))
+        return None
 
     @across_files(session, types.TEXT_DOCUMENT_REFERENCES)
     def find_references(view: View, params: types.ReferenceParams) -> object:

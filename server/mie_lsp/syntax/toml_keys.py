@@ -27,11 +27,20 @@ def span_of_key(source: str, key: tuple[str, ...]) -> Span:
     return next((spans[each] for each in prefixes if each in spans), Span.on_row(0, 0, 0))
 
 
+def parse_toml(encoded: bytes) -> Node:
+    return Parser(Language(tree_sitter_toml.language())).parse(encoded).root_node
+
+
+def key_of(node: Node) -> tuple[str, ...]:
+    """As a pair or the header of a table writes it."""
+    return tuple(map(_name, _parts(node.named_children[0])))
+
+
 @lru_cache(maxsize=4)
 def _spans(source: str) -> dict[tuple[str, ...], Span]:
     text = Text(source.replace(BOM, " ", 1) if source.startswith(BOM) else source)
     encoded = "\n".join(map(text.line, range(len(text.lines)))).encode("utf-8", "replace") + b"\n"
-    root = Parser(Language(tree_sitter_toml.language())).parse(encoded).root_node
+    root = parse_toml(encoded)
 
     def position(row: int, byte: int) -> Position:
         return text.from_units(row, byte, "utf-8")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 from mie_lsp.asm.attribute_parser import KINDS
 from mie_lsp.asm.type_parser import describe_type, is_sized
@@ -19,15 +20,17 @@ from mie_lsp.ir.definitions import (
     PartDefinition,
     TypeDefinition,
 )
-from mie_lsp.tools.markup import Bullets, Code, Paragraph, Section
+from mie_lsp.tools.importing.sources import find_source
+from mie_lsp.tools.markup import Bullets, Code, Link, Paragraph, Section
 
 
 def explain(name: str, registry: Registry) -> list[Section] | None:
     """Whatever has that name: a diagnostic, an op, a type, an attribute, a trait or a dialect."""
     if name in CODES:
         return describe_code(name)
-    definitions = _definitions(name, registry)
-    return [s for each in definitions for s in describe(each, registry)] if definitions else None
+    definitions = definitions_named(name, registry)
+    sections = [(*describe(each, registry), *describe_source(each)) for each in definitions]
+    return list(chain.from_iterable(sections)) or None
 
 
 def explainable_names(registry: Registry) -> list[str]:
@@ -58,7 +61,14 @@ def describe(definition: Definition, registry: Registry) -> list[Section]:
     return sections
 
 
-def _definitions(name: str, registry: Registry) -> list[Definition]:
+def describe_source(definition: Definition) -> list[Section]:
+    """Apart from `describe`, since it looks at the disk."""
+    if found := find_source(definition):
+        return [Link("Source", f"{found.name}:{found.line}", found.path, found.line)]
+    return [Paragraph(f"{definition.source} (not found)", "Source")] if definition.source else []
+
+
+def definitions_named(name: str, registry: Registry) -> list[Definition]:
     bare = name.lstrip("~+*!#")
     short = types.LONG_NAMES | {"memref": types.MEMREF}
     if is_sized(name):
@@ -90,6 +100,8 @@ def _heading(definition: Definition) -> Section:
 
 
 def _op_details(op: OpDefinition, registry: Registry) -> Iterator[Section]:
+    if op.is_opaque:
+        yield Paragraph("Its form is not known, so any operands and results are accepted.")
     if op.aliases:
         yield Paragraph(_listed(op.aliases), "Also named")
     for section, role in SECTIONS.items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 _CODE_SPAN = re.compile(r"`([^`]+)`")
@@ -33,7 +34,16 @@ class Bullets(NamedTuple):
     items: Sequence[str]
 
 
-Section: TypeAlias = Code | Paragraph | Bullets
+class Link(NamedTuple):
+    """To a line of a file."""
+
+    title: str
+    text: str
+    path: Path
+    line: int
+
+
+Section: TypeAlias = Code | Paragraph | Bullets | Link
 
 
 def to_markdown(sections: Sequence[Section]) -> str:
@@ -45,6 +55,10 @@ def to_markdown(sections: Sequence[Section]) -> str:
         elif isinstance(section, Paragraph):
             title = f"**{section.title}:** " if section.title else ""
             rendered.append(f"{title}{inline_markdown(section.text)}".rstrip())
+        elif isinstance(section, Link):
+            text = inline_markdown(section.text.replace("`", ""))
+            uri = f"{section.path.as_uri()}#L{section.line}"
+            rendered.append(f"**{section.title}:** [{text}]({uri})")
         else:
             items = [f"- {inline_markdown(item)}" for item in section.items]
             rendered.append("\n".join([f"**{section.title}:**", "", *items]))
@@ -59,6 +73,8 @@ def to_plain_text(sections: Sequence[Section]) -> str:
         elif isinstance(section, Paragraph):
             title = f"{section.title}: " if section.title else ""
             rendered.append(f"{title}{_without_backticks(section.text)}".rstrip())
+        elif isinstance(section, Link):
+            rendered.append(f"{section.title}: {section.text}")
         else:
             items = [f"  {_without_backticks(item)}" for item in section.items]
             rendered.append("\n".join([f"{section.title}:", *items]))

@@ -47,6 +47,16 @@ def read_source(path: Path) -> str:
     return read_file(path).text
 
 
+def read_any_encoding(path: Path) -> str:
+    """For a text of which only the ASCII matters, such as C with comments in Latin-1."""
+    try:
+        return read_source(path)
+    except NotUtf8:
+        if not path.is_file() or b"\0" in (data := path.read_bytes()):
+            raise
+        return data.decode("utf-8-sig", "replace")
+
+
 def read_file(path: Path) -> Contents:
     try:
         with path.open("rb") as stream:
@@ -85,7 +95,9 @@ def stamp_of(path: Path) -> Stamp | None:
 
 
 def sources_under(
-    folder: Path, on_error: Callable[[OSError], None] | None = None
+    folder: Path,
+    on_error: Callable[[OSError], None] | None = None,
+    suffixes: tuple[str, ...] = (SUFFIX,),
 ) -> Iterator[Path]:
     """The `.mie` files at any depth, sorted. Hidden names and linked folders are passed over.
 
@@ -94,7 +106,7 @@ def sources_under(
     for parent, folders, names in os.walk(folder, onerror=on_error):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
-            if name.endswith(SUFFIX) and not name.startswith("."):
+            if name.endswith(suffixes) and not name.startswith("."):
                 path = Path(parent, name)
                 if os.path.isfile(path) or not os.path.exists(path):
                     yield path

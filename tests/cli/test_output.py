@@ -14,6 +14,8 @@ from tests.support import COMMAND, ROOT
 
 SOURCE = "func.func @f() {\n  toy.op ; é\n  func.return\n}\n"
 IDENTITY = "func.func @id(%a: i32) -> i32 {\n  func.return %a : i32\n}\n"
+LOG = f"*** IR Dump After X ***\n{IDENTITY}"
+FILES = {"a.c": 'MIE_DIALECT_BEGIN(a, "a")', "a.log": LOG, "a.mie": SOURCE, "id.mie": IDENTITY}
 PRINTING = [
     "check a.mie",
     "check --format=json a.mie",
@@ -25,6 +27,8 @@ PRINTING = [
     "print --generic a.mie",
     "diff a.mie /dev/null",
     "diff --format=json a.mie -",
+    "passes a.log",
+    "passes --format=json a.log",
     "graph a.mie",
     "run id.mie @id 100000",
     "opt --passes dce a.mie",
@@ -45,9 +49,7 @@ def call(tmp_path):
     def call(command, prepare=None, stdout=subprocess.PIPE, program=COMMAND, **environment):
         return subprocess.run(
             [*program, *command.split()],
-            cwd=write(
-                tmp_path, {"a.c": 'MIE_DIALECT_BEGIN(a, "a")', "a.mie": SOURCE, "id.mie": IDENTITY}
-            ),
+            cwd=write(tmp_path, FILES),
             input=SOURCE.encode(),
             stdout=stdout,
             stderr=subprocess.PIPE,

@@ -20,6 +20,7 @@ COMMANDS = (
     "fmt",
     "print",
     "diff",
+    "passes",
     "graph",
     "run",
     "opt",

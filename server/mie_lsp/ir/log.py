@@ -26,8 +26,7 @@ class Item(NamedTuple):
     signature: Type | None
     is_certain: bool
     """False for an unknown op, which only seems to define it."""
-    has_results: bool
-    is_in_module: bool
+    is_isolated: bool
 
 
 class Loader(Protocol):
@@ -39,7 +38,7 @@ class Loader(Protocol):
 class LogChunk(Chunk):
     """The lines after a banner, or a `; -----`, or the start of a log, up to the next of these."""
 
-    __slots__ = ("chatter", "items", "lines", "loader")
+    __slots__ = ("chatter", "has_module", "has_other_ops", "items", "lines", "loader")
 
     def __init__(self, owner: Log, loader: Loader) -> None:
         super().__init__(owner, 0, 0)
@@ -49,6 +48,10 @@ class LogChunk(Chunk):
         self.chatter: Sequence[int] = ()
         """Rows, counted from the chunk's first."""
         self.items: Sequence[Item] = ()
+        self.has_module = False
+        """Then it is taken to hold all that is left of the program."""
+        self.has_other_ops = False
+        """Whether any op outside the items is no module."""
         self.unload()
 
     def unload(self) -> None:

@@ -61,7 +61,7 @@ class Buffer:
         self.latest_version = version
         """The client's. It is ahead of `version` while edits wait in the queue."""
         self._collector, self._on_analysed = collector, on_analysed
-        self._memo = Memo(document.analysis)
+        self._memo = Memo(document)
         self._queue: deque[_Changes | _Request | Project] = deque()
         self._task: asyncio.Task[None] | None = None
         self._is_announced = False
@@ -122,6 +122,7 @@ class Buffer:
             item = self._queue.popleft()
             if isinstance(item, Project):
                 self.document.move_to(item)
+                self._memo = Memo(self.document)
             elif isinstance(item, _Changes):
                 self.version = item.version
                 for change in item.changes:
@@ -166,7 +167,7 @@ class Buffer:
         document = self.document
         document.analysis.release_memory()
         if self._memo.revision != document.analysis.revision:
-            self._memo = Memo(document.analysis)
+            self._memo = Memo(document)
         return View(uri, document.text, self.encoding, document, self.version, self._memo)
 
 

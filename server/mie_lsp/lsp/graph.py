@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mie_lsp.base.text import Span
@@ -17,8 +16,8 @@ _SHOW_GRAPH = "mie.showGraph"
 
 
 def register(session: Session) -> None:
-    @session.on_document(types.TEXT_DOCUMENT_CODE_LENS)
-    def code_lenses(view: View, params: types.CodeLensParams) -> list[dict[str, Any]]:
+    @session.lens_sources.append
+    def code_lenses(view: View) -> list[dict[str, Any]]:
         options = session.initialize_params and session.initialize_params.initialization_options
         if not (isinstance(options, dict) and options.get("graphView") is True):
             return []

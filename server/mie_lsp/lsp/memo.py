@@ -6,17 +6,23 @@ from functools import cached_property
 
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.symbol_search import Summary, summary_of
-from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.semantics.constants import Constants
+from mie_lsp.tools.history.history import History
+from mie_lsp.workspace.document import Document
 
 
 class Memo:
-    def __init__(self, analysis: Analysis) -> None:
-        self.revision = analysis.revision
-        self._analysis = analysis
+    def __init__(self, document: Document) -> None:
+        self.revision = document.analysis.revision
+        self._document, self._analysis = document, document.analysis
         self.references = References(self._analysis)
         self.constants = Constants()
 
     @cached_property
     def summary(self) -> Summary:
         return summary_of(self._analysis.module)
+
+    @cached_property
+    def history(self) -> History:
+        """Only of a log."""
+        return History(self._document)

@@ -12,9 +12,11 @@ from pygls.io_ import StdoutWriter
 
 from mie_lsp.lsp import (
     actions,
+    changes,
     completion,
     formatting,
     graph,
+    lenses,
     lifecycle,
     navigation,
     reading,
@@ -34,6 +36,8 @@ _HANDLERS = (
     rename,
     actions,
     formatting,
+    lenses,
+    changes,
     graph,
 )
 

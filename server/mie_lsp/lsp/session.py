@@ -52,6 +52,7 @@ class Session(LanguageServer):
         """Called when the client's capabilities are known, and ours are not yet declared."""
         self.on_initialized: list[Callable[[], None]] = []
         """Called when the client says `initialized`. pygls allows only one handler for that."""
+        self.lens_sources: list[Callable[[View], list[Json]]] = []
         self._config_errors = ConfigErrorBoard(
             lambda uri, items: self.send_diagnostics(uri, None, items),
             lambda text: self.window_show_message(

@@ -20,6 +20,9 @@ from mie_lsp.syntax.lines import (
 )
 from mie_lsp.syntax.nesting import match_braces
 
+MASK = ";\n"
+"""What the parser is given in the place of a line that it must not read."""
+
 _WORD = r"[A-Za-z_][\w-]*+"
 _REGISTER = r"[%$][\w.-]++"
 _starts_statement = re.compile(

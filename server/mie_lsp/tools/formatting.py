@@ -11,6 +11,7 @@ from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.log import foreign_rows
 from mie_lsp.ir.nodes import Op, Region
 from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.chatter import MASK
 from mie_lsp.syntax.lines import JOINS, mark_lines
 from mie_lsp.syntax.nesting import Nesting, pair_braces
 
@@ -35,7 +36,7 @@ def format_edits(analysis: Analysis, indent: str, rows: range = _ALL_ROWS) -> li
     lines = analysis.module.text.lines
     if foreign := foreign_rows(analysis.module, rows):
         # Their braces and backslashes must not count.
-        lines = [";\n" if row in foreign else line for row, line in enumerate(lines)]
+        lines = [MASK if row in foreign else line for row, line in enumerate(lines)]
     marks = mark_lines(lines)
     edits: list[Edit] = []
     for file in analysis.module.chunks:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Container, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, cast
 
@@ -18,13 +18,13 @@ from mie_lsp.checks.finding import Finding, Reportables
 from mie_lsp.incremental.bodies import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
 from mie_lsp.incremental.log.digest import Digest, digest_of, findings_by_code
-from mie_lsp.incremental.log.findings import finding_groups
+from mie_lsp.incremental.log.findings import finding_groups, rows_and_counts
 from mie_lsp.incremental.log.symbols import LogSymbols, OtherDumps
 from mie_lsp.incremental.reparse import differing_lines
 from mie_lsp.ir.log import MOST_LINES_WALKED, Dump, Log, LogChunk
-from mie_lsp.ir.nodes import Op, Region, SymbolTable
+from mie_lsp.ir.nodes import Chunk, Op, Region, SymbolTable
 from mie_lsp.syntax.banners import Banners, rows_holding
-from mie_lsp.syntax.chatter import chatter_rows
+from mie_lsp.syntax.chatter import MASK, chatter_rows
 from mie_lsp.syntax.lines import SEPARATOR, is_separator
 
 _MOST_LINES_LOADED = 2 * MOST_LINES_WALKED
@@ -106,11 +106,9 @@ class LogAnalysis:
         else:
             reading = readings[source] = yield from self._read(chunk, source, counts)
         self._readings[chunk] = reading
-        chunk.lines, chunk.chatter, chunk.items = (
-            reading.lines,
-            reading.chatter,
-            reading.digest.items,
-        )
+        _, chunk.lines, chunk.chatter, digest = reading
+        chunk.items, chunk.has_module = digest.items, digest.has_module
+        chunk.has_other_ops = digest.has_other_ops
         yield
 
     def _read(
@@ -119,7 +117,7 @@ class LogAnalysis:
         lines = list(source)
         chatter = chatter_rows(lines)
         for row in chatter:
-            lines[row] = ";\n"
+            lines[row] = MASK
         analysis = self._loaded.get(chunk) or self._checker(len(lines))
         with self._isolating(chunk):
             yield from _follow(analysis, lines)
@@ -151,6 +149,17 @@ class LogAnalysis:
                 for _ in _follow(self._loaded[chunk], chunk.lines):
                     pass
 
+    def excerpt(self, lines: Sequence[str], row: int | None = None) -> Region:
+        """The IR of some lines on their own. With a row, they stand there in the log."""
+        analysis = FileAnalysis(self._context)
+        for _ in _follow(analysis, lines):
+            pass
+        [chunk] = analysis.module.chunks
+        assert isinstance(chunk, Chunk)
+        if row is not None:
+            chunk.offset, chunk.owner = row, self.module
+        return chunk
+
     def _unload(self, chunk: LogChunk) -> None:
         if self._loaded.pop(chunk, None):
             chunk.unload()
@@ -175,6 +184,13 @@ class LogAnalysis:
     def finding_groups(self) -> Iterator[list[Reportables]]:
         digests = [(chunk, self._readings[chunk].digest) for chunk in self._chunks]
         return finding_groups(digests, self.symbols, self._findings_of)
+
+    def counts(self, codes: Container[str]) -> Iterator[tuple[int, int]]:
+        """Rows, each with a number of findings of these codes in its chunk. It loads none."""
+        for group in self.finding_groups():
+            for code, run in (each for by_code in group for each in by_code.items()):
+                if code in codes:
+                    yield from rows_and_counts(run)
 
     def unregistered_groups(self) -> Iterator[list[Reportables]]:
         """They are among `finding_groups`, since the IR to check later is not kept."""

@@ -17,7 +17,7 @@ from mie_lsp.base.text import Span
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.symbols import CallType, call_type
 from mie_lsp.incremental.file_analysis import FileAnalysis
-from mie_lsp.ir.definitions import SYMBOL_TABLE
+from mie_lsp.ir.definitions import ISOLATED, SYMBOL_TABLE
 from mie_lsp.ir.log import Item
 from mie_lsp.ir.nodes import Op, Region
 
@@ -40,6 +40,8 @@ class Call(NamedTuple):
 @dataclass
 class Digest:
     items: list[Item]
+    has_module: bool
+    has_other_ops: bool
     calls: list[Call]
     counts: Counter[str]
     """Of the findings, by code."""
@@ -49,7 +51,10 @@ class Digest:
 
 def digest_of(analysis: FileAnalysis, counts_above: Counter[str]) -> Digest:
     """`counts_above` are those of all chunks above, whose diagnostics are shown first."""
-    digest = Digest([item for item, _ in items_in(analysis.module.chunks[0])], [], Counter(), {})
+    [chunk] = analysis.module.chunks
+    items = [_item(op, 0) for op in _outside_modules(chunk)]
+    has_module = any(_is_module(op) for block in chunk.blocks for op in block.ops)
+    digest = Digest([*filter(None, items)], has_module, not all(items), [], Counter(), {})
     for code, findings in findings_by_code(analysis).items():
         room = len(findings) if code == UNKNOWN_DIALECT else MOST_DIGESTED - counts_above[code]
         if code == UNDEFINED_CALLEE:
@@ -73,25 +78,40 @@ def findings_by_code(analysis: FileAnalysis) -> dict[str, list[Finding]]:
 
 def items_in(chunk: Region) -> Iterator[tuple[Item, Op]]:
     """In the order of the text."""
-    for op in _outside_modules(chunk):
-        syntax = op.syntax
-        # An unknown op with a region likely defines the first symbol that it names.
-        is_guessed = op.intended is None and op.regions and syntax.references
-        if token := syntax.references[0] if is_guessed else syntax.symbol:
-            row = op.row - chunk.offset
-            rows, span = range(row, row + op.height), syntax.span_of(token).moved(-chunk.offset)
-            name, is_inner = syntax.symbol_name(token), op.region is not chunk
-            item = Item(name, rows, span, op.signature, not is_guessed, bool(op.results), is_inner)
-            yield item, op
+    return ((item, op) for op in _outside_modules(chunk) if (item := _item(op, chunk.offset)))
+
+
+def _item(op: Op, origin: int) -> Item | None:
+    if op.is_plain:
+        return None
+    syntax = op.syntax
+    # An unknown op with a region likely defines the first symbol that it names.
+    is_guessed = op.intended is None and op.regions and syntax.references
+    token = syntax.references[0] if is_guessed else syntax.symbol
+    if token is None:
+        return None
+    row, span = op.row - origin, syntax.span_of(token)
+    return Item(
+        syntax.symbol_name(token),
+        range(row, row + op.height),
+        span.moved(-origin) if origin else span,
+        op.signature,
+        is_certain=not is_guessed,
+        is_isolated=ISOLATED in op.traits,
+    )
 
 
 def _outside_modules(region: Region) -> Iterator[Op]:
-    for op in (op for block in region.blocks for op in block.ops if not op.is_plain):
-        if op.intended and SYMBOL_TABLE in op.intended.traits and not op.syntax.symbol:
+    for op in (op for block in region.blocks for op in block.ops):
+        if _is_module(op):
             for inner in op.regions:
                 yield from _outside_modules(inner)
         else:
             yield op
+
+
+def _is_module(op: Op) -> bool:
+    return bool(op.intended and SYMBOL_TABLE in op.intended.traits and not op.syntax.symbol)
 
 
 def _call(finding: Finding) -> Call:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mie_lsp.base.diagnostics import Diagnostic, Related, Severity
 from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.base.text import Text
-from mie_lsp.checks.finding import Finding, Reportable, Reportables
+from mie_lsp.checks.finding import Finding, Reportable, Reportables, Run
 from mie_lsp.checks.symbols import NO_CALLEE, call_mismatch
 from mie_lsp.incremental.log.digest import UNDEFINED_CALLEE, UNKNOWN_DIALECT, Call, Digest
 from mie_lsp.incremental.log.symbols import LogSymbols, OtherDumps
@@ -40,6 +40,13 @@ def finding_groups(
     yield [{UNKNOWN_DIALECT: list(by_message.values())}]
 
 
+def rows_and_counts(run: Run) -> Iterable[tuple[int, int]]:
+    """Where the findings of a run are, to the chunk."""
+    if isinstance(run, _Digested):
+        return [(run.chunk.offset, len(run))]
+    return ((each.order()[0], 1) for each in run)
+
+
 class _Moved(NamedTuple):
     diagnostic: Diagnostic
     rows: int
@@ -58,13 +65,13 @@ class _Digested:
     """A chunk's findings of one code. Those that its digest lacks are worked out if listed."""
 
     def __init__(self, chunk: LogChunk, digest: Digest, code: str, findings_of: FindingsOf) -> None:
-        self._chunk, self._digest, self._code, self._findings_of = chunk, digest, code, findings_of
+        self.chunk, self._digest, self._code, self._findings_of = chunk, digest, code, findings_of
 
     def __len__(self) -> int:
         return self._digest.counts[self._code]
 
     def __iter__(self) -> Iterator[Reportable]:
-        chunk, first = self._chunk, self._digest.first[self._code]
+        chunk, first = self.chunk, self._digest.first[self._code]
         yield from (_Moved(each, chunk.offset) for each in first)
         if len(first) < len(self):
             for finding in self._findings_of(chunk, self._code)[len(first) :]:

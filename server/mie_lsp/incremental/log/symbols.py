@@ -45,8 +45,7 @@ class LogSymbols:
         if earlier := bisect_left(found, rows.start, key=_row):
             return found[earlier - 1]
         later = bisect_left(found, rows.stop, key=_row)
-        is_whole = any(item.is_in_module for item in chunk.items)
-        return found[later] if later < len(found) and not is_whole else None
+        return found[later] if later < len(found) and not chunk.has_module else None
 
     def chunks_sharing(self, chunk: LogChunk, name: str) -> list[LogChunk]:
         """The chunk that defines what the name means in this one, and all that take it there."""

@@ -1,0 +1,124 @@
+"""Handlers that show what changed: in the dumps of a log, and between two files."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from mie_lsp.base.text import Span
+from mie_lsp.features.log_lenses import log_lenses, title_at
+from mie_lsp.lsp.buffer import Buffer
+from mie_lsp.lsp.protocol import Json
+from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.uris import path_of
+from mie_lsp.lsp.view import View
+from mie_lsp.tools.diff.compare import compare
+from mie_lsp.tools.history.browsing import changed_dump, side_by_side, texts_side_by_side
+from mie_lsp.tools.history.history import History
+from mie_lsp.tools.markup import notice, printable
+from mie_lsp.workspace.document import Document
+from mie_lsp.workspace.files import UnreadableFile, read_source
+
+_SHOW_CHANGES = "mie.showChanges"
+
+
+def register(session: Session) -> None:
+    session.lens_sources.append(_lenses)
+
+    @session.feature(types.CODE_LENS_RESOLVE)
+    def resolve(lens: types.CodeLens) -> object:
+        match lens.data:
+            case [str(uri), version]:
+                return session.ask(uri, lambda view: _resolved(view, lens, version))
+        return lens
+
+    @session.feature("mie/changes")
+    def changes(params: Any) -> object:
+        uri, row = _uri(params, "textDocument"), _row(params)
+        return session.ask(uri, lambda view: side_by_side(_history(view), row).as_json())
+
+    @session.feature("mie/changedDump")
+    def jump(params: Any) -> object:
+        uri, row = _uri(params, "textDocument"), _row(params)
+        is_forward = getattr(params, "direction", None) != "previous"
+        return session.ask(uri, lambda v: changed_dump(_history(v), row, is_forward).as_json())
+
+    @session.feature("mie/compare")
+    def compare_with_file(params: Any) -> object:
+        uri, other = _uri(params, "textDocument"), _uri(params, "file")
+        return asyncio.ensure_future(_compare(session, uri, other))
+
+
+def _lenses(view: View) -> list[Json]:
+    if view.document.analysis.log is None:
+        return []
+    return [_lens(view, row, title) for row, title in log_lenses(_history(view))]
+
+
+def _lens(view: View, row: int, title: str | None) -> Json:
+    range_ = view.json_range(Span.on_row(row, 0, len(view.text.line(row))))
+    if title is None:
+        return {"range": range_, "data": [view.uri, view.version]}
+    command = {"title": printable(title), "command": _SHOW_CHANGES, "arguments": [view.uri, row]}
+    return {"range": range_, "command": command}
+
+
+def _resolved(view: View, lens: types.CodeLens, version: object) -> Json:
+    row, is_current = lens.range.start.line, version == view.version and view.document.analysis.log
+    if title := title_at(_history(view), row) if is_current else None:
+        return _lens(view, row, title)
+    message = "the text has changed since this lens was offered"
+    raise JsonRpcException(message, types.LSPErrorCodes.ContentModified)
+
+
+def _history(view: View) -> History:
+    if view.document.analysis.log is None:
+        raise _failure(view.document.analysis.refusal or "this is no pass log: it has no banner")
+    return view.memo.history
+
+
+async def _compare(session: Session, uri: str, other: str) -> object:
+    """With the other file as it is on the disk, which may be the document's own."""
+    path = path_of(other)
+    if path is None or not path.is_file():
+        raise _failure(f"{path or other} is not a file on the disk")
+    try:
+        earlier = Document(read_source(path), session.projects.of(path), path)
+    except UnreadableFile as error:
+        raise _failure(f"{path.name}: {error}") from None
+    # A buffer analyses it in steps, between which other documents get their answers.
+    await Buffer(other, None, earlier, session.collector, session.encoding).ask(lambda _: None)
+
+    def answer(view: View) -> Json:
+        name = view.document.path.name if view.document.path else "untitled"
+        for document, shown in ((earlier, path.name), (view.document, name)):
+            if document.analysis.refusal:
+                raise _failure(f"{shown}: {document.analysis.refusal}")
+        title = f"{name}, as saved" if path == view.document.path else path.name
+        comparison = compare(earlier.analysis.module, view.module)
+        return texts_side_by_side(comparison, title, name).as_json()
+
+    asked = session.ask(uri, answer)
+    return await asked if asked else None
+
+
+def _uri(params: Any, name: str) -> str:
+    # pygls does not check the params of a method that is not the specification's.
+    uri = getattr(getattr(params, name, None), "uri", None)
+    if not isinstance(uri, str):
+        raise JsonRpcInvalidParams(f"expected `{name}.uri`")
+    return uri
+
+
+def _row(params: Any) -> int:
+    row = getattr(params, "line", None)
+    if type(row) is not int:
+        raise JsonRpcInvalidParams("expected a whole number as `line`")
+    return row
+
+
+def _failure(message: str) -> JsonRpcException:
+    return JsonRpcException(notice(message), types.LSPErrorCodes.RequestFailed)

@@ -1,0 +1,1 @@
+"""What each dump of a pass log changed."""

@@ -129,7 +129,8 @@ class _Shaper:
         if kind == "flag":
             return integer_value(text) != 0 or None
         if kind == "enum":
-            return part.values.index(text) if text in part.values else integer_value(text)
+            case = attribute.value.value if attribute.value else text
+            return part.number_of(case) if case in part.values else integer_value(text)
         if kind in ("symbol", "symbol-name", "name") or attribute.kind == "symbol":
             return self.symbol(op.syntax.symbol_name(attribute.token))
         if attribute.kind == "type":

@@ -12,6 +12,7 @@ from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.attributes import (
     ArrayAttribute,
     Attribute,
+    DialectAttribute,
     EnumAttribute,
     FlagAttribute,
     FloatAttribute,
@@ -34,6 +35,7 @@ __all__ = [
     "Attribute",
     "Block",
     "Diagnostic",
+    "DialectAttribute",
     "EnumAttribute",
     "FlagAttribute",
     "FloatAttribute",

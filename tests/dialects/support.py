@@ -6,7 +6,9 @@ from pathlib import Path
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from tests.support import ROOT, snippet
 
-EXAMPLES = {name: ROOT / "examples" / name / f"{name}.toml" for name in ("dxil", "js", "qc")}
+EXAMPLES = {
+    name: ROOT / "examples" / name / f"{name}.toml" for name in ("dxil", "js", "ll", "qc", "toy")
+}
 
 
 def load(*texts):

@@ -98,7 +98,7 @@ def test_a_sound_format_loads(format_):
         ("$opt?", "", "write `(...)?`"),
         ("($many)+", "", "`list(...)`"),
         ("($opt", "", "expected `)`"),
-        ("$mny", "many", "did you mean `$many`?"),
+        ("$mny", "many", "write `$many`"),
         ("$r", "", "write `type($r)`"),
         ("$a typ($a)", "", "did you mean `type`?"),
         ("custom<Thing>($a)", "", "holds no code"),

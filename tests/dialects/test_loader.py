@@ -54,7 +54,7 @@ def test_the_smallest_dialect_is_checked():
         ("operands = { a = 'type(b)', b = 'type(a)' }", "operands.a", "tied to itself"),
         ("operands.a = 'type(f)'\nattributes.f = 'flag'", "operands.a", "`f` has no type"),
         ("operands = { a.variadic = true, b = 'type(a)' }", "operands.b", "`variadic = true`"),
-        ("operands = { a = '!toy.pair', b = 'type(a).frist' }", "operands.b", "mean `first`?"),
+        ("operands = { a = '!toy.pair', b = 'type(a).frist' }", "operands.b", "write `first`"),
         ("operands = { a = '!toy.pair', b = 'type(a).size' }", "operands.b", "that is a type"),
         ("operands = { a.count = 'b', b.variadic = true }", "operands.a.count", "drop it"),
         (

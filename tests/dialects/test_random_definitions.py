@@ -31,6 +31,7 @@ ITEMS = {
     "number": ["1", "1.5 : f32"],
     "string": ['"s"'],
     "array": ["[1, 2]"],
+    "numbers": ["1", "[[1.5, 2], [3]]"],
     "type": TYPES,
     "function-type": ["(i32) -> i32"],
     "symbol": ["@f"],

@@ -6,7 +6,8 @@ import tomllib
 import pytest
 from jsonschema import Draft7Validator
 
-from mie_lsp.dialects import loader, parts
+from mie_lsp.dialects import amending, flows, loader, parameters, parts, rules
+from mie_lsp.dialects.expression_functions import FUNCTIONS
 from mie_lsp.dialects.registry import Registry, builtin_files, builtin_registry
 from mie_lsp.ir.definitions import OpDefinition, TraitDefinition, TypeDefinition
 from mie_lsp.ir.syntax_nodes import TypeSyntax
@@ -95,10 +96,12 @@ def test_the_schema_has_the_loader_s_keys_and_choices():
     keys = {
         **parts.KEYS,
         "dialect": loader.DIALECT_KEYS,
-        "op": loader.OP_KEYS,
-        "type": loader.TYPE_KEYS,
-        "dialect-attribute": loader.ATTRIBUTE_KEYS,
-        "trait": loader.ENTRY_KEYS,
+        "op": loader.OP_KEYS + amending.AMENDING_KEYS,
+        "type": loader.TYPE_KEYS + amending.AMENDING_KEYS,
+        "dialect-attribute": loader.ATTRIBUTE_KEYS + amending.AMENDING_KEYS,
+        "trait": loader.ENTRY_KEYS + amending.AMENDING_KEYS,
+        "rule": rules.RULE_KEYS,
+        "flow": flows.FLOW_KEYS,
         "type-parameter": parts.KEYS["attribute"],
     }
     assert set(SCHEMA["properties"]) == set(loader.FILE_KEYS)
@@ -108,8 +111,8 @@ def test_the_schema_has_the_loader_s_keys_and_choices():
         (loader.VALUE_KINDS, tables["dialect-attribute"]["kind"]),
         (FOLD_RULES, tables["op"]["fold"]),
         (RUN_RULES, tables["op"]["run"]),
-        (parts.ATTRIBUTE_KINDS, defined["attribute-kind"]),
-        (parts.TYPE_PARAMETER_KINDS, defined["type-parameter-kind"]),
+        (parts.ATTRIBUTE_KINDS, defined["attribute-kind"]["anyOf"][0]),
+        (parameters.PARAMETER_KINDS, defined["type-parameter-kind"]["anyOf"][0]),
         (parts.TERMINATOR_RULES, tables["region"]["terminator"]),
     ]:
         assert set(described["enum"]) == set(choices)
@@ -118,6 +121,8 @@ def test_the_schema_has_the_loader_s_keys_and_choices():
 def test_the_reference_names_every_key_and_kind():
     page = (ROOT / "docs" / "dialect-format.md").read_text("utf-8")
     names = {*loader.FILE_KEYS, *loader.OP_KEYS, *parts.ATTRIBUTE_KINDS, *parts.TERMINATOR_RULES}
+    names |= {*amending.AMENDING_KEYS, *rules.RULE_KEYS, *flows.FLOW_KEYS}
+    names |= {*parameters.PARAMETER_KINDS, *(f"{name}(x)" for name in FUNCTIONS)}
     names |= {key for keys in parts.KEYS.values() for key in keys}
     names |= {name.partition(".")[2] for name in builtin_registry().traits if "ivy" not in name}
     assert [name for name in sorted(names) if f"`{name}`" not in page] == []

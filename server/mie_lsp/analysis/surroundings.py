@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from mie_lsp.analysis.placement import enclosing_function, is_one_of
+from mie_lsp.analysis.flows import flows_into
+from mie_lsp.analysis.placement import enclosing_function
 from mie_lsp.asm.lowering import stand_in
+from mie_lsp.asm.type_rules import typing_with
 from mie_lsp.base.text import Edit, Position, Span, apply_edits
-from mie_lsp.ir.definitions import RETURN, OpDefinition
+from mie_lsp.ir.definitions import ALL_RESULTS, RETURN, OpDefinition
 from mie_lsp.ir.nodes import Op, Region, Statement
-from mie_lsp.ir.types import Type
+from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import regions_around
 from mie_lsp.syntax import tokens as kinds
 
@@ -39,8 +41,19 @@ def owed_types(definition: OpDefinition, region: Region) -> Sequence[Type] | Non
         function = enclosing_function(region)
         signature = function.signature if function else None
         return signature.part("results") if signature else None
-    if region.op and is_one_of(region.op, definition.yields_to):
-        return region.op.result_types
+    flows = flows_into(definition, region.op)
+    # A stand-in does not tell which of the parent's regions it is.
+    if region.op is None or len(flows) != 1:
+        return None
+    flow, operands = flows[0], [part.name for part in definition.with_role("operand")]
+    before = (UNKNOWN,) * operands.index(flow.operand) if flow.operand else ()
+    if ALL_RESULTS in flow.destinations:
+        return (*before, *region.op.result_types)
+    syntax = region.op.syntax
+    entries = typing_with(region.op, (UNKNOWN,) * len(syntax.uses)).entries
+    for written, declared in zip(syntax.regions, entries, strict=True):
+        if declared is not None and written.part and written.part.name in flow.destinations:
+            return (*before, *declared)
     return None
 
 

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from mie_lsp.asm.cursor import Cursor, NestedSymbol, UnknownDialect
-from mie_lsp.asm.type_parser import read_angled, read_type, read_type_before_arrow
+from mie_lsp.asm.parameter_printer import speller
+from mie_lsp.asm.type_parser import read_angled, read_parameters, read_type, read_type_before_arrow
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.ir import types
+from mie_lsp.ir.attributes import Attribute, DialectAttribute
+from mie_lsp.ir.decoding import enum_case
+from mie_lsp.ir.definitions import AttributeDefinition
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, NumberSyntax
 from mie_lsp.ir.types import DEFAULT_INTEGER, UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
@@ -19,6 +23,7 @@ KINDS = {
     "number": ("an integer or a float", ("integer", "float")),
     "string": ("a string", ("string",)),
     "array": ("an array", ("array",)),
+    "numbers": ("a number, or nested arrays of numbers", ("integer", "float", "array")),
     "type": ("a type", ("type",)),
     "function-type": ("a function type", ("type",)),
     "symbol": ("a symbol", ("symbol", "string")),
@@ -28,6 +33,7 @@ KINDS = {
     "message": ("a string", ("string",)),
     "enum": ("an integer", ("integer",)),
     "flag": ("an integer", ("integer",)),
+    "dialect": ("a dialect's attribute", ("dialect",)),
 }
 """For each kind in a definition: what it is called, and what it may be in a dictionary."""
 
@@ -85,6 +91,22 @@ def read_number(
     cursor.notes.append(NumberSyntax(token, type_))
     kind = "float" if type_.is_float or (is_float and not type_.is_integer) else "integer"
     return AttributeSyntax(kind, token, token, cursor.previous, type_)
+
+
+def read_numbers(cursor: Cursor) -> AttributeSyntax:
+    """A number with no type, or arrays of such to any depth."""
+    first = cursor.token
+    if not cursor.accept("["):
+        type_ = DEFAULT_INTEGER if first.kind == kinds.INTEGER else types.floating(64)
+        return read_number(cursor, type_, may_state=False)
+    cursor.enter()
+    items: list[AttributeSyntax] = []
+    while not cursor.accept("]"):
+        if items:
+            cursor.expect(",")
+        items.append(read_numbers(cursor))
+    cursor.depth -= 1
+    return AttributeSyntax("array", first, first, cursor.previous, items=tuple(items))
 
 
 def read_dictionary(
@@ -145,11 +167,15 @@ def _read_long(cursor: Cursor, number_type: Type | None) -> AttributeSyntax:
         if not cursor.vocabulary.knows(dialect):
             cursor.notes.append(UnknownDialect(dialect, first))
             return AttributeSyntax("dialect", first, first, cursor.previous)
+        if f"#{name}" in cursor.vocabulary.unloaded:
+            return AttributeSyntax("error", first, first, cursor.previous)
         suggestion = (other := nearest(name, known)) and f"#{other}"
         message = f"the `{dialect}` dialect has no attribute `#{name}`{did_you_mean(suggestion)}"
         cursor.report("bad-attribute", first, message, None if has_value else suggestion)
         return AttributeSyntax("error", first, first, cursor.previous)
     kind = known[name].kind
+    if kind in ("enum", "parameters"):
+        return _read_defined(cursor, known[name], first)
     if kind == "any":
         read_angled(cursor)
         return AttributeSyntax("dialect", first, first, cursor.previous)
@@ -165,4 +191,14 @@ def _read_long(cursor: Cursor, number_type: Type | None) -> AttributeSyntax:
     if dialect == "builtin":
         return attribute
     cursor.notes += map(NestedSymbol, symbols_in(inner))
-    return attribute._replace(kind="dialect", type=None, items=())
+    return attribute._replace(kind="dialect", type=None, items=(), value=None)
+
+
+def _read_defined(cursor: Cursor, definition: AttributeDefinition, first: Token) -> AttributeSyntax:
+    if (values := read_parameters(cursor, definition, first)) is None:
+        return AttributeSyntax("error", first, first, cursor.previous)
+    value: Attribute = DialectAttribute(values, definition.name, speller(definition))
+    if definition.kind == "enum":
+        (part,) = definition.parameters
+        value = enum_case(part, str(values[part.name]))
+    return AttributeSyntax("dialect", first, first, cursor.previous, value=value)

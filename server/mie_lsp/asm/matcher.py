@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from mie_lsp.asm.attribute_parser import read_attribute, read_number, sees_number
+from mie_lsp.asm.attribute_parser import read_attribute, read_number, read_numbers, sees_number
 from mie_lsp.asm.cursor import Cursor, Mismatch
 from mie_lsp.asm.type_parser import (
     TypeList,
@@ -228,9 +228,10 @@ class Matcher:
             )
         if kind in ("word", "message"):
             return AttributeSyntax("word", cursor.take([kinds.WORD], "a word"), first, first)
-        if kind in ("any", "array"):
-            if kind == "array" and not cursor.sees("["):
-                cursor.fail("`[`")
+        if kind in ("any", "array", "dialect"):
+            start = f"#{part.dialect_attribute}" if kind == "dialect" else "["
+            if kind != "any" and first.text != start:
+                cursor.fail(f"`{start}`")
             return read_attribute(cursor)
         attribute = self._literal(kind)
         if attribute.kind != "error":
@@ -242,6 +243,8 @@ class Matcher:
         first = cursor.token
         if kind == "string":
             return AttributeSyntax("string", cursor.take([kinds.STRING], "a string"), first, first)
+        if kind == "numbers":
+            return read_numbers(cursor)
         if kind == "integer":
             if first.kind != kinds.INTEGER:
                 cursor.fail("an integer")

@@ -204,6 +204,11 @@ def _has_place(definition: OpDefinition) -> bool:
 
 
 def _infers(template: StatementTemplate, definition: OpDefinition) -> bool:
+    if definition.computes_types and any(
+        part.computed and template.stated_results.get(part.name) in ((None,), (UNKNOWN,))
+        for part in definition.parts.values()
+    ):
+        return True
     unstated = {
         operand.part.name
         for operand in template.uses
@@ -222,5 +227,6 @@ def _infers(template: StatementTemplate, definition: OpDefinition) -> bool:
 def _is_plain(template: StatementTemplate, definition: OpDefinition) -> bool:
     has_parts = template.successors or template.regions or template.symbol or template.references
     has_findings = template.errors or template.unknown_dialects
-    has_rules = template.has_place or template.infers or definition.yields_to or template.callee
-    return not (has_parts or has_findings or has_rules or definitions.TERMINATOR in template.traits)
+    has_rules = template.has_place or template.infers or definition.flows or template.callee
+    is_judged = has_rules or definition.rules or definitions.TERMINATOR in template.traits
+    return not (has_parts or has_findings or is_judged)

@@ -5,19 +5,27 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from mie_lsp.asm.cursor import Cursor, Mismatch, NestedSymbol, PastLimit, UnknownDialect
+from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit, UnknownDialect
+from mie_lsp.asm.parameter_printer import describe_parameters, speller
+from mie_lsp.asm.parameter_reader import A_TYPE as A_TYPE
+from mie_lsp.asm.parameter_reader import (
+    ParameterReader,
+    angle_step,
+    broken_rule,
+    read_integer,
+    read_since,
+    verbatim,
+)
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import did_you_mean, nearest, one_of
 from mie_lsp.ir import types
-from mie_lsp.ir.definitions import PartDefinition, TypeDefinition
-from mie_lsp.ir.literals import integer_value
+from mie_lsp.ir.definitions import ParametrizedDefinition, TypeDefinition
 from mie_lsp.ir.syntax_nodes import TypeSyntax
-from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, Verbatim
+from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
-A_TYPE = "a type"
 SHORT_TYPES = (
     *(f"i{width}" for width in (1, 8, 16, 32, 64)),
     *(f"f{width}" for width in types.FLOAT_WIDTHS),
@@ -118,17 +126,6 @@ def sized_type(word: str, token: Token) -> Type | None:
     return types.integer(int(digits)) if digits != "0" else None
 
 
-def angle_step(cursor: Cursor, index: int) -> int:
-    """1 if the token there opens a `<...>`, and -1 if it closes one. `<=` and `>=` do neither."""
-    text = cursor.tokens[index].text
-    if text not in ("<", ">"):
-        return 0
-    following = cursor.tokens[index + 1]
-    if following.text == "=" and not following.is_spaced:
-        return 0
-    return 1 if text == "<" else -1
-
-
 def read_angled(cursor: Cursor) -> list[Token]:
     """The tokens from a `<` to its `>`, if the cursor is at one."""
     start, angles, brackets = cursor.index, 0, 0
@@ -144,14 +141,7 @@ def read_angled(cursor: Cursor) -> list[Token]:
         cursor.advance()
         if not angles:
             break
-    return _read_since(cursor, start)
-
-
-def _read_since(cursor: Cursor, start: int) -> list[Token]:
-    """Tokens that are taken as they stand. The symbols among them are still references."""
-    tokens = cursor.tokens[start : cursor.index]
-    cursor.notes += [NestedSymbol(token) for token in tokens if token.kind == kinds.SYMBOL]
-    return tokens
+    return read_since(cursor, start)
 
 
 def _arrows_ahead(cursor: Cursor) -> int:
@@ -205,7 +195,7 @@ def _read_memref(cursor: Cursor, first: Token) -> Type:
         return types.ANY_MEMREF
     shape: list[int | str] = []
     while cursor.token.kind == kinds.INTEGER or (cursor.sees("?") and cursor.peek().text == "*"):
-        shape.append(cursor.advance().text if cursor.sees("?") else _read_integer(cursor))
+        shape.append(cursor.advance().text if cursor.sees("?") else read_integer(cursor))
         cursor.expect("*")
     element = read_type(cursor).type
     cursor.expect(">")
@@ -217,15 +207,6 @@ def _read_memref(cursor: Cursor, first: Token) -> Type:
         return types.memref(shape, element)
     cursor.report("unknown-type", first, f"there is no type `{{found}}`: {reason}")
     return UNKNOWN
-
-
-def _read_integer(cursor: Cursor) -> int:
-    token = cursor.take([kinds.INTEGER], "an integer")
-    value = integer_value(cursor.literal(token))
-    # Hex digits are worth more than decimal ones, and the value is printed in decimal.
-    if value is None or value.bit_length() > 3 * limits.LITERAL_CHARACTERS:
-        raise PastLimit(token, "this number is too long for a type")
-    return value
 
 
 def _read_long(cursor: Cursor) -> Type:
@@ -246,83 +227,53 @@ def _read_long(cursor: Cursor) -> Type:
         cursor.notes.append(ParseError("legacy-syntax", first, first, message, f"!{name}"))
     if name not in known:
         cursor.notes.append(UnknownDialect(dialect, first))
-        return types.opaque(name, _verbatim(cursor, read_angled(cursor)))
-    start = cursor.mark()
-    try:
-        return _read_parameters(cursor, known[name], first)
-    except Mismatch:
-        cursor.back_up(start)
-        read_angled(cursor)
-        expected = describe_type(known[name])
-        cursor.report("unknown-type", first, f"expected `{expected}`, found `{{found}}`")
-        return UNKNOWN
+        return types.opaque(name, verbatim(cursor, read_angled(cursor)))
+    return _read_defined(cursor, known[name], first)
 
 
-def describe_type(definition: TypeDefinition) -> str:
-    """How the type is written, with the names of its parameters."""
-    names = [
-        f"{p.name}, ..." if p.is_variadic else f"[{p.name}]" if p.is_optional else p.name
-        for p in definition.parameters
-    ]
-    if definition.name == types.MEMREF:
-        return f"!{definition.name}<size*...*element>"
-    return f"!{definition.name}<{', '.join(names)}>" if names else f"!{definition.name}"
-
-
-def _read_parameters(cursor: Cursor, definition: TypeDefinition, first: Token) -> Type:
+def _read_defined(cursor: Cursor, definition: TypeDefinition, first: Token) -> Type:
     name = definition.name
     if name == types.MEMREF:
-        return _read_memref(cursor, first)
-    values: dict[str, TypeParameter] = {}
-    is_open = cursor.sees("<") and bool(cursor.advance())
-    for parameter in definition.parameters:
-        items: list[TypeParameter] = []
-        while is_open and not cursor.sees(">") and (parameter.is_variadic or not items):
-            if cursor.previous.text != "<":
-                cursor.expect(",")
-            items.append(_read_parameter(cursor, parameter))
-        if parameter.is_fixed and not items:
-            raise Mismatch
-        values[parameter.name] = items[0] if parameter.is_fixed else tuple(items)
-    if is_open:
-        cursor.expect(">")
+        start = cursor.mark()
+        try:
+            return _read_memref(cursor, first)
+        except Mismatch:
+            cursor.back_up(start)
+            read_angled(cursor)
+            expected = describe_type(definition)
+            cursor.report("unknown-type", first, f"expected `{expected}`, found `{{found}}`")
+            return UNKNOWN
+    if (values := read_parameters(cursor, definition, first)) is None:
+        return UNKNOWN
     if name in (types.INTEGER, types.FLOAT):
         width = values["width"]
         assert isinstance(width, int)
         return _sized(cursor, f"{'i' if name == types.INTEGER else 'f'}{max(width, 0)}", first)
-    return types.named(name, values)
+    return types.parametrized(name, values, speller(definition)) if values else types.named(name)
 
 
-def _read_parameter(cursor: Cursor, parameter: PartDefinition) -> TypeParameter:
-    if parameter.kind == "any":
-        return _verbatim(cursor, _read_to_comma(cursor))
-    if parameter.kind == "integer":
-        return _read_integer(cursor)
-    if parameter.kind == "string":
-        return cursor.literal(cursor.take([kinds.STRING], "a string"))
-    if parameter.kind in ("enum", "word"):
-        if parameter.values and cursor.token.text not in parameter.values:
-            raise Mismatch
-        return cursor.take([kinds.WORD], "a word").text
-    return read_type(cursor).type
+def read_parameters(
+    cursor: Cursor, definition: ParametrizedDefinition, first: Token
+) -> dict[str, TypeParameter] | None:
+    """After the name of a type or an attribute. None after an error, which is reported."""
+    start, reader = cursor.mark(), ParameterReader(cursor, definition, read_type)
+    try:
+        values = reader.read()
+    except Mismatch:
+        cursor.back_up(start)
+        read_angled(cursor)
+        message = reader.complaint()
+    else:
+        message = broken_rule(definition, values) or ""
+        if not message:
+            return values
+    is_type = isinstance(definition, TypeDefinition)
+    cursor.report("unknown-type" if is_type else "bad-attribute", first, message)
+    return None
 
 
-def _read_to_comma(cursor: Cursor) -> list[Token]:
-    """The tokens of one parameter, whatever they are."""
-    start, depth = cursor.index, 0
-    while depth or not (cursor.sees(",") or angle_step(cursor, cursor.index) < 0):
-        token = cursor.advance()
-        if token.kind == kinds.PUNCTUATION:
-            depth += (token.text in "([{") - (token.text in ")]}")
-            depth += angle_step(cursor, cursor.index - 1)
-        if depth < 0 or token.kind in (kinds.END, kinds.REGION):
-            raise Mismatch
-    if cursor.index == start:
-        raise Mismatch
-    return _read_since(cursor, start)
-
-
-def _verbatim(cursor: Cursor, tokens: list[Token]) -> Verbatim:
-    texts = tuple(map(cursor.literal, tokens))
-    spaced = (" " * token.is_spaced + text for token, text in zip(tokens, texts, strict=True))
-    return Verbatim(texts, "".join(spaced).lstrip())
+def describe_type(definition: TypeDefinition) -> str:
+    """How the type is written, with the names of its parameters."""
+    if definition.name == types.MEMREF:
+        return f"!{definition.name}<size*...*element>"
+    return f"!{definition.name}{describe_parameters(definition)}"

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from mie_lsp.asm.computed_types import with_computed_types
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import counted, one_of
 from mie_lsp.ir import types
+from mie_lsp.ir.attributes import FloatAttribute, IntegerAttribute, TypeAttribute
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeReference
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.template import StatementTemplate
@@ -17,16 +19,24 @@ from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 _REMEMBERED = 256
+_UNCOMPUTED = UNKNOWN
+"""Ends the key of a typing that lacks its computed types, so that the quick look-up misses it."""
 
 
 def typing_of(op: Op) -> Typing:
     actual = tuple([register.type if register else UNKNOWN for register in op.uses])
-    return op._template.typings.get(actual) or apply_rules(op._template, actual)
+    return op._template.typings.get(actual) or typing_with(op, actual)
 
 
 def typing_with(op: Op, actual: tuple[Type, ...]) -> Typing:
     """As if the registers that the op uses had these types."""
-    return apply_rules(op._template, actual)
+    template = op._template
+    if not (template.definition and template.definition.computes_types):
+        return apply_rules(template, actual)
+    # A computed type may depend on the op's literals, so only the rest is remembered.
+    typing = template.typings.get((*actual, _UNCOMPUTED)) or apply_rules(template, actual)
+    stated = (use.stated and use.stated.type for use in template.uses)
+    return with_computed_types(op, typing, list(map(_effective, stated, actual)))
 
 
 def ill_typed(ops: Iterable[Op]) -> Iterator[tuple[Op, Typing]]:
@@ -34,7 +44,7 @@ def ill_typed(ops: Iterable[Op]) -> Iterator[tuple[Op, Typing]]:
     for op in ops:
         template = op._template
         actual = tuple([register.type if register else UNKNOWN for register in op.uses])
-        typing = template.typings.get(actual) or apply_rules(template, actual)
+        typing = template.typings.get(actual) or typing_with(op, actual)
         if typing.error or typing.misstated:
             yield op, typing
 
@@ -59,7 +69,8 @@ def apply_rules(template: StatementTemplate, actual: tuple[Type, ...]) -> Typing
         typing = _Solver(template, template.definition, actual).solve(misstated)
     if len(template.typings) >= _REMEMBERED:
         template.typings.clear()
-    template.typings[actual] = typing
+    is_whole = not (template.definition and template.definition.computes_types)
+    template.typings[actual if is_whole else (*actual, _UNCOMPUTED)] = typing
     return typing
 
 
@@ -97,6 +108,10 @@ class _Solver:
             if attribute := template.attributes.get(part.name):
                 each = attribute.items if part.is_variadic else (attribute,)
                 self.items[part.name] = [(item.type, item.token) for item in each]
+            elif isinstance(default := part.default_attribute, TypeAttribute):
+                self.items[part.name] = [(default.value, self.name)]
+            elif isinstance(default, IntegerAttribute | FloatAttribute):
+                self.items[part.name] = [(default.type, self.name)]
         self.bound = {
             name: [self._own_type(definition.parts[name], type_) for type_, _ in items]
             for name, items in self.items.items()

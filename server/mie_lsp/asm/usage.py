@@ -106,6 +106,8 @@ def placeholder(part: PartDefinition, in_dictionary: bool = False) -> str:
         return {"region": "{}", "successor": f"^{part.name}"}.get(part.role, f"%{part.name}")
     if in_dictionary and part.kind in _STRINGS_IN_A_DICTIONARY:
         return f'"{part.name}"'
+    if part.kind == "dialect":
+        return f"#{part.dialect_attribute}<...>"
     if part.kind == "number":
         return f"{part.name.upper()} [: T]"
     if part.kind not in _ATTRIBUTES or (in_dictionary and part.kind == "flag"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.resolver import Resolution
+from mie_lsp.asm.attribute_rules import describe_numbers
 from mie_lsp.base import limits
 from mie_lsp.checks.finding import Finding
 from mie_lsp.ir.literals import UNSHOWN_VALUES, fits, integer_value
@@ -32,8 +33,8 @@ def _error(text: str, number: NumberSyntax) -> tuple[str, str] | None:
     value = integer_value(text)
     if value is None and text not in UNSHOWN_VALUES:
         return "bad-literal", f"expected an integer for `{type_}`, found `{{found}}`"
-    if enum and (value is None or not 0 <= value < len(enum.values)):
-        cases = f"0 to {len(enum.values) - 1} ({' '.join(enum.values)})"
+    if enum and value not in enum.numbers:
+        cases = describe_numbers(enum)
         return "bad-attribute", f"expected {cases} for `{enum.name}`, found `{{found}}`"
     if value is not None and not fits(value, type_):
         return "bad-literal", f"`{{found}}` does not fit `{type_}`, which holds {_range(type_)}"

@@ -9,10 +9,12 @@ from typing import TypeVar
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.checks import (
     blocks,
+    flows,
     graphs,
     literals,
     operand_types,
     registers,
+    rules,
     signatures,
     statements,
     terminators,
@@ -30,6 +32,8 @@ LOCAL_CHECKS = (
     blocks,
     terminators,
     signatures,
+    flows,
+    rules,
     graphs,
 )
 """Each has `check(resolution)`, and looks no further than its regions and what they name."""

@@ -1,10 +1,10 @@
-"""Returns, yields and entry blocks against the op around them."""
+"""Returns and entry blocks against the op around them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from mie_lsp.analysis.placement import enclosing_function, is_one_of
+from mie_lsp.analysis.placement import enclosing_function
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.type_rules import effective_types, typing_of
 from mie_lsp.checks.finding import Finding, label_of, name_of
@@ -23,8 +23,6 @@ def check(resolution: Resolution) -> Iterator[Finding]:
             function = enclosing_function(op.region)
             if function and function.signature:
                 yield from _compare(op, function, function.signature.part("results"))
-        elif definition.yields_to and op.parent and is_one_of(op.parent, definition.yields_to):
-            yield from _compare(op, op.parent, typing_of(op.parent).results)
     for holder in dict.fromkeys(region.op for region in resolution.regions):
         if holder:
             for region, wanted in zip(holder.regions, typing_of(holder).entries, strict=True):

@@ -6,7 +6,7 @@ either. So a format is ambiguous if what it tries first also fits the start of w
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from mie_lsp.dialects.format_graph import ANY_WORD, Decision, Edge, FormatGraph, reached_freely
 from mie_lsp.ir.definitions import PartDefinition
@@ -14,12 +14,14 @@ from mie_lsp.ir.formats import Choice, Element, Keyword, Message, Repeat, Return
 from mie_lsp.syntax.tokens import is_word
 
 
-def ambiguity(graph: FormatGraph) -> str | None:
-    """What is wrong and what to write, if anything is."""
+def ambiguity(
+    graph: FormatGraph, is_final: Callable[[Element], bool] = lambda _: False
+) -> str | None:
+    """What is wrong and what to write. There is no way back past an element that `is_final`."""
     if message := next(filter(None, map(_empty_path, graph.decisions)), None):
         return message
     for decision in graph.decisions:
-        if clash := _clash(decision):
+        if clash := _clash(decision, is_final):
             taker, owner = (spelled(edge.element) for edge in clash)
             return (
                 f"the format is ambiguous: {taker} would take text that is meant for the "
@@ -63,7 +65,7 @@ def _empty_path(decision: Decision) -> str | None:
     )
 
 
-def _clash(decision: Decision) -> tuple[Edge, Edge] | None:
+def _clash(decision: Decision, is_final: Callable[[Element], bool]) -> tuple[Edge, Edge] | None:
     """The last edges of a text that is all of the path tried first, and a start of the other."""
     start, end, other, _ = decision
     seen, pending = {(start, other)}, [(start, other)]
@@ -74,7 +76,7 @@ def _clash(decision: Decision) -> tuple[Edge, Edge] | None:
             for edge in theirs:
                 pair = (ours.target, edge.target)
                 if pair not in seen and _takes(ours.tokens, edge.tokens):
-                    if end in reached_freely(ours.target, stop=end):
+                    if is_final(ours.element) or end in reached_freely(ours.target, stop=end):
                         return ours, edge
                     seen.add(pair)
                     pending.append(pair)
@@ -83,6 +85,8 @@ def _clash(decision: Decision) -> tuple[Edge, Edge] | None:
 
 def _takes(tried: frozenset[str], intended: frozenset[str]) -> bool:
     """A keyword that is tried first only reserves its word, but any word hides a later keyword."""
+    if "!type" in tried and any(token[0] == "#" and "." in token for token in intended):
+        return True
     return not tried.isdisjoint(intended) or (ANY_WORD in tried and any(map(is_word, intended)))
 
 
@@ -110,6 +114,6 @@ def _continuation(
         )
     if isinstance(element, Message):
         return ("(", ":", ANY_WORD), "put `,` or `->` after a message"
-    if isinstance(element, Types | Returns) or (part and part.kind == "type"):
+    if isinstance(element, Types | Returns) or (part and part.kind in ("type", "dialect")):
         return ("<",), "put a keyword between them"
     return (), ""

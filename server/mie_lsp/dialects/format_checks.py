@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial, reduce
 from operator import and_, eq, or_
 
@@ -35,9 +35,9 @@ def format_errors(format_: Format, op: OpDefinition) -> Iterator[str]:
         attributes = (name for name in _typed(element) if op.parts[name].role == "attribute")
         return (*names_in(element), *attributes)
 
-    least, most = _occurrences(format_, written)
+    least, most = occurrences(format_, written)
     yield from _coverage(format_, op, least, most)
-    always_typed, ever_typed = _occurrences(format_, _typed)
+    always_typed, ever_typed = occurrences(format_, _typed)
     for name, count in ever_typed.items():
         if count > 1:
             yield f"the type of `${name}` is in the format twice; keep one"
@@ -47,9 +47,9 @@ def format_errors(format_: Format, op: OpDefinition) -> Iterator[str]:
             yield (
                 f"the type of the result `{result.name}` cannot be inferred; put "
                 f"`type(${result.name})` in the format, outside any optional group, or give the "
-                'result one type, such as "i32" or "type(input)", or a `default`'
+                'result one type, such as "i32" or "type(input)", a `default` or a `computed` one'
             )
-    yield from _unbalanced(format_)
+    yield from unbalanced(format_, _CLOSERS)
     graph = FormatGraph(format_, op.parts)
     yield from _misplaced_parameters(graph, op, most)
     yield from _early_types(format_, set())
@@ -61,16 +61,16 @@ def _typed(element: Element) -> Iterable[str]:
     return element.names if isinstance(element, Types) else ()
 
 
-def _occurrences(format_: Format, names: _Names) -> tuple[Counter[str], Counter[str]]:
+def occurrences(format_: Format, names: _Names) -> tuple[Counter[str], Counter[str]]:
     """The least and the most times that each name is met. A repetition counts as one round."""
     least: Counter[str] = Counter()
     most: Counter[str] = Counter()
     for element in format_:
         if isinstance(element, Choice):
-            lows, highs = zip(*(_occurrences(each, names) for each in element.options), strict=True)
+            lows, highs = zip(*(occurrences(each, names) for each in element.options), strict=True)
             low, high = Counter() if element.is_optional else reduce(and_, lows), reduce(or_, highs)
         elif isinstance(element, Repeat):
-            low, high = _occurrences(element.body, names)
+            low, high = occurrences(element.body, names)
         else:
             low = high = Counter(names(element))
         least += low
@@ -117,6 +117,8 @@ def _coverage(
 
 def _is_inferable(result: PartDefinition, op: OpDefinition, always_written: Counter[str]) -> bool:
     reference = result.constraint.reference
+    if result.computed:
+        return True
     if result.default or reference is None:
         return bool(result.default or result.constraint.exact)
     source = op.parts[reference.source]
@@ -125,20 +127,18 @@ def _is_inferable(result: PartDefinition, op: OpDefinition, always_written: Coun
     return source.is_fixed or source.name in always_written or not result.is_fixed
 
 
-def _unbalanced(format_: Format) -> Iterator[str]:
+def unbalanced(format_: Format, pairs: Mapping[str, str]) -> Iterator[str]:
     """Text whose brackets do not balance is a syntax error, whatever the format says."""
     closers: list[str] = []
     for element in format_:
         match element:
             case Choice(options):
-                yield from (error for option in options for error in _unbalanced(option))
+                yield from (error for option in options for error in unbalanced(option, pairs))
             case Repeat(body):
-                yield from _unbalanced(body)
-            case Keyword(text) if text in _CLOSERS:
-                closers.append(_CLOSERS[text])
-            case Keyword(text) if text in _CLOSERS.values() and (
-                not closers or closers.pop() != text
-            ):
+                yield from unbalanced(body, pairs)
+            case Keyword(text) if text in pairs:
+                closers.append(pairs[text])
+            case Keyword(text) if text in pairs.values() and (not closers or closers.pop() != text):
                 yield f"`{text}` closes nothing; open and close a bracket in the same group"
     if closers:
         yield f"a bracket is not closed; add `{closers[-1]}` in the same group"

@@ -1,4 +1,4 @@
-"""Compiles an op's `format` string into the elements of `ir.formats`."""
+"""Compiles a `format` string into the elements of `ir.formats`."""
 
 from __future__ import annotations
 
@@ -46,8 +46,10 @@ _pieces = re.compile(r"`[^`]*`|\$?[\w-]+|\S").findall
 _is_keyword = re.compile(r"(?:[A-Za-z_][A-Za-z0-9_-]*|->|<<|[-:=,*+?()\[\]<>%$^#!~@])?").fullmatch
 
 
-def compile_format(text: str, parts: Mapping[str, PartDefinition], key: Key) -> Format:
-    compiler = _Compiler(text, parts, key)
+def compile_format(
+    text: str, parts: Mapping[str, PartDefinition], key: Key, owner: str = "the op"
+) -> Format:
+    compiler = _Compiler(text, parts, key, owner)
     if len(compiler.pieces) > _MOST_PIECES:
         raise compiler.error(f"a format has at most {_MOST_PIECES} pieces; split the op")
     format_ = compiler.sequence(is_repeated=False, depth=0)
@@ -57,11 +59,14 @@ def compile_format(text: str, parts: Mapping[str, PartDefinition], key: Key) -> 
 
 
 class _Compiler:
-    def __init__(self, text: str, parts: Mapping[str, PartDefinition], key: Key) -> None:
+    def __init__(
+        self, text: str, parts: Mapping[str, PartDefinition], key: Key, owner: str
+    ) -> None:
         # `^` marks the anchor of an optional group in MLIR. Any variable in the group serves here.
         self.pieces: list[str] = [piece for piece in reversed(_pieces(text)) if piece != "^"]
         self.parts = parts
         self.key = key
+        self.owner = owner
         self.in_choice = False
 
     def error(self, message: str) -> DefinitionError:
@@ -262,7 +267,7 @@ class _Compiler:
             advice = f"; write `type({piece})`" if other.role == "result" else ""
             raise self.error(f"the {other.role} `{piece}` cannot stand here{advice}")
         advice = hint(piece, names) or "; declare it in `operands`, `attributes` or another table"
-        raise self.error(f"the op has no `{piece}`{advice}")
+        raise self.error(f"{self.owner} has no `{piece}`{advice}")
 
 
 def _mark_arrows(format_: Format, is_before_arrow: bool) -> Format:

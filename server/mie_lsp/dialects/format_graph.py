@@ -38,6 +38,7 @@ _TOKENS = {
     "word": frozenset({ANY_WORD}),
     "message": frozenset({ANY_WORD}),
     "array": frozenset({"["}),
+    "shape": frozenset({"1", "?", "*"}),
     "any": _TYPE | _NUMBER | {'""', "@symbol", "["},
 }
 
@@ -132,13 +133,16 @@ class FormatGraph:
             return _type(element, after)
         if part.kind in ("enum", "flag"):
             return _step({*(part.values or [part.name])}, element, after)
-        if part.kind == "array":
+        if part.kind == "dialect":
+            return _step({f"#{part.dialect_attribute}"}, element, after)
+        if part.kind in ("array", "numbers"):
             inside = Node()
             inside.edges = [
                 Edge(_TOKENS["any"] | {","}, element, inside),
                 Edge(frozenset({"]"}), element, after),
             ]
-            return _step({"["}, element, inside)
+            alone = [Edge(_NUMBER, element, after)] * (part.kind == "numbers")
+            return Node([Edge(frozenset({"["}), element, inside), *alone])
         return _step({*_TOKENS[part.kind]}, element, after)
 
 

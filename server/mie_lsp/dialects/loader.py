@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mie_lsp.asm.cursor import Vocabulary
 from mie_lsp.asm.generic_layout import split_error
 from mie_lsp.base.spelling import did_you_mean, nearest
+from mie_lsp.dialects.amending import AMENDING_KEYS, amended
 from mie_lsp.dialects.constraints import compile_type
 from mie_lsp.dialects.errors import DefinitionError
+from mie_lsp.dialects.flows import load_flows
 from mie_lsp.dialects.format_checks import format_errors
 from mie_lsp.dialects.format_compiler import compile_format
-from mie_lsp.dialects.parts import SECTIONS, load_parts, load_type_parameters
+from mie_lsp.dialects.parameters import load_enum, load_format, load_parameters
+from mie_lsp.dialects.parts import SECTIONS, load_parts
+from mie_lsp.dialects.rules import load_rules
 from mie_lsp.dialects.table import Table, hint
 from mie_lsp.ir import definitions, types
 from mie_lsp.ir.definitions import (
@@ -40,8 +45,8 @@ STATUSES = {
 ENTRY_KEYS = ("summary", "status", "example", "source")
 DIALECT_KEYS = (*ENTRY_KEYS, "types", "attributes", "traits", "interfaces", "ops")
 FILE_KEYS = ("name", *DIALECT_KEYS, "dialects")
-TYPE_KEYS = (*ENTRY_KEYS, "parameters")
-ATTRIBUTE_KEYS = (*ENTRY_KEYS, "kind")
+TYPE_KEYS = (*ENTRY_KEYS, "parameters", "format", "rules")
+ATTRIBUTE_KEYS = (*TYPE_KEYS, "kind", "values")
 OP_KEYS = (
     *ENTRY_KEYS,
     *SECTIONS,
@@ -51,6 +56,8 @@ OP_KEYS = (
     "aliases",
     "parents",
     "yields-to",
+    "flows",
+    "rules",
     "calls",
     "signature",
     "fold",
@@ -87,16 +94,45 @@ class Loader:
             raise root.error("name", 'expected the dialect\'s name, one word: `name = "toy"`')
         self.definition = Definition(name=self.dialect, **self._entry(root))
 
-    def type(self, table: Table) -> TypeDefinition:
+    def amended(self, table: Table, known: Mapping[str, Definition]) -> Table:
+        """The entry, laid over the one in `known` that it amends, if it does."""
+        if "amend" not in table and "drop" not in table:
+            return table
+        prefix = table.key[-1][:1] if table.key[-1][:1] in ("+", "*") else ""
+        return amended(table, prefix + self._name(table, may_have_prefix=True), known)
+
+    def type(self, table: Table, vocabulary: Vocabulary) -> TypeDefinition:
         _allow_only(table, TYPE_KEYS)
         name = self._name(table)
-        parameters = load_type_parameters(table, is_positional=name != types.MEMREF)
-        return TypeDefinition(name=name, parameters=parameters, **self._entry(table))
+        is_list = name != types.MEMREF and "format" not in table
+        parameters = load_parameters(table, vocabulary, is_list)
+        return TypeDefinition(
+            name=name, **_parametrized(table, parameters, vocabulary), **self._entry(table)
+        )
 
-    def attribute(self, table: Table) -> AttributeDefinition:
+    def attribute(self, table: Table, vocabulary: Vocabulary) -> AttributeDefinition:
         _allow_only(table, ATTRIBUTE_KEYS)
-        kind = table.string("kind", "any", VALUE_KINDS)
-        return AttributeDefinition(name=self._name(table), kind=kind, **self._entry(table))
+        name = self._name(table)
+        contents = [key for key in ("kind", "values", "parameters") if key in table]
+        if len(contents) > 1:
+            raise table.error(contents[1], f"`{contents[0]}` says what it holds already; drop one")
+        if "parameters" in table:
+            kind, parameters = (
+                "parameters",
+                load_parameters(table, vocabulary, "format" not in table),
+            )
+        elif key := next((key for key in ("format", "rules") if key in table), None):
+            raise table.error(key, f"only an attribute with `parameters` has `{key}`")
+        elif "values" in table:
+            kind, parameters = "enum", (load_enum(table, name),)
+        else:
+            kind, parameters = table.string("kind", "any", VALUE_KINDS), ()
+        return AttributeDefinition(
+            name=name,
+            kind=kind,
+            **_parametrized(table, parameters, vocabulary),
+            **self._entry(table),
+        )
 
     def trait(self, table: Table) -> TraitDefinition:
         _allow_only(table, ENTRY_KEYS)
@@ -120,6 +156,7 @@ class Loader:
         format_ = _format(table, "format", parts)
         if (ordered := _in_order_of(format_ or (), parts)) is not parts:
             parts, format_ = ordered, _format(table, "format", ordered)
+        op_name = partial(self._op_name, op_names)
         return OpDefinition(
             name=prefix + self._name(table, may_have_prefix=True),
             parts=parts,
@@ -127,8 +164,9 @@ class Loader:
             is_opaque=_is_opaque(table),
             traits=frozenset(traits),
             aliases=tuple(prefix + self._alias(table, a) for a in table.strings("aliases")),
-            parents=self._ops(table, "parents", op_names),
-            yields_to=self._ops(table, "yields-to", op_names),
+            parents=tuple(op_name(table, "parents", name) for name in table.strings("parents")),
+            flows=load_flows(table, parts, op_name),
+            rules=load_rules(table, parts, vocabulary),
             calls=_attribute(table, "calls", parts, "symbol"),
             signature=_signature(table, parts, vocabulary),
             fold=_fold(table, parts),
@@ -158,6 +196,7 @@ class Loader:
             "source": table.string("source"),
             "path": self.path,
             "key": table.key,
+            "table": table.data,
         }
 
     def _name(self, table: Table, may_have_prefix: bool = False) -> str:
@@ -174,18 +213,13 @@ class Loader:
             raise table.error("aliases", f"`{alias}` is not a name; write it as an op's key")
         return f"{self.dialect}.{match[2].removeprefix(f'{self.dialect}.')}"
 
-    def _ops(self, table: Table, key: str, known: Collection[str]) -> tuple[str, ...]:
-        found = []
-        for name in table.strings(key):
-            full_name = next((n for n in (name, f"{self.dialect}.{name}") if n in known), None)
-            if full_name is None:
-                close = nearest(name, known) or nearest(f"{self.dialect}.{name}", known)
-                advice = (
-                    did_you_mean(close) or "; write the name of a known op, such as `func.func`"
-                )
-                raise table.error(key, f"there is no op `{name}`{advice}")
-            found.append(full_name)
-        return tuple(found)
+    def _op_name(self, known: Collection[str], table: Table, key: str, name: str) -> str:
+        full_name = next((n for n in (name, f"{self.dialect}.{name}") if n in known), None)
+        if full_name is None:
+            close = nearest(name, known) or nearest(f"{self.dialect}.{name}", known)
+            advice = did_you_mean(close) or "; write the name of a known op, such as `func.func`"
+            raise table.error(key, f"there is no op `{name}`{advice}")
+        return full_name
 
     def _traits(self, table: Table, known: Mapping[str, TraitDefinition]) -> set[str]:
         traits = set()
@@ -195,8 +229,7 @@ class Loader:
                 full_name = next((each for each in spellings if each in known), None)
                 if full_name is None:
                     names = [each.removeprefix("builtin.") for each in known]
-                    advice = hint(name.lower(), names) if name.lower() not in names else ""
-                    advice = advice or did_you_mean(name.lower())
+                    advice = hint(name, names)
                     raise table.error(section, f"there is no {section[:-1]} `{name}`{advice}")
                 traits.add(full_name)
         return traits
@@ -214,14 +247,35 @@ def check_op(op: OpDefinition) -> None:
         raise DefinitionError((*op.key, f"{part.role}s", part.name), message)
 
 
+def split_enums(root: Table) -> tuple[Table, Table]:
+    """Two dialects: one with just its enum attributes, and one with just its other attributes."""
+    entries = root.data.get("attributes", {})
+    if not isinstance(entries, dict):
+        return Table({}, root.key), root
+    enums = {name: e for name, e in entries.items() if isinstance(e, dict) and "values" in e}
+    others = {name: each for name, each in entries.items() if name not in enums}
+    return Table({"attributes": enums}, root.key), Table({"attributes": others}, root.key)
+
+
+def _parametrized(
+    entry: Table, parameters: tuple[PartDefinition, ...], vocabulary: Vocabulary
+) -> dict[str, Any]:
+    return {
+        "parameters": parameters,
+        "format": load_format(entry, parameters),
+        "rules": load_rules(entry, {part.name: part for part in parameters}, vocabulary),
+    }
+
+
 def _allow_only(entry: Table, keys: Collection[str]) -> None:
     for name, value in entry.data.items():
         # TOML reads `[ops.msg.send]` as a table `send` inside the op `msg`.
         if name not in keys and isinstance(value, dict) and not nearest(name, keys):
             section, outer = ".".join(entry.key[:-1]), entry.key[-1]
             advice = f'if it is part of the name, write `[{section}."{outer}.{name}"]`'
-            raise entry.error(name, f"unknown key `{name}`; {advice}")
-    entry.allow_only(keys)
+            listed = hint(name, (*keys, *AMENDING_KEYS)).replace("; write", "; else write")
+            raise entry.error(name, f"unknown key `{name}`; {advice}{listed}")
+    entry.allow_only((*keys, *AMENDING_KEYS))
 
 
 def _prefix(table: Table, traits: Collection[str]) -> str:

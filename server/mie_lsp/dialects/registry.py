@@ -10,8 +10,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from mie_lsp.dialects.amending import is_reworded
 from mie_lsp.dialects.errors import DefinitionError, FileError
-from mie_lsp.dialects.loader import DIALECT_KEYS, FILE_KEYS, Loader, check_op
+from mie_lsp.dialects.flows import check_flows
+from mie_lsp.dialects.loader import DIALECT_KEYS, FILE_KEYS, Loader, check_op, split_enums
 from mie_lsp.dialects.table import Table
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import (
@@ -48,23 +50,35 @@ class Registry:
         """By each name that an op has, with its `+` or `*`."""
         self.errors: list[FileError] = []
         self.unloaded: set[str] = set()
-        """Ops and `!`-types whose entries have mistakes. Their uses are unknown, but no error."""
+        """Ops, `!types` and `#attributes` whose entries have mistakes. Their uses are no error."""
         opened = list(self._open(files))
         # Ops refer to the types and traits of any dialect, so those load first.
         for loader, root in opened:
             self.dialects.setdefault(loader.dialect, loader.definition)
+            attribute = partial(loader.attribute, vocabulary=self)
+            # A type's parameter may be an enum, and any other attribute may name a type.
+            enums, others = split_enums(root)
+            self.attributes.update(self._load(loader, enums, "attributes", attribute))
             self.types.update(self._load(loader, root, "types", partial(self._type, loader)))
-            self.attributes.update(self._load(loader, root, "attributes", loader.attribute))
+            self.attributes.update(self._load(loader, others, "attributes", attribute))
             self.traits.update(self._load(loader, root, "traits", loader.trait))
             self.traits.update(self._load(loader, root, "interfaces", loader.trait))
-            listed = root.data.get("types")
-            written = [f"{loader.dialect}.{n}" for n in listed] if isinstance(listed, dict) else []
-            self.unloaded.update(f"!{name}" for name in written if name not in self.types)
+            for sigil, key, known in (
+                ("!", "types", self.types),
+                ("#", "attributes", self.attributes),
+            ):
+                listed = root.data.get(key)
+                written = (
+                    [f"{loader.dialect}.{n}" for n in listed] if isinstance(listed, dict) else []
+                )
+                self.unloaded.update(sigil + name for name in written if name not in known)
         names = {*self.ops, *(name for loader, root in opened for name in loader.op_names(root))}
         for loader, root in opened:
             ops = self._load(loader, root, "ops", partial(self._op, loader, names, is_trusted))
             for _, op in ops:
                 self.ops.update(dict.fromkeys([op.name, *op.aliases], op))
+        if not is_trusted:
+            self._check_flows(base)
         self.unloaded |= names - self.ops.keys()
 
     def knows(self, dialect: str) -> bool:
@@ -84,8 +98,13 @@ class Registry:
                     yield Loader(path, each), each
 
     def _type(self, loader: Loader, table: Table) -> TypeDefinition:
-        definition = loader.type(table)
-        if definition.name in types.HAVE_SHORT_SPELLINGS and definition.name in self.types:
+        definition = loader.type(table, self)
+        old = (
+            self.types.get(definition.name)
+            if definition.name in types.HAVE_SHORT_SPELLINGS
+            else None
+        )
+        if old and not is_reworded(old, definition):
             message = f"`!{definition.name}` is part of the language; give the type another name"
             raise DefinitionError(table.key, message)
         return definition
@@ -108,14 +127,28 @@ class Registry:
         ]
         return replace(op, aliases=(*dict.fromkeys([*op.aliases, *inherited]),)) if other else op
 
+    def _check_flows(self, base: Registry | None) -> None:
+        earlier = base.ops if base else {}
+        for name, op in list(self.ops.items()):
+            if op.flows and op is not earlier.get(name):
+                try:
+                    check_flows(op, self.ops)
+                except DefinitionError as error:
+                    self.errors += [FileError(op.path, error.key, error.message)] * (
+                        name == op.name
+                    )
+                    del self.ops[name]
+                    self.ops.update({name: earlier[name]} if name in earlier else {})
+
     def _load(
         self, loader: Loader, root: Table, section: str, load: Callable[[Table], _D]
     ) -> Iterator[tuple[str, _D]]:
+        known = getattr(self, "traits" if section == "interfaces" else section)
         with self._noting(loader.path):
             entries = root.table(section)
             for name in entries:
                 with self._noting(loader.path):
-                    definition = load(entries.table(name))
+                    definition = load(loader.amended(entries.table(name), known))
                     yield definition.name, definition
 
     @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from mie_lsp.base.spelling import did_you_mean, nearest, one_of
 from mie_lsp.dialects.errors import DefinitionError, Key
 
-_MOST_LISTED = 30
+_MOST_LISTED = 100
 
 
 class Table:
@@ -56,10 +56,14 @@ class Table:
 
 
 def hint(name: str, choices: Collection[str]) -> str:
-    """The end of a message: the nearest choice, or else all of them."""
+    """The end of a message: all that is allowed, and the nearest if the name may be a typo."""
     if not choices:
         return ""
     listed = [f"`{choice}`" for choice in choices]
     if len(listed) > _MOST_LISTED:
         listed[_MOST_LISTED:] = ["another"]
-    return did_you_mean(nearest(name, choices)) or f"; write {one_of(listed)}"
+    close = nearest(name, choices) if len(choices) > 1 else None
+    # One changed letter in three makes another word, not a typo: `and` is not meant as `add`.
+    if close and len(close) == len(name) <= 3 and sorted(close) != sorted(name.lower()):
+        close = None
+    return f"; write {one_of(listed)}{did_you_mean(close)}"

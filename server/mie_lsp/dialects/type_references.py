@@ -100,7 +100,11 @@ def _check_parameter(
             names += [
                 each.name
                 for each in definition.parameters
-                if (each.is_variadic or each.kind == "integer" if is_count else each.kind == "type")
+                if (
+                    each.is_variadic or each.kind in ("integer", "shape")
+                    if is_count
+                    else each.kind == "type"
+                )
             ]
         names += {types.FUNCTION: ["inputs", "results"], types.STORAGE: ["members"]}.get(name, [])
     if reference.part not in names:

@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import Symbol
 from mie_lsp.analysis.target import OpName, Target, target_at
+from mie_lsp.asm.parameter_reader import parameter_value
 from mie_lsp.base.spelling import counted, shortened
 from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.navigation.definition import dialect_entry
 from mie_lsp.ir import types
+from mie_lsp.ir.attributes import DialectAttribute
+from mie_lsp.ir.decoding import enum_case
+from mie_lsp.ir.definitions import ParametrizedDefinition
+from mie_lsp.ir.expressions import show
 from mie_lsp.ir.nodes import Block, Module, Op, Register, Statement
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
-from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
 from mie_lsp.semantics.constants import Constants, spell
 from mie_lsp.semantics.rules import Constant
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.tools.explain import describe, describe_source
-from mie_lsp.tools.markup import Code, Paragraph, Section
+from mie_lsp.tools.explain import describe, describe_cases, describe_source
+from mie_lsp.tools.markup import Bullets, Code, Paragraph, Section
 
 _LONGEST_LINE = 400
 _MOST_BLOCKS = 20
@@ -145,6 +150,8 @@ def _type(type_: Type, registry: Registry, written: str) -> Iterator[Section]:
     yield Code(shortened(type_.text, _LONGEST_LINE))
     if definition := registry.types.get(type_.name):
         yield Paragraph(definition.summary)
+        if definition.name not in types.HAVE_SHORT_SPELLINGS:
+            yield from _parameters(definition, type_.parameters)
         yield Paragraph(f"`{shortened(type_.long_text, _LONGEST_LINE)}`", "Long spelling")
     else:
         yield Paragraph(_UNNAMED_TYPES.get(type_.name, "A type of an unknown dialect."))
@@ -162,8 +169,27 @@ def _attribute(attribute: AttributeSyntax, registry: Registry, written: str) -> 
         written = f"{written} : {attribute.type}"
     yield Code(written)
     yield Paragraph(definition.summary)
-    yield Paragraph("", "Long spelling")
-    yield Code(written if is_long else f"#{name}<{written}>")
+    if isinstance(attribute.value, DialectAttribute):
+        yield from _parameters(definition, attribute.value.parameters)
+    elif definition.kind == "enum":
+        yield Paragraph(describe_cases(definition.parameters[0]), "Values")
+    else:
+        yield Paragraph("", "Long spelling")
+        yield Code(written if is_long else f"#{name}<{written}>")
+
+
+def _parameters(
+    definition: ParametrizedDefinition, values: Mapping[str, TypeParameter]
+) -> Iterator[Section]:
+    items = []
+    for part in definition.parameters:
+        held = values[part.name]
+        value = parameter_value(part, held)
+        text = shortened(str(held) if held == types.UNKNOWN_SHAPE else show(value))
+        shown = "left out" if value is None and held == () else f"`{text}`"
+        items.append(f"`{part.name}`: {shown}" + f"; {part.summary}" * bool(part.summary))
+    if items:
+        yield Bullets("Parameters", items)
 
 
 def _named_attribute(op: Op, token: Token) -> Iterator[Section]:
@@ -174,6 +200,7 @@ def _named_attribute(op: Op, token: Token) -> Iterator[Section]:
             yield Paragraph(f"The attribute `{name}` of `{op.syntax.spelling}`. {part.summary}")
             if token.text in part.values:
                 yield Paragraph("", "Long spelling")
-                yield Code(f"{name} = #builtin.int<{part.values.index(token.text)} : i64>")
+                case = enum_case(part, token.text)
+                yield Code(f"{name} = {case}" if case.name else f"{name} = #builtin.int<{case}>")
             if part.values:
-                yield Paragraph(", ".join(f"`{value}`" for value in part.values), "Values from 0")
+                yield Paragraph(describe_cases(part), "Values")

@@ -5,11 +5,11 @@ Each has a `value`, and `str` gives its spelling in a dictionary.
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 
 from mie_lsp.ir.selectors import Selector
-from mie_lsp.ir.types import Type, Verbatim
+from mie_lsp.ir.types import Speller, Type, TypeParameter, Verbatim, key_of
 
 
 class Attribute:
@@ -104,12 +104,14 @@ class EnumAttribute(Attribute):
     number: int
     type: Type
     """Of the number. It makes no difference to the case."""
+    name: str | None = None
+    """Of the dialect's attribute that it is a case of, if the op does not list the cases itself."""
 
     def _key(self) -> Hashable:
-        return self.value
+        return self.name, self.value
 
     def __str__(self) -> str:
-        return f"{self.number} : {self.type}"
+        return f"#{self.name}<{self.value}>" if self.name else f"{self.number} : {self.type}"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -136,8 +138,31 @@ class MessageAttribute(Attribute):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class DialectAttribute(Attribute):
+    """One whose definition names its parameters."""
+
+    value: Mapping[str, TypeParameter]
+    name: str
+    spell: Speller = field(repr=False)
+
+    @property
+    def parameters(self) -> Mapping[str, TypeParameter]:
+        return self.value
+
+    @property
+    def text(self) -> str:
+        return self.spell(self.value)
+
+    def _key(self) -> Hashable:
+        return self.name, *map(key_of, self.value.values())
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class OpaqueAttribute(Attribute):
-    """A dialect's own attribute, one in error, or a number that upstream could not show."""
+    """Any other attribute of a dialect, one in error, or a number that upstream could not show."""
 
     value: Verbatim
 

@@ -33,11 +33,17 @@ SEGMENT_SIZES = "segment_sizes"
 
 
 def decode_attributes(syntax: Syntax, definition: OpDefinition | None) -> dict[str, Attribute]:
+    """With the defaults of those that are left out."""
+    values = written_attributes(syntax, definition)
+    return {**definition.defaults, **values} if definition and definition.defaults else values
+
+
+def written_attributes(syntax: Syntax, definition: OpDefinition | None) -> dict[str, Attribute]:
     """All that are written, but for a flag that is off and a variadic one with no items."""
     values = {}
     for name, written in (*syntax.loose_attributes.items(), *syntax.attributes.items()):
         part = definition.parts.get(name) if definition else None
-        if (value := _of_part(syntax, written, part)) is not None:
+        if (value := decode_attribute(syntax, written, part)) is not None:
             values[name] = value
     return values
 
@@ -55,6 +61,12 @@ def without_hints(
         for name, value in values.items()
         if name not in hints or name in definition.parts or type(value) is not ArrayAttribute
     }
+
+
+def enum_case(part: PartDefinition, case: str, type_: Type | None = None) -> EnumAttribute:
+    name = part.dialect_attribute
+    own_type = type_ if type_ and not name else DEFAULT_INTEGER
+    return EnumAttribute(case, part.number_of(case), own_type, name)
 
 
 def loose_words(syntax: Syntax) -> tuple[str, ...]:
@@ -89,7 +101,7 @@ def _loose_tokens(syntax: Syntax) -> Iterator[Token]:
     return (token for token in syntax.op_tokens if token.order > start and token not in covered)
 
 
-def _of_part(
+def decode_attribute(
     syntax: Syntax, written: AttributeSyntax, part: PartDefinition | None
 ) -> Attribute | None:
     if part is None or part.role != "attribute" or written.kind == "error":
@@ -110,10 +122,8 @@ def _item(syntax: Syntax, written: AttributeSyntax, part: PartDefinition) -> Att
             if number in (0, 1) and type_:
                 return FlagAttribute(type_) if number else None
         case "enum":
-            number = part.values.index(text) if text in part.values else None
-            number = literals.integer_value(text) if number is None else number
-            if number is not None and 0 <= number < len(part.values):
-                return EnumAttribute(part.values[number], number, written.type or DEFAULT_INTEGER)
+            if case := text if text in part.values else part.case_of(literals.integer_value(text)):
+                return enum_case(part, case, written.type)
         case "symbol-name":
             return StringAttribute(syntax.symbol_name(written.token)[1:])
         case "symbol" | "name":
@@ -144,6 +154,8 @@ def _plain(syntax: Syntax, written: AttributeSyntax) -> Attribute:
             return TypeAttribute(written.type)
         case "array":
             return ArrayAttribute(tuple(_plain(syntax, item) for item in written.items))
+        case "dialect" if written.value:
+            return written.value
     return _opaque(syntax, written.first, written.last)
 
 

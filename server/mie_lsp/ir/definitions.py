@@ -6,10 +6,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from mie_lsp.ir.formats import Format, written_names
-from mie_lsp.ir.types import UNKNOWN, Type, matches
+from mie_lsp.ir.attributes import Attribute
+from mie_lsp.ir.expressions import Input, Rule
+from mie_lsp.ir.formats import (
+    CROSS,
+    Format,
+    Keyword,
+    Variable,
+    elements_in,
+    neighbours,
+    written_names,
+)
+from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, matches
 
 # The traits and interfaces that the checks implement.
 PURE = "builtin.pure"
@@ -25,6 +35,7 @@ GRAPH_ONLY = "select.graph-only"
 GRAPH_OP = "select.graph-op"
 
 SYMBOL_NAME = "sym_name"
+ALL_RESULTS = "results"
 
 Role = Literal["operand", "result", "attribute", "successor", "region", "parameter"]
 
@@ -40,6 +51,8 @@ class Definition:
     path: Path
     key: tuple[str, ...]
     """The entry's TOML key in the file at `path`."""
+    table: Mapping[str, object] = field(default_factory=dict, repr=False)
+    """The entry as it was read, for a later file to amend."""
     source: str = ""
     """Where the compiler defines it: a path, and perhaps a `:` and a line."""
 
@@ -93,11 +106,19 @@ class PartDefinition:
     """A variadic or optional part has as many items as this does."""
     takes_integer: bool = False
     must_dominate: bool = True
+    computed: Rule | None = field(default=None, compare=False)
+    """How a result's type follows from the other parts."""
 
     # Attributes, and the parameters of a type
     kind: str = "any"
     values: tuple[str, ...] = ()
-    """An enum's cases, numbered from 0."""
+    """An enum's cases."""
+    numbers: tuple[int, ...] = field(default=(), compare=False)
+    """One for each case."""
+    dialect_attribute: str | None = field(default=None, compare=False)
+    """The name in a `kind = "#dialect.name"`. The kind is then `enum` or `dialect`."""
+    default_attribute: Attribute | None = field(default=None, compare=False)
+    default_parameter: TypeParameter | None = field(default=None, compare=False)
 
     # Successors
     is_branch: bool = True
@@ -113,6 +134,24 @@ class PartDefinition:
     def is_fixed(self) -> bool:
         return not (self.is_optional or self.is_variadic)
 
+    def number_of(self, case: str) -> int:
+        return self.numbers[self.values.index(case)]
+
+    def case_of(self, number: int | None) -> str | None:
+        return self.values[self.numbers.index(number)] if number in self.numbers else None
+
+
+class Flow(NamedTuple):
+    """Where a terminator's operands go, if it stands in that parent."""
+
+    parent: str
+    destinations: tuple[str, ...] = (ALL_RESULTS,)
+    """The parent's results, regions or regions' parameters. Each gets all the values."""
+    region: str | None = None
+    """The region that the terminator ends. None for any."""
+    operand: str | None = None
+    """The operand that holds the values. None for all."""
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class OpDefinition(Definition):
@@ -125,8 +164,8 @@ class OpDefinition(Definition):
     """With the interfaces, by their full names."""
     aliases: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
-    yields_to: tuple[str, ...] = ()
-    """The parents whose results the op's operands must match."""
+    flows: tuple[Flow, ...] = ()
+    rules: tuple[Rule, ...] = ()
     calls: str | None = None
     """The attribute that names the function whose type the op must match."""
     signature: Type | str | None = None
@@ -146,6 +185,19 @@ class OpDefinition(Definition):
         return self._by_role.get(role, ())
 
     @cached_property
+    def rule_inputs(self) -> tuple[Input, ...]:
+        return tuple(dict.fromkeys(each for rule in self.rules for each in rule.inputs))
+
+    @cached_property
+    def computes_types(self) -> bool:
+        return any(part.computed for part in self.parts.values())
+
+    @cached_property
+    def defaults(self) -> Mapping[str, Attribute]:
+        parts = self.parts.values()
+        return {part.name: part.default_attribute for part in parts if part.default_attribute}
+
+    @cached_property
     def in_format(self) -> frozenset[str]:
         """The names of the parts that the custom form writes."""
         return frozenset(written_names(self.format or ()))
@@ -158,14 +210,43 @@ class OpDefinition(Definition):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class TypeDefinition(Definition):
+class ParametrizedDefinition(Definition):
+    """A type or an attribute."""
+
     parameters: tuple[PartDefinition, ...] = ()
+    format: Format | None = None
+    """Of what stands between `<` and `>`. None for the parameters with commas between them."""
+    rules: tuple[Rule, ...] = ()
+
+    def parameter(self, name: str) -> PartDefinition:
+        return next(part for part in self.parameters if part.name == name)
+
+    @cached_property
+    def has_cross(self) -> bool:
+        return Keyword(CROSS) in elements_in(self.format or ())
+
+    @cached_property
+    def shapes_before_types(self) -> frozenset[str]:
+        """Those that are written as in `2x3xf32`, with an `x` after each size."""
+        return frozenset(
+            first.name
+            for first, second in neighbours(self.format or ())
+            if isinstance(first, Variable)
+            and isinstance(second, Variable)
+            and (self.parameter(first.name).kind, self.parameter(second.name).kind)
+            == ("shape", "type")
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class AttributeDefinition(Definition):
+class TypeDefinition(ParametrizedDefinition):
+    pass
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AttributeDefinition(ParametrizedDefinition):
     kind: str = "any"
-    """The kind of attribute between its `<` and `>`."""
+    """The kind of attribute between its `<` and `>`; or `enum`, or `parameters`."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

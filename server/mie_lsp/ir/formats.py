@@ -1,10 +1,14 @@
-"""The compiled form of an op's `format`. The same elements match, describe and print an op."""
+"""A compiled `format`. The same elements match, describe and print what it belongs to."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TypeAlias
+
+CROSS = "x"
+"""What stands between the sizes of a shape."""
 
 _SEPARATORS = (":", ",", "->", "(", ")")
 
@@ -123,6 +127,17 @@ def typed_names(element: Element) -> list[str]:
     if isinstance(element, Returns):
         return [f"type({element.name})"]
     return [f"type({name})" for name in element.names] if isinstance(element, Types) else []
+
+
+def neighbours(format_: Format) -> Iterator[tuple[Element, Element]]:
+    """Each two elements that follow each other in one group."""
+    yield from pairwise(format_)
+    for element in elements_in(format_):
+        if isinstance(element, Choice):
+            for option in element.options:
+                yield from pairwise(option)
+        elif isinstance(element, Repeat):
+            yield from pairwise(element.body)
 
 
 def _keywords(elements: Iterable[Element]) -> tuple[str, ...]:

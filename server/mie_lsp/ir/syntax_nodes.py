@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+from mie_lsp.ir.attributes import Attribute
 from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.types import Type
 from mie_lsp.syntax.errors import ParseError
@@ -30,6 +31,8 @@ class AttributeSyntax(NamedTuple):
     items: tuple[AttributeSyntax, ...] = ()
     key: Token | None = None
     """Its name, if it stands in a dictionary."""
+    value: Attribute | None = None
+    """Of a dialect's attribute that has cases or parameters."""
 
 
 class OperandSyntax(NamedTuple):

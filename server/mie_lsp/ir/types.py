@@ -5,18 +5,22 @@ Only text that no definition reads keeps its own spacing, so compare types by `m
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 TypeParameter: TypeAlias = "Type | Verbatim | int | str | tuple[TypeParameter, ...]"
+Speller: TypeAlias = "Callable[[Mapping[str, TypeParameter]], str]"
+"""Gives the text of a type or an attribute with those parameters."""
 
 INTEGER = "builtin.int"
 FLOAT = "builtin.float"
 MEMREF = "memref.memref"
 FUNCTION = "function"
 STORAGE = "storage"
+UNKNOWN_SIZE = "?"
+UNKNOWN_SHAPE = "*"
 FLOAT_WIDTHS = (16, 32, 64, 80, 128)
 SHORT_NAMES = {"builtin.index": "index", "builtin.string": "str", "ptr.ptr": "ptr"}
 LONG_NAMES = {short: name for name, short in SHORT_NAMES.items()}
@@ -35,7 +39,7 @@ class Verbatim:
 
 
 class Type:
-    __slots__ = ("__weakref__", "is_opaque", "name", "parameters", "text")
+    __slots__ = ("__weakref__", "is_opaque", "name", "parameters", "spell", "text")
 
     name: str
     """`dialect.type`, or FUNCTION or STORAGE."""
@@ -44,6 +48,8 @@ class Type:
     parameters: Mapping[str, TypeParameter]
     is_opaque: bool
     """Whether its dialect is unknown."""
+    spell: Speller | None
+    """Of a type whose definition says how its parameters are written."""
 
     def __str__(self) -> str:
         return self.text
@@ -53,7 +59,7 @@ class Type:
     @property
     def key(self) -> Hashable:
         """Equal for two types just when they are the same, however they are spaced."""
-        return self.name, *map(_key, self.parameters.values())
+        return self.name, *map(key_of, self.parameters.values())
 
     @property
     def long_text(self) -> str:
@@ -86,9 +92,9 @@ class Type:
         )
 
 
-def _key(parameter: TypeParameter) -> Hashable:
+def key_of(parameter: TypeParameter) -> Hashable:
     if isinstance(parameter, tuple):
-        return tuple(map(_key, parameter))
+        return tuple(map(key_of, parameter))
     return parameter.key if isinstance(parameter, Type) else parameter
 
 
@@ -100,13 +106,14 @@ def intern(
     text: str,
     parameters: Mapping[str, TypeParameter] | None = None,
     is_opaque: bool = False,
+    spell: Speller | None = None,
 ) -> Type:
     # The text alone will not do: projects may define a type, or one inside it, in different ways.
     key = (text, is_opaque, *(parameters or {}).items())
     if (type_ := _interned.get(key)) is None:
         type_ = _interned[key] = Type()
         type_.name, type_.text, type_.is_opaque = name, text, is_opaque
-        type_.parameters = parameters or {}
+        type_.parameters, type_.spell = parameters or {}, spell
     return type_
 
 
@@ -132,14 +139,13 @@ def storage(members: Sequence[Type]) -> Type:
     return intern(STORAGE, type_list(members), {"members": tuple(members)})
 
 
-def named(name: str, parameters: Mapping[str, TypeParameter] | None = None) -> Type:
-    values = [
-        str(item)
-        for value in (parameters or {}).values()
-        for item in (value if isinstance(value, tuple) else (value,))
-    ]
-    text = f"!{name}<{', '.join(values)}>" if values else SHORT_NAMES.get(name, f"!{name}")
-    return intern(name, text, parameters)
+def named(name: str) -> Type:
+    """One that has no parameters."""
+    return intern(name, SHORT_NAMES.get(name, f"!{name}"))
+
+
+def parametrized(name: str, parameters: Mapping[str, TypeParameter], spell: Speller) -> Type:
+    return intern(name, spell(parameters), parameters, spell=spell)
 
 
 def opaque(name: str, angled: Verbatim) -> Type:

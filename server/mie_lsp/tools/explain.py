@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from mie_lsp.asm.attribute_parser import KINDS
+from mie_lsp.asm.parameter_printer import describe_parameters
 from mie_lsp.asm.type_parser import describe_type, is_sized
 from mie_lsp.asm.usage import usage
 from mie_lsp.base.diagnostics import CODES
@@ -13,13 +14,17 @@ from mie_lsp.dialects.loader import STATUSES
 from mie_lsp.dialects.parts import SECTIONS
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir import types
+from mie_lsp.ir.attributes import EnumAttribute
 from mie_lsp.ir.definitions import (
     AttributeDefinition,
     Definition,
+    Flow,
     OpDefinition,
+    ParametrizedDefinition,
     PartDefinition,
     TypeDefinition,
 )
+from mie_lsp.ir.expressions import Rule
 from mie_lsp.tools.importing.sources import find_source
 from mie_lsp.tools.markup import Bullets, Code, Link, Paragraph, Section
 
@@ -50,8 +55,9 @@ def describe(definition: Definition, registry: Registry) -> list[Section]:
         sections.append(Paragraph(definition.summary))
     if isinstance(definition, OpDefinition):
         sections += _op_details(definition, registry)
-    elif isinstance(definition, TypeDefinition) and definition.parameters:
+    elif isinstance(definition, ParametrizedDefinition) and definition.parameters:
         sections.append(Bullets("Parameters", [_part(p) for p in definition.parameters]))
+        sections += _rules(definition.rules)
     elif definition is registry.dialects.get(definition.name):
         names = [n for n in registry.ops if n.lstrip("+*").startswith(f"{definition.name}.")]
         sections.append(Paragraph(_listed(names) or "none", "Ops"))
@@ -95,7 +101,7 @@ def _heading(definition: Definition) -> Section:
     if isinstance(definition, TypeDefinition):
         return Code(describe_type(definition))
     if isinstance(definition, AttributeDefinition):
-        return Code(f"#{definition.name}<...>")
+        return Code(f"#{definition.name}{describe_parameters(definition) or '<...>'}")
     return Paragraph(f"`{definition.name}`")
 
 
@@ -113,17 +119,39 @@ def _op_details(op: OpDefinition, registry: Registry) -> Iterator[Section]:
             yield Paragraph(_listed(sorted(names)), title)
     if op.parents:
         yield Paragraph(_listed(op.parents), "Directly in")
+    if op.flows:
+        yield Bullets("Passes on", [_flow(flow) for flow in op.flows])
+    yield from _rules(op.rules)
+
+
+def _rules(rules: tuple[Rule, ...]) -> Iterator[Section]:
+    if rules:
+        yield Bullets("Rules", [f"{rule.name}: `{rule.expression.text}`" for rule in rules])
+
+
+def _flow(flow: Flow) -> str:
+    values = f"`{flow.operand}`" if flow.operand else "its operands"
+    place = f"`{flow.region}` of " if flow.region else ""
+    destinations = " and ".join(f"`{name}`" for name in flow.destinations) or "nowhere"
+    return f"in {place}`{flow.parent}`, {values} to {destinations}"
+
+
+def describe_cases(part: PartDefinition) -> str:
+    return ", ".join(f"`{case}` ({part.number_of(case)})" for case in part.values)
 
 
 def _part(part: PartDefinition) -> str:
     facts = []
     if part.values:
-        facts.append(", ".join(f"`{value}` ({index})" for index, value in enumerate(part.values)))
+        facts.append(describe_cases(part))
+    elif part.dialect_attribute:
+        facts.append(f"`#{part.dialect_attribute}`")
     elif part.role == "attribute":
         named = {
             "word": "a word",
             "message": "a message",
             "flag": "a flag",
+            "shape": "a shape",
             "symbol-name": "a name",
         }
         facts.append(named.get(part.kind) or KINDS[part.kind][0])
@@ -139,7 +167,10 @@ def _part(part: PartDefinition) -> str:
         facts.append(f"as many as `{counted}`")
     facts += ["need not dominate the op"] * (not part.must_dominate)
     facts += ["named, not branched to"] * (not part.is_branch)
-    facts += [f"`{part.default}` unless stated"] * bool(part.default) + [part.summary]
+    facts += [f"computed as `{part.computed.expression.text}`"] if part.computed else []
+    default = part.default or part.default_attribute or part.default_parameter
+    default = default.value if isinstance(default, EnumAttribute) else default
+    facts += [f"`{default}` unless stated"] * (default is not None) + [part.summary]
     return f"`{part.name}`" + ": " * any(facts) + "; ".join(filter(None, facts))
 
 

@@ -18,7 +18,7 @@ from mie_lsp.ir.attributes import (
     SymbolAttribute,
     TypeAttribute,
 )
-from mie_lsp.ir.decoding import decode_attributes
+from mie_lsp.ir.decoding import written_attributes
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition, PartDefinition
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.selectors import Selector
@@ -117,7 +117,7 @@ def contents_of(op: Op) -> Contents:
 
 def _values(op: Op, definition: OpDefinition) -> dict[str, Value]:
     syntax = op.syntax
-    decoded = decode_attributes(syntax, definition)
+    decoded = written_attributes(syntax, definition)
     values = {}
     for part in sorted(definition.with_role("attribute"), key=lambda p: p.name != SYMBOL_NAME):
         if attribute := decoded.pop(part.name, None):
@@ -157,6 +157,9 @@ def _in_format(item: Attribute, part: PartDefinition) -> str | None:
             return None
         case "integer" | "float", _:
             return str(item).partition(" : ")[0]
+        case "numbers", _:
+            # A number of another type keeps it, and so does not read back.
+            return re.sub(r" : [if]64\b", "", str(item))
         case "function-type", _:
             return re.sub(r"-> \(\)$", "-> void", str(item))
     return str(item)

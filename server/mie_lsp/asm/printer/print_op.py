@@ -13,6 +13,7 @@ from mie_lsp.asm.printer.hints import naming, parameters_of, sizing, take_hints
 from mie_lsp.asm.printer.op_text import custom_text, generic_text, leftovers
 from mie_lsp.asm.printer.read_back import has_errors, is_same, is_sound, read_back
 from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.nodes import Op
 
 _MOST_TRIES = 16
@@ -45,7 +46,12 @@ def _to_generic(op: Op, name: str) -> Printed | None:
     bodies, declared = [], list[Item]()
     for region, body in zip(op.regions, held.bodies, strict=True):
         entry = region.blocks[0] if region.blocks else None
-        if entry and entry.label_parameters and body.part and body.part.parameters:
+        if (
+            entry
+            and entry.label_parameters
+            and body.part
+            and _in_header(body.part.parameters, held)
+        ):
             return None
         if entry and entry.predecessors and body.parameters:
             return None
@@ -81,11 +87,11 @@ def _to_custom(op: Op, name: str) -> Printed | None:
     pairs = zip(op.regions, entries, strict=True)
     declared = sum(len(wanted or ()) for region, wanted in pairs if not region.blocks)
     held, quotas, names = take_hints(contents_of(op), declared)
-    takes_parameters = bool(held.definition.with_role("parameter"))
+    takes_parameters = _in_header(held.definition.with_role("parameter"), held)
     bodies, labels = [], list[Sequence[Item] | None]()
     for region, body, wanted in zip(op.regions, held.bodies, entries, strict=True):
         entry = region.blocks[0] if region.blocks else None
-        moves = bool(body.part.parameters) if body.part else takes_parameters
+        moves = _in_header(body.part.parameters, held) if body.part else takes_parameters
         if entry is None:
             body = body._replace(parameters=parameters_of(wanted or (), names))
         elif moves and entry.label_parameters:
@@ -104,6 +110,11 @@ def _to_custom(op: Op, name: str) -> Printed | None:
             if same_parameters and is_same(op, held, new, read):
                 return Printed(text, labels)
     return None
+
+
+def _in_header(parameters: Sequence[PartDefinition], contents: Contents) -> bool:
+    """Whether the custom form writes them, or else leaves them to the entry block's label."""
+    return any(part.name in contents.definition.in_format for part in parameters)
 
 
 def _fits(contents: Contents, quotas: Mapping[str, int]) -> Iterator[Fit]:

@@ -21,6 +21,7 @@ from mie_lsp.features.completion.expected import (
 )
 from mie_lsp.features.completion.expected_types import ANY, wanted_of_register, wanted_of_type
 from mie_lsp.features.completion.items import Item, Offer
+from mie_lsp.features.completion.parameters import expected_inside
 from mie_lsp.features.completion.typed import Header, Typed, Word, open_bracket, sigil_of, typed_at
 from mie_lsp.ir.formats import Types
 from mie_lsp.ir.nodes import Module
@@ -83,6 +84,9 @@ def _offers(typed: Typed) -> Iterator[Offer]:
             yield Offer([i for i in _form_words(typed, header, clauses) if i.kind == "keyword"])
         if sigil in PREFIXES:
             yield Offer(list(words.ops(typed)))
+    elif sigil in "!#" and (inside := expected_inside(typed)):
+        yield Offer([] if sigil else inside.words)
+        yield Offer(words.type_names(typed, ANY, None) if inside.takes_type else [])
     elif typed.stage == "label":
         is_type_due = typed.tokens[-1].text not in ("(", ",") and open_bracket(typed.tokens)
         if is_type_due and typed.tokens[-1].kind == kinds.PUNCTUATION and sigil in "!#":
@@ -91,8 +95,6 @@ def _offers(typed: Typed) -> Iterator[Offer]:
         yield from _by_sigil(typed, [])
     elif open_bracket(typed.tokens, "{") and not _opens_generic_region(typed):
         yield from _in_dictionary(typed, header)
-    elif not sigil and (cases := words.type_parameter_cases(typed)):
-        yield Offer(cases)
     else:
         yield from _in_form(typed, header)
 
@@ -177,9 +179,11 @@ def _in_dictionary(typed: Typed, header: Header) -> Iterator[Offer]:
     if sigil == "@" or (kind == "symbol" and not sigil):
         is_callee = part is not None and definition is not None and part.name == definition.calls
         yield names.symbols(typed, only_functions=is_callee)
+    elif part and kind == "enum" and not sigil:
+        yield Offer(list(words.enum_values(part)))
+    elif part and part.dialect_attribute and kind != "any" and sigil in "#":
+        yield Offer(list(words.dialect_attributes(typed, part.dialect_attribute)))
     elif sigil:
         yield from _by_sigil(typed, [])
-    elif part and kind == "enum":
-        yield Offer(list(words.enum_numbers(part)))
     elif kind in ("any", "type", "function-type") and tokens[-1].kind == kinds.PUNCTUATION:
         yield Offer(words.type_names(typed, ANY, None))

@@ -145,7 +145,13 @@ class _Speller:
         if part.kind == "function-type":
             has_inputs = any(self.parts[name].role == "parameter" for name in self.written)
             return f"({self.blank('T' * has_inputs)}) -> {self.blank('T')}"
-        if part.kind in ("enum", "integer") or (part.kind == "flag" and self.is_generic):
+        if part.kind == "enum" and part.dialect_attribute:
+            return f"#{part.dialect_attribute}<{self.blank(part.values[0], choices=part.values)}>"
+        if part.dialect_attribute:
+            return f"#{part.dialect_attribute}<{self.blank('')}>"
+        if part.kind == "enum":
+            return self.blank(str(part.numbers[0]))
+        if part.kind == "integer" or (part.kind == "flag" and self.is_generic):
             return self.blank("0")
         if text[0] == '"':
             return f'"{self.blank(part.name)}"'

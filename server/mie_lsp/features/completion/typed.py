@@ -27,6 +27,7 @@ _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _MOST_FOREIGN_LINES = 20
 
 _rest_of_word = re.compile(r"(?:[A-Za-z0-9_.]|-(?!>))*").match
+_leading_sizes = re.compile(r"(?<=<)(?:\*x|(?:(?:[0-9]+|\?)x)+)").match
 _is_times = re.compile(r"[\w?]\*").fullmatch
 
 Stage = Literal["start", "name", "label", "body", "other"]
@@ -133,6 +134,9 @@ def _word_at(line: str, position: Position) -> Word | None:
         start = len(line[:column].rstrip(_NAME_CHARACTERS))
         if start and line[start - 1] in SIGILS and not _is_times(line[max(0, start - 2) : start]):
             start -= 1
+        # In `<2x3xf32>` the element's type is a word of its own.
+        if sizes := _leading_sizes(line, line.rfind("<", 0, column) + 1, column):
+            start = max(start, sizes.end())
         rest = _rest_of_word(line, column + (start == column and bool(sigil_of(line[column:]))))
         assert rest
         end = rest.end()

@@ -15,12 +15,13 @@ from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.completion.expected import expected_part
 from mie_lsp.features.completion.expected_types import KnownTypes, known_types
 from mie_lsp.features.completion.items import Item
+from mie_lsp.features.completion.parameters import parameters_template
 from mie_lsp.features.completion.snippets import Blank, Template, template
-from mie_lsp.features.completion.typed import Header, Typed, open_bracket
+from mie_lsp.features.completion.typed import Header, Typed
 from mie_lsp.ir import types
+from mie_lsp.ir.decoding import enum_case
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeDefinition
 from mie_lsp.ir.formats import Keyword, Message, Returns, Types, Variable, elements_in
-from mie_lsp.syntax import tokens as kinds
 from mie_lsp.tools.explain import describe
 from mie_lsp.tools.markup import Paragraph
 
@@ -66,6 +67,8 @@ def form_word(typed: Typed, header: Header, expected: Expected) -> Item | None:
     part = expected_part(expected, definition)
     if part and (word in part.values or word == part.name):
         return Item(word, "value", part.name, [Paragraph(part.summary)] if part.summary else ())
+    if part and word == f"#{part.dialect_attribute}":
+        return next(dialect_attributes(typed, part.dialect_attribute))
     known = known_types(typed, definition, expected.notes)
     if isinstance(element, Keyword) and (word[0].isalpha() or word[0] == "_"):
         rest_of_form = template(word, rest, known)
@@ -146,21 +149,9 @@ def _dialect_type(typed: Typed, definition: TypeDefinition) -> Item:
         return _memref(typed, "!memref.")
     name = f"!{definition.name}"
     item = Item(name, "type", describe_type(definition), describe(definition, typed.registry)[1:])
-    blanks = [Blank(p.name, choices=p.values) for p in definition.parameters if not p.is_optional]
-    if not blanks or typed.following[:1] == "<":
+    if typed.following[:1] == "<":
         return item
-    return item._replace(template=Template([f"{name}<", *[", "] * (len(blanks) - 1), ">"], blanks))
-
-
-def type_parameter_cases(typed: Typed) -> list[Item]:
-    """The cases of the enum that is expected between the `<` and `>` of a dialect's type."""
-    index, commas = open_bracket(typed.tokens) or (0, 0)
-    name = typed.tokens[index - 1] if index and typed.tokens[index].text == "<" else None
-    is_type = name is not None and name.kind == kinds.DIALECT_TYPE
-    definition = typed.registry.types.get(name.text[1:]) if name and is_type else None
-    parts = definition.parameters if definition else ()
-    part = next((p for i, p in enumerate(parts) if p.is_variadic or i == commas), None)
-    return [Item(value, "value", part.name) for value in part.values] if part else []
+    return item._replace(template=parameters_template(name, definition))
 
 
 def attribute_names(typed: Typed, header: Header) -> Iterator[Item]:
@@ -185,15 +176,19 @@ def attribute_names(typed: Typed, header: Header) -> Iterator[Item]:
             yield Item(part.name, "attribute", part.kind, docs, text)
 
 
-def enum_numbers(part: PartDefinition) -> Iterator[Item]:
-    """A dictionary has an enum's case as its number."""
-    for number, value in enumerate(part.values):
-        yield Item(value, "value", f"{part.name} = {number}", text=str(number))
+def enum_values(part: PartDefinition) -> Iterator[Item]:
+    """A dictionary has an enum's case as its number, or as the dialect's attribute."""
+    for value, number in zip(part.values, part.numbers, strict=True):
+        text = str(enum_case(part, value)) if part.dialect_attribute else str(number)
+        yield Item(value, "value", f"{part.name} = {text}", text=text)
 
 
-def dialect_attributes(typed: Typed) -> Iterator[Item]:
+def dialect_attributes(typed: Typed, only: str | None = None) -> Iterator[Item]:
     for name, definition in typed.registry.attributes.items():
         item = Item(f"#{name}", "value", docs=describe(definition, typed.registry))
         if definition.kind != "any" and typed.following[:1] != "<":
-            item = item._replace(template=Template.of(f"#{name}<", Blank(definition.kind), ">"))
-        yield item
+            by_kind = Template.of(f"#{name}<", Blank(definition.kind), ">")
+            own = parameters_template(f"#{name}", definition)
+            item = item._replace(template=own if definition.parameters else by_kind)
+        if only in (None, name):
+            yield item

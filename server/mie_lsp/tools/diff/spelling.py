@@ -10,6 +10,7 @@ from mie_lsp.ir import literals, types
 from mie_lsp.ir.attributes import (
     ArrayAttribute,
     Attribute,
+    DialectAttribute,
     EnumAttribute,
     FlagAttribute,
     FloatAttribute,
@@ -43,7 +44,7 @@ def canonical_type(type_: Type) -> Type:
         return types.storage(members)
     if type_.name == types.MEMREF and isinstance(shape := parameters["shape"], tuple):
         return types.memref([str(size) for size in shape], element[0])
-    return types.named(type_.name, parameters)
+    return types.parametrized(type_.name, parameters, type_.spell) if type_.spell else type_
 
 
 def _parameter(value: TypeParameter) -> TypeParameter:
@@ -69,6 +70,8 @@ def canonical_attribute(attribute: Attribute) -> Attribute:
             return ArrayAttribute(tuple(map(canonical_attribute, items)))
         case EnumAttribute():
             return replace(attribute, type=types.DEFAULT_INTEGER)
+        case DialectAttribute(values):
+            return replace(attribute, value={name: _parameter(v) for name, v in values.items()})
         case FlagAttribute():
             return FlagAttribute(types.BIT)
         case OpaqueAttribute(Verbatim(tokens)) if tokens[0].startswith("#"):

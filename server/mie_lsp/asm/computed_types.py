@@ -1,0 +1,50 @@
+"""Works out the types of the results that a definition computes.
+
+They may depend on an op's literals, which the rest of its typing never does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from mie_lsp.asm.rule_inputs import inputs_of
+from mie_lsp.ir.expressions import Inputs, Value, equal
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.typing import Typing
+from mie_lsp.syntax.errors import ParseError
+
+
+def with_computed_types(op: Op, typing: Typing, uses: Sequence[Type]) -> Typing:
+    """`uses` has the type of each: the stated one, else its register's."""
+    definition, syntax = op.definition, op.syntax
+    if definition is None or syntax.name is None or typing.error:
+        return typing
+    results, error, index = list(typing.results), None, 0
+    for part in definition.with_role("result"):
+        stated = syntax.stated_results[part.name]
+        place, index = index, index + len(stated)
+        if (rule := part.computed) is None:
+            continue
+        inputs = inputs_of(op, rule.inputs, uses)
+        type_ = rule.expression.evaluate(inputs)
+        if not isinstance(type_, Type) or _lacks_a_type(inputs):
+            continue
+        if stated[0] in (None, UNKNOWN):
+            results[place] = type_
+        elif not (error or typing.misstated) and equal(type_, stated[0]) is False:
+            subject = f"the result `{part.name}` of `{syntax.spelling}`"
+            reason = f": {rule.explain(inputs)}" if rule.message else ""
+            message = f"expected `{type_}` for {subject}, found `{stated[0]}`{reason}"
+            error = ParseError("type-mismatch", syntax.name, syntax.name, message)
+            results[place] = UNKNOWN
+    return typing._replace(error=error, results=tuple(results))
+
+
+def _lacks_a_type(inputs: Inputs) -> bool:
+    """What follows from an unknown type is unknown, and not a type with `?` for its sizes."""
+    return any(each.aspect == "type" and _has_unknown(value) for each, value in inputs.items())
+
+
+def _has_unknown(value: Value) -> bool:
+    return value is None or (isinstance(value, tuple) and None in value)

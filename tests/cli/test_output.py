@@ -31,6 +31,7 @@ PRINTING = [
     "passes --format=json a.log",
     "graph a.mie",
     "run id.mie @id 100000",
+    "debug --help",
     "opt --passes dce a.mie",
     "opt --list",
     "explain arith.addi",

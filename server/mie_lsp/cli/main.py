@@ -23,6 +23,7 @@ COMMANDS = (
     "passes",
     "graph",
     "run",
+    "debug",
     "opt",
     "explain",
     "dialect",

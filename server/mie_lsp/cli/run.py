@@ -11,12 +11,11 @@ from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, input_of
 from mie_lsp.cli.output import complain, is_coloured, one_line, write_error, write_text
 from mie_lsp.cli.progress import Progress
-from mie_lsp.semantics.arguments import BadCall, find_function, parameters_of, read_arguments
+from mie_lsp.semantics.arguments import ArgumentMemory, BadCall, find_function, read_arguments
 from mie_lsp.semantics.machine import Machine
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.semantics.trace import traced
-from mie_lsp.semantics.values import Buffer, Cell, spell
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 
@@ -68,19 +67,14 @@ def run(arguments: argparse.Namespace) -> int:
     except (UnreadableFile, BadCall) as error:
         complain(file.name, error)
         return CANNOT_RUN
-    memory = [
-        (parameter, value, spell(value, parameter.type))
-        for parameter, value in zip(parameters_of(function), values, strict=False)
-        if isinstance(value, Buffer | Cell)
-    ]
+    memory = ArgumentMemory(function, values)
     machine = Machine(program, function, values, limits)
     if arguments.trace:
         _trace(machine)
     else:
         _finish(machine)
-    for parameter, value, before in memory:
-        if (after := spell(value, parameter.type)) != before:
-            write_error(f"{parameter.name} = {after}")
+    for line in memory.changes():
+        write_error(line)
     if machine.stop:
         diagnostic, coloured = machine.stop.diagnostic(), is_coloured(stderr=True)
         write_error(formats.full(file.name, diagnostic, analysis.module.text, coloured))

@@ -1,4 +1,4 @@
-"""Reads framed messages from the client on a thread, so that the loop never waits for input."""
+"""The framing of messages, which the debug adapter shares, and a thread that reads them."""
 
 from __future__ import annotations
 
@@ -31,18 +31,28 @@ def start_reading(
             loop.call_soon(on_message, body)
 
     def read() -> None:
-        data = bytearray()
-        while chunk := os.read(descriptor, _CHUNK):
-            data += chunk
-            # Messages that came together are handed over together, so a burst is seen whole.
-            if bodies := list(take_messages(data)):
-                loop.call_soon_threadsafe(deliver, bodies)
+        # Messages that came together are handed over together, so a burst is seen whole.
+        for bodies in read_messages(descriptor):
+            loop.call_soon_threadsafe(deliver, bodies)
         loop.call_soon_threadsafe(loop.call_soon, on_end)
         # The loop may be deep in one long step, and no one is left to wait for it.
         time.sleep(_SECONDS_TO_FINISH)
         os._exit(1)
 
     threading.Thread(target=read, daemon=True).start()
+
+
+def read_messages(descriptor: int) -> Iterator[list[bytes]]:
+    """The bodies that each read completes, until the input ends."""
+    data = bytearray()
+    while chunk := os.read(descriptor, _CHUNK):
+        data += chunk
+        if bodies := list(take_messages(data)):
+            yield bodies
+
+
+def framed(body: bytes) -> bytes:
+    return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
 
 
 def take_messages(data: bytearray) -> Iterator[bytes]:

@@ -14,7 +14,16 @@ from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.rules import is_number
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.semantics.values import Buffer, Cell, Value, element_of, is_pointer, size_of, sizes_of
+from mie_lsp.semantics.values import (
+    Buffer,
+    Cell,
+    Value,
+    element_of,
+    is_pointer,
+    size_of,
+    sizes_of,
+    spell,
+)
 
 _Nested: TypeAlias = "str | list[_Nested]"
 
@@ -29,6 +38,25 @@ _is_float = re.compile(
 
 class BadCall(Exception):
     """The function or an argument is not as it must be. The message is for the user."""
+
+
+class ArgumentMemory:
+    """The memrefs and pointers among a run's arguments. Make it before the run."""
+
+    def __init__(self, function: Op, values: Sequence[Value]) -> None:
+        self._entries = [
+            (parameter, value, spell(value, parameter.type))
+            for parameter, value in zip(parameters_of(function), values, strict=False)
+            if isinstance(value, Buffer | Cell)
+        ]
+
+    def changes(self) -> list[str]:
+        """For each that the run has changed, `%m = [1,2]`."""
+        return [
+            f"{parameter.name} = {after}"
+            for parameter, value, before in self._entries
+            if (after := spell(value, parameter.type)) != before
+        ]
 
 
 def find_function(program: Program, name: str, row: int | None = None) -> Op:

@@ -179,7 +179,7 @@ def _negate(signature: Signature) -> Operation | None:
     return (_on_integers(operator.neg, 1)(signature)) or _on_floats(operator.neg)(signature)
 
 
-_RELATIONS: Mapping[str, Callable[[Any, Any], bool]] = {
+RELATIONS: Mapping[str, Callable[[Any, Any], bool]] = {
     "eq": operator.eq,
     "ne": operator.ne,
     "lt": operator.lt,
@@ -191,7 +191,7 @@ _RELATIONS: Mapping[str, Callable[[Any, Any], bool]] = {
 
 def _compare(signature: Signature) -> Operation | None:
     case, kinds = signature.case or "", _kinds(signature)
-    signedness, relation = case[:-2], _RELATIONS.get(case[-2:])
+    signedness, relation = case[:-2], RELATIONS.get(case[-2:])
     if relation is None or len(kinds) != 2 or "?" in kinds:
         return None
     if not signedness:

@@ -62,6 +62,15 @@ def size_of(shape: tuple[int, ...]) -> int:
     return math.prod(max(size, 1) for size in shape)
 
 
+def row_of(buffer: Buffer, index: int) -> tuple[Value | None, Type]:
+    """An element or, if there are more dimensions, a copy of that row. With its type."""
+    if not (rest := buffer.shape[1:]):
+        return buffer.items[index], buffer.element
+    size = math.prod(rest)
+    row = Buffer(rest, buffer.element, buffer.items[index * size : (index + 1) * size])
+    return row, types.memref(rest, buffer.element)
+
+
 def has_type(value: Value, type_: Type) -> bool:
     if type_ is UNKNOWN:
         return True

@@ -121,7 +121,7 @@ def _final_arrow(cursor: Cursor) -> int:
 def _read_results(cursor: Cursor, parsed_op: ParsedOp) -> None:
     cursor.advance()
     mentions = read_type_list(cursor, commas=True).mentions
-    if cursor.token.kind in (kinds.END, *kinds.REGIONS) or cursor.sees("{"):
+    if cursor.token.kind == kinds.END or cursor.token.kind in kinds.REGIONS or cursor.sees("{"):
         parsed_op.result_mentions = mentions
 
 

@@ -26,8 +26,8 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
         block.predecessors, block.successors = [], []
         if block.name:
             first = labels.setdefault(block.name, block)
-            is_sound &= first is block and not is_malformed(block)
-            if first is not block and is_malformed(first) and not is_malformed(block):
+            is_sound &= first is block and not block.is_malformed
+            if first is not block and first.is_malformed and not block.is_malformed:
                 labels[block.name] = block
 
     errors: list[TerminatorError] = []
@@ -59,12 +59,6 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
     return errors if region.is_ordered else []
 
 
-def is_malformed(block: Block) -> bool:
-    """Such a label has its own diagnostic, and may have been meant as something else."""
-    label = block.syntax.label
-    return label is not None and label.is_malformed
-
-
 def _add_edges(op: Op) -> bool:
     """False if the op names a block that is not there."""
     all_found = True
@@ -78,6 +72,6 @@ def _add_edges(op: Op) -> bool:
 
 
 def _needs_terminator(block: Block, following: Block | None, rule: str) -> bool:
-    if (not block.ops and is_malformed(block)) or (following and is_malformed(following)):
+    if (not block.ops and block.is_malformed) or (following and following.is_malformed):
         return False
     return following is not None or rule != "never"

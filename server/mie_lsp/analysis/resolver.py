@@ -15,7 +15,6 @@ from mie_lsp.analysis.scopes import Binding, look_up
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.ir.nodes import Block, Op, Region, Register
 from mie_lsp.ir.types import UNKNOWN
-from mie_lsp.syntax.tokens import REGISTER
 
 
 class BadUse(NamedTuple):
@@ -73,21 +72,16 @@ class _Resolver:
         self.own_regions: set[Region | None] = set()
 
     def enter(self, op: Op) -> None:
-        syntax, typing = op.syntax, typing_of(op)
+        typing = typing_of(op)
         if op.definition is None:
             for register in op.regions[0].header_parameters:
                 register.users = [op] * (op.uses.count(register) - 1)
-        for region, written, types in zip(
-            op.regions, syntax.regions, typing.parameters, strict=True
-        ):
-            rule = written.part.terminator if written.part else "never"
+        for index, part in enumerate(op.region_parts):
+            region, rule = op.regions[index], part.terminator if part else "never"
             if rule == "with-results":
                 rule = "even-if-empty" if typing.results else "never"
             if op.definition:
-                region.header_parameters = [
-                    Register(syntax.text_of(token), op, token, type_)
-                    for (token, _, _), type_ in zip(written.parameters, types, strict=True)
-                ]
+                region.header_parameters = op.make_parameters(index, typing.parameters[index])
             self.resolve(region, rule)
 
     def resolve(self, region: Region, terminator_rule: str) -> None:
@@ -166,33 +160,37 @@ class _Resolver:
                 ):
                     register.users.append(op)
                 else:
-                    register = self._bind_other(op, len(operands), operands)
+                    register = self._bind_other(op, name, operands)
                 operands.append(register)
             op.uses = operands
             if op.regions and op.definition is None:
                 _adopt_parameters(op)
 
-    def _bind_other(self, op: Op, index: int, earlier: list[Register | None]) -> Register | None:
-        operand = op.syntax.uses[index]
-        if operand.token.kind != REGISTER:
+    def _bind_other(self, op: Op, name: str, earlier: list[Register | None]) -> Register | None:
+        if name[0] != "%":
             return None
-        name = op.syntax.text_of(operand.token)
-        binding = look_up(op, name, is_strict=operand.as_parameter is not None)
+        index = len(earlier)
+        may_define = op.definition is None and (len(op.regions) > 0 or op.is_broken)
+        may_define = may_define and op.syntax.uses[index].as_parameter is not None
+        binding = look_up(op, name, is_strict=may_define)
         is_outer = binding.region not in self.own_regions
         if is_outer:
             self.resolution.outer_names.add(name)
-        if binding.error and operand.as_parameter is not None:
+        if binding.error and may_define:
             return _header_parameter(op, index, earlier)
         if register := binding.register:
             register.users.append(op)
             if is_outer:
                 self.resolution.outer_uses.append((register, op))
-        is_excused = op.syntax.style == "invalid" or (
-            binding.error == "not-dominated" and operand.part and not operand.part.must_dominate
-        )
-        if binding.error and not is_excused:
+        if binding.error and not _is_excused(op, index, binding):
             self.resolution.bad_uses.append(BadUse(op, index, binding))
         return register
+
+
+def _is_excused(op: Op, index: int, binding: Binding) -> bool:
+    part = op.syntax.uses[index].part
+    is_allowed = binding.error == "not-dominated" and part is not None and not part.must_dominate
+    return is_allowed or op.syntax.style == "invalid"
 
 
 def _add(region: Region, register: Register) -> None:
@@ -208,9 +206,8 @@ def _header_parameter(op: Op, index: int, earlier: list[Register | None]) -> Reg
         if register and register.name == name and register.is_parameter_of(op):
             return register
     # The uses in a region that is not resolved again must keep pointing at the same register.
-    old = op.regions[0].header_parameters if op.regions else ()
-    kept = (each for each in old if each.token == operand.token)
-    register = next(kept, None) or Register(name, op, operand.token)
+    slot, old = operand.token.slot, op.regions[0].header_parameters if op.regions else ()
+    register = next((each for each in old if each.slot == slot), None) or Register(op, slot)
     register.type = operand.as_parameter or UNKNOWN
     return register
 

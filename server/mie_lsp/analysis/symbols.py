@@ -20,10 +20,9 @@ class Symbol(NamedTuple):
 
 
 def may_define_symbol(op: Op) -> bool:
-    syntax = op.syntax
-    return syntax.symbol is not None or (
-        len(syntax.references) > len(syntax.nested_symbols) and _is_unknown(op)
-    )
+    if op.symbol is not None:
+        return True
+    return _is_unknown(op) and len(op.syntax.references) > len(op.syntax.nested_symbols)
 
 
 def build_tables(chunk: Region, definers: Iterable[Op]) -> None:
@@ -34,12 +33,13 @@ def build_tables(chunk: Region, definers: Iterable[Op]) -> None:
         if (home := homes.get(op.region)) is None:
             home = homes[op.region] = _reach(op.region, tables)
         syntax = op.syntax
-        if syntax.symbol:
-            name, defined = op.syntax.symbol_name(syntax.symbol), home[0].defined
+        if name := op.symbol:
+            defined = home[0].defined
             first = defined.setdefault(name, op)
             if first is not op and op.row < first.row:
                 defined[name] = op
             for table in home[1:]:
+                assert syntax.symbol
                 table.possible.setdefault(name, []).append((op, syntax.symbol))
         if _is_unknown(op):
             for token in syntax.references[: len(syntax.references) - len(syntax.nested_symbols)]:

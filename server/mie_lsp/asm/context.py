@@ -1,21 +1,30 @@
-"""Owns the parser's cache, so that each skeleton is parsed and matched once."""
+"""Owns the parser's cache, so that each shape is parsed and matched once."""
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from mie_lsp.asm.cursor import NeedsLiterals, Vocabulary
+from mie_lsp.asm.filling import FilledShape
+from mie_lsp.asm.holes import Piece, Split, Splitter
+from mie_lsp.asm.shapes import Shape, read_shape
 from mie_lsp.asm.statement_parser import StatementParser
+from mie_lsp.asm.type_rules import solve_shape
 from mie_lsp.base import limits
+from mie_lsp.base.cache import remember
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.template import StatementTemplate
+from mie_lsp.ir.template import TemplateInstance, TemplateTypes
+from mie_lsp.ir.types import Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.parser import Parsed, parse
-from mie_lsp.syntax.skeleton import split_at_lexemes, split_skeleton
+from mie_lsp.syntax.skeleton import split_skeleton
 
-_MOST_TEMPLATES = 2048
-_LONGEST_SKELETON = 2000
+_MOST_PARSED: Final = 4096
+"""Of shapes, and of skeletons that were parsed as they are. Each takes a few kilobytes."""
+_MOST_FILLED: Final = 32_768
+"""Of skeletons, and of lists of types for a shape. Each takes a few hundred bytes."""
+_LONGEST_SKELETON: Final = 2000
 
 _SCAN_ERRORS = {
     "unclosed": ("syntax", "expected a `}` to close this region"),
@@ -33,57 +42,104 @@ class ScanError(NamedTuple):
 
 
 class Context:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-        self.by_skeleton: dict[str, StatementTemplate] = {}
-        """The templates that depend on nothing else, as most do."""
-        self._others: dict[tuple[str, bool, ScanError | None], StatementTemplate | None] = {}
+    def __init__(self, vocabulary: Vocabulary, uses_shapes: bool = True) -> None:
+        """Without shapes each skeleton is parsed as it is, which tests hold the shapes to."""
+        self.vocabulary, self.uses_shapes = vocabulary, uses_shapes
+        self.by_skeleton: dict[str, TemplateInstance] = {}
+        """The filled shapes that depend on nothing else, as most do."""
+        self._by_holes: dict[tuple[object, ...], TemplateInstance] = {}
+        """Those whose types hold numbers, by their shape and what fills it."""
+        self._splitter = Splitter(vocabulary)
+        self._shapes: dict[str, Shape | None] = {}
+        self._types: dict[tuple[object, ...], TemplateTypes | None] = {}
+        self._parsed: dict[tuple[str, bool, ScanError | None], TemplateInstance | None] = {}
         """By skeleton, whether that has its literals, and scan error. None if it needs them."""
 
     def read(
         self, text: str, scan_error: ScanError | None = None
-    ) -> tuple[StatementTemplate, list[str]]:
+    ) -> tuple[TemplateInstance, list[str]]:
         skeleton, lexemes = split_skeleton(text)
-        template = None if scan_error else self.by_skeleton.get(skeleton)
-        template = template or self._template(skeleton, False, scan_error)
-        template = template or self._template(text, True, scan_error)
-        assert template
-        return template, lexemes
+        known = None if scan_error else self.by_skeleton.get(skeleton)
+        return known or self.read_new(skeleton, text, scan_error), lexemes
+
+    def read_new(
+        self, skeleton: str, text: str, scan_error: ScanError | None = None
+    ) -> TemplateInstance:
+        """For a skeleton that `by_skeleton` lacks."""
+        if parsed := self._parsed.get((skeleton, False, scan_error)):
+            return parsed
+        if self.uses_shapes and not scan_error and len(skeleton) <= _LONGEST_SKELETON:
+            split = self._splitter.split(skeleton, text)
+            if split and (filled := self._fill(skeleton, split)):
+                return filled
+        instance = self._parse(skeleton, False, scan_error) or self._parse(text, True, scan_error)
+        assert instance
+        return instance
 
     def parse_op(self, text: str) -> Op:
-        return Op(*self.read(text), 0)
+        instance, lexemes = self.read(text)
+        return Op(instance, lexemes, 0)
 
     def clear(self) -> None:
         self.by_skeleton.clear()
-        self._others.clear()
+        self._by_holes.clear()
+        self._splitter.pieces.clear()
+        self._shapes.clear()
+        self._types.clear()
+        self._parsed.clear()
 
-    def _template(
+    def _fill(self, skeleton: str, split: Split) -> TemplateInstance | None:
+        shape = self._shapes.get(split.shape)
+        if shape is None and split.shape not in self._shapes:
+            shape = read_shape(split, self.vocabulary)
+            remember(self._shapes, split.shape, shape, _MOST_PARSED)
+        if shape is None or not shape.fits(split.holes):
+            return None
+        types = self._types_for(shape, split.holes)
+        if types is None:
+            return None
+        filled: TemplateInstance = FilledShape(shape, split.holes, types)
+        if not split.has_literals:
+            return remember(self.by_skeleton, skeleton, filled, _MOST_FILLED)
+        key = (shape, *split.holes)
+        return self._by_holes.get(key) or remember(self._by_holes, key, filled, _MOST_FILLED)
+
+    def _types_for(self, shape: Shape, holes: list[Piece]) -> TemplateTypes | None:
+        """None if they show a wrong count, which breaks the op."""
+        listed: list[Type] = []
+        dialects: list[str] = []
+        for index in shape.type_holes:
+            spelled = holes[index].spelled
+            assert spelled
+            listed.append(spelled.type)
+            dialects += spelled.unknown_dialects
+        key = (shape, *listed)
+        if key in self._types:
+            return self._types[key]
+        types = TemplateTypes(shape.template, shape.placeholders, listed)
+        if dialects:
+            types.unknown_dialects += dialects
+            types.is_plain = False
+        is_whole = solve_shape(shape.template, types)
+        return remember(self._types, key, types if is_whole else None, _MOST_FILLED)
+
+    def _parse(
         self, skeleton: str, has_literals: bool, scan_error: ScanError | None
-    ) -> StatementTemplate | None:
+    ) -> TemplateInstance | None:
         key = (skeleton, has_literals, scan_error)
-        if key in self._others:
-            return self._others[key]
-        try:
-            template = self._build(skeleton, has_literals, scan_error)
-        except NeedsLiterals:
-            template = None
-        if len(self.by_skeleton) + len(self._others) >= _MOST_TEMPLATES:
-            self.clear()
-        if len(skeleton) <= _LONGEST_SKELETON:
-            if template and not has_literals and not scan_error:
-                self.by_skeleton[skeleton] = template
-            else:
-                self._others[key] = template
-        return template
-
-    def _build(
-        self, skeleton: str, has_literals: bool, scan_error: ScanError | None
-    ) -> StatementTemplate:
+        if key in self._parsed:
+            return self._parsed[key]
         parsed = parse(skeleton)
         error = _error_of(scan_error, parsed) if scan_error else None
-        template = StatementParser(parsed, self.vocabulary, has_literals, error).read()
-        template.lexeme_count = len(split_at_lexemes(skeleton)) // 2
-        return template
+        instance: TemplateInstance | None
+        try:
+            template = StatementParser(parsed, self.vocabulary, has_literals, error).read()
+            instance = TemplateInstance.of(template)
+        except NeedsLiterals:
+            instance = None
+        if len(skeleton) <= _LONGEST_SKELETON:
+            remember(self._parsed, key, instance, _MOST_PARSED)
+        return instance
 
 
 def _error_of(scan_error: ScanError, parsed: Parsed) -> ParseError | None:

@@ -11,7 +11,7 @@ from mie_lsp.base import limits
 from mie_lsp.base.text import LINE_ENDS, split_lines
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.nodes import Block, Op, Region
-from mie_lsp.ir.template import StatementTemplate
+from mie_lsp.ir.template import StatementTemplate, TemplateInstance
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import CLOSES, OPENS, is_clause, last_joined, next_marked
 from mie_lsp.syntax.nesting import Nesting
@@ -27,10 +27,10 @@ _plain_start = re.compile(r"[ \t]*\}?[\w \t%$^@.,=~+*-]{0,500}", re.ASCII).match
 
 def stand_in(op: Op, definition: OpDefinition | None = None) -> Op:
     """A copy of the op's header, in no region. With a definition, it counts as such an op."""
-    template = op._template
+    template = op._template.written
     if definition:
         template = replace(template, definition=definition, traits=definition.traits)
-    return Op(template, op._lexemes, 0)
+    return Op(TemplateInstance.of(template) if definition else op._template, op._lexemes, 0)
 
 
 def fill(region: Region, statements: Statements) -> list[Block]:
@@ -97,26 +97,31 @@ class Lowering:
 
     def _lower_plain(self, start: int, end: int, origin: int, into: Statements) -> None:
         skeletons, all_lexemes = split_skeleton("".join(self.lines[start:end]))
-        known, taken = self.context.by_skeleton.get, 0
-        for offset, skeleton in enumerate(split_lines(skeletons)[: end - start], start - origin):
-            template = known(skeleton) or self.context.read(self.lines[origin + offset])[0]
-            lexemes = all_lexemes[taken : (taken := taken + template.lexeme_count)]
-            if template.label:
-                into.append(Block(template, lexemes, offset))
-            if template.style != "none":
-                into.append(op := Op(template, lexemes, offset))
-                if template.regions:
-                    op.regions = [Region(op, 0, 0) for _ in template.regions]
+        known, taken, row = self.context.by_skeleton, 0, start
+        for skeleton in split_lines(skeletons)[: end - start]:
+            template = known.get(skeleton) or self.context.read_new(skeleton, self.lines[row])
+            shape, first = template.shape, taken
+            taken += shape.lexeme_count
+            lexemes = all_lexemes[first:taken]
+            if shape.label:
+                into.append(Block(template, lexemes, row - origin))
+            if shape.style != "none":
+                into.append(op := Op(template, lexemes, row - origin))
+                if shape.regions:
+                    op.regions = [Region(op, 0, 0) for _ in shape.regions]
+            row += 1
 
     def _is_foreign(self, row: int) -> bool:
         """Whether a line may stand between an op and its clause without parting them."""
-        template, _ = self.context.read(self.lines[row])
+        template = self.context.read(self.lines[row])[0].shape
         return template.style in ("none", "invalid") and not template.label
 
     def _op_before_clause(self, start: int, clause: int) -> int:
         for row in range(clause - 1, start - 1, -1):
             if not self._is_foreign(row):
-                return row if self.context.read(self.lines[row])[0].style != "none" else clause
+                return (
+                    row if self.context.read(self.lines[row])[0].shape.style != "none" else clause
+                )
         return clause
 
     def _clause_after(self, row: int, end: int) -> int | None:
@@ -164,17 +169,17 @@ class Lowering:
                 scan_error = ScanError("too-deep")
             template, lexemes = self.context.read("".join(own), scan_error)
             op = Op(template, lexemes, 0, row - first)
-            op.regions = self._regions(op, template, bodies, first, depth)
+            op.regions = self._regions(op, template.shape, bodies, first, depth)
         op.offset = first - origin
-        if op._parsed.label:
-            height = op.height if op._parsed.style == "none" else 1
+        if op._parsed.shape.label:
+            height = op.height if op._parsed.shape.style == "none" else 1
             into.append(Block(op._parsed, op._lexemes, op.offset, height))
-        if op._parsed.style != "none":
+        if op._parsed.shape.style != "none":
             into.append(op)
         return row
 
     def _takes_clause(self, own: list[str]) -> bool:
-        return self.context.read("".join(own))[0].style in ("custom", "generic")
+        return self.context.read("".join(own))[0].shape.style in ("custom", "generic")
 
     def _regions(
         self, op: Op, template: StatementTemplate, bodies: list[Region], first: int, depth: int

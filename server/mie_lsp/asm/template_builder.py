@@ -58,6 +58,7 @@ class TemplateBuilder(NamedTuple):
         template.definition, template.traits = definition, definition.traits
         template.signature = _signature(definition, parsed_op.attributes)
         _find_known_symbols(template, definition)
+        template.computes_types = definition.computes_types
         template.infers = _infers(template, definition)
         template.is_plain = _is_plain(template, definition)
         if not parsed_op.miscount:
@@ -127,6 +128,7 @@ class TemplateBuilder(NamedTuple):
         return StatementTemplate(
             style=head.style,
             tokens=tuple(parsed.tokens),
+            lexeme_count=parsed.lexeme_count,
             label=label,
             name=head.name,
             intended=head.intended,

@@ -3,75 +3,94 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from typing import Final
 
 from mie_lsp.asm.computed_types import with_computed_types
 from mie_lsp.base import limits
+from mie_lsp.base.cache import remember
 from mie_lsp.base.spelling import counted, one_of
 from mie_lsp.ir import types
 from mie_lsp.ir.attributes import FloatAttribute, IntegerAttribute, TypeAttribute
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeReference
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.template import StatementTemplate
+from mie_lsp.ir.template import StatementTemplate, TemplateTypes
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
 from mie_lsp.ir.typing import Typing
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
-_REMEMBERED = 256
-_UNCOMPUTED = UNKNOWN
-"""Ends the key of a typing that lacks its computed types, so that the quick look-up misses it."""
+_REMEMBERED: Final = 256
 
 
 def typing_of(op: Op) -> Typing:
-    actual = tuple([register.type if register else UNKNOWN for register in op.uses])
-    return op._template.typings.get(actual) or typing_with(op, actual)
+    return typing_with(op, tuple([register.type if register else UNKNOWN for register in op.uses]))
 
 
 def typing_with(op: Op, actual: tuple[Type, ...]) -> Typing:
     """As if the registers that the op uses had these types."""
-    template = op._template
-    if not (template.definition and template.definition.computes_types):
-        return apply_rules(template, actual)
-    # A computed type may depend on the op's literals, so only the rest is remembered.
-    typing = template.typings.get((*actual, _UNCOMPUTED)) or apply_rules(template, actual)
-    stated = (use.stated and use.stated.type for use in template.uses)
-    return with_computed_types(op, typing, list(map(_effective, stated, actual)))
+    instance = op._template
+    shape, filled = instance.shape, instance.types
+    typing = filled.typings.get(actual) or _apply(shape, filled, actual)
+    if typing.error and (written := instance.written) is not shape:
+        # An error points at a token, and a shape's tokens have no place.
+        return written.typings.get(actual) or apply_rules(written, actual)
+    if shape.computes_types:
+        # A computed type may depend on the op's literals, so only the rest is remembered.
+        effective = [stated or own for stated, own in zip(filled.stated, actual, strict=True)]
+        return with_computed_types(op, typing, effective)
+    return typing
 
 
-def ill_typed(ops: Iterable[Op]) -> Iterator[tuple[Op, Typing]]:
+def ill_typed(ops: list[Op]) -> list[tuple[Op, Typing]]:
     """Those that misstate a type or break a rule."""
+    found = []
     for op in ops:
-        template = op._template
-        actual = tuple([register.type if register else UNKNOWN for register in op.uses])
-        typing = template.typings.get(actual) or typing_with(op, actual)
+        typing = typing_of(op)
         if typing.error or typing.misstated:
-            yield op, typing
+            found.append((op, typing))
+    return found
 
 
 def effective_types(op: Op) -> list[Type]:
     """Of each operand: the type stated for it, else its register's."""
-    actual = (register.type if register else UNKNOWN for register in op.uses)
-    return list(map(_effective, (o.stated and o.stated.type for o in op._template.uses), actual))
+    effective = []
+    for stated, register in zip(op._template.types.stated, op.uses, strict=False):
+        effective.append(stated or (register.type if register else UNKNOWN))
+    return effective
 
 
 def apply_rules(template: StatementTemplate, actual: tuple[Type, ...]) -> Typing:
-    """`actual` holds the type of each operand's register."""
-    misstated = tuple(
-        index
-        for index, (operand, type_) in enumerate(zip(template.uses, actual, strict=True))
-        if operand.stated and not types.matches(operand.stated.type, type_)
-    )
+    """For a template with no holes. `actual` holds the type of each operand's register."""
+    return _apply(template, TemplateTypes(template, {}, []), actual)
+
+
+def solve_shape(shape: StatementTemplate, filled: TemplateTypes) -> bool:
+    """Work out the results' types. False if the types show a wrong count."""
+    if shape.definition is None:
+        filled.results = tuple([filled.actual(each) for each in shape.result_types])
+        return True
+    # These tell no more than the op's own text does, and they are what most uses will have.
+    expected = [
+        stated or (use.part.constraint.exact if use.part else None) or UNKNOWN
+        for stated, use in zip(filled.stated, shape.uses, strict=True)
+    ]
+    typing = _apply(shape, filled, tuple(expected))
+    filled.results = typing.results
+    return typing.error is None or typing.error.code != "arity"
+
+
+def _apply(template: StatementTemplate, filled: TemplateTypes, actual: tuple[Type, ...]) -> Typing:
+    wrong = []
+    for index, stated in enumerate(filled.stated):
+        if stated and stated is not actual[index] and not types.matches(stated, actual[index]):
+            wrong.append(index)
+    misstated = tuple(wrong)
     if template.definition is None:
         nothing = (None,) * len(template.regions)
-        typing = Typing(misstated, None, template.result_types, ((),) * len(nothing), nothing)
+        typing = Typing(misstated, None, filled.results, ((),) * len(nothing), nothing)
     else:
-        typing = _Solver(template, template.definition, actual).solve(misstated)
-    if len(template.typings) >= _REMEMBERED:
-        template.typings.clear()
-    is_whole = not (template.definition and template.definition.computes_types)
-    template.typings[actual if is_whole else (*actual, _UNCOMPUTED)] = typing
-    return typing
+        typing = _Solver(template, template.definition, filled, actual).solve(misstated)
+    return remember(filled.typings, actual, typing, _REMEMBERED)
 
 
 def describe(constraint: Constraint) -> str:
@@ -82,32 +101,33 @@ def describe(constraint: Constraint) -> str:
     )
 
 
-def _effective(stated: Type | None, actual: Type) -> Type:
-    return actual if stated is None else stated
-
-
 class _Solver:
     def __init__(
-        self, template: StatementTemplate, definition: OpDefinition, actual: tuple[Type, ...]
+        self,
+        template: StatementTemplate,
+        definition: OpDefinition,
+        filled: TemplateTypes,
+        actual: tuple[Type, ...],
     ) -> None:
         assert template.name
         self._template, self.definition, self.name = template, definition, template.name
         self.items: dict[str, list[tuple[Type | None, Token]]] = defaultdict(list)
         """For each part: the type of each item, if it has one yet, and the token to blame."""
-        for operand, type_ in zip(template.uses, actual, strict=True):
+        self.filled = filled
+        for index, operand in enumerate(template.uses):
             if operand.part:
-                effective = _effective(operand.stated.type if operand.stated else None, type_)
+                effective = filled.stated[index] or actual[index]
                 self.items[operand.part.name].append((effective, operand.token))
         for region in template.regions:
             for token, stated, part in region.parameters:
                 assert part
-                self.items[part.name].append((stated, token))
+                self.items[part.name].append((self._real(stated), token))
         for name, stated_types in template.stated_results.items():
-            self.items[name] = [(stated, self.name) for stated in stated_types]
+            self.items[name] = [(self._real(stated), self.name) for stated in stated_types]
         for part in definition.with_role("attribute"):
             if attribute := template.attributes.get(part.name):
                 each = attribute.items if part.is_variadic else (attribute,)
-                self.items[part.name] = [(item.type, item.token) for item in each]
+                self.items[part.name] = [(self._real(item.type), item.token) for item in each]
             elif isinstance(default := part.default_attribute, TypeAttribute):
                 self.items[part.name] = [(default.value, self.name)]
             elif isinstance(default, IntegerAttribute | FloatAttribute):
@@ -139,6 +159,9 @@ class _Solver:
         regions = self._template.regions
         entries = tuple(None if error or misstated else self._entry(r.part) for r in regions)
         return Typing(misstated, error, tuple(results), self._parameters(bool(error)), entries)
+
+    def _real(self, type_: Type | None) -> Type | None:
+        return self.filled.actual(type_) if type_ else None
 
     def _own_type(self, part: PartDefinition, type_: Type | None) -> Type:
         if type_ is None or type_ is UNKNOWN:
@@ -251,9 +274,10 @@ class _Solver:
         return part.default or UNKNOWN if expected is UNKNOWN and stated is None else expected
 
     def _stated_for(self, name: str) -> Type:
-        stated = (o.stated for o in self._template.uses if o.part and o.part.name == name)
-        mention = next(stated, None)
-        return mention.type if mention and self.definition.parts[name].is_fixed else UNKNOWN
+        for use, stated in zip(self._template.uses, self.filled.stated, strict=True):
+            if use.part and use.part.name == name:
+                return stated if stated and use.part.is_fixed else UNKNOWN
+        return UNKNOWN
 
     def _parameters(self, has_error: bool) -> tuple[tuple[Type, ...], ...]:
         seen: dict[str, int] = defaultdict(int)

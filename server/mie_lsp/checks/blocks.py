@@ -5,16 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from mie_lsp.analysis.control_flow import is_malformed
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.type_rules import effective_types
 from mie_lsp.base.spelling import nearest
 from mie_lsp.checks.finding import Finding, label_of
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Block, Op
-from mie_lsp.ir.syntax_nodes import SuccessorSyntax
-from mie_lsp.ir.types import UNKNOWN
-from mie_lsp.syntax.tokens import REGISTER
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
@@ -36,7 +32,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
             if target := successor.block:
                 passes = successor.use_indices or target.label_parameters
                 if passes and op.definition and successor.is_branch:
-                    yield from _check_arguments(op, op.syntax.successors[index], target)
+                    yield from _check_arguments(op, index, successor.use_indices, target)
             elif op.syntax.style != "invalid":
                 message = "`{found}` is not a block of this region"
                 suggest = partial(nearest, successor.name, op.region.labels)
@@ -44,18 +40,19 @@ def check(resolution: Resolution) -> Iterator[Finding]:
                 yield Finding("undefined-block", op, token, message, suggest=suggest)
 
 
-def _check_arguments(op: Op, successor: SuccessorSyntax, target: Block) -> Iterator[Finding]:
-    operands = op.syntax.uses
-    stated = [mention.type for i in successor.arguments if (mention := operands[i].stated)]
-    if stated == [register.type for register in target.label_parameters] and UNKNOWN not in stated:
-        return
-    if any(op.uses[i] is None and operands[i].token.kind == REGISTER for i in successor.arguments):
-        return
+def _check_arguments(
+    op: Op, index: int, arguments: tuple[int, ...], target: Block
+) -> Iterator[Finding]:
     effective = effective_types(op)
-    given = tuple(effective[index] for index in successor.arguments)
-    wanted = tuple(register.type for register in target.parameters)
-    if not types.matches(given, wanted) and not is_malformed(target):
+    given = tuple([effective[each] for each in arguments])
+    wanted = tuple([register.type for register in target.parameters])
+    if given == wanted:
+        return
+    names = op.use_names
+    if any(op.uses[each] is None and names[each][0] == "%" for each in arguments):
+        return
+    if not types.matches(given, wanted) and not target.is_malformed:
         expected, found = types.type_list(wanted), types.type_list(given)
         message = f"expected the arguments `{expected}` for `{{found}}`, found `{found}`"
         related = label_of(target, f"takes `{expected}`")
-        yield Finding("successor-mismatch", op, successor.token, message, related)
+        yield Finding("successor-mismatch", op, op.syntax.successors[index].token, message, related)

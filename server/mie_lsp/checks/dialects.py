@@ -16,15 +16,32 @@ _WHY_UNREGISTERED = {
 
 
 def first_mentions(resolution: Resolution) -> dict[str, Finding]:
-    labels = [
-        b for region in resolution.regions for b in region.blocks if b.syntax.unknown_dialects
-    ]
-    statements: list[Statement] = [*labels, *resolution.nontrivial_ops]
+    statements: list[Statement] = []
+    for region in resolution.regions:
+        statements += _first_to_mention(
+            [block for block in region.blocks if block.unknown_dialects]
+        )
+    by_region: dict[Region, list[Statement]] = {}
+    for op in resolution.nontrivial_ops:
+        if op.unknown_dialects:
+            by_region.setdefault(op.region, []).append(op)
+    for ops in by_region.values():
+        statements += _first_to_mention(ops)
     return earliest(
         (name, Finding.of(error, statement))
         for statement in statements
         for name, error in statement.syntax.unknown_dialects
     )
+
+
+def _first_to_mention(siblings: Iterable[Statement]) -> list[Statement]:
+    """Of the statements of one region. Only these need their tokens."""
+    first: dict[str, Statement] = {}
+    for statement in siblings:
+        for name in statement.unknown_dialects:
+            if name not in first or statement.offset < first[name].offset:
+                first[name] = statement
+    return list(first.values())
 
 
 def earliest(mentions: Iterable[tuple[str, Finding]]) -> dict[str, Finding]:

@@ -8,20 +8,19 @@ from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.attribute_rules import describe_numbers
 from mie_lsp.base import limits
 from mie_lsp.checks.finding import Finding
+from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.literals import UNSHOWN_VALUES, fits, integer_value
-from mie_lsp.ir.syntax_nodes import NumberSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for op in [op for op in resolution.ops if op.syntax.numbers]:
-        for number in op.syntax.numbers:
-            if found := _error(op.syntax.text_of(number.token), number):
-                yield Finding(found[0], op, number.token, found[1])
+    for op in resolution.ops:
+        for index, (text, type_, enum) in enumerate(op.numbers):
+            if found := _error(text, type_, enum):
+                yield Finding(found[0], op, op.syntax.numbers[index].token, found[1])
 
 
-def _error(text: str, number: NumberSyntax) -> tuple[str, str] | None:
-    _, type_, enum = number
+def _error(text: str, type_: Type, enum: PartDefinition | None) -> tuple[str, str] | None:
     if len(text) > limits.LITERAL_CHARACTERS:
         return "limit", f"a number has at most {limits.LITERAL_CHARACTERS:,} characters"
     if type_.is_float:

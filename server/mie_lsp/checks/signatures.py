@@ -32,8 +32,9 @@ def check(resolution: Resolution) -> Iterator[Finding]:
 
 def own_operand_types(op: Op) -> tuple[Type, ...]:
     """Without the arguments of its successors."""
-    arguments = {index for successor in op.syntax.successors for index in successor.arguments}
-    return tuple(t for index, t in enumerate(effective_types(op)) if index not in arguments)
+    effective = effective_types(op)
+    arguments = {index for successor in op.successors for index in successor.use_indices}
+    return tuple([type_ for index, type_ in enumerate(effective) if index not in arguments])
 
 
 def _compare(op: Op, parent: Op, wanted: Sequence[Type]) -> Iterator[Finding]:
@@ -49,12 +50,12 @@ def _compare(op: Op, parent: Op, wanted: Sequence[Type]) -> Iterator[Finding]:
 
 def _check_entry(op: Op, region: Region, wanted: tuple[Type, ...]) -> Iterator[Finding]:
     entry, is_function = region.blocks[0], op.is_function
-    label = entry.syntax.label
+    label = entry.name
     # In custom form the header has the parameters, and a label need not list any.
     must_list = op.syntax.style == "generic" and (is_function or label is not None)
     given = tuple(register.type for register in entry.label_parameters)
     # A line that is no op may have been meant as the label.
-    is_garbled = label.is_malformed if label else entry.ops[0].syntax.style == "invalid"
+    is_garbled = entry.is_malformed if label else entry.ops[0].syntax.style == "invalid"
     if is_garbled or not (given or must_list) or types.matches(given, wanted):
         return
     code = "signature-mismatch" if is_function or len(given) != len(wanted) else "type-mismatch"

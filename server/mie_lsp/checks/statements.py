@@ -18,9 +18,9 @@ def check(resolution: Resolution) -> Iterator[Finding]:
             yield from _findings(op, syntax.fatal_error, syntax.errors)
     for region in resolution.regions:
         for block in region.blocks:
-            if (label := block.syntax.label) and label.errors:
-                fatal = label.errors[0] if label.is_malformed else None
-                yield from _findings(block, fatal, label.errors[label.is_malformed :])
+            if errors := block.syntax.label_errors:
+                fatal = errors[0] if block.is_malformed else None
+                yield from _findings(block, fatal, errors[1:] if fatal else errors)
     for op, reason in resolution.misplaced:
         yield Finding.at_name("misplaced-op", op, f"`{op.syntax.spelling}` {reason}")
 

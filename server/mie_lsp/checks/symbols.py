@@ -24,23 +24,21 @@ CallType = tuple[tuple[Type, ...], tuple[Type, ...]]
 def check(ops: Iterable[Op]) -> Iterator[Finding]:
     nearest_tables: dict[Region, SymbolTable] = {}
     for op in ops:
-        if token := op.syntax.symbol:
+        if name := op.symbol:
             if op.region not in nearest_tables:
                 nearest_tables[op.region] = next(tables_around(op.region))
-            name = op.syntax.symbol_name(token)
             first = nearest_tables[op.region].defined[name]
-            if first is not op:
+            if first is not op and (token := op.syntax.symbol):
                 message = "`{found}` is already defined in this symbol table"
                 related = _definition(first, "first defined here")
                 yield Finding("duplicate-symbol", op, token, message, related)
-        if token := op.syntax.callee:
-            yield from _check_call(op, token)
+        if name := op.callee:
+            yield from _check_call(op, name)
 
 
-def _check_call(op: Op, token: Token) -> Iterator[Finding]:
-    name = op.syntax.symbol_name(token)
+def _check_call(op: Op, name: str) -> Iterator[Finding]:
     callee = find_certain(op.region, name)
-    if callee is None and not is_declared(op.region, name):
+    if callee is None and not is_declared(op.region, name) and (token := op.syntax.callee):
         suggest = partial(_nearest_symbol, op, token)
         yield Finding("undefined-symbol", op, token, NO_CALLEE, suggest=suggest)
     elif callee and (wanted := callee.signature):

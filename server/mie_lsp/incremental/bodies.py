@@ -186,7 +186,7 @@ def forget_uses(uses: list[tuple[Register, Op]]) -> None:
 
 
 def symbol_ops_in(resolution: Resolution) -> list[Op]:
-    return [op for op in resolution.nontrivial_ops if op.syntax.symbol or op.syntax.references]
+    return [op for op in resolution.nontrivial_ops if op.names_symbol]
 
 
 def may_look_outside(finding: Finding) -> bool:

@@ -132,7 +132,7 @@ def _hand_over(block: Block, removed: list[Op], added: list[Op]) -> None:
     for op in added:
         kept = [next(registers) for _ in op.results]
         for register, new in zip(kept, op.results, strict=True):
-            register.owner, register.token, register.type = op, new.token, new.type
+            register.owner, register.slot, register.type = op, new.slot, new.type
         op.results = kept
     places: Iterable[tuple[int, Op]] = enumerate(block.ops)
     if len(added) <= len(removed):

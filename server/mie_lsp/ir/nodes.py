@@ -13,7 +13,7 @@ from mie_lsp.ir import decoding
 from mie_lsp.ir.attributes import Attribute
 from mie_lsp.ir.definitions import FUNCTION, OpDefinition, PartDefinition
 from mie_lsp.ir.syntax import MANY_LEXEMES, Syntax
-from mie_lsp.ir.template import NO_TEMPLATE, StatementTemplate
+from mie_lsp.ir.template import NO_TEMPLATE, TemplateInstance
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.tokens import Token
 
@@ -23,7 +23,7 @@ class Statement:
 
     __slots__ = ("_lexemes", "_syntax", "_template", "offset", "region")
 
-    _template: StatementTemplate
+    _template: TemplateInstance
     _lexemes: Sequence[str]
     _syntax: Syntax | None
     offset: int
@@ -46,6 +46,14 @@ class Statement:
     def intended(self) -> OpDefinition | None:
         """What the op's name refers to, even if the op is broken. None for a label."""
         return None
+
+    @property
+    def unknown_dialects(self) -> list[str]:
+        """Those that the statement's lines name, and that have no definition."""
+        return self._template.types.unknown_dialects
+
+    def _text_of(self, token: Token) -> str:
+        return self._lexemes[token.slot] if token.slot >= 0 else token.text
 
     def _row_of(self, token: Token) -> int:
         raise NotImplementedError
@@ -81,7 +89,7 @@ class Op(Statement):
     """Grows from one op of a block to the next."""
 
     def __init__(
-        self, template: StatementTemplate, lexemes: Sequence[str], offset: int, height: int = 1
+        self, template: TemplateInstance, lexemes: Sequence[str], offset: int, height: int = 1
     ) -> None:
         self._template = self._parsed = template
         """They differ while the op is misplaced, and so counts as an unknown one."""
@@ -90,7 +98,7 @@ class Op(Statement):
         self.offset = offset
         self.height = height
         """The rows that it takes, with its regions."""
-        self.is_plain = template.is_plain
+        self.is_plain = template.types.is_plain
         """Whether the op is sound, and has nothing to it but typed operands and results."""
         self.uses: Sequence[Register | None] = ()
         """Every use of a register in the order of the text, successors' arguments too. None for a
@@ -98,13 +106,13 @@ class Op(Statement):
         self.regions: Sequence[Region] = ()
         self.results: Sequence[Register] = ()
         """The named ones."""
-        tokens, types = template.results, template.result_types
+        tokens, types = template.shape.results, template.types.results
         if len(tokens) == 1:  # The commonest case by far, without a loop.
-            self.results = (Register(lexemes[tokens[0].slot], self, tokens[0], types[0], None, 0),)
+            self.results = (Register(self, tokens[0].slot, types[0], None, 0),)
         elif tokens:
+            pairs = zip(tokens, types, strict=False)
             self.results = tuple(
-                Register(lexemes[token.slot], self, token, type_, None, 0)
-                for token, type_ in zip(tokens, types, strict=False)
+                [Register(self, each.slot, type_, None, 0) for each, type_ in pairs]
             )
 
     def __repr__(self) -> str:
@@ -113,21 +121,21 @@ class Op(Statement):
     @property
     def name(self) -> str:
         """The same for either form, an alias and a legacy spelling. It keeps a `+` or a `*`."""
-        intended = self._parsed.intended
+        intended = self._parsed.shape.intended
         return intended.name if intended else self.syntax.spelling.removeprefix("~")
 
     @property
     def definition(self) -> OpDefinition | None:
         """None if the op is unknown or opaque, or is broken and so counts as unknown."""
-        return self._template.definition
+        return self._template.shape.definition
 
     @property
     def intended(self) -> OpDefinition | None:
-        return self._parsed.intended
+        return self._parsed.shape.intended
 
     @property
     def is_broken(self) -> bool:
-        template = self._template
+        template = self._template.shape
         # A misplaced op has lost its definition. An opaque one in its place never had one.
         is_misplaced = template.intended is not template.definition and not template.as_unknown
         return template.fatal_error is not None or is_misplaced
@@ -135,26 +143,26 @@ class Op(Statement):
     @property
     def traits(self) -> frozenset[str]:
         """With the interfaces, by their full names. An unknown or broken op has none."""
-        return self._template.traits
+        return self._template.shape.traits
 
     @property
     def is_function(self) -> bool:
-        return FUNCTION in self._template.traits
+        return FUNCTION in self._template.shape.traits
 
     @property
     def signature(self) -> Type | None:
         """A function's type, if it declares one."""
-        return self._template.signature
+        return self._template.types.signature
 
     @property
     def symbol(self) -> str | None:
         """The symbol that the op defines, with its `@`."""
-        token = self._template.symbol
+        token = self._template.shape.symbol
         return self.syntax.symbol_name(token) if token else None
 
     @property
     def callee(self) -> str | None:
-        token = self._template.callee
+        token = self._template.shape.callee
         return self.syntax.symbol_name(token) if token else None
 
     @property
@@ -164,12 +172,12 @@ class Op(Statement):
     @property
     def operands(self) -> tuple[Register, ...]:
         """In the order of the text, without the arguments of successors."""
-        passed = {index for each in self._template.successors for index in each.arguments}
+        passed = {index for each in self._template.shape.successors for index in each.arguments}
         return tuple(self._used(index) for index in range(len(self.uses)) if index not in passed)
 
     def operands_of(self, name: str) -> tuple[Register, ...]:
         """Those that the definition calls by this name."""
-        uses = enumerate(self._template.uses)
+        uses = enumerate(self._template.shape.uses)
         return tuple(self._used(index) for index, use in uses if use.part and use.part.name == name)
 
     def operand(self, name: str) -> Register | tuple[Register, ...] | None:
@@ -183,7 +191,7 @@ class Op(Statement):
     @property
     def successors(self) -> tuple[Successor, ...]:
         successors = []
-        for token, arguments, _, part in self._template.successors:
+        for token, arguments, _, part in self._template.shape.successors:
             name = self._lexemes[token.slot]
             successors.append(Successor(self.region.labels.get(name), name, part, self, arguments))
         return tuple(successors)
@@ -200,7 +208,7 @@ class Op(Statement):
     @property
     def words(self) -> tuple[str, ...]:
         """An unknown op's bare words; or a known op's keywords that none of its parts holds."""
-        return self._template.words if self.definition else decoding.loose_words(self.syntax)
+        return self._template.shape.words if self.definition else decoding.loose_words(self.syntax)
 
     @property
     def literals(self) -> tuple[Attribute, ...]:
@@ -210,36 +218,58 @@ class Op(Statement):
     @property
     def result_types(self) -> tuple[Type, ...]:
         """Of all results, named or not, as far as the op's own text tells."""
-        return self._template.result_types
+        return self._template.types.results
 
     @property
     def infers(self) -> bool:
         """Whether a result or a parameter takes its type from a register."""
-        return self._template.infers
+        return self._template.shape.infers
+
+    @property
+    def region_parts(self) -> list[PartDefinition | None]:
+        """What the definition calls each of the regions."""
+        return [region.part for region in self._template.shape.regions]
+
+    @property
+    def numbers(self) -> list[tuple[str, Type, PartDefinition | None]]:
+        """For each of `syntax.numbers`: its text, its type, and the enum that it is a case of."""
+        numbers = self._template.shape.numbers
+        return [(self._text_of(token), type_, enum) for token, type_, enum in numbers]
+
+    @property
+    def names_symbol(self) -> bool:
+        """Whether it defines one or refers to one."""
+        shape = self._template.shape
+        return shape.symbol is not None or len(shape.references) > 0
 
     @property
     def use_names(self) -> list[str]:
         """For each of `uses`, the name that it is bound by."""
         lexemes = self._lexemes
-        return [lexemes[slot] for slot in self._template.use_slots]
+        return [lexemes[slot] for slot in self._template.shape.use_slots]
 
     @property
     def has_place(self) -> bool:
         """Whether it needs a certain parent, a function or a graph around it."""
-        return self._parsed.has_place
+        return self._parsed.shape.has_place
 
     @property
     def may_be_misplaced(self) -> bool:
         """False if it is unknown, or an earlier error hides its place."""
-        return self._parsed.as_unknown is not None
+        return self._parsed.shape.as_unknown is not None
 
     def place(self, is_misplaced: bool) -> None:
         """For the resolver: a misplaced op counts as unknown. What was inferred is forgotten."""
         parsed = self._parsed
-        template = parsed.as_unknown() if is_misplaced and parsed.as_unknown else parsed
-        self._template, self._syntax, self.is_plain = template, None, template.is_plain
-        for register, type_ in zip(self.results, template.result_types, strict=False):
+        template = parsed.misplaced if is_misplaced else parsed
+        self._template, self._syntax, self.is_plain = template, None, template.types.is_plain
+        for register, type_ in zip(self.results, template.types.results, strict=False):
             register.type = type_
+
+    def make_parameters(self, region: int, types: tuple[Type, ...]) -> list[Register]:
+        """For the resolver: the registers that the header introduces for one of the regions."""
+        pairs = zip(self._template.shape.regions[region].parameters, types, strict=True)
+        return [Register(self, parameter.token.slot, type_) for parameter, type_ in pairs]
 
     @property
     def span(self) -> Span:
@@ -258,8 +288,7 @@ class Op(Statement):
     def _used(self, index: int) -> Register:
         if register := self.uses[index]:
             return register
-        token = self._template.uses[index].token
-        return UnboundRegister(self._lexemes[token.slot], self, token)
+        return UnboundRegister(self, self._template.shape.use_slots[index])
 
     def _row_of(self, token: Token) -> int:
         if token.region < 0:
@@ -273,6 +302,7 @@ class Block(Statement):
         "dominated_end",
         "dominator_order",
         "height",
+        "is_malformed",
         "is_reachable",
         "label_parameters",
         "name",
@@ -283,7 +313,7 @@ class Block(Statement):
 
     def __init__(
         self,
-        template: StatementTemplate = NO_TEMPLATE,
+        template: TemplateInstance = NO_TEMPLATE,
         lexemes: Sequence[str] = (),
         offset: int = 0,
         height: int = 1,
@@ -299,11 +329,15 @@ class Block(Statement):
         """The registers that its label introduces."""
         self.name: str | None = None
         """None for an entry block with no label."""
-        if label := template.label:
-            self.name = lexemes[label.name.slot]
+        self.is_malformed = False
+        """Such a label has its own diagnostic, and may have been meant as something else."""
+        if label := template.shape.label:
+            self.name, self.is_malformed = lexemes[label.name.slot], label.is_malformed
             self.label_parameters = tuple(
-                Register(lexemes[token.slot], self, token, stated or UNKNOWN, self)
-                for token, stated, _ in label.parameters
+                [
+                    Register(self, token.slot, template.types.actual(stated or UNKNOWN), self)
+                    for token, stated, _ in label.parameters
+                ]
             )
         self.predecessors: list[Block] = []
         self.successors: list[Block] = []
@@ -407,21 +441,21 @@ class Chunk(Region):
 class Register:
     """One definition of a virtual register, or one write of a machine register."""
 
-    __slots__ = ("block", "index", "name", "owner", "token", "type", "users")
+    __slots__ = ("block", "index", "name", "owner", "slot", "type", "users")
 
     def __init__(
         self,
-        name: str,
         owner: Statement,
-        token: Token,
+        slot: int,
         type_: Type = UNKNOWN,
         block: Block | None = None,
         index: int = -1,
     ) -> None:
-        self.name = name
+        self.name = owner._lexemes[slot]
         self.owner = owner
         """The op or the label that holds the name."""
-        self.token = token
+        self.slot = slot
+        """Which of the owner's lexemes the name is."""
         self.type = type_
         self.block = block
         """None for a parameter in an op's header."""
@@ -432,6 +466,10 @@ class Register:
 
     def __repr__(self) -> str:
         return f"<Register {self.name}: {self.type}>"
+
+    @property
+    def token(self) -> Token:
+        return self.owner.syntax.token_in(self.slot)
 
     @property
     def span(self) -> Span:

@@ -18,7 +18,7 @@ from mie_lsp.ir.syntax_nodes import (
     SuccessorSyntax,
     TypeSyntax,
 )
-from mie_lsp.ir.template import StatementTemplate
+from mie_lsp.ir.template import StatementTemplate, TemplateInstance
 from mie_lsp.ir.types import Type
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import REGION, STRING, Token
@@ -32,16 +32,28 @@ _order = attrgetter("order")
 class Syntax:
     """A view, made when asked for. A token alone has neither its real text nor its place."""
 
-    __slots__ = ("_lengths", "_template", "lexemes", "row_of")
+    __slots__ = ("_instance", "_lengths", "lexemes", "row_of")
 
     def __init__(
-        self, template: StatementTemplate, lexemes: Sequence[str], row_of: Callable[[Token], int]
+        self, instance: TemplateInstance, lexemes: Sequence[str], row_of: Callable[[Token], int]
     ) -> None:
-        self._template = template
+        self._instance = instance
         self.lexemes = lexemes
         """The names, literals and comments of the statement's lines, by their tokens' slots."""
         self.row_of = row_of
         self._lengths: list[int] | None = None
+
+    @property
+    def _template(self) -> StatementTemplate:
+        """The first use for a skeleton costs time, which a look at its shape can often save."""
+        return self._instance.written
+
+    def token_in(self, slot: int) -> Token:
+        """The token of one of `lexemes`."""
+        template = self._template
+        if template.by_slot is None:
+            template.by_slot = {token.slot: token for token in template.tokens}
+        return template.by_slot[slot]
 
     def text_of(self, token: Token) -> str:
         return self.lexemes[token.slot] if token.slot >= 0 else token.text
@@ -83,17 +95,18 @@ class Syntax:
     @property
     def spelling(self) -> str:
         """The op's name as it is written, with its prefix."""
-        name = self._template.name
+        shape = self._instance.shape
+        name = shape.name if shape.intended else self._template.name
         return name.text if name else ""
 
     @property
     def key(self) -> Hashable:
         """Statements with equal keys differ only in their names, literals and comments."""
-        return self._template
+        return self._instance
 
     @property
     def style(self) -> Style:
-        return self._template.style
+        return self._instance.shape.style
 
     @property
     def tokens(self) -> tuple[Token, ...]:
@@ -102,7 +115,13 @@ class Syntax:
 
     @property
     def label(self) -> LabelSyntax | None:
-        return self._template.label
+        return self._instance.shape.label and self._template.label
+
+    @property
+    def label_errors(self) -> tuple[ParseError, ...]:
+        in_shape = self._instance.shape.label
+        label = self.label if in_shape and in_shape.errors else None
+        return label.errors if label else ()
 
     @property
     def name(self) -> Token | None:
@@ -111,16 +130,16 @@ class Syntax:
     @property
     def fatal_error(self) -> ParseError | None:
         """The first of syntax, limit, unknown-op, bad-form and arity. It breaks the op."""
-        return self._template.fatal_error
+        return self._instance.shape.fatal_error
 
     @property
     def errors(self) -> tuple[ParseError, ...]:
         """The other mistakes that show in the op's own text."""
-        return self._template.errors
+        return self._instance.shape.errors and self._template.errors
 
     @property
     def has_syntax_error(self) -> bool:
-        return self._template.has_syntax_error
+        return self._instance.shape.has_syntax_error
 
     @property
     def results(self) -> tuple[Token, ...]:
@@ -144,43 +163,43 @@ class Syntax:
 
     @property
     def successors(self) -> tuple[SuccessorSyntax, ...]:
-        return self._template.successors
+        return self._instance.shape.successors and self._template.successors
 
     @property
     def regions(self) -> tuple[RegionSyntax, ...]:
-        return self._template.regions
+        return self._instance.shape.regions and self._template.regions
 
     @property
     def attributes(self) -> Mapping[str, AttributeSyntax]:
-        return self._template.attributes
+        return self._instance.shape.attributes and self._template.attributes
 
     @property
     def loose_attributes(self) -> Mapping[str, AttributeSyntax]:
         """The dictionary of an unknown op in custom form, which no check judges."""
-        return self._template.loose_attributes
+        return self._instance.shape.loose_attributes and self._template.loose_attributes
 
     @property
     def numbers(self) -> tuple[NumberSyntax, ...]:
-        return self._template.numbers
+        return self._instance.shape.numbers and self._template.numbers
 
     @property
     def symbol(self) -> Token | None:
         """The symbol that the op defines."""
-        return self._template.symbol
+        return self._instance.shape.symbol and self._template.symbol
 
     @property
     def references(self) -> tuple[Token, ...]:
         """The symbols that the line names."""
-        return self._template.references
+        return self._instance.shape.references and self._template.references
 
     @property
     def nested_symbols(self) -> tuple[Token, ...]:
         """The last of `references`: those inside a `<...>`. They define nothing."""
-        return self._template.nested_symbols
+        return self._instance.shape.nested_symbols and self._template.nested_symbols
 
     @property
     def callee(self) -> Token | None:
-        return self._template.callee
+        return self._instance.shape.callee and self._template.callee
 
     @property
     def mentions(self) -> tuple[TypeSyntax | AttributeSyntax, ...]:
@@ -189,4 +208,4 @@ class Syntax:
 
     @property
     def unknown_dialects(self) -> tuple[tuple[str, ParseError], ...]:
-        return self._template.unknown_dialects
+        return self._template.unknown_dialects if self._instance.types.unknown_dialects else ()

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Final
 
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.syntax_nodes import (
@@ -20,7 +21,7 @@ from mie_lsp.ir.syntax_nodes import (
     SuccessorSyntax,
     TypeSyntax,
 )
-from mie_lsp.ir.types import Type
+from mie_lsp.ir.types import FUNCTION, STORAGE, Type, function, storage
 from mie_lsp.ir.typing import Typing
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
@@ -58,8 +59,12 @@ class StatementTemplate:
     mentions: tuple[TypeSyntax | AttributeSyntax, ...] = ()
     unknown_dialects: tuple[tuple[str, ParseError], ...] = ()
 
+    by_slot: dict[int, Token] | None = None
+    """The tokens that are lexemes, once they have been asked for."""
+
     is_plain: bool = False
     infers: bool = False
+    computes_types: bool = False
     has_place: bool = False
     traits: frozenset[str] = frozenset()
     use_slots: tuple[int, ...] = ()
@@ -69,4 +74,66 @@ class StatementTemplate:
     """How the op reads where it is misplaced. None if an earlier error hides its place."""
 
 
-NO_TEMPLATE = StatementTemplate()
+class TemplateTypes:
+    """A shape with one list of types in its holes, and what follows from those."""
+
+    def __init__(
+        self, shape: StatementTemplate, placeholders: dict[Type, int], types: list[Type]
+    ) -> None:
+        self.placeholders, self._types = placeholders, types
+        self.stated = [self.actual(use.stated.type) if use.stated else None for use in shape.uses]
+        """For each use, the type that is written for it."""
+        self.signature = self.actual(shape.signature) if shape.signature else None
+        self.results = shape.result_types
+        self.unknown_dialects = [name for name, _ in shape.unknown_dialects]
+        self.is_plain = shape.is_plain
+        self.typings = {} if types else shape.typings
+
+    def actual(self, type_: Type) -> Type:
+        """The type that one of the shape stands for."""
+        number = self.placeholders.get(type_)
+        if number is not None:
+            return self._types[number]
+        if self._types and type_.name == FUNCTION:
+            return function(self._actual_in(type_, "inputs"), self._actual_in(type_, "results"))
+        if self._types and type_.name == STORAGE:
+            return storage(self._actual_in(type_, "members"))
+        return type_
+
+    def _actual_in(self, type_: Type, part: str) -> list[Type]:
+        return [self.actual(each) for each in type_.part(part)]
+
+
+class TemplateInstance:
+    """What the statements of one skeleton share. Its tokens are made when they are asked for."""
+
+    def __init__(self, shape: StatementTemplate, types: TemplateTypes) -> None:
+        self.shape = shape
+        """It has the structure and the slots, but placeholders for types, words and places."""
+        self.types = types
+        self._written: StatementTemplate | None = None
+        self._misplaced: TemplateInstance | None = None
+
+    @staticmethod
+    def of(template: StatementTemplate) -> TemplateInstance:
+        """Of a template that has no holes."""
+        return TemplateInstance(template, TemplateTypes(template, {}, []))
+
+    @property
+    def written(self) -> StatementTemplate:
+        if self._written is None:
+            self._written = self._write_out()
+        return self._written
+
+    @property
+    def misplaced(self) -> TemplateInstance:
+        if self._misplaced is None:
+            as_unknown = self.written.as_unknown
+            self._misplaced = TemplateInstance.of(as_unknown()) if as_unknown else self
+        return self._misplaced
+
+    def _write_out(self) -> StatementTemplate:
+        return self.shape
+
+
+NO_TEMPLATE: Final = TemplateInstance.of(StatementTemplate())

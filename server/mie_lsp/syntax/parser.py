@@ -60,6 +60,7 @@ _line_ends = re.compile(r"\r\n?|\n").finditer
 @dataclass
 class Parsed:
     tokens: list[Token] = field(default_factory=list)
+    lexeme_count: int = 0
     label_end: int = 0
     """The tokens before this index are a label."""
     is_operation: bool = False
@@ -101,6 +102,7 @@ class _Flattener:
         self.parsed = Parsed()
         self.unclosed: list[tuple[Token, str, int]] = []
         parts = split_at_lexemes(skeleton)
+        self.parsed.lexeme_count = len(parts) // 2
         offsets = list(accumulate(map(len, parts)))
         self.value_starts, self.value_ends = offsets[0:-1:2], offsets[1::2]
         self.value_lengths = [0, *accumulate(map(len, parts[1::2]))]

@@ -1,0 +1,198 @@
+"""Takes types, plain words and indentation out of a skeleton, which leaves its shape.
+
+`%_ = ptr.load %_ : ptr -> memref<8*f32>` has the shape `%_ = ptr.load %_ : i16000000 -> i16000001`.
+A hole's placeholder is one that the parser cannot tell from what it stands for. For a type, it is
+an integer type with a width of its own.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.asm.op_names import PREFIXES, look_up
+from mie_lsp.asm.spelled_types import SpelledType, is_type_spelling, read_spelled_type
+from mie_lsp.asm.type_parser import SHORT_TYPES, is_sized
+from mie_lsp.base.cache import remember
+from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
+from mie_lsp.ir.formats import Keyword, elements_in
+from mie_lsp.syntax import tokens as kinds
+from mie_lsp.syntax.skeleton import split_at_lexemes
+from mie_lsp.syntax.tokens import Token
+
+FIRST_WIDTH: Final = 16_000_000
+"""Of the placeholder for a statement's first type."""
+
+INDENTATION: Final = 0
+WORD: Final = 1
+SHORT_TYPE: Final = 2
+LONG_TYPE: Final = 3
+OP_NAME: Final = 4
+KEPT: Final = 5
+
+_MOST_PIECES: Final = 32_768
+_ALWAYS_KEYWORDS: Final = frozenset(("void", "memref", "callee", SYMBOL_NAME, *kinds.NUMBER_WORDS))
+_SCALARS: Final = frozenset(SHORT_TYPES)
+
+_ANGLED = "<(?:[^<>\r\n-]++|->?+|{})*+>"
+_ANGLES: Final = _ANGLED.format(_ANGLED.format(_ANGLED.format("(?!)")))
+_split_at_pieces: Final = re.compile(
+    rf"((?<![^\r\n])[ \t]*+|[!#~+*\w](?<![%^@$\w.-].)[\w.-]*+(?:{_ANGLES})?+)"
+).split
+_angled_in: Final = re.compile(rf'"(?:[^"\\\r\n]|\\.)*+"|;.*+|({_ANGLES})').findall
+_is_word: Final = re.compile(r"[A-Za-z_]\w*+(?:-\w++)*+", re.ASCII).fullmatch
+_is_op_name: Final = re.compile(
+    r"[~+*]?[A-Za-z_][\w-]*+(?:\.[A-Za-z_][\w-]*+)++", re.ASCII
+).fullmatch
+
+
+class Piece:
+    """A run of a skeleton that may be a hole: a name with its `<...>`, or a line's indentation."""
+
+    def __init__(self, text: str, kind: int) -> None:
+        self.text = text
+        self.kind = kind
+        self.spelled: SpelledType | None = None
+        self.is_angled = text.endswith(">")
+        self.literals = len(split_at_lexemes(text)) // 2 if self.is_angled else 0
+        """How many lexemes lie inside it."""
+        self.definition: OpDefinition | None = None
+        self.keywords = _ALWAYS_KEYWORDS
+        """Of an op's name: the words that mean something to that op."""
+        self.placeholder: str | None = None
+        """Of the name of an op whose dialect is not known."""
+
+
+class Split:
+    """A skeleton as its shape and its holes."""
+
+    def __init__(self) -> None:
+        self.shape = ""
+        self.holes: list[Piece] = []
+        self.starts: list[int] = []
+        """Where each hole's placeholder starts in the shape."""
+        self.ends: list[int] = []
+        self.definition: OpDefinition | None = None
+        """The op whose keywords were left in."""
+        self.has_literals = False
+        """Whether a type holds a number that the skeleton has only a placeholder for."""
+
+
+class Splitter:
+    """Reads each distinct type, word and op name once."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.pieces: dict[str, Piece] = {}
+
+    def split(self, skeleton: str, text: str) -> Split | None:
+        """`text` is a statement with that skeleton. None if it has no shape."""
+        parts: list[str] = _split_at_pieces(skeleton)
+        split = Split()
+        if "<" in skeleton and not _restore_literals(parts, text, split):
+            return None
+        keywords, has_name = _ALWAYS_KEYWORDS, False
+        offset = types = 0
+        for index in range(1, len(parts), 2):
+            offset += len(parts[index - 1])
+            piece = self.pieces.get(parts[index]) or self._read(parts[index])
+            kind, placeholder = piece.kind, None
+            if kind == INDENTATION:
+                placeholder = " " if piece.text else ""  # A number is a lexeme only after a blank.
+            elif kind == OP_NAME and not has_name:
+                keywords, has_name, placeholder = piece.keywords, True, piece.placeholder
+                split.definition = piece.definition
+            elif kind in (OP_NAME, KEPT) or ("<" if piece.is_angled else piece.text) in keywords:
+                pass
+            elif kind == WORD:
+                placeholder = f"_{len(split.holes)}"
+            elif kind == LONG_TYPE:
+                placeholder = f"!builtin.int<{FIRST_WIDTH + types}{', 0' * piece.literals}>"
+                types += 1
+            elif not (index > 1 and _types_a_number(parts, index)):
+                placeholder = f"i{FIRST_WIDTH + types}"
+                types += 1
+            if placeholder is not None:
+                parts[index] = placeholder
+                split.holes.append(piece)
+                split.starts.append(offset)
+                split.ends.append(offset + len(placeholder))
+            offset += len(parts[index])
+        split.shape = "".join(parts)
+        return split
+
+    def _read(self, text: str) -> Piece:
+        if not text.strip():
+            piece = Piece(text, INDENTATION)
+        elif is_type_spelling(text):
+            piece = Piece(text, KEPT)
+            piece.spelled = read_spelled_type(text, self.vocabulary)
+            if piece.spelled and text[0] == "!":
+                piece.kind = LONG_TYPE
+            elif piece.spelled and not piece.literals:
+                piece.kind = SHORT_TYPE
+        elif _is_word(text):
+            piece = Piece(text, KEPT if is_sized(text) else WORD)
+        elif _is_op_name(text):
+            piece = self._op_name(text)
+        else:
+            piece = Piece(text, KEPT)
+        return remember(self.pieces, text, piece, _MOST_PIECES)
+
+    def _op_name(self, text: str) -> Piece:
+        piece = Piece(text, OP_NAME)
+        dialect = text.partition(".")[0]
+        bare = dialect.lstrip(PREFIXES)
+        if not (self.vocabulary.knows(bare) or is_sized(bare)):
+            piece.placeholder = f"{dialect}.__"
+        elif self.vocabulary.knows(bare) or bare in _SCALARS:
+            # With a parenthesis after it, the earlier spelling of the generic form is found too.
+            name, following = Token(kinds.OP_NAME, text), Token(kinds.PUNCTUATION, "(")
+            piece.definition = look_up(name, following, self.vocabulary).definition
+        if piece.definition:
+            piece.keywords = _ALWAYS_KEYWORDS | _keywords(piece.definition)
+        return piece
+
+
+def _restore_literals(parts: list[str], text: str, split: Split) -> bool:
+    """Put the text's numbers back into the types among the parts. False if `<...>` is unclear."""
+    angled: list[int] = []
+    lacking: list[int] = []
+    for index, part in enumerate(parts):
+        if "<" not in part:
+            continue
+        # The words after a lone `<` may be a type's, which takes them as they are written.
+        if index % 2 == 0 or "<=" in part or ">=" in part or parts[index + 1].startswith("="):
+            return False
+        if part[0] == "!" and "0" in part and len(split_at_lexemes(part)) > 1:
+            lacking.append(len(angled))
+        angled.append(index)
+    if not lacking:
+        return True
+    written: list[str] = [each for each in _angled_in(text) if each]
+    if len(written) != len(angled) or any('"' in each or ";" in each for each in written):
+        return False
+    for number in lacking:
+        index = angled[number]
+        parts[index] = parts[index].partition("<")[0] + written[number]
+    split.has_literals = True
+    return True
+
+
+def _types_a_number(parts: list[str], index: int) -> bool:
+    """Such a type stays in the shape, since it tells what kind of attribute the number is."""
+    is_stated = parts[index - 1].strip() == ":" and parts[index - 2] in ("0", "0.0")
+    return is_stated and parts[index] in _SCALARS
+
+
+def _keywords(definition: OpDefinition) -> frozenset[str]:
+    words = {*definition.parts, *definition.legacy_words}
+    for part in definition.parts.values():
+        words.update(part.values)
+    for element in elements_in(
+        (*(definition.format or ()), *(definition.type_prefixed_format or ()))
+    ):
+        if isinstance(element, Keyword):
+            words.add("<" if element.text == "<<" else element.text)
+    return frozenset(words)

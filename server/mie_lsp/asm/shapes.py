@@ -1,0 +1,121 @@
+"""A shape, parsed once with its placeholders, and the test of whether that may stand for all.
+
+It may not where the outcome could depend on what fills a hole. Such a skeleton is parsed as it is.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mie_lsp.asm.cursor import NeedsLiterals, Vocabulary
+from mie_lsp.asm.holes import FIRST_WIDTH, INDENTATION, LONG_TYPE, SHORT_TYPE, Piece, Split
+from mie_lsp.asm.statement_parser import StatementParser
+from mie_lsp.asm.type_parser import is_sized
+from mie_lsp.ir import types
+from mie_lsp.ir.syntax_nodes import TypeSyntax
+from mie_lsp.ir.template import StatementTemplate
+from mie_lsp.ir.types import DEFAULT_INTEGER, Type
+from mie_lsp.syntax.parser import Parsed, parse
+from mie_lsp.syntax.tokens import Token
+
+_MOST_BRACKETS: Final = 50
+"""With a type inside them, more could nest past the limit."""
+
+
+class Shape:
+    def __init__(self, split: Split, template: StatementTemplate, vocabulary: Vocabulary) -> None:
+        self.text, self.starts, self.ends = split.shape, split.starts, split.ends
+        self.template, self.vocabulary = template, vocabulary
+        self.type_holes = [
+            index for index, hole in enumerate(split.holes) if hole.kind in (SHORT_TYPE, LONG_TYPE)
+        ]
+        self.placeholders: dict[Type, int] = {
+            types.integer(FIRST_WIDTH + number): number for number in range(len(self.type_holes))
+        }
+        """For each, its place among `type_holes`."""
+        mentioned = {each.first.order for each in template.mentions if isinstance(each, TypeSyntax)}
+        self.unread = [index for index in self.type_holes if self.starts[index] not in mentioned]
+        """The holes that look like types, and were read as mere words."""
+        attributes = [*template.attributes.values(), *template.loose_attributes.values()]
+        keys = {attribute.key.order for attribute in attributes if attribute.key}
+        self.keys = [
+            index
+            for index, hole in enumerate(split.holes)
+            if hole.kind != INDENTATION and self.starts[index] in keys
+        ]
+        """The holes that are the keys of a dictionary."""
+
+    def fits(self, holes: list[Piece]) -> bool:
+        for index in self.unread:
+            if holes[index].is_angled or holes[index].kind == LONG_TYPE:
+                return False
+        return len(self.keys) < 2 or len({holes[each].text for each in self.keys}) == len(self.keys)
+
+
+def read_shape(split: Split, vocabulary: Vocabulary) -> Shape | None:
+    if split.shape.count("(") + split.shape.count("[") > _MOST_BRACKETS:
+        return None
+    parsed = parse(split.shape)
+    if parsed.errors or not _holes_are_tokens(split, parsed.tokens):
+        return None
+    if split.has_literals:
+        _drop_literals(split, parsed)
+    try:
+        template = StatementParser(parsed, vocabulary, False, None).read()
+    except NeedsLiterals:
+        return None
+    shape = Shape(split, template, vocabulary)
+    is_general = template.intended is split.definition and not _depends_on_types(shape)
+    return shape if is_general and _is_sound(template) else None
+
+
+def _holes_are_tokens(split: Split, tokens: list[Token]) -> bool:
+    starts = {token.order for token in tokens}
+    ends = {token.order + len(token.text) for token in tokens}
+    return all(
+        hole.kind == INDENTATION or (start in starts and end in ends)
+        for hole, start, end in zip(split.holes, split.starts, split.ends, strict=True)
+    )
+
+
+def _drop_literals(split: Split, parsed: Parsed) -> None:
+    """The `, 0` of a placeholder is there only to give the lexemes after it the right slots."""
+    dropped: set[int] = set()
+    for hole, end in zip(split.holes, split.ends, strict=True):
+        dropped.update(range(end - 1 - len(", 0") * hole.literals, end - 1))
+    in_label = sum(token.order in dropped for token in parsed.tokens[: parsed.label_end])
+    parsed.tokens = [token for token in parsed.tokens if token.order not in dropped]
+    parsed.label_end -= in_label
+    parsed.body_start -= in_label
+
+
+def _is_sound(template: StatementTemplate) -> bool:
+    """A message may quote a hole, but not that about an earlier spelling."""
+    errors = [*template.errors, *(template.label.errors if template.label else ())]
+    is_whole = template.fatal_error is None and template.style != "invalid"
+    return is_whole and all(error.code == "legacy-syntax" for error in errors)
+
+
+def _depends_on_types(shape: Shape) -> bool:
+    template = shape.template
+    for literal in template.numbers:
+        if literal.type in shape.placeholders or literal.type.name in (
+            types.STORAGE,
+            types.FUNCTION,
+        ):
+            return True
+    for mention in template.mentions:
+        number = shape.placeholders.get(mention.type) if isinstance(mention, TypeSyntax) else None
+        if number is not None and mention.first.order != shape.starts[shape.type_holes[number]]:
+            return True  # The text itself has a type that is as wide as a placeholder.
+    if template.style != "generic" or template.definition is None:
+        return False
+    if template.name and is_sized(template.name.text[1:].partition(".")[0]):
+        return True  # `~f32.constant` is held to its prefix.
+    # An integer that states no type takes that of the result, if that is an index.
+    for result in template.definition.with_role("result"):
+        reference = result.constraint.reference
+        source = template.attributes.get(reference.source) if reference else None
+        if source and source.type is DEFAULT_INTEGER:
+            return True
+    return False

@@ -30,6 +30,13 @@ class Terminal:
             time.sleep(0.05)
         return screen
 
+    def file_when_written(self, name):
+        deadline = time.monotonic() + DEADLINE_SECONDS
+        while not (self.folder / name).exists():
+            assert time.monotonic() < deadline, f"no {name} after:\n{self.screen_with('')}"
+            time.sleep(0.05)
+        return (self.folder / name).read_text()
+
     def type_until(self, text, pattern):
         """Types key by key, then waits for the screen to match."""
         for key in text:

@@ -79,3 +79,26 @@ def test_enter_and_tab_keep_what_was_typed_while_the_menu_is_open(helix):
     typed = "\tarith.addi %o, %sum : i32\n\ttoy.use %o\n\ttoy.end\n"
     saved = (helix.folder / "count.mie").read_text()
     assert saved == PROGRAM.replace("\tfunc.return", f"{typed}\tfunc.return")
+
+
+def test_text_objects(helix):
+    block = "^one:\n\ttoy.a\n\ttoy.b 1"
+    body = f"cf.br ^one\n{block}\n^two:\n\tfunc.return"
+    function = f"func.func @f() {{\n\t{body}\n}}"
+    (helix.folder / "blocks.mie").write_text(f"toy.first\n{function}\n")
+    helix.screen_with("●")
+    helix.press(":open blocks.mie", "Enter")
+    helix.screen_with("toy.first")
+    expected = {
+        "6Glmaf": function,
+        "6Glmif": body,
+        "6GlmaT": block,
+        "6GlmiT": "toy.a\n\ttoy.b 1",
+        "6Glmae": "toy.b 1",
+        "1G]f": function,
+        "1G]T": block,
+    }
+    for number, (keys, text) in enumerate(expected.items()):
+        helix.press(*keys, f":pipe-to cat > {number}.part; mv {number}.part {number}", "Enter")
+        selected = helix.file_when_written(str(number))
+        assert (keys, selected.rstrip("\n")) == (keys, text)

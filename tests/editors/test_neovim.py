@@ -22,6 +22,20 @@ func.func @double(%n: i32) -> i32 {
 }
 """
 
+BLOCKS = """\
+func.func @f(%c: i1) {
+\tcf.br ^one
+^one:
+\ttoy.a ; why
+\tscf.if %c {
+\t\ttoy.b
+\t}
+^two:
+\ttoy.c
+\tfunc.return
+}
+"""
+
 STATE = """
     return {
       treesitter = vim.treesitter.highlighter.active[vim.api.nvim_get_current_buf()] ~= nil,
@@ -215,6 +229,49 @@ def test_folds_each_region(without_client):
     """
     text = "builtin.module {\n\tfunc.func @f() {\n\t\tfunc.return\n\t}\n\ttoy.a\n}\n"
     assert without_client.lua(script, text) == ["v:lua.vim.treesitter.foldexpr()", -1, 2, 4]
+
+
+def test_folds_each_labelled_block(without_client):
+    script = """
+        vim.fn.WaitFor('foldlevel(4) == 2')
+        vim.cmd('4foldclose | 9foldclose')
+        return vim.tbl_map(function(line)
+          return { vim.fn.foldclosed(line), vim.fn.foldclosedend(line) }
+        end, { 2, 4, 9, 11 })
+    """
+    assert without_client.lua(script, BLOCKS) == [[-1, -1], [3, 7], [8, 10], [-1, -1]]
+
+
+def test_text_objects(without_client):
+    script = """
+        local query = vim.treesitter.query.get('mie', 'textobjects')
+        local root = vim.treesitter.get_parser():parse(true)[1]:root()
+        local found = {}
+        for _, match in query:iter_matches(root, 0) do
+          for id, nodes in pairs(match) do
+            local name = query.captures[id]
+            found[name] = found[name] or {}
+            table.insert(found[name], { nodes[1]:start() + 1, nodes[#nodes]:end_() + 1 })
+          end
+        end
+        return found
+    """
+    more = (
+        "ivy.class @C {\n"
+        "ivy.object-prop p get {\ntoy.a\n}\n"
+        "toy.kernel public @k {\ntoy.a\n}\n"
+        "~func.func() ({\ntoy.a\n}) : () -> ()\n"
+        "func.func @declared() {}\n"
+        "}\n"
+    )
+    found = without_client.lua(script, BLOCKS + more)
+    spans = {name: sorted(set(map(tuple, each))) for name, each in found.items()}
+    assert spans["function.outer"] == [(1, 11), (13, 15), (16, 18), (19, 21), (22, 22)]
+    assert spans["function.inner"] == [(2, 10), (14, 14), (17, 17), (20, 20)]
+    assert (spans["class.outer"], spans["class.inner"]) == ([(12, 23)], [(13, 22)])
+    assert spans["block.outer"] == [(3, 7), (8, 10)]
+    assert spans["block.inner"] == [(4, 7), (9, 10)]
+    assert (5, 7) in spans["statement.outer"]
 
 
 def test_locals(without_client):

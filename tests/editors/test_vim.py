@@ -99,15 +99,16 @@ def test_indents_while_typing(editor):
     assert editor.vimscript(script) == expected
 
 
-def test_folds_regions_and_starts_with_them_open(editor):
+def test_folds_regions_and_blocks_and_starts_with_them_open(editor):
     script = """
         let g:result = [foldclosed(3)]
-        for lnum in [9, 4, 2]
+        for lnum in [11, 9, 5, 18, 24, 3, 2]
           execute lnum . 'foldclose'
           call add(g:result, [foldclosed(lnum), foldclosedend(lnum)])
         endfor
     """
-    assert editor.vimscript(script, INDENTED) == [-1, [8, 13], [3, 27], [2, 30]]
+    folds = [[11, 12], [8, 13], [4, 17], [18, 22], [23, 26], [3, 27], [2, 30]]
+    assert editor.vimscript(script, INDENTED) == [-1, *folds]
 
 
 def test_folds_follow_edits(editor):
@@ -146,7 +147,8 @@ def test_a_name_is_one_word(editor, name):
 
 def test_another_file_type_undoes_everything(editor):
     script = """
-        let Options = {-> [&iskeyword, &indentexpr, &foldmethod, &foldlevel, exists(':MieGraph')]}
+        let Options = {-> [&iskeyword, &indentexpr, &foldmethod, &foldlevel, exists(':MieGraph')]
+              \\ + [&keywordprg, &tagfunc, maparg(']]', 'n'), maparg('af', 'o')]}
         let g:result = [Options()]
         set filetype=mie
         call add(g:result, Options())
@@ -274,6 +276,30 @@ def test_ale_goes_to_a_definition(vim_with_ale):
         let g:result = getpos('.')[1:2]
     """
     assert vim_with_ale.vimscript(script, FUNCTION, name="a folder/é.mie") == [2, 2]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_ale_fix_formats_by_the_settings_of_the_files_project(vim_with_ale, tmp_path, ending):
+    (tmp_path / "a project").mkdir()
+    (tmp_path / "a project" / "mie.toml").write_text("[format]\nindent = 2\n")
+    script = """
+        ALEFix
+        call WaitFor('&modified')
+        write
+        let g:result = 0
+    """
+    text = FUNCTION.replace("\n", ending)
+    vim_with_ale.vimscript(script, text.replace("\t", ""), name="a project/a.mie")
+    assert (tmp_path / "a project" / "a.mie").read_bytes() == text.replace("\t", "  ").encode()
+
+
+@pytest.mark.parametrize(
+    ("chosen", "fixers"),
+    [("{'mie': []}", None), ("{'*': ['trim_whitespace']}", ["mie_lsp", "trim_whitespace"])],
+)
+def test_ale_keeps_the_users_fixers(vim_with_ale, chosen, fixers):
+    vim_with_ale.settings += f"\nlet g:ale_fixers = {chosen}"
+    assert vim_with_ale.vimscript("let g:result = get(b:, 'ale_fixers', v:null)") == fixers
 
 
 def test_ale_shows_a_hover(vim_with_ale):

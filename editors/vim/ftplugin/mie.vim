@@ -16,10 +16,28 @@ command! -buffer -bar -nargs=? MieGraph call mie#graph#Open(<q-args>, <q-mods>)
 let b:undo_ftplugin = 'setlocal comments< commentstring< formatoptions< iskeyword<'
       \ . ' | silent! delcommand MieGraph'
 
-if exists('g:loaded_ale') && !(has('nvim-0.11') && get(g:, 'mie_lsp', 1))
-  setlocal omnifunc=mie#ale#Complete
-  let b:undo_ftplugin .= ' | setlocal omnifunc<'
+command! -buffer -nargs=* MieExplain call mie#explain#Show(<q-args>)
+let b:undo_ftplugin .= ' | silent! delcommand MieExplain'
+
+" Neovim's client takes over `K`, `CTRL-]` and completion only where these options are not set.
+if !(has('nvim-0.11') && get(g:, 'mie_lsp', 1) && executable('mie-lsp'))
+  setlocal keywordprg=:MieExplain
+  let b:undo_ftplugin .= ' | setlocal keywordprg<'
+  if mie#server#IsSupported()
+    setlocal tagfunc=mie#definition#Tags
+    let b:undo_ftplugin .= ' | setlocal tagfunc<'
+  endif
+  if exists('g:loaded_ale')
+    setlocal omnifunc=mie#ale#Complete
+    let b:undo_ftplugin .= ' | setlocal omnifunc<'
+  endif
 endif
+
+if exists('g:loaded_ale')
+  call mie#ale#EnableFixer()
+endif
+
+call mie#mappings#Define()
 
 if has('nvim-0.11') && luaeval('require("mie.treesitter").start()')
   let b:undo_ftplugin .= ' | call v:lua.vim.treesitter.stop()'

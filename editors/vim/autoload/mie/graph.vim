@@ -2,7 +2,7 @@
 
 function! mie#graph#Open(symbol, modifiers) abort
   if !executable('mie-lsp')
-    return s:Report(['mie-lsp is not on PATH; see :help mie-install'])
+    return mie#message#Error(['mie-lsp is not on PATH; see :help mie-install'])
   endif
   let command = 'mie-lsp graph -'
   if !empty(a:symbol)
@@ -18,19 +18,11 @@ function! mie#graph#Open(symbol, modifiers) abort
     call delete(error_file)
   endtry
   if empty(dot)
-    return s:Report(empty(errors) ? ['mie-lsp found nothing to draw'] : errors)
+    return mie#message#Error(empty(errors) ? ['mie-lsp found nothing to draw'] : errors)
   endif
 
   execute a:modifiers 'new'
   setlocal buftype=nofile bufhidden=wipe nobuflisted noswapfile nomodeline
   call setline(1, dot)
   setlocal filetype=dot
-endfunction
-
-function! s:Report(lines) abort
-  echohl ErrorMsg
-  for line in a:lines
-    echomsg line
-  endfor
-  echohl None
 endfunction

@@ -21,6 +21,17 @@ let g:mie#pattern#opens_region = s:code . '{' . s:blanks . '\%(;.*\)\=$'
 let g:mie#pattern#closes_region = '^' . s:blanks . '}'
 let g:mie#pattern#continues = s:code . '\\' . s:blanks . '$'
 let g:mie#pattern#label = '^' . s:blanks . '\^'
+let g:mie#pattern#no_code = '^' . s:blanks . '\%(;.*\)\=$'
+let g:mie#pattern#separator = '^' . s:blanks . '; -----' . s:blanks . '$'
+" The start of a line that, if it opens a region, goes on with the op before it: `case {`.
+let g:mie#pattern#clause = '^' . s:blanks . g:mie#pattern#word . '[A-Za-z0-9_.-]\@!'
+
+" What stands before an op on its line: the indentation, and a label.
+let g:mie#pattern#before_op = '^' . s:blanks . '\%(\^' . g:mie#pattern#local_name
+      \ . '\%((.\{-})\)\=' . s:blanks . ':' . s:blanks . '\)\='
+let s:register = '[%$]' . g:mie#pattern#local_name . s:blanks
+let g:mie#pattern#results = '\%(' . s:register . '\%(,' . s:blanks . s:register . '\)*=' . s:blanks . '\)\='
+let g:mie#pattern#code = s:code
 
 let &cpoptions = s:cpo
 unlet s:cpo

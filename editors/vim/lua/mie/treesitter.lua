@@ -2,7 +2,7 @@
 
 local M = {}
 
-local QUERIES = { 'highlights', 'locals', 'folds', 'indents' }
+local QUERIES = { 'highlights', 'locals', 'folds', 'indents', 'textobjects' }
 local TIMEOUT_MS = 10000
 
 ---@class mie.Paths

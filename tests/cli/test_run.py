@@ -1,3 +1,7 @@
+import json
+import shlex
+
+from tests.projects import write
 from tests.semantics.support import function
 from tests.support import ROOT, run
 
@@ -36,3 +40,28 @@ def test_a_wrong_name_exits_2():
     result = run("run", ROOT / "examples/gcd.mie", "@gdc")
     assert result.returncode == 2
     assert "did you mean `@gcd`?" in result.stderr
+
+
+def test_diff_prints_commands_that_show_a_difference(tmp_path):
+    write(tmp_path, {"a b.mie": DIVIDE, "c.mie": DIVIDE.replace("%a, %b :", "%b, %a :")})
+    result = run("diff", "a b.mie", "c.mie", "--run", cwd=tmp_path)
+    *_, first, before, second, after = result.stdout.splitlines()
+    assert (result.returncode, before != after) == (1, True)
+    for command, outcome in ((first, before), (second, after)):
+        shown = run(*shlex.split(command)[1:], cwd=tmp_path)
+        assert outcome.strip().removeprefix("stops: ") in shown.stdout + shown.stderr
+
+
+def test_diff_never_says_equivalent(tmp_path):
+    add = DIVIDE.replace("div", "add")
+    write(tmp_path, {"a.mie": add, "b.mie": add.replace("%a, %b :", "%b, %a :")})
+    result = run("diff", "--run", "a.mie", "b.mie", cwd=tmp_path)
+    assert result.stdout.endswith("@f: no difference found in 200 runs\n")
+
+
+def test_passes_names_the_dump_that_changes_the_result():
+    log = ROOT / "examples/distance.mie.log"
+    result = run("passes", log, "--format=json", "--run", "@distance", "-0x4", "5")
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["culprit"]) == (1, 4)
+    assert [each["result"]["results"] for each in report["dumps"]] == [["9"]] * 3 + [["-9"]] * 2

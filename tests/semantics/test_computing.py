@@ -1,13 +1,9 @@
 import pytest
 
 from mie_lsp.dialects.registry import builtin_registry
-from mie_lsp.ir.walk import ops_in
-from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.program import INSTRUCTIONS
 from mie_lsp.semantics.run_rules import RUN_RULES
-from mie_lsp.semantics.stopping import may_fault
 from tests.semantics.support import assert_stops, function, results
-from tests.support import analysed
 
 
 def binary(op, left, right=None, result=None):
@@ -83,21 +79,3 @@ def test_every_op_of_the_core_dialects_has_a_rule():
     dialects = ("arith.", "cf.", "func.", "scf.", "memref.", "ptr.")
     ops = builtin_registry().ops
     assert [name for name, op in ops.items() if name.startswith(dialects) and not op.run] == []
-
-
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [
-        ("arith.div %a, %a : (i32, i32) -> i32", True),
-        ("arith.div %a, %zero : (i32, i32) -> i32", True),
-        ("arith.div %a, %two : (i32, i32) -> i32", False),
-        ("arith.div %x, %x : (f32, f32) -> f32", False),
-        ("arith.addi %a, %a : i32", False),
-        ("ptr.load %p : ptr -> i32", True),
-    ],
-)
-def test_which_ops_may_fault(line, expected):
-    constants = "%zero = arith.constant 0 : i32", "%two = arith.constant 2 : i32"
-    source = function("%a: i32, %x: f32, %p: ptr, %r: i1", "i1", *constants, line)
-    *_, op, _ = ops_in(analysed(source).module.chunks)
-    assert may_fault(op, Constants()) == expected

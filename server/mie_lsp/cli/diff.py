@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 from mie_lsp.base.spelling import counted
+from mie_lsp.cli.diff_run import LIMITS, search_all, show_searches
 from mie_lsp.cli.filters import Source, read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import (
@@ -16,6 +17,7 @@ from mie_lsp.cli.output import (
     write_line,
 )
 from mie_lsp.cli.progress import Progress
+from mie_lsp.cli.run import configure_running, limits_of
 from mie_lsp.tools.diff.compare import Comparison, compare
 from mie_lsp.tools.diff.render import as_json, render
 from mie_lsp.workspace.files import UnreadableFile
@@ -35,6 +37,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="by default, only on a terminal",
     )
+    parser.add_argument(
+        "--run",
+        dest="runs",
+        action="store_true",
+        help="also look for an input on which a changed function's results differ",
+    )
+    configure_running(parser, LIMITS)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -54,11 +63,15 @@ def run(arguments: argparse.Namespace) -> int:
         if len(sources) < len(files):
             return CANNOT_RUN
         comparison = compare(sources[0].analysis.module, sources[1].analysis.module)
+    searches = search_all(comparison, sources, limits_of(arguments)) if arguments.runs else []
     if arguments.format == "json":
-        write_json({"changes": [as_json(change) for change in comparison.changes]})
+        runs = {"runs": [each.as_json() for each in searches]} if arguments.runs else {}
+        write_json({"changes": [as_json(change) for change in comparison.changes], **runs})
     else:
         coloured = is_coloured() if arguments.color == "auto" else arguments.color == "always"
         _show(comparison, files[0].name, files[1].name, coloured)
+        if arguments.runs:
+            show_searches(searches, files)
     return DIFFERENT if comparison.changes else OK
 
 

@@ -17,11 +17,14 @@ from mie_lsp.cli.output import (
     write_line,
 )
 from mie_lsp.cli.progress import Progress
+from mie_lsp.cli.run import configure_running, limits_of
+from mie_lsp.semantics.arguments import BadCall
 from mie_lsp.tools.diff.render import as_json, render
 from mie_lsp.tools.history.browsing import changed_dump, side_by_side
 from mie_lsp.tools.history.history import History
 from mie_lsp.tools.history.wording import describe_dump
 from mie_lsp.tools.markup import cells, paint
+from mie_lsp.tools.running.dumps import first_change, outcomes_by_dump
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
@@ -55,6 +58,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--diff", metavar="N", type=int, help="show the changes that dump N made")
+    mode.add_argument(
+        "--run",
+        dest="call",
+        metavar=("@NAME", "ARG"),
+        nargs="+",
+        help="run the function after each dump, and find the first that changes its result",
+    )
+    configure_running(parser)
     for flag, help_ in (
         ("--line-up", "both versions of the function or dump at LINE"),
         ("--next", "the next dump that changed the function at LINE"),
@@ -81,6 +92,12 @@ def run(arguments: argparse.Namespace) -> int:
             complain(file.name, f"there is no dump {arguments.diff}: the log has {dumps}, from 1")
             return CANNOT_RUN
         show_changes(history, arguments.diff - 1, arguments)
+    elif arguments.call:
+        try:
+            return _run_dumps(document, history, arguments)
+        except BadCall as error:
+            complain(file.name, error)
+            return CANNOT_RUN
     elif arguments.line_up is not None:
         write_json(side_by_side(history, arguments.line_up - 1).as_json())
     elif arguments.next is not None:
@@ -101,6 +118,28 @@ def _list_dumps(document: Document, history: History, arguments: argparse.Namesp
     return FOUND_ERRORS if any(history.errors) else OK
 
 
+def _run_dumps(document: Document, history: History, arguments: argparse.Namespace) -> int:
+    (name, *texts), outcomes = arguments.call, []
+    with Progress("running", len(history.steps), "dumps") as progress:
+        for outcome in outcomes_by_dump(document.analysis, name, texts, limits_of(arguments)):
+            outcomes.append(outcome)
+            progress.done += 1
+    change = first_change(outcomes)
+    rows = [
+        Row({**row.entry, "result": outcome.as_json()}, str(outcome))
+        for row, outcome in zip(rows_of(document, history), outcomes, strict=True)
+    ]
+    show_rows(rows, change.dump if change else history.first_broken(), arguments, "result")
+    if arguments.format == "full" and change:
+        doubt = ", or in an inconclusive one before it" if change.witness < change.dump - 1 else ""
+        write_line(one_line(f"the result changes in {history.title(change.dump)}{doubt}"))
+        show_changes(history, change.dump, arguments)
+    elif arguments.format == "full":
+        conclusive = counted(sum(each.is_conclusive for each in outcomes), "conclusive run")
+        write_error(f"no change of the result found in {conclusive}")
+    return FOUND_ERRORS if change else OK
+
+
 def rows_of(document: Document, history: History) -> list[Row]:
     rows = []
     with Progress("comparing", len(history.steps), "dumps") as progress:
@@ -118,7 +157,9 @@ def rows_of(document: Document, history: History) -> list[Row]:
     return rows
 
 
-def show_rows(rows: list[Row], culprit: int | None, arguments: argparse.Namespace) -> None:
+def show_rows(
+    rows: list[Row], culprit: int | None, arguments: argparse.Namespace, heading: str = "changes"
+) -> None:
     if arguments.format == "json":
         number = None if culprit is None else culprit + 1
         write_json({"dumps": [row.entry for row in rows], "culprit": number})
@@ -126,7 +167,7 @@ def show_rows(rows: list[Row], culprit: int | None, arguments: argparse.Namespac
     titles = [one_line(row.entry["title"]) for row in rows]
     width = min(_WIDEST_TITLE, max(len("title"), *map(cells, titles)))
     digits = max(len("line"), len(str(rows[-1].entry["line"])))
-    lines = [f"dump  {'line':>{digits}}  errors  {'title':{width}}  changes"]
+    lines = [f"dump  {'line':>{digits}}  errors  {'title':{width}}  {heading}"]
     for index, ((entry, description), title) in enumerate(zip(rows, titles, strict=True)):
         numbers = f"{index + 1:4}  {entry['line']:{digits}}  {entry['errors']:6}"
         line = f"{numbers}  {title}{' ' * (width - cells(title))}  {one_line(description)}"

@@ -81,9 +81,9 @@ class Analysis:
         """Like `finding_groups`, for `unregistered-op`, which is checked only on demand."""
         return self._text.unregistered_groups()
 
-    def findings(self, code: str) -> Iterator[Finding]:
-        """Those of one code, in no particular order."""
-        return self._text.findings(code)
+    def findings(self, code: str, chunk: Region | None = None) -> Iterator[Finding]:
+        """Those of one code, in no particular order. In a log, `chunk` leaves out the others."""
+        return self.log.findings(code, chunk) if self.log else self._text.findings(code)
 
     def symbol_ops(self, chunk: Region | None = None) -> Iterator[Op]:
         """Every op that defines or names a symbol, in no particular order."""

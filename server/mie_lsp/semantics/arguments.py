@@ -11,6 +11,7 @@ from mie_lsp.base.spelling import counted, did_you_mean, nearest, one_of, shorte
 from mie_lsp.ir import literals, types
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.ir.walk import chunk_of, locate
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.rules import is_number
 from mie_lsp.semantics.stops import Limits
@@ -50,6 +51,9 @@ class ArgumentMemory:
             if isinstance(value, Buffer | Cell)
         ]
 
+    def contents(self) -> list[str]:
+        return [spell(value, parameter.type) for parameter, value, _ in self._entries]
+
     def changes(self) -> list[str]:
         """For each that the run has changed, `%m = [1,2]`."""
         return [
@@ -62,7 +66,9 @@ class ArgumentMemory:
 def find_function(program: Program, name: str, row: int | None = None) -> Op:
     """`row` picks among several of one name: the last that starts at or above it."""
     name = "@" + name.removeprefix("@")
-    found = program.functions.get(name)
+    # The dumps of a log are loaded only when they are looked at.
+    nearby = program.functions_in(chunk_of(locate(program.analysis.module, row)[0])) if row else {}
+    found = nearby.get(name) or program.functions.get(name)
     if not found:
         hint = did_you_mean(nearest(name, program.functions))
         raise BadCall(f"no function is named `{name}`{hint}")

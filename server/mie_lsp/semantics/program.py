@@ -11,13 +11,21 @@ from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base.diagnostics import CODES, Severity
 from mie_lsp.checks.finding import Finding
 from mie_lsp.ir.definitions import FUNCTION
-from mie_lsp.ir.nodes import Module, Op, Statement
+from mie_lsp.ir.nodes import Module, Op, Region, Statement
+from mie_lsp.ir.walk import chunk_of
 from mie_lsp.semantics import computing, control, memory, regions
 from mie_lsp.semantics.builder import Builder, End
 from mie_lsp.semantics.code import Code, Instruction, failing
 from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.semantics.run_rules import Count, Shape, misfit
 from mie_lsp.semantics.stops import BROKEN_OP, NO_MEANING, Fault
+
+# A call looks for its callee itself, since in a log that may be in another dump.
+_ERRORS = [
+    name
+    for name, code in CODES.items()
+    if code.severity == Severity.ERROR and name != "undefined-symbol"
+]
 
 INSTRUCTIONS: Mapping[str, Callable[[Builder, Op], Instruction]] = {
     **dict.fromkeys(FOLD_RULES, computing.compute),
@@ -41,9 +49,9 @@ INSTRUCTIONS: Mapping[str, Callable[[Builder, Op], Instruction]] = {
 class Analysed(Protocol):
     module: Module
 
-    def findings(self, code: str) -> Iterator[Finding]: ...
+    def findings(self, code: str, chunk: Region | None = None) -> Iterator[Finding]: ...
 
-    def symbol_ops(self) -> Iterator[Op]: ...
+    def symbol_ops(self, chunk: Region | None = None) -> Iterator[Op]: ...
 
 
 class Program:
@@ -52,14 +60,18 @@ class Program:
     def __init__(self, analysis: Analysed) -> None:
         self.analysis = analysis
         self._codes: dict[Op, Code] = {}
+        self._errors: dict[Statement, Finding] = {}
+        self._chunks_with_errors_read: set[Region] = set()
 
     @cached_property
     def functions(self) -> dict[str, list[Op]]:
+        return self.functions_in(None)
+
+    def functions_in(self, chunk: Region | None) -> dict[str, list[Op]]:
         """By their symbols, in the order of the text. Broken ones too."""
         found: dict[str, list[Op]] = {}
-        for op in sorted(
-            filter(is_named_function, self.analysis.symbol_ops()), key=lambda o: o.row
-        ):
+        functions = filter(is_named_function, self.analysis.symbol_ops(chunk))
+        for op in sorted(functions, key=lambda op: op.row):
             found.setdefault(op.symbol or "", []).append(op)
         return found
 
@@ -71,14 +83,16 @@ class Program:
             self._codes[function] = self._prepare(function)
         return self._codes[function]
 
-    @cached_property
-    def _errors(self) -> dict[Statement, Finding]:
+    def _read_errors(self, chunk: Region) -> None:
         """Settings and `; expect:` marks hide an error, but do not give the op a meaning."""
-        codes = [name for name, code in CODES.items() if code.severity == Severity.ERROR]
-        found = (each for code in reversed(codes) for each in self.analysis.findings(code))
-        return {each.statement: each for each in found}
+        if chunk not in self._chunks_with_errors_read:
+            self._chunks_with_errors_read.add(chunk)
+            for code in _ERRORS:
+                for finding in self.analysis.findings(code, chunk):
+                    self._errors.setdefault(finding.statement, finding)
 
     def _prepare(self, function: Op) -> Code:
+        self._read_errors(chunk_of(function.region))
         try:
             self._refuse_error(function)
             control.signature_of(function)

@@ -196,10 +196,10 @@ class LogAnalysis:
         """They are among `finding_groups`, since the IR to check later is not kept."""
         return iter(())
 
-    def findings(self, code: str) -> Iterator[Finding]:
+    def findings(self, code: str, only: Region | None = None) -> Iterator[Finding]:
         """It loads the chunks that have any."""
         for chunk in self._chunks:
-            if self._readings[chunk].digest.counts[code]:
+            if only in (None, chunk) and self._readings[chunk].digest.counts[code]:
                 yield from self._findings_of(chunk, code)
 
     def _findings_of(self, chunk: LogChunk, code: str) -> list[Finding]:

@@ -1,0 +1,54 @@
+"""`mie-lsp diff --run`"""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from mie_lsp.base.spelling import counted
+from mie_lsp.cli.filters import Source
+from mie_lsp.cli.inputs import Input
+from mie_lsp.cli.output import one_line, write_line
+from mie_lsp.cli.progress import Progress
+from mie_lsp.semantics.program import Program
+from mie_lsp.semantics.stops import Limits
+from mie_lsp.tools.diff.compare import Comparison
+from mie_lsp.tools.running.versions import Search, Version, changed_functions, search
+
+LIMITS = Limits(steps=20_000_000)
+
+
+def search_all(comparison: Comparison, sources: Sequence[Source], limits: Limits) -> list[Search]:
+    changed = changed_functions(comparison.changes, *(Program(each.analysis) for each in sources))
+    searches = []
+    with Progress("running", len(changed), "functions") as progress:
+        for versions in changed:
+            searches.append(search(versions, limits))
+            progress.done += 1
+    return searches
+
+
+def show_searches(searches: Sequence[Search], files: Sequence[Input]) -> None:
+    lines = [line for each in searches for line in _lines(each, files)]
+    nothing = "no difference found in 0 runs: no function that both files define has changed"
+    write_line("\n".join(map(one_line, lines or [nothing])))
+
+
+def _lines(found: Search, files: Sequence[Input]) -> Iterator[str]:
+    symbol = found.versions[0].function.symbol
+    if found.difference is None:
+        yield f"{symbol}: no difference found in {counted(found.runs, 'run')}"
+        if found.doubts:
+            yield f"  {counted(len(found.doubts), 'inconclusive run')}, such as: {found.doubts[0]}"
+        return
+    arguments, outcomes = found.difference
+    yield f"{symbol}: the results differ"
+    for file, version, outcome in zip(files, found.versions, outcomes, strict=True):
+        yield f"  {_command(file, version, arguments)}"
+        yield f"    {outcome}"
+
+
+def _command(file: Input, version: Version, arguments: Sequence[str]) -> str:
+    name = "-" if file.path is None else f"./{file.name}" if file.name[0] == "-" else file.name
+    line = ["--line", str(version.function.row + 1)] if version.has_namesakes else []
+    return shlex.join(["mie-lsp", "run", name, version.function.symbol or "", *arguments, *line])

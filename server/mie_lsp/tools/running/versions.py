@@ -1,0 +1,91 @@
+"""Looks for an input on which two versions of a function disagree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from mie_lsp.ir.nodes import Op
+from mie_lsp.semantics.arguments import BadCall, has_body
+from mie_lsp.semantics.program import Program
+from mie_lsp.semantics.stops import Limits
+from mie_lsp.tools.diff.compare import Change
+from mie_lsp.tools.running.inputs import inputs_for
+from mie_lsp.tools.running.outcome import Outcome, inconclusive, outcome_of
+
+
+class Version(NamedTuple):
+    program: Program
+    function: Op
+
+    @property
+    def has_namesakes(self) -> bool:
+        return len(_defined(self.program, self.function.symbol)) > 1
+
+
+class Difference(NamedTuple):
+    arguments: tuple[str, ...]
+    outcomes: list[Outcome]
+    """Before and after."""
+
+
+class Search(NamedTuple):
+    versions: list[Version]
+    runs: int
+    """Those that were conclusive in both versions."""
+    doubts: list[str]
+    """For each other run, why it was not."""
+    difference: Difference | None
+
+    def as_json(self) -> dict[str, Any]:
+        difference = None
+        if self.difference:
+            arguments, (before, after) = self.difference
+            difference = {
+                "arguments": arguments,
+                "before": before.as_json(),
+                "after": after.as_json(),
+            }
+        return {
+            "symbol": self.versions[0].function.symbol,
+            "runs": self.runs,
+            "inconclusive": len(self.doubts),
+            "difference": difference,
+        }
+
+
+def changed_functions(changes: Iterable[Change], old: Program, new: Program) -> list[list[Version]]:
+    """Both versions of each. Functions of one name are paired in their order."""
+    return [
+        [Version(old, before), Version(new, after)]
+        for name in dict.fromkeys(change.symbol for change in changes)
+        for before, after in zip(_defined(old, name), _defined(new, name), strict=False)
+    ]
+
+
+def search(versions: list[Version], limits: Limits) -> Search:
+    """The runs share the limit on steps, so a function that seldom ends costs no more than that."""
+    inputs = inputs_for([each.function for each in versions])
+    limits = limits._replace(steps=max(1, limits.steps // len(inputs)))
+    runs, doubts = 0, []
+    for arguments in inputs:
+        before = _outcome(versions[0], arguments, limits)
+        after = _outcome(versions[1], arguments, limits) if before.is_conclusive else before
+        if not after.is_conclusive:
+            doubts.append(after.message)
+            continue
+        runs += 1
+        if before.differs_from(after):
+            return Search(versions, runs, doubts, Difference(arguments, [before, after]))
+    return Search(versions, runs, doubts, None)
+
+
+def _outcome(version: Version, arguments: tuple[str, ...], limits: Limits) -> Outcome:
+    try:
+        return outcome_of(*version, arguments, limits)
+    except BadCall as error:
+        return inconclusive(error)
+
+
+def _defined(program: Program, name: str | None) -> list[Op]:
+    return [each for each in program.functions.get(name or "", ()) if has_body(each)]

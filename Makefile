@@ -8,6 +8,7 @@ FUZZ_SECONDS ?= 400
 
 examples: $(INSTALLED)
 	$(BIN)/mie-lsp check --verify examples
+	PATH="$(CURDIR)/$(BIN):$$PATH" lit -sv examples/lit
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -m 'not tools'

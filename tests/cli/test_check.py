@@ -167,6 +167,11 @@ def test_verify(check, source, plain, verified):
     assert check({}, "--verify", ".").returncode == verified
 
 
+def test_verify_says_when_it_finds_no_file(check):
+    result = check({"a.txt": BAD}, "--verify", "--format=concise", ".")
+    assert (result.returncode, result.stderr) == (0, "mie-lsp: found no Mie file to verify\n")
+
+
 def test_settings_cannot_hide_an_unmet_mark_from_verify(check):
     files = {"mie.toml": 'diagnostics.unmet-expectation = "off"', "a.mie": "; expect: arity"}
     assert check(files, ".").returncode == 0

@@ -27,6 +27,8 @@ from tests.support import analysed, assert_diagnostics
         "; expect: bad-literal\n%a = arith.constant 256 : i8 ; expect: unused-register",
         "; expect: bad-literal\narith.constant \\\n  256 : i8",
         "arith.constant 256 \\\n  : i8 ; expect: bad-literal",
+        "; expect: unknown-op\n; CHECK: arith\n\t;\n; a remark\narith.konstant",
+        "; expect: bad-literal\n; why\n; expect: unused-register\n%a = arith.constant 256 : i8",
         "arith.addi %a, %b : i32 ; expect: undefined-register",
         "arith.addi %a, %b : i32 ; expect: undefined-register, undefined-register",
         "func.func @f() {\n\tarith.konstant ; expect: unknown-op\n\tfunc.return\n}",
@@ -67,6 +69,36 @@ def test_what_is_no_mark(source):
     assert_diagnostics(source)
 
 
+@pytest.mark.parametrize(
+    ("source", "replacement"),
+    [
+        ("ptr.alloca i32 ; «misspelled-mark:expects:» arity", "expect:"),
+        ("\t;; «misspelled-mark:EXPECT:»arity", "expect:"),
+        ("ptr.alloca i32 ; a remark ; «misspelled-mark:expect» arity", "expect:"),
+        ("; «misspelled-mark:expect :» arity", "expect:"),
+        ("; «misspelled-mark:expected-error»@+1 {{too many}}", None),
+        ("ptr.alloca i32 ; «misspelled-mark:expected-warning» {{odd}}", None),
+    ],
+)
+def test_a_near_miss_gets_a_hint(source, replacement):
+    [found] = assert_diagnostics(source, hints=True)
+    assert "`; expect: CODE`" in found.message
+    assert found.replacement == replacement
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "; expects: a pointer",
+        "; the expected-error of MLIR",
+        "; CHECK: x ; expects: arity",
+        'meta.source-filename "; expects: arity"',
+    ],
+)
+def test_a_remark_is_no_near_miss(source):
+    assert_diagnostics(source, hints=True)
+
+
 def test_a_mistyped_code_gets_a_suggestion():
     [found] = assert_diagnostics("ptr.alloca i32 ; expect: «unmet-expectation:arty»")
     assert found.message == "there is no diagnostic `arty`; did you mean `arity`?"
@@ -98,7 +130,12 @@ def test_an_edit_reads_only_the_lines_around_it(monkeypatch):
 
 
 _texts = st.lists(
-    st.sampled_from(["; expect: arity", "arith.k", " \\", "\n", "\n", "\r", '"', ", syntax"])
+    st.sampled_from(
+        [
+            *["; expect: arity", "; expects: arity", "; c", "; -----", ", syntax"],
+            *["arith.k", " \\", "\n", "\n", "\r", '"'],
+        ]
+    )
 ).map("".join)
 _points = st.tuples(st.integers(0, 8), st.integers(0, 20))
 
@@ -109,4 +146,5 @@ def test_following_edits_gives_the_marks_of_a_fresh_text(source, edits):
     for *points, new in edits:
         span = Span(*sorted(document.text.from_units(*each, "utf-32") for each in points))
         document.edit(Edit(span, new))
-        assert document.expectations.marks == expectations.Expectations(document.text).marks
+        followed, fresh = document.expectations, expectations.Expectations(document.text)
+        assert (followed.marks, followed.near_misses) == (fresh.marks, fresh.near_misses)

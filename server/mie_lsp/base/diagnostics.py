@@ -175,6 +175,11 @@ CODES = {
         _in_function("func.return", "^dead:", "func.return"),
         Severity.WARNING,
     ),
+    "misspelled-mark": Code(
+        "A comment is nearly a `; expect:` mark, or is MLIR's `expected-error`. It marks nothing.",
+        "; expects: arity",
+        Severity.HINT,
+    ),
     "unused-register": Code(
         "Nothing uses the result of a pure op.", "%a = arith.constant 1 : i32", Severity.HINT
     ),

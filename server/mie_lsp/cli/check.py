@@ -91,7 +91,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fix",
         action="store_true",
-        help="rewrite legacy spellings first; with -, print the text, and report on stderr",
+        help="rewrite legacy and MLIR spellings first; with -, print the text, report on stderr",
     )
     parser.add_argument(
         "--changed",
@@ -118,6 +118,9 @@ def run(arguments: argparse.Namespace) -> int:
         report.add_mistake(mistake)
     if arguments.fix and config_errors:
         write_error(NOTHING_WRITTEN)
+    # A commit hook may well have nothing to check. A test suite that has nothing is misconfigured.
+    if arguments.verify and not inputs and not arguments.changed:
+        write_error("mie-lsp: found no Mie file to verify")
     with (
         each_result(partial(_check, options), inputs) as outcomes,
         Progress("checking", len(inputs)) as progress,

@@ -11,10 +11,13 @@ from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
 from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.base.text import Span, Text, Unchanged
 from mie_lsp.checks.finding import Reportable
-from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, passage
+from mie_lsp.syntax.banners import rows_holding
+from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, near_misses, passage
 
 UNMET = "unmet-expectation"
+NEAR_MISS = "misspelled-mark"
 
+_row = attrgetter("row")
 _first_row = attrgetter("first_row")
 _last_row = attrgetter("last_row")
 
@@ -46,12 +49,31 @@ class Mark(NamedTuple):
         return Diagnostic(UNMET, severity, span, message)
 
 
+class NearMiss(NamedTuple):
+    """A comment that was meant as a mark, and is none."""
+
+    row: int
+    column: int
+    keyword: str
+
+    def order(self) -> tuple[int, int, str, str]:
+        return self.row, self.column, NEAR_MISS, ""
+
+    def to_diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
+        span = Span.on_row(self.row, self.column, self.column + len(self.keyword))
+        message = f"`{shortened(self.keyword)}` marks nothing; a mark is `; {KEYWORD} CODE`"
+        # MLIR's `expected-error` goes on with a message, from which no code follows.
+        replacement = None if "-" in self.keyword else KEYWORD
+        return Diagnostic(NEAR_MISS, severity, span, message, replacement=replacement)
+
+
 class Expectations:
     """Follows a text's edits, reading only the lines around each."""
 
     def __init__(self, text: Text) -> None:
         self._height = len(text.lines)
         self.marks = list(_marks_between(text.lines, 0, self._height))
+        self.near_misses = _near_misses_between(text.lines, 0, self._height)
 
     def update(self, text: Text, unchanged: Unchanged) -> None:
         lines = text.lines
@@ -67,6 +89,9 @@ class Expectations:
                 for row, column, code, first, last, repeats in after
             ]
         self.marks = [*before, *_marks_between(lines, start, end), *after]
+        low, high = (bisect_left(self.near_misses, row, key=_row) for row in (start, end - shift))
+        below = [each._replace(row=each.row + shift) for each in self.near_misses[high:]]
+        self.near_misses[low:] = [*_near_misses_between(lines, start, end), *below]
 
     def audit(self) -> Audit:
         return Audit(self.marks)
@@ -129,3 +154,8 @@ def _marks_between(lines: list[str], start: int, end: int) -> Iterator[Mark]:
         for column, code in marked_codes(lines[row]):
             seen[code] = repeats = seen.get(code, -1) + 1
             yield Mark(row, column, code, first, last, repeats)
+
+
+def _near_misses_between(lines: list[str], start: int, end: int) -> list[NearMiss]:
+    rows = rows_holding(";", lines, start, end)
+    return [NearMiss(row, *found) for row in rows for found in near_misses(lines[row])]

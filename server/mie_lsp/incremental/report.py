@@ -12,7 +12,7 @@ from mie_lsp.base.spelling import counted
 from mie_lsp.base.text import Span
 from mie_lsp.checks.finding import Reportable, Run
 from mie_lsp.incremental.analysis import Analysis
-from mie_lsp.incremental.expectations import UNMET, Expectations
+from mie_lsp.incremental.expectations import NEAR_MISS, UNMET, Expectations
 
 Severities = Mapping[str, Severity | None]
 """For each code; None turns it off."""
@@ -35,10 +35,11 @@ def diagnose(
         severity = severities["limit"]
         return [Diagnostic("limit", severity, Span.on_row(0, 0, 0), message)] if severity else []
 
-    audit = (expectations or Expectations(analysis.module.text)).audit()
+    expectations = expectations or Expectations(analysis.module.text)
+    audit = expectations.audit()
     candidates: dict[Severity, list[Reportable]] = {severity: [] for severity in Severity}
     totals: Counter[Severity] = Counter()
-    groups = analysis.finding_groups()
+    groups = chain(analysis.finding_groups(), [[{NEAR_MISS: expectations.near_misses}]])
     if severities[UNREGISTERED] or audit.expects(UNREGISTERED):
         groups = chain(groups, analysis.unregistered_groups())
     for group in groups:

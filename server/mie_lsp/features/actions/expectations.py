@@ -6,7 +6,7 @@ from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.base.text import BLANKS, BOM, Edit, Span, Text
 from mie_lsp.incremental.expectations import UNMET
 from mie_lsp.ir.nodes import Module
-from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, passage
+from mie_lsp.syntax.expect_comments import KEYWORD, is_comment, marked_codes, passage
 from mie_lsp.syntax.lines import code_of, end_of_code, is_continued
 
 # A `limit` may be about the whole file, and then no line's mark meets it.
@@ -26,7 +26,8 @@ def mark_edit(module: Module, diagnostic: Diagnostic) -> Edit | None:
     mark, line = f"; {KEYWORD} {diagnostic.code}", text.line(last)
     if code_of(line) and end_of_code(line) == len(line) and not is_continued(line):
         return _insert(last, len(line), mark if line[-1] in BLANKS else f" {mark}")
-    return _insert_line(text, first, mark)
+    above = next((row for row in range(first, last) if not is_comment(text.lines[row])), last)
+    return _insert_line(text, above, mark)
 
 
 def _insert_line(text: Text, row: int, content: str) -> Edit:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, NoReturn, Protocol
 
 from mie_lsp.base import limits
-from mie_lsp.base.spelling import did_you_mean, nearest, one_of
+from mie_lsp.base.spelling import did_you_mean, is_slip, nearest, one_of
 from mie_lsp.ir.definitions import AttributeDefinition, Definition, OpDefinition, TypeDefinition
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import END, END_TOKEN, PUNCTUATION, REGIONS, WORD, Token
@@ -150,8 +150,9 @@ class Cursor:
             return ParseError(code, at_end, at_end, message)
         words = [text[1:-1] for text in expected if text[0] == "`" and text[1].isalpha()]
         suggestion = nearest(token.text, words) if token.kind == WORD else None
+        replacement = suggestion if suggestion and is_slip(token.text, suggestion, words) else None
         if token.text in self.vocabulary.types:
-            suggestion = f"!{token.text}"
+            suggestion = replacement = f"!{token.text}"
         found = "a region" if token.kind in REGIONS else "`{found}`"
         message = f"expected {one_of(expected)}, found {found}{did_you_mean(suggestion)}"
-        return ParseError(code, token, token, message, suggestion)
+        return ParseError(code, token, token, message, replacement)

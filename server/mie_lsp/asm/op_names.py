@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mie_lsp.asm.cursor import UnknownDialect, Vocabulary
 from mie_lsp.asm.type_parser import is_sized, sized_type
-from mie_lsp.base.spelling import did_you_mean, nearest
+from mie_lsp.base.spelling import did_you_mean, is_slip, nearest
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.formats import Format
 from mie_lsp.ir.types import UNKNOWN, Type
@@ -99,4 +99,5 @@ def _unknown_op(
     )
     suggestion = siblings[close] if close else None
     message = f"the `{dialect}` dialect has no op `{rest}`{did_you_mean(suggestion)}"
-    return ParseError("unknown-op", name, name, message, suggestion)
+    is_certain = close is not None and is_slip(rest, close, siblings)
+    return ParseError("unknown-op", name, name, message, suggestion if is_certain else None)

@@ -77,6 +77,10 @@ class TemplateBuilder(NamedTuple):
     ) -> StatementTemplate:
         template = self._assemble(head, parsed_op, notes)
         template.fatal_error = fatal_error
+        if fatal_error:
+            # A name with no dot, such as `#loc3`, is rather part of the mistake than a dialect.
+            mentions = template.unknown_dialects
+            template.unknown_dialects = tuple(e for e in mentions if e[1].first.text[1:] != e[0])
         template.has_syntax_error |= fatal_error is not None and fatal_error.code in (
             "syntax",
             "limit",

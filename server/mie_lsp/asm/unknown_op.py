@@ -79,6 +79,8 @@ def _read_other(cursor: Cursor, parsed_op: ParsedOp, among_types: bool) -> None:
 
 def _is_type_expected(cursor: Cursor) -> bool:
     """Whether a `#name`, somewhere after a `:` or `->`, is the earlier spelling of a type."""
+    if cursor.previous.text == "(" and "." not in cursor.token.text:
+        return False  # It is rather MLIR's `loc(#loc3)`.
     if cursor.previous.text == ",":
         return cursor.token.text[1:] not in cursor.vocabulary.attributes
     return cursor.previous.text in (":", "->", "(")

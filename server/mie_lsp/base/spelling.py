@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import string
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -9,6 +10,8 @@ from os.path import commonprefix
 
 _SCAN_AT_MOST = 300
 _LONGEST = 100
+_LONG_WORD = 5
+_split_words = re.compile(r"[._-]").split
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 
 
@@ -33,6 +36,16 @@ def nearest(name: str, *tables: Collection[str], excluded: Collection[str] = ())
     return min(ranked)[-1] if ranked else None
 
 
+def is_slip(name: str, meant: str, rivals: Iterable[str] = ()) -> bool:
+    """Whether `name` is a slip of the keys for `meant` and for no rival, not some other word.
+
+    Short words lie close together: `andi` is one letter from `addi`, and `set` from `get`.
+    """
+    edits = _slips(name, meant)
+    others = (_slips(name, rival) for rival in rivals if rival != meant)
+    return edits is not None and all(each is None or each > edits for each in others)
+
+
 def did_you_mean(name: str | None) -> str:
     return f"; did you mean `{name}`?" if name else ""
 
@@ -49,6 +62,22 @@ def one_of(choices: Iterable[str]) -> str:
 
 def shortened(text: str, length: int = 80) -> str:
     return text if len(text) <= length else f"{text[: length - 3]}..."
+
+
+def _slips(name: str, meant: str) -> int | None:
+    """How many of the name's words are mistyped. None if one is another word."""
+    typed, wanted = (_split_words(each.lower()) for each in (name, meant))
+    if len(typed) != len(wanted):
+        typed, wanted = ["".join(typed)], ["".join(wanted)]
+    pairs = [(a, b) for a, b in zip(typed, wanted, strict=True) if a != b]
+    return len(pairs) if all(_is_mistyped(*pair) for pair in pairs) else None
+
+
+def _is_mistyped(word: str, meant: str) -> bool:
+    if _distance(word, meant, 1) > 1:
+        return False
+    # A letter is missed, swapped or doubled. Only in a long word is any other a slip too.
+    return len(meant) >= _LONG_WORD or len(word) < len(meant) or set(word) == set(meant)
 
 
 def _one_edit(name: str) -> Iterator[str]:

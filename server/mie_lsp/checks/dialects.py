@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.base.diagnostics import UNREGISTERED
 from mie_lsp.checks.finding import Finding
+from mie_lsp.checks.habits.recognise import Habits
 from mie_lsp.ir.nodes import Region, Statement
+from mie_lsp.syntax.errors import ParseError
 
 _WHY_UNREGISTERED = {
     "sampled": "only upstream's samples have it",
@@ -28,7 +30,7 @@ def first_mentions(resolution: Resolution) -> dict[str, Finding]:
     for ops in by_region.values():
         statements += _first_to_mention(ops)
     return earliest(
-        (name, Finding.of(error, statement))
+        (name, _mention(name, error, statement))
         for statement in statements
         for name, error in statement.syntax.unknown_dialects
     )
@@ -42,6 +44,11 @@ def _first_to_mention(siblings: Iterable[Statement]) -> list[Statement]:
             if name not in first or statement.offset < first[name].offset:
                 first[name] = statement
     return list(first.values())
+
+
+def _mention(name: str, error: ParseError, statement: Statement) -> Finding:
+    may_be_alias = statement.syntax.text_of(error.first)[1:] == name
+    return Finding.of(Habits(statement).explain(error) if may_be_alias else error, statement)
 
 
 def earliest(mentions: Iterable[tuple[str, Finding]]) -> dict[str, Finding]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mie_lsp.base.text import apply_edits
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import Input
-from mie_lsp.features.actions.legacy import modernise_document
+from mie_lsp.features.actions.fix_all import fix_all
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Projects
 
@@ -17,7 +17,7 @@ def fix(file: Input, projects: Projects) -> tuple[Document, bool]:
     """
     source = read_analysed(file, projects)
     document = source.document
-    edits = modernise_document(document)
+    edits = fix_all(document)
     fixed = apply_edits(source.contents.text, edits)
     source.rewrite(fixed)
     if edits:

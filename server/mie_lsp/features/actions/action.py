@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mie_lsp.base.diagnostics import Diagnostic
-from mie_lsp.base.text import Edit
+from mie_lsp.base.text import Edit, Position
 
 QUICK_FIX = "quickfix"
 REWRITE = "refactor.rewrite"
@@ -19,3 +20,12 @@ class Action(NamedTuple):
     diagnostic: Diagnostic | None = None
     """The one that it mends."""
     is_preferred: bool = False
+
+
+def without_overlaps(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """In order. Of two that overlap, the one that starts first stays."""
+    done = Position(0, 0)
+    for edit in sorted(edits):
+        if edit.span.start >= done:
+            done = edit.span.end
+            yield edit

@@ -13,6 +13,7 @@ from mie_lsp.base.spelling import nearest
 from mie_lsp.base.text import Edit, Span
 from mie_lsp.features.actions.action import Action
 from mie_lsp.features.actions.block_fixes import add_block, add_terminator
+from mie_lsp.features.actions.habit_fixes import habit_fix
 from mie_lsp.features.actions.legacy import without_type_prefix
 from mie_lsp.features.actions.type_fixes import state_right_type
 from mie_lsp.incremental.analysis import Analysis
@@ -25,6 +26,9 @@ _MOST_REGISTERS = 300
 
 
 def quick_fixes(analysis: Analysis, diagnostic: Diagnostic) -> Iterator[Action]:
+    if fix := habit_fix(analysis.module, diagnostic):
+        yield from [Action(fix.title, fix.edits)] if fix.edits else []
+        return
     target = target_at(analysis.module, diagnostic.span.start)
     code, statement = diagnostic.code, target.statement if target else None
     if target and code == "undefined-register" and isinstance(statement, Op):

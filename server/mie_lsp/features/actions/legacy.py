@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from mie_lsp.analysis.surroundings import reread
 from mie_lsp.asm.op_names import look_up
 from mie_lsp.asm.type_rules import typing_with
 from mie_lsp.base.diagnostics import LEGACY
-from mie_lsp.base.text import Edit, Position, Span
+from mie_lsp.base.text import Edit, Span
+from mie_lsp.features.actions.action import without_overlaps
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import UNKNOWN, Type
@@ -27,7 +28,8 @@ def modernise(analysis: Analysis) -> list[Edit]:
             )
         elif isinstance(statement, Op):
             edits += without_type_prefix(analysis, statement)
-    return list(_outermost(edits))
+    # A type that goes takes its own legacy spelling with it.
+    return list(without_overlaps(edits))
 
 
 def modernise_document(document: Document) -> list[Edit]:
@@ -85,12 +87,3 @@ def _gives(op: Op, edits: list[Edit], type_: Type) -> bool:
         return False
     new = reread(op, edits)
     return new.definition is op.definition and new.result_types == op.result_types == (type_,)
-
-
-def _outermost(edits: Iterable[Edit]) -> Iterator[Edit]:
-    """A type that goes takes its own legacy spelling with it."""
-    done = Position(0, 0)
-    for edit in sorted(edits):
-        if edit.span.start >= done:
-            done = edit.span.end
-            yield edit

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from mie_lsp.analysis.target import statements_on
 from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.base.text import Span
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
 from mie_lsp.features.actions.expectations import mark_edit
+from mie_lsp.features.actions.fix_all import from_mlir
 from mie_lsp.features.actions.fixes import quick_fixes
+from mie_lsp.features.actions.habit_fixes import habit_fix
 from mie_lsp.features.actions.legacy import modernise_document
 from mie_lsp.features.actions.renumber import function_around, renumber
 from mie_lsp.features.actions.simplify import simplifications
@@ -21,9 +24,12 @@ from mie_lsp.syntax.expect_comments import passage
 from mie_lsp.tools.conversion.convert import Converted, convert_ops, keeping_nesting
 from mie_lsp.workspace.document import Document
 
+_TRANSLATE = "Rewrite all MLIR and legacy spellings"
 _MOST_DIAGNOSTICS = 50
 _MOST_ROWS_UNASKED = 1000
 """An editor asks at each move of the cursor. More rows than this wait until the user asks."""
+_MOST_ROWS_TRANSLATED_UNASKED = 100
+"""Rewriting MLIR's spellings analyses the text several times."""
 _MOST_ROWS_CONVERTED = 10_000
 """The edits are made before the user chooses any. `mie-lsp print` converts more."""
 _MOST_CHARACTERS_FIXED = 50_000
@@ -43,16 +49,25 @@ def code_actions(
 
     is_hurried = not only and (is_automatic or is_long_log(analysis.module))
     most_rows = _MOST_ROWS_UNASKED if is_hurried else len(document.text.lines)
+    most_translated = _MOST_ROWS_TRANSLATED_UNASKED if is_automatic else _MOST_ROWS_UNASKED
+    is_short = len(document.text.lines) <= most_translated
+    translation = cache(partial(from_mlir, document))
     if is_wanted(QUICK_FIX):
-        yield from _fixes(analysis, _diagnostics_at(document.diagnostics(), span))
+        diagnostics = _diagnostics_at(document.diagnostics(), span)
+        yield from _fixes(analysis, diagnostics)
+        # Editors keep `source.fixAll` out of the menu of quick fixes.
+        if is_short and any(habit_fix(analysis.module, each) for each in diagnostics):
+            yield from [Action(_TRANSLATE, translation())] if translation() else []
     if is_wanted(REWRITE):
         yield from _conversions(analysis, span, most_rows)
         if function := _function_at(analysis, span):
             yield from _renumbering(function, most_rows)
             yield from simplifications(document, function, is_asked=bool(only) or not is_automatic)
     if is_wanted(FIX_ALL) and len(document.text.lines) <= most_rows:
-        edits = modernise_document(document)
-        yield from [Action("Rewrite all legacy spellings", edits, FIX_ALL)] if edits else []
+        if (only or is_short) and translation():
+            yield Action(_TRANSLATE, translation(), FIX_ALL)
+        elif edits := modernise_document(document):
+            yield Action("Rewrite all legacy spellings", edits, FIX_ALL)
 
 
 def _diagnostics_at(diagnostics: list[Diagnostic], span: Span) -> list[Diagnostic]:

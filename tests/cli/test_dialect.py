@@ -3,6 +3,8 @@ import re
 import shlex
 import tomllib
 
+import pytest
+
 from tests.projects import NAMES_TOY, TOY, write
 from tests.support import ROOT, run
 
@@ -81,3 +83,32 @@ def test_the_tutorial_does_what_it_says(tmp_path):
             )
             commands += 1
     assert commands == page.count("\n$ ") > 0
+
+
+def test_update_rewrites_the_file_as_it_was_saved_and_says_what_changed(tmp_path):
+    saved = f"\ufeff# é\n{TOY}".replace("\n", "\r\n")
+    source = "%a = arith.constant 1.0 : f64\n%b = toy.scale %a : f64\ntoy.new\n"
+    write(tmp_path, {"mie.toml": NAMES_TOY, "dialects/toy.toml": saved, "a.mie": source})
+    result = run("dialect", "infer", "--update", "dialects/toy.toml", ".", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout == "widened `toy.scale`: operands.input\nadded `toy.new`\n"
+    added = '\r\n[ops.new]\r\nsummary = ""\r\nformat = ""\r\n'
+    expected = saved.replace('"f32"', '"f32 | f64"') + added
+    assert (tmp_path / "dialects/toy.toml").read_bytes() == expected.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("toy.toml", TOY + "colour = 1\n", "toy.toml:8:"),
+        ("toy.toml", "name = ", "not valid TOML"),
+        ("gone.toml", None, "No such file"),
+        ("mie.toml", "", "expected a dialect file"),
+        ("b.mie", "", "expected a dialect file"),
+    ],
+)
+def test_update_leaves_a_file_that_is_no_sound_dialect(tmp_path, name, text, words):
+    write(tmp_path, {} if text is None else {name: text})
+    result = run("dialect", "infer", "--update", name, "-", stdin="toy.a", cwd=tmp_path)
+    assert (result.returncode, words in result.stderr) == (2, True)
+    assert [each.read_text("utf-8") for each in tmp_path.iterdir()] == [text] * (text is not None)

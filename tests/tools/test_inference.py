@@ -6,14 +6,14 @@ import pytest
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.tools.dialect_file import to_toml
-from mie_lsp.tools.inference.draft import draft
+from mie_lsp.tools.inference.draft import Corpus, draft
 from tests.dialects.support import EXAMPLES, load
 from tests.support import analysed, assert_diagnostics, snippet
 
 
 def drafted(source):
     """The draft's TOML, with which the source must be known and valid."""
-    data, errors = draft([snippet(source)], builtin_registry())
+    data, errors = draft(Corpus([snippet(source)]), builtin_registry())
     text = to_toml(data, "A draft.")
     registry = load(text)
     assert (errors, registry.errors) == ([], []), text
@@ -147,7 +147,7 @@ def test_several_dialects_share_one_file_and_an_unknown_one_leads():
 
 
 def test_an_error_that_an_unknown_op_hid_is_reported():
-    _, errors = draft(["toy.op {\n\tscf.yield\n}\n"], builtin_registry())
+    _, errors = draft(Corpus(["toy.op {\n\tscf.yield\n}\n"]), builtin_registry())
     assert [error.code for _, error in errors] == ["misplaced-op"]
 
 
@@ -167,3 +167,74 @@ def test_the_examples_of_a_built_in_dialect_under_another_name(name):
 def test_an_op_that_ends_only_some_blocks():
     draft_ = drafted("func.func @f() {\nx.stop\nptr.alloca i8\nx.stop\n}")
     assert draft_["ops"]["stop"]["traits"] == ["may-terminate"]
+
+
+@pytest.mark.parametrize(
+    ("use", "format_"),
+    [
+        ("%a [1: ^x, 2: ^x]", "$input `[` list($values `:` $targets) `]`"),
+        ("%a [1: ^x]", "$input `[` list($values `:` $targets) `]`"),
+        ("case %a -> ^x case %b -> ^x", "(`case` $inputs `->` $targets)*"),
+        ("[%a, ^x], [%b, ^x]", "list(`[` $inputs `,` $targets `]`)"),
+        ("@f(%a)", "$symbol `(` list($inputs) `)`"),
+        ("[[1, 2], [3, 4]]", "$value"),
+        (", ".join(["%a"] * 9), "list($inputs)"),
+        ("%a, %b, ^x, ^x", "$input `,` $input2 `,` $target `,` $target2"),
+        ("to %a step %b", "`to` $input `step` $input2"),
+        ("%a[%b]", "$input `[` $input2 `]`"),
+    ],
+)
+def test_what_one_use_shows_to_be_a_list(use, format_):
+    source = in_function(f"toy.op {use}", "cf.br ^x", "^x:")
+    assert drafted(source)["ops"]["op"]["format"] == format_
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["%c = toy.cmp", "%v = toy.value", "toy.select %c, %v, %v : f32"],
+        ["%c = arith.cmpi eq %a, %b : i32", "toy.select %c, %c, %c : i1"],
+        ["%c = arith.cmpi eq %a, %b : i32", "toy.select %c, %x, %x : f32"],
+    ],
+)
+def test_the_type_of_a_select_is_not_that_of_its_condition(lines):
+    select = drafted(in_function(*lines))["ops"]["select"]
+    assert select["operands"]["input"] in ("i1", "any")
+    assert select["format"].endswith("type($input2)")
+
+
+@pytest.mark.parametrize(
+    ("user", "type_"),
+    [
+        ("scf.if %r {}", "i1"),
+        ("%m = toy.buffer -> memref<4*f32>\nmemref.store %r, %m[%i] : memref<4*f32>", "f32"),
+        ("toy.print %r : f16", "f16"),
+        ("%s = toy.widen %r : i8 to i16", "i8"),
+        ("%s = toy.alloca %r : ptr", "?"),
+    ],
+)
+def test_a_result_takes_its_type_from_a_later_use(user, type_):
+    source = in_function("%r = toy.op", "%i = toy.index", user)
+    assert drafted(source)["ops"]["op"]["results"] == {"result": type_}
+
+
+def test_a_type_that_is_not_stated_is_no_more_exact_than_it_must_be():
+    ops = drafted("""
+        func.func @f(%a: i32, %x: f32, %p: !toy.ptr<f32>) {
+            %b = toy.neg %a
+            %y = toy.neg %x
+            %z = toy.load %p, %a : !toy.ptr<f32>
+            func.return %b, %y, %z : i32, f32, f32 ; expect: signature-mismatch
+        }
+    """)["ops"]
+    assert ops["neg"]["results"] == {"result": "type(input)"}
+    assert (ops["load"]["results"], ops["load"]["operands"]["input2"]) == (
+        {"result": "?"},
+        "integer",
+    )
+
+
+def test_an_op_that_no_format_fits_is_opaque():
+    words = " ".join(f"w {'=+*'[n * n % 7 % 3] * (n % 13)} {n}" for n in range(200))
+    data, errors = draft(Corpus([f"toy.op {words}"]), builtin_registry())
+    assert (data["ops"]["op"], errors) == ({"summary": "", "opaque": True}, [])

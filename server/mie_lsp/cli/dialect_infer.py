@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli import formats
-from mie_lsp.cli.dialect_target import stop_unless_awaited
+from mie_lsp.cli.dialect_target import Target, stop_unless_awaited
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, find_inputs
-from mie_lsp.cli.output import complain, write_error, write_text
-from mie_lsp.tools.dialect_file import to_toml
+from mie_lsp.cli.output import complain, one_line, write_error, write_line, write_text
+from mie_lsp.cli.progress import Progress
+from mie_lsp.dialects.registry import Registry
+from mie_lsp.tools.dialect_file import Data, entries_in, to_toml
 from mie_lsp.tools.importing.macros import C_SUFFIXES, looks_like_c
-from mie_lsp.tools.inference.draft import draft
+from mie_lsp.tools.inference.draft import Corpus, draft
+from mie_lsp.tools.inference.update import update
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 
@@ -25,12 +28,16 @@ _HEADING = "Drafted by `mie-lsp dialect infer`. With `--update`, it learns from 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or - for stdin")
     parser.add_argument("--dialect", metavar="NAME", help="draft only this dialect")
+    parser.add_argument(
+        "--update", metavar="FILE.toml", help="widen and add entries in this dialect file instead"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    projects, only = Projects(), arguments.dialect
+    projects = Projects()
     inputs = find_inputs(arguments.paths, projects)
-    stop_unless_awaited(projects.config_errors())
+    if not arguments.update:
+        stop_unless_awaited(projects.config_errors())
     sources: dict[Input, str] = {}
     for each in inputs:
         try:
@@ -38,15 +45,60 @@ def run(arguments: argparse.Namespace) -> int:
         except UnreadableFile as error:
             complain(each.name, error)
     if not sources:
+        complain("dialect infer", "there is no Mie file to learn from")
         return CANNOT_RUN
-    registry = next(iter(sources)).project(projects).registry
-    data, errors = draft(list(sources.values()), registry, only)
+    project = next(iter(sources)).project(projects)
+    corpus = Corpus(list(sources.values()), project.banners)
+    try:
+        if arguments.update:
+            errors = _update(corpus, Target(arguments.update, projects, project), arguments.dialect)
+        else:
+            errors = _draft(corpus, project.registry, arguments.dialect)
+    except UnreadableFile as error:
+        complain(arguments.update, error)
+        return CANNOT_RUN
+    _report(errors, list(sources))
+    return CANNOT_RUN if len(sources) < len(inputs) else FOUND_ERRORS if errors else OK
+
+
+def _draft(corpus: Corpus, registry: Registry, only: str | None) -> list[tuple[int, Diagnostic]]:
+    with Progress("drafting") as progress:
+        progress.status = counted(len(corpus.sources), "file")
+        data, errors = draft(corpus, registry, only)
     if data:
         write_text(to_toml(data, _HEADING))
     else:
         complain(only or "dialect infer", "nothing in the input is unknown, so there is no draft")
-    _report(errors, list(sources))
-    return CANNOT_RUN if len(sources) < len(inputs) else FOUND_ERRORS if errors else OK
+    for key, entry in entries_in(data).items():
+        if entry.get("opaque"):
+            complain(key.name, "no format fits all its uses, so it is opaque")
+    return errors
+
+
+def _update(corpus: Corpus, target: Target, only: str | None) -> list[tuple[int, Diagnostic]]:
+    with Progress("updating") as progress:
+        progress.status = counted(len(corpus.sources), "file")
+        data, errors = update(corpus, target.data, target.registry, only)
+    target.save(data)
+    old = entries_in(target.data)
+    for key, entry in entries_in(data).items():
+        if key not in old:
+            write_line(f"added `{key.name}`")
+        elif entry != old[key]:
+            write_line(one_line(f"widened `{key.name}`: {', '.join(_changed(old[key], entry))}"))
+    if data == target.data:
+        complain(target.name, "unchanged" if errors else "it accepts all of the input already")
+    return errors
+
+
+def _changed(old: Data, new: Data) -> Iterator[str]:
+    """The keys of an entry, and of its sections."""
+    for key, value in new.items():
+        before = old.get(key, {})
+        if isinstance(value, dict) and isinstance(before, dict):
+            yield from (f"{key}.{name}" for name in value if value[name] != before.get(name))
+        elif value != before:
+            yield key
 
 
 def _read(file: Input) -> str:
@@ -60,6 +112,6 @@ def _read(file: Input) -> str:
 
 def _report(errors: Sequence[tuple[int, Diagnostic]], inputs: Sequence[Input]) -> None:
     if errors:
-        complain("dialect infer", f"the draft leaves {counted(len(errors), 'error')} to mend")
+        complain("dialect infer", f"that leaves {counted(len(errors), 'error')} to mend")
     for index, diagnostic in errors:
         write_error(formats.concise(inputs[index].name, diagnostic))

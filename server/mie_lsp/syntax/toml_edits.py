@@ -71,7 +71,10 @@ class TomlEditor:
 
     def is_inline(self, key: Key) -> bool:
         """Whether the key would stand between braces."""
-        return self._tables[self._holder(key)].node.type == "inline_table"
+        return self.is_inline_table(self._holder(key))
+
+    def is_inline_table(self, key: Key) -> bool:
+        return key in self._tables and self._tables[key].node.type == "inline_table"
 
     def replace(self, key: Key, value: object) -> None:
         node, text = _value_of(self._pair(key)), spell_value(value)
@@ -79,6 +82,14 @@ class TomlEditor:
             lines = "\n".join(spell_value(line)[1:-1] for line in value.split("\n"))
             text = '"""' + "\n" * ("\n" in value) + lines + '"""'
         self._edits.append((node.start_byte, node.end_byte, text))
+
+    def remove(self, key: Key) -> None:
+        """A pair on lines of its own. A comment after it stays."""
+        pair = self._pair(key)
+        start = pair.start_byte
+        if not any(each.type == "comment" for each in pair.children):
+            start = len(self._source[:start].rstrip(b" \t").removesuffix(b"\n").removesuffix(b"\r"))
+        self._edits.append((start, _value_of(pair).end_byte, ""))
 
     def extend(self, key: Key, items: list[object]) -> None:
         """Add to an array that is not empty."""

@@ -81,7 +81,7 @@ def to_toml(data: Data, comment: str) -> str:
 
 
 def updated(source: str, new: Data) -> str:
-    """The text of a file, with the fewest edits that give it this data. No key may be gone.
+    """The text of a file, with the fewest edits that give it this data.
 
     Raises `CannotUpdate`.
     """
@@ -95,6 +95,11 @@ def updated(source: str, new: Data) -> str:
 
 
 def _update(editor: TomlEditor, key: Key, old: Data, new: Data) -> None:
+    if old.keys() - new.keys() and editor.is_inline_table(key):
+        editor.replace(key, _type_first(new))
+        return
+    for name in old.keys() - new.keys():
+        editor.remove((*key, name))
     for name, value in new.items():
         inner, before = (*key, name), old.get(name)
         if before == value:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, TypeAlias
 
-from mie_lsp.dialects.parts import MOST_PARTS
 from mie_lsp.ir import types
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.tools.inference.layout import Column
+from mie_lsp.tools.inference.layout import MOST_FIXED, Column
 from mie_lsp.tools.inference.uses import Use
 
 Entry: TypeAlias = dict[str, Any]
@@ -71,9 +69,13 @@ class ConstraintInference:
             for part in list(self.parts.values())[:before]
             if part.role == "operand" and part.option == option and not part.is_stated
         ]
-        # An operand whose type is not known fits anything, so it is the last to be tried alone.
+        # An operand whose type is not known fits anything, so it is tried late.
         alone = sorted(
-            operands, key=lambda part: all(UNKNOWN in each for each in part.found.values())
+            operands,
+            key=lambda part: (
+                self._may_be_condition(part),
+                all(UNKNOWN in each for each in part.found.values()),
+            ),
         )
         for group in [operands, *([part] for part in alone)] if self.is_strict else ():
             seen = {use: [t for part in group for t in part.found.get(use, ())] for use in listed}
@@ -91,6 +93,12 @@ class ConstraintInference:
         is_empty = not any(listed.values()) and not any(p.found for p in self.parts.values())
         return "type-list(operands)" if is_empty else None
 
+    def _may_be_condition(self, part: _Typed) -> bool:
+        """As that of a `select` is, which has the type of the others only by chance."""
+        operands = [each for each in self.parts.values() if each.role == "operand"]
+        seen = {type_ for each in part.found.values() for type_ in each}
+        return len(operands) > 2 and part is operands[0] and seen <= {UNKNOWN, types.BIT}
+
     def _listing(self, column: Column, names: str) -> str:
         is_wrapped = all(pieces[0].text == "(" for pieces in column.found.values())
         return f"type-list({names})" if is_wrapped else f"type({names})"
@@ -106,43 +114,69 @@ class ConstraintInference:
 
     def finish(self, namer: _Namer) -> dict[str, Entry]:
         """Give each part its `type`. Returns the results."""
+        has_signature = self.has_signature
         for part in self.parts.values():
             if part.role == "operand":
-                part.entry["type"] = self._constraint(part.found, part.is_stated, "any")
+                part.entry["type"] = self._of_operand(part)
             else:
-                part.entry["type"] = "type(function_type).inputs" if self.has_signature else "any"
+                part.entry["type"] = "type(function_type).inputs" if has_signature else "any"
         counts = {len(each) for each in self.results.values()}
-        if self.has_signature or not any(counts):
+        if has_signature or not any(counts):
             return {}
         is_stated = self.stating_results.issuperset(self.uses)
-        if len(counts) > 1:
+        if len(counts) > 1 or max(counts) > MOST_FIXED:
             return {namer("results"): {"type": "any" if is_stated else "?", "variadic": True}}
         founds = ({u: each[i : i + 1] for u, each in self.results.items()} for i in range(*counts))
-        loosest = "any" if is_stated else "?"
-        return {namer("result"): {"type": self._constraint(f, is_stated, loosest)} for f in founds}
+        return {namer("result"): {"type": self._of_result(each, is_stated)} for each in founds}
 
-    def _constraint(self, found: _Found, is_stated: bool, loosest: str) -> str:
-        """A type that is stated may vary within its family. Any other is tied, or exact."""
+    def _of_operand(self, part: _Typed) -> str:
+        seen = self._seen(part.found)
+        if part.is_stated:
+            return _only(map(family_of, seen)) or "any"
+        stated = (each for each in self.parts.values() if each.is_stated)
+        tie = None if self._may_be_condition(part) else self._tie(part.found, stated)
+        return tie or _only(map(unstated_family_of, seen)) or "any"
+
+    def _of_result(self, found: _Found, is_stated: bool) -> str:
+        """One that is not stated must follow from its constraint."""
+        seen = self._seen(found)
+        if is_stated:
+            return _only(map(family_of, seen)) or "any"
+        stated = [part for part in self.parts.values() if part.is_stated]
+        # It takes two types to show that a result follows an operand that states none.
+        if tie := self._tie(found, [*stated, *(self.parts.values() if len(seen) > 1 else ())]):
+            return tie
+        # The `f32` that is loaded from a `!a.ptr<f32>` is no constant of the op.
+        written = {str(type_) for part in stated for type_ in self._seen(part.found)}
+        exact = _only(map(str, seen))
+        return exact if exact and not any(exact in each for each in written) else "?"
+
+    def _seen(self, found: _Found) -> set[Type]:
         seen = {type_ for each in found.values() for type_ in each} - {UNKNOWN}
-        if not self.is_strict or not seen:
-            return loosest
-        # A draft with more parts than that will not load, and is drafted again with fewer.
-        for source in () if is_stated else islice(self.parts.values(), MOST_PARTS):
-            is_fixed = not source.entry.keys() & {"optional", "variadic"}
-            pairs = ((a, b) for u in found for a in found[u] for b in source.found.get(u, ()))
-            is_operand = source.role == "operand"
-            if (
-                source.is_stated
-                and is_fixed
-                and is_operand
-                and all(types.matches(*p) for p in pairs)
-            ):
+        return seen if self.is_strict else set()
+
+    def _tie(self, found: _Found, sources: Iterable[_Typed]) -> str | None:
+        for source in sources if self.is_strict else ():
+            if source.role != "operand" or source.entry.keys() & {"optional", "variadic"}:
+                continue
+            pairs = {(a, b) for u in found for a in found[u] for b in source.found.get(u, ())}
+            known = [pair for pair in pairs if UNKNOWN not in pair]
+            if known and all(types.matches(*pair) for pair in known):
                 return f"type({source.name})"
-        texts = set(map(_family, seen) if is_stated else map(str, seen))
-        return texts.pop() if len(texts) == 1 and "|" not in next(iter(texts)) else loosest
+        return None
 
 
-def _family(type_: Type) -> str:
+def _only(texts: Iterable[str]) -> str | None:
+    distinct = set(texts)
+    return distinct.pop() if len(distinct) == 1 and "|" not in next(iter(distinct)) else None
+
+
+def unstated_family_of(type_: Type) -> str:
+    """A condition or an index has its type for a reason, and any other number by chance."""
+    return str(type_) if type_ in (types.BIT, types.INDEX) else family_of(type_)
+
+
+def family_of(type_: Type) -> str:
     if type_.is_integer or type_.is_float:
         return "integer" if type_.is_integer else "float"
     if type_.name in (types.FUNCTION, types.STORAGE):

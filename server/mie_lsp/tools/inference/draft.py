@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mie_lsp.asm.context import Context
 from mie_lsp.asm.type_parser import is_sized
 from mie_lsp.base.diagnostics import Diagnostic, Severity
 from mie_lsp.dialects.errors import FileError
@@ -15,7 +16,9 @@ from mie_lsp.incremental.analysis import Analysis, analyse
 from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.nodes import Module, Op, Statement
 from mie_lsp.ir.walk import ancestors, locate, ops_in
-from mie_lsp.tools.inference.layout import Layout
+from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
+from mie_lsp.tools.dialect_file import EntryKey
+from mie_lsp.tools.inference.layout import Layout, TooLong
 from mie_lsp.tools.inference.op_table import Guess, draft_op
 from mie_lsp.tools.inference.traits import Traits
 from mie_lsp.tools.inference.type_tables import draft_types
@@ -35,6 +38,17 @@ _CONCESSIONS = {
 """For a new error: the guesses that may have caused it, in the order in which they are dropped."""
 
 
+class Corpus(NamedTuple):
+    """The texts to learn from."""
+
+    sources: Sequence[str]
+    banners: Banners = STANDARD_BANNERS
+
+    def analyses(self, registry: Registry) -> list[Analysis]:
+        context = Context(registry)
+        return [analyse(source, registry, context, self.banners) for source in self.sources]
+
+
 class Draft(NamedTuple):
     data: dict[str, Any]
     """The file's TOML. Empty if nothing is unknown."""
@@ -42,9 +56,14 @@ class Draft(NamedTuple):
     """The new errors that no loosening mends, each with the index of its source."""
 
 
-def draft(sources: Sequence[str], registry: Registry, only: str | None = None) -> Draft:
-    """`only` names the one dialect to draft."""
-    drafter = _Drafter(sources, registry, only)
+def draft(
+    corpus: Corpus,
+    registry: Registry,
+    only: str | None = None,
+    analyses: list[Analysis] | None = None,
+) -> Draft:
+    """`only` names the one dialect to draft. Giving the corpus's `analyses` saves making them."""
+    drafter = _Drafter(corpus, analyses or corpus.analyses(registry), registry, only)
     while data := drafter.data():
         drafted = Registry([DialectFile(Path(), data)], registry)
         if sum(drafter.mend_definition(error, data["name"]) for error in drafted.errors):
@@ -58,12 +77,13 @@ def draft(sources: Sequence[str], registry: Registry, only: str | None = None) -
 
 
 class _Drafter:
-    def __init__(self, sources: Sequence[str], registry: Registry, only: str | None) -> None:
-        self.sources, self.registry = sources, registry
-        analyses = [analyse(source, registry) for source in sources]
+    def __init__(
+        self, corpus: Corpus, analyses: list[Analysis], registry: Registry, only: str | None
+    ) -> None:
+        self.corpus, self.registry = corpus, registry
         self.modules: list[Module] = [analysis.module for analysis in analyses]
         self.old_errors = [
-            {(each.code, each.span) for each in _errors(analysis)} for analysis in analyses
+            {(each.code, each.span) for each in errors_in(analysis)} for analysis in analyses
         ]
         files = [region for module in self.modules for region in module.chunks]
         ops = list(ops_in(files))
@@ -82,19 +102,14 @@ class _Drafter:
         reader = UseReader(
             registry, [name for section, name, _ in self.types if section == "types"]
         )
+        reader.learn_types(ops if unknown else [])
         self.uses = {name: reader.distinct(each) for name, each in unknown.items()}
 
     def data(self) -> dict[str, Any]:
-        entries = [
-            *self.types,
-            *(
-                ("ops", name, draft_op(uses, self.traits.of(name), self.guesses[name]))
-                for name, uses in self.uses.items()
-            ),
-        ]
+        entries = [*self.types, *(("ops", name, self._op(name)) for name in self.uses)]
         dialects: dict[str, dict[str, Any]] = {}
         for section, name, table in entries:
-            dialect, key = _split(name)
+            dialect, _, key = EntryKey.of(section, name)
             head = {} if self.registry.knows(dialect) else {"summary": ""}
             dialects.setdefault(dialect, head).setdefault(section, {})[key] = table
         if not dialects:
@@ -105,12 +120,21 @@ class _Drafter:
         data = {"name": main, **dialects.pop(main)}
         return {**data, "dialects": dialects} if dialects else data
 
+    def _op(self, name: str) -> dict[str, Any]:
+        while True:
+            try:
+                return draft_op(self.uses[name], self.traits.of(name), self.guesses[name])
+            except TooLong:
+                _loosen_layout(self.guesses[name])
+
     def mend_definition(self, error: FileError, dialect: str) -> bool:
         """Loosen the op that does not load. False if it is as loose as it gets."""
         key = error.key
         if key[0] == "dialects":
             dialect, key = key[1], key[2:]
-        own = (name for name in self.guesses if _split(name) == (dialect, key[1]))
+        own = (
+            name for name in self.guesses if EntryKey.of("ops", name) == (dialect, "ops", key[1])
+        )
         guess = self.guesses.get(next(own, "")) if key[0] == "ops" else None
         if guess is None:
             return False
@@ -122,8 +146,8 @@ class _Drafter:
         return _loosen_layout(guess)
 
     def new_errors(self, drafted: Registry) -> Iterator[tuple[int, Diagnostic]]:
-        for index, source in enumerate(self.sources):
-            for error in _errors(analyse(source, drafted)):
+        for index, analysis in enumerate(self.corpus.analyses(drafted)):
+            for error in errors_in(analysis):
                 # An unknown op of a known dialect had that error before, but must lose it.
                 is_unmended = (
                     error.code == "unknown-op" and self._name_at(index, error) in self.uses
@@ -133,6 +157,9 @@ class _Drafter:
 
     def mend_uses(self, errors: list[tuple[int, Diagnostic]]) -> bool:
         """Loosen each op by one step at most. Broken ops go first, as they cause other errors."""
+        errors = list(
+            {(i, each.code, each.span.start.row): (i, each) for i, each in errors}.values()
+        )
         broken = {self._name_at(*each) for each in errors if each[1].code in _OF_THE_FORM}
         loosened = {n for n in broken if n in self.guesses and _loosen_layout(self.guesses[n])}
         for index, error in () if loosened else errors:
@@ -159,19 +186,12 @@ class _Drafter:
             yield from (name for name in self.uses if "symbol-table" in self.traits.of(name))
 
 
-def _errors(analysis: Analysis) -> list[Diagnostic]:
+def errors_in(analysis: Analysis) -> list[Diagnostic]:
     return [each for each in diagnose(analysis, at_most=None) if each.severity is Severity.ERROR]
 
 
-def _split(name: str) -> tuple[str, str]:
-    """The dialect, and the key of the entry: `+a.b.c` gives `a` and `+b.c`."""
-    bare = name.lstrip("~+*")
-    dialect, _, rest = bare.partition(".")
-    return dialect, name.removesuffix(bare) + rest
-
-
 def _is_wanted(name: str, only: str | None) -> bool:
-    dialect, key = _split(name)
+    dialect, _, key = EntryKey.of("", name)
     # To define a dialect `i32` would take the meaning from `i32.constant`.
     return bool(key.lstrip("~+*")) and not is_sized(dialect) and only in (None, dialect)
 
@@ -183,13 +203,18 @@ def _drop(guess: Guess, concession: str) -> bool:
 
 
 def _loosen_layout(guess: Guess) -> bool:
-    """Once every layout has failed, try them all again with no guess at the types."""
+    """Once every layout has failed, try them all again with no guess at the types.
+
+    The last resort is an opaque op.
+    """
+    if guess.is_opaque:
+        return False
     if guess.layout < max(Layout):
         guess.layout = Layout(guess.layout + 1)
     elif _drop(guess, "types"):
         guess.layout = min(Layout)
     else:
-        return False
+        guess.is_opaque = True
     guess.dropped.discard("splitting")
     return True
 

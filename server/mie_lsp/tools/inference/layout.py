@@ -11,7 +11,15 @@ from typing import NamedTuple
 
 from mie_lsp.tools.inference.uses import BRACKETS, Piece, Use
 
+MOST_FIXED = 8
+"""A longer run of like items is a list."""
 _LONGEST_UNIT = 12
+_MOST_COLUMNS = 400
+"""No format with more would load, and lining up takes quadratic time."""
+
+
+class TooLong(Exception):
+    """The uses are too long or too varied for this layout."""
 
 
 class Layout(IntEnum):
@@ -48,30 +56,39 @@ class Column:
             own.absorb(theirs)
 
 
-_OPERANDS = Unit(("operand",), with_commas=True)
-_PARAMETERS = Unit(("parameter", ":", "own-type"), with_commas=True)
+OPERANDS = Unit(("operand",), with_commas=True)
+PARAMETERS = Unit(("parameter", ":", "own-type"), with_commas=True)
 
 
-def lay_out(uses: list[Use], layout: Layout, is_function: bool) -> list[list[Column]]:
-    """The options of a format. A function takes any number of parameters."""
-    lists = {_OPERANDS} if layout is Layout.OPEN_LISTS else set()
-    lists |= {_PARAMETERS} if is_function and layout is not Layout.SPELLED_OUT else set()
+def lay_out(uses: list[Use], layout: Layout, lists: Iterable[Unit] = ()) -> list[list[Column]]:
+    """The options of a format. `lists` repeat wherever they stand. Raises `TooLong`."""
+    lists = {*lists, *[OPERANDS] * (layout is Layout.OPEN_LISTS)}
     shapes = dict.fromkeys(tuple(piece.kind for piece in use.pieces) for use in uses)
-    units = {*lists}
-    if len(shapes) > 1 and layout is not Layout.SPELLED_OUT:
-        units.update(unit for shape in shapes for unit in _units(shape))
+    if layout is Layout.SPELLED_OUT:
+        lists = units = set()
+    else:
+        units = lists | {unit for shape in shapes for unit in (*_units(shape), *_lone_items(shape))}
+    if len(units) > _MOST_COLUMNS:
+        raise TooLong
     ordered = sorted(units, key=lambda unit: (-len(unit.kinds), not unit.with_commas, unit))
     by_shape: dict[tuple[str | Unit, ...], list[Column]] = {}
     for use in uses:
-        columns = list(_columns(use, ordered))
+        columns = _limited(list(_columns(use, ordered)))
         first = by_shape.setdefault(tuple(column.kind for column in columns), columns)
         for own, theirs in zip(first, columns, strict=True):
             own.absorb(theirs)
     options = sorted(by_shape.values(), key=_length, reverse=True)
     if layout < Layout.OPTIONS:
         options = [_aligned(options)]
-    unrolled = ([each for c in option for each in _unrolled(c, lists)] for option in options)
+    unrolled = [list(_without_false_lists(option, lists)) for option in options]
+    _limited([column for option in unrolled for column in option])
     return sorted(unrolled, key=_length, reverse=True)
+
+
+def _limited(columns: list[Column]) -> list[Column]:
+    if len(columns) > _MOST_COLUMNS:
+        raise TooLong
+    return columns
 
 
 def _length(columns: Iterable[Column]) -> int:
@@ -88,6 +105,17 @@ def _units(kinds: tuple[str, ...]) -> Iterator[Unit]:
         if unit:
             yield unit
         index = _rounds(kinds, index, unit)[-1] + len(unit.kinds) if unit else index + 1
+
+
+def _lone_items(kinds: tuple[str, ...]) -> Iterator[Unit]:
+    """What is a list even with one item: the arguments in `@f(%a)`, and the case in `[1: ^a]`."""
+    for index in range(len(kinds)):
+        callee, *rest = kinds[index : index + 4]
+        if callee in ("symbol", "operand") and rest == ["(", "operand", ")"]:
+            yield OPERANDS
+        match kinds[index : index + 5]:
+            case ("[", "number" | "string" as key, ":" | "->" | "=" as sign, "successor", "]"):
+                yield Unit((key, sign, "successor"), with_commas=True)
 
 
 def _can_repeat(run: tuple[str, ...]) -> bool:
@@ -139,18 +167,37 @@ def _aligned(shapes: list[list[Column]]) -> list[Column]:
                 continue
             for own, other in zip(merged[start:end], columns[other_start:other_end], strict=True):
                 own.absorb(other)
-        merged = grown
+        merged = _limited(grown)
     return merged
 
 
-def _unrolled(column: Column, kept: set[Unit]) -> Iterator[Column]:
-    """A repetition that has as many rounds in every use is no repetition."""
-    rounds = {len(pieces) for pieces in column.found.values()}
-    if not isinstance(column.kind, Unit) or column.kind in kept or len(rounds) > 1:
-        yield column
-        return
-    for index in range(rounds.pop()):
-        if index and column.kind.with_commas:
+def _without_false_lists(columns: list[Column], lists: set[Unit]) -> Iterator[Column]:
+    kinds = ["", *(column.kind for column in columns), ""]
+    for before, column, after in zip(kinds, columns, kinds[2:], strict=False):
+        unit = column.kind
+        if isinstance(unit, Unit) and unit not in lists and not _is_list(column, (before, after)):
+            yield from _unrolled(column, unit)
+        else:
+            yield column
+
+
+def _is_list(column: Column, between: tuple[str | Unit, str | Unit]) -> bool:
+    """Two bare operands are a pair, but two cases, or two items in brackets, could be three."""
+    rounds, *others = {len(pieces) for pieces in column.found.values()}
+    if others or rounds > MOST_FIXED:
+        return True
+    if len(column.body) == 1:
+        return between == ("(", ")") or (between == ("[", "]") and rounds > 1)
+    # In `to %a step %b`, the words differ because the operands do.
+    words = (each.found.values() for each in column.body if each.kind == "word")
+    has_clauses = any(len({piece.text for piece in pieces}) > 1 for w in words for pieces in w)
+    has_types = any(each.kind == "types" for each in column.body)
+    return (rounds > 1 or between == ("[", "]")) and not (has_clauses or has_types)
+
+
+def _unrolled(column: Column, unit: Unit) -> Iterator[Column]:
+    for index in range(len(next(iter(column.found.values())))):
+        if index and unit.with_commas:
             yield Column(",", {use: [Piece(",", ",")] for use in column.found})
         for each in column.body:
             yield Column(each.kind, {use: [pieces[index]] for use, pieces in each.found.items()})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -14,16 +15,19 @@ from mie_lsp.ir.definitions import SYMBOL_NAME
 from mie_lsp.ir.literals import integer_value
 from mie_lsp.syntax.tokens import is_word
 from mie_lsp.tools.inference.constraints import ConstraintInference, Entry
-from mie_lsp.tools.inference.layout import Column, Layout, Unit, lay_out
+from mie_lsp.tools.inference.layout import MOST_FIXED, PARAMETERS, Column, Layout, Unit, lay_out
 from mie_lsp.tools.inference.uses import Use
 
 _MOST_CASES = 32
+_MOST_KEYS = 32
+"""Of a dictionary, that a draft names. An op may carry any others."""
 _optional_list = re.compile(r"\(list\((\$[\w-]+)\)\)\?").sub
 _ATTRIBUTES = {
     "word": ("mode", "word"),
     "symbol": ("symbol", "symbol"),
     "string": ("text", "string"),
     "number": ("value", "float"),
+    "numbers": ("value", "numbers"),
     "attribute": ("attribute", "any"),
     "types": ("type", "type"),
 }
@@ -38,18 +42,41 @@ class Guess:
     layout: Layout = Layout.ALIGNED
     dropped: set[str] = field(default_factory=set)
     """Traits, or `types`, `literals`, `dominance`, `phi`, `branching` or `splitting`."""
+    is_opaque: bool = False
+    """Whether no format fits the uses."""
 
 
-def draft_op(uses: list[Use], traits: set[str], guess: Guess) -> dict[str, Any]:
-    return _Drafter(uses, traits - guess.dropped, guess).table()
+def draft_op(
+    uses: list[Use], traits: set[str], guess: Guess, taken: Iterable[str] = ()
+) -> dict[str, Any]:
+    """No part gets a name that is `taken`. Raises `TooLong`."""
+    if guess.is_opaque:
+        return {"summary": "", "opaque": True} | (
+            {"traits": ["graph-op"]} if "graph-op" in traits else {}
+        )
+    return _Drafter(uses, traits - guess.dropped, guess, taken).table()
+
+
+def draft_group(
+    use: Use, lists: Iterable[Unit], taken: Iterable[str]
+) -> tuple[str, dict[str, dict[str, Entry]]]:
+    """The format and the parts for some pieces that other uses lack. Raises `TooLong`.
+
+    Parameters whose region is not among the pieces are under `parameters`.
+    """
+    drafter = _Drafter([use], set(), Guess(), taken)
+    format_ = drafter.group(lay_out([use], Layout.ALIGNED, lists)[0])
+    return format_, {**drafter.sections, "parameters": drafter.parameters}
 
 
 class _Drafter:
-    def __init__(self, uses: list[Use], traits: set[str], guess: Guess) -> None:
+    def __init__(
+        self, uses: list[Use], traits: set[str], guess: Guess, taken: Iterable[str]
+    ) -> None:
         self.uses, self.traits, self.guess = uses, traits, guess
         self.custom = [use for use in uses if not use.is_generic]
         self.sections: dict[str, dict[str, Entry]] = {section: {} for section in SECTIONS}
-        self.taken = {SYMBOL_NAME, *(key for use in uses for key in use.entries)}
+        self.taken = {SYMBOL_NAME, *taken, *(key for use in uses for key in use.entries)}
         self.numbers: dict[str, Iterator[int]] = {}
         self.parameters: dict[str, Entry] = {}
         """Those that wait for their region."""
@@ -68,7 +95,7 @@ class _Drafter:
         extras: dict[str, Any] = {}
         if self.custom:
             self._add_options()
-            extras["format"] = _tidy(" ".join(map(self._spell, self.pieces)))
+            extras["format"] = tidy(" ".join(map(self._spell, self.pieces)))
         else:
             self._add_generic_parts()
         self._add_dictionary()
@@ -89,8 +116,15 @@ class _Drafter:
         }
         return {"summary": "", **{key: value for key, value in found.items() if value}, **extras}
 
+    def group(self, columns: Sequence[Column]) -> str:
+        self._add_group(columns, set(self.uses))
+        format_ = tidy(" ".join(map(self._spell, self.pieces)))
+        self.inference.finish(self._name)
+        return format_
+
     def _add_options(self) -> None:
-        options = lay_out(self.custom, self.guess.layout, "function" in self.traits)
+        lists = [PARAMETERS] * ("function" in self.traits)
+        options = lay_out(self.custom, self.guess.layout, lists)
         filled = [option for option in options if option]
         for index, option in enumerate(filled):
             self.pieces += [] if len(options) == 1 else ["|" if index else "("]
@@ -220,7 +254,9 @@ class _Drafter:
             self._add_part("region", entry)
 
     def _add_dictionary(self) -> None:
-        for key in dict.fromkeys(key for use in self.uses for key in use.entries):
+        counts = Counter(key for use in self.uses for key in use.entries)
+        commonest = dict(counts.most_common(_MOST_KEYS))
+        for key in filter(commonest.__contains__, counts):
             found = [use.entries[key].kind for use in self.uses if key in use.entries]
             if not is_word(key) or (key == SYMBOL_NAME and "symbol" in self.traits):
                 continue
@@ -251,7 +287,7 @@ def _holds_a_part(column: Column) -> bool:
     return isinstance(kind, Unit) or (kind[0].isalpha() and not _is_keyword(column))
 
 
-def _tidy(format_: str) -> str:
+def tidy(format_: str) -> str:
     """Drop the blanks inside groups, and say `$items` for an optional list of just those."""
     return _optional_list(r"\1", format_.replace("( ", "(").replace(" )", ")"))
 
@@ -259,6 +295,7 @@ def _tidy(format_: str) -> str:
 def _places(counts: Iterable[int]) -> Iterator[tuple[slice, Entry]]:
     """The items that every use has are fixed, and the rest are one part."""
     least, *_, most = sorted([*counts] * 2)
+    least = least if least <= MOST_FIXED else 0
     yield from ((slice(index, index + 1), {}) for index in range(least))
     if most > least:
         yield slice(least, None), {"optional" if most == 1 else "variadic": True}

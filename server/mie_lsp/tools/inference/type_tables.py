@@ -16,7 +16,7 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.tools.inference.uses import cursor_over
 
 _LITERALS = (kinds.INTEGER, kinds.STRING)
-_FREE = ("",)
+FREE = ("",)
 """Parameters that are not one value between each two commas, as in `<2x3xf32>`."""
 
 
@@ -37,7 +37,7 @@ def draft_types(
                 continue
             if is_type or token.order in as_types:
                 cursor.index, cursor.depth = index + 1, 0
-                shapes[name].add(_parameter_kinds(cursor))
+                shapes[name].add(parameter_kinds(cursor))
             elif name not in registry.attributes:
                 attributes[name] = None
     for name, found in shapes.items():
@@ -46,7 +46,7 @@ def draft_types(
     yield from (("attributes", name, {"summary": ""}) for name in attributes if name not in shapes)
 
 
-def _parameter_kinds(cursor: Cursor) -> tuple[str, ...]:
+def parameter_kinds(cursor: Cursor) -> tuple[str, ...]:
     found: list[str] = []
     try:
         while cursor.accept("," if found else "<") and not cursor.sees(">"):
@@ -58,15 +58,15 @@ def _parameter_kinds(cursor: Cursor) -> tuple[str, ...]:
                 read_type(cursor)
                 found.append("type")
     except (Mismatch, PastLimit):
-        return _FREE
-    return tuple(found) if not found or cursor.sees(">") else _FREE
+        return FREE
+    return tuple(found) if not found or cursor.sees(">") else FREE
 
 
 def _parameters(shapes: set[tuple[str, ...]]) -> dict[str, dict[str, Any]]:
     """The parameters that all mentions have are fixed. A tail of one kind is variadic."""
     least = min(map(len, shapes))
     seen = [set(each) - {None} for each in zip_longest(*shapes)]
-    if _FREE in shapes or any(len(each) > 1 for each in seen):
+    if FREE in shapes or any(len(each) > 1 for each in seen):
         return {"parameters": {"kind": "any", "variadic": True}}
     places: list[str] = [each.pop() for each in seen]
     if len(places) > least + 1 and len(set(places[least:])) == 1:

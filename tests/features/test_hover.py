@@ -3,6 +3,7 @@ import pytest
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.features.hover import hover
 from mie_lsp.tools.markup import to_plain_text
+from tests.dialects.support import example
 from tests.support import analysed_at
 
 
@@ -83,3 +84,25 @@ def test_other_things(source, facts):
 @pytest.mark.parametrize("source", ["‸", "; a ‸comment", "func.return %go‸ne"])
 def test_nothing_to_show(source):
     assert shown(source) is None
+
+
+@pytest.mark.parametrize(
+    ("dialect", "source", "facts"),
+    [
+        ("toy", "ptr.alloca !toy.tensor<2 x ‸? x f32>", ["<2x?xf32>", "shape: [2, ?]"]),
+        ("toy", "ptr.alloca !toy.te‸nsor<*xf32>", ["shape: *", "element: f32"]),
+        ("toy", "%‸r = toy.transpose $a : !toy.tensor<1x2xi8>", ["%r : !toy.tensor<2x1xi8>"]),
+        ("toy", "toy.tr‸anspose", ["computed as !toy.tensor(reverse("]),
+        ("ll", "ptr.alloca !ll.st‸ruct<(i8)>", ["packed: false; with no padding", "[i8]"]),
+        ("ll", "ll.add $a, $a {flags = #ll.ov‸erflow<nsw>} : i8", ["nsw (1), nuw (2)"]),
+        ("ll", "ll.load $p {range = #ll.r‸ange<0 to 4>} : i8", ["low: 0", "high: 4"]),
+        ("ll", "ll.icmp u‸lt $a, $a : i8", ["predicate = #ll.predicate<ult>", "ult (36)"]),
+        ("ll", "ll.lo‸ad", ["1 : i64 unless stated", "aligned: power-of-two(align)"]),
+        ("ll", "ll.con‸dition", ["in before of ll.while, values to results and after"]),
+        ("dxil", "dxil.cmp e‸q $a, $a : i8", ["#builtin.int<32 : i64>"]),
+    ],
+)
+def test_formats_rules_and_enums_show(dialect, source, facts):
+    analysis, position = analysed_at(source, example(dialect))
+    text = to_plain_text(hover(analysis.module, example(dialect), position).sections)
+    assert [fact for fact in facts if fact not in text] == [], text

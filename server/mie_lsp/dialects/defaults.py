@@ -72,9 +72,11 @@ def _spelling(value: object, part: PartDefinition) -> str:
     """As in a dictionary."""
     if isinstance(value, str):
         return f'"{value}"' if part.kind in _QUOTED_KINDS else value
+    if isinstance(value, list):
+        return f"[{', '.join(_spelling(item, part) for item in value)}]"
     if isinstance(value, float) or (type(value) is int and part.kind == "float"):
         return f"{value} : f64"
-    return str(value) if type(value) is int and value.bit_length() <= 64 else ""
+    return str(value) if type(value) is int and value.bit_length() <= 64 else ","
 
 
 def _attribute(text: str, part: PartDefinition, vocabulary: Vocabulary) -> Attribute | None:
@@ -82,7 +84,8 @@ def _attribute(text: str, part: PartDefinition, vocabulary: Vocabulary) -> Attri
         return None
     op = Context(vocabulary).parse_op(f"~some.op() {{default = {text}}} : () -> ()")
     syntax = op.syntax
-    if syntax.fatal_error or list(syntax.attributes) != ["default"]:
+    has_comment = any(lexeme[0] == ";" for lexeme in syntax.lexemes)
+    if syntax.fatal_error or has_comment or list(syntax.attributes) != ["default"]:
         return None
     written = syntax.attributes["default"]
     if any(error.code != "legacy-syntax" for error in syntax.errors) or not is_valid_for(

@@ -6,10 +6,9 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from mie_lsp.ir.expressions import Undefined, Value, equal, every
+from mie_lsp.ir.expressions import MOST_BITS, Undefined, Value, equal, every
 from mie_lsp.ir.types import Type
 
-MOST_BITS = 4096
 LONGEST_RANGE = 256
 
 Items = tuple[Value, ...]

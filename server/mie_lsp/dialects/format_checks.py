@@ -124,7 +124,8 @@ def _is_inferable(result: PartDefinition, op: OpDefinition, always_written: Coun
     source = op.parts[reference.source]
     if source.role == "parameter":
         return False
-    return source.is_fixed or source.name in always_written or not result.is_fixed
+    is_there = source.is_fixed or source.default_attribute is not None
+    return is_there or source.name in always_written or not result.is_fixed
 
 
 def unbalanced(format_: Format, pairs: Mapping[str, str]) -> Iterator[str]:

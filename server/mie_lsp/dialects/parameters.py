@@ -61,7 +61,9 @@ def load_parameters(
     for index, part in enumerate(parameters if is_list else ()):
         later = parameters[index + 1 :]
         fixed = next((place for place, each in enumerate(later) if each.is_fixed), -1)
-        rivals = [each for each in later[: fixed + 1] if part.is_optional and _overlap(part, each)]
+        # Between optional ones the first wins, unless it would take just a piece of a shape.
+        rivals = [*later[: fixed + 1], *(each for each in later if each.kind == "shape")]
+        rivals = [each for each in rivals if part.is_optional and _overlap(part, each)]
         if rivals := later[:1] if part.is_variadic else rivals:
             message = (
                 f"`{part.name}` would take the text of `{rivals[0].name}`; put it last, or write "

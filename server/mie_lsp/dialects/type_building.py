@@ -9,7 +9,7 @@ from mie_lsp.asm.parameter_reader import broken_rule
 from mie_lsp.base import limits
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import PartDefinition, TypeDefinition
-from mie_lsp.ir.expressions import Undefined, Value
+from mie_lsp.ir.expressions import MOST_BITS, Undefined, Value
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
 from mie_lsp.syntax.tokens import is_word
 
@@ -71,7 +71,7 @@ def _item(part: PartDefinition, value: Value) -> TypeParameter:
             return _shape(value)
         case "type", Type() | None:
             return value if isinstance(value, Type) else UNKNOWN
-        case "integer", int() if not isinstance(value, bool):
+        case "integer", int() if type(value) is int and value.bit_length() <= MOST_BITS:
             return value
         case "string", str() if '"' not in value and "\\" not in value and value.isprintable():
             return f'"{value}"'
@@ -91,6 +91,6 @@ def _shape(value: Value) -> tuple[int | str, ...] | str:
 def _size(value: Value) -> int | str:
     if value is None:
         return types.UNKNOWN_SIZE
-    if type(value) is not int or value < 0:
+    if type(value) is not int or value < 0 or value.bit_length() > MOST_BITS:
         raise Undefined
     return value

@@ -16,6 +16,7 @@ from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, Verbatim
 
 Value: TypeAlias = "int | float | str | Type | DialectAttribute | tuple[Value, ...] | None"
 
+MOST_BITS = 4096
 FREE_STEPS = 2_000
 STEPS_FOR_EACH_ITEM = 100
 """With these, an expression's cost is linear in the size of the text that it judges."""
@@ -176,6 +177,8 @@ def show(value: Value) -> str:
                 break
             items.append(show(item))
         return f"[{', '.join(items)}]"
+    if isinstance(value, int) and value.bit_length() > MOST_BITS:
+        return hex(value)  # Python refuses to print thousands of decimal digits.
     return "?" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 

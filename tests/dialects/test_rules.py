@@ -7,6 +7,7 @@ import pytest
 from mie_lsp.dialects.errors import DefinitionError
 from mie_lsp.dialects.expression_compiler import compile_expression
 from mie_lsp.dialects.expression_sorts import ANY
+from mie_lsp.features.actions.type_fixes import state_right_type
 from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.expressions import Input, show
 from mie_lsp.ir.walk import ops_in
@@ -273,3 +274,22 @@ def test_the_examples_of_the_reference_load():
     files = [b if b.startswith("name") else f'name = "toy"\n{b}' for b in blocks if b[0] in "n["]
     assert len(files) > 7
     assert load(*files).errors == []
+
+
+@pytest.mark.parametrize(
+    ("line", "titles"),
+    [
+        (
+            "toy.transpose $a : !toy.tensor<2x3xi8> to !toy.tensor<4xi8>",
+            ["Change the result type to `!toy.tensor<3x2xi8>`"],
+        ),
+        (
+            "toy.reshape $a : !toy.tensor<2x3xi8> to !toy.tensor<4xi8>",
+            ["Change the result type to `!toy.tensor<2x3xi8>`"],
+        ),
+        ("ll.zext $a : i32 to i8", []),
+    ],
+)
+def test_a_quick_fix_offers_only_types_that_keep_the_rules(line, titles):
+    (op,) = ops_in(analysed(line, example(line.partition(".")[0])).module.chunks)
+    assert [action.title for action in state_right_type(op, op.syntax.name)] == titles

@@ -43,3 +43,7 @@ def test_classes(source, expected):
 
 def test_a_range_takes_only_its_rows_of_an_op_around_it():
     assert classes("scf.if %c {\na.b\n} else {\na.c\n}", 1, 2) == "a.b=keyword else=keyword"
+
+
+def test_the_word_of_a_shape_is_part_of_its_type():
+    assert classes("ptr.alloca !a.tensor<2x3xf32>").endswith("2=number x3xf32=type")

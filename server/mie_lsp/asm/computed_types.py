@@ -17,26 +17,28 @@ from mie_lsp.syntax.errors import ParseError
 
 def with_computed_types(op: Op, typing: Typing, uses: Sequence[Type]) -> Typing:
     """`uses` has the type of each: the stated one, else its register's."""
-    definition, syntax = op.definition, op.syntax
-    if definition is None or syntax.name is None or typing.error:
+    shape = op._template.shape
+    if shape.definition is None or typing.error:
         return typing
     results, error, index = list(typing.results), None, 0
-    for part in definition.with_role("result"):
-        stated = syntax.stated_results[part.name]
-        place, index = index, index + len(stated)
+    for part in shape.definition.with_role("result"):
+        written = shape.stated_results[part.name]
+        place, index = index, index + len(written)
         if (rule := part.computed) is None:
             continue
         inputs = inputs_of(op, rule.inputs, uses)
-        type_ = rule.expression.evaluate(inputs)
+        type_, stated = rule.expression.evaluate(inputs), results[place]
         if not isinstance(type_, Type) or _lacks_a_type(inputs):
             continue
-        if stated[0] in (None, UNKNOWN):
+        if written[0] in (None, UNKNOWN) or stated is UNKNOWN:
             results[place] = type_
-        elif not (error or typing.misstated) and equal(type_, stated[0]) is False:
-            subject = f"the result `{part.name}` of `{syntax.spelling}`"
+        elif type_ is not stated and equal(type_, stated) is False and not typing.misstated:
+            name = op.syntax.name
+            assert name
+            subject = f"the result `{part.name}` of `{op.syntax.spelling}`"
             reason = f": {rule.explain(inputs)}" if rule.message else ""
-            message = f"expected `{type_}` for {subject}, found `{stated[0]}`{reason}"
-            error = ParseError("type-mismatch", syntax.name, syntax.name, message)
+            message = f"expected `{type_}` for {subject}, found `{stated}`{reason}"
+            error = error or ParseError("type-mismatch", name, name, message)
             results[place] = UNKNOWN
     return typing._replace(error=error, results=tuple(results))
 

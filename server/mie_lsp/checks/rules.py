@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.resolver import Resolution
-from mie_lsp.asm.rule_inputs import inputs_of
+from mie_lsp.asm.rule_inputs import broken_rule_of
 from mie_lsp.asm.type_rules import effective_types, typing_of
 from mie_lsp.checks.finding import Finding
 from mie_lsp.ir.definitions import PartDefinition
-from mie_lsp.ir.expressions import first_broken
 from mie_lsp.ir.nodes import Op
 
 
@@ -21,8 +20,8 @@ def check(resolution: Resolution) -> Iterator[Finding]:
         typing = typing_of(op)
         if typing.error or typing.misstated or _lacks_an_attribute(op):
             continue
-        inputs = inputs_of(op, definition.rule_inputs, effective_types(op), typing.results)
-        if rule := first_broken(definition.rules, inputs):
+        if broken := broken_rule_of(op, effective_types(op), typing.results):
+            rule, inputs = broken
             assert rule.culprit
             yield _blame(op, definition.parts[rule.culprit], rule.explain(inputs))
 

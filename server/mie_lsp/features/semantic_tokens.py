@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mie_lsp.analysis.symbols import find_certain
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.ir.definitions import FUNCTION, OpDefinition
+from mie_lsp.ir.formats import CROSS
 from mie_lsp.ir.log import foreign_rows
 from mie_lsp.ir.nodes import Block, Module, Op
 from mie_lsp.ir.syntax import Syntax
@@ -169,6 +170,11 @@ def _roles(syntax: Syntax, definition: OpDefinition | None) -> Iterator[tuple[To
     for mention in syntax.mentions:
         if isinstance(mention, TypeSyntax) and mention.first.kind != kinds.PUNCTUATION:
             yield mention.first, ("type", DEFAULT_LIBRARY * (mention.first.kind == kinds.WORD))
+        if mention.first.kind == kinds.DIALECT_TYPE:
+            # The lexer takes all but the first size of `2x3xf32` for one word.
+            for token in syntax.tokens_between(mention.first, mention.last):
+                if token.kind == kinds.WORD and token.text[0] == CROSS and not token.is_spaced:
+                    yield token, ("type", 0)
     yield from ((number.token, ("number", 0)) for number in syntax.numbers)
     for name, attribute in syntax.attributes.items():
         part = definition.parts.get(name) if definition else None

@@ -6,9 +6,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
+from mie_lsp.base.cache import remember
 from mie_lsp.base.spelling import shortened
 from mie_lsp.ir import attributes, types
 from mie_lsp.ir.attributes import Attribute, DialectAttribute
@@ -20,6 +22,7 @@ MOST_BITS = 4096
 FREE_STEPS = 2_000
 STEPS_FOR_EACH_ITEM = 100
 """With these, an expression's cost is linear in the size of the text that it judges."""
+_REMEMBERED = 1024
 
 
 class Input(NamedTuple):
@@ -71,10 +74,24 @@ class Expression:
     inputs: tuple[Input, ...]
     """In the order of the text."""
     run: Callable[[Evaluation], Value]
+    _by_types: dict[tuple[Value, ...], Value] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def _reads_values(self) -> bool:
+        return any(each.aspect == "value" for each in self.inputs)
 
     def evaluate(self, inputs: Inputs) -> Value:
+        if self._reads_values:
+            return self._evaluate(inputs)
+        # Many ops have the same types, while their literals and names seldom repeat.
+        key = tuple([inputs[each] for each in self.inputs])
+        if key not in self._by_types:
+            return remember(self._by_types, key, self._evaluate(inputs), _REMEMBERED)
+        return self._by_types[key]
+
+    def _evaluate(self, inputs: Inputs) -> Value:
         try:
-            return self.run(Evaluation(inputs))
+            return self.run(Evaluation({each: inputs[each] for each in self.inputs}))
         except Undefined:
             return None
 
@@ -90,7 +107,7 @@ class Rule:
     culprit: str | None = None
     """The part to blame."""
 
-    @property
+    @cached_property
     def inputs(self) -> tuple[Input, ...]:
         shown = (each for each in self.message if isinstance(each, Expression))
         return tuple(dict.fromkeys(i for each in (self.expression, *shown) for i in each.inputs))

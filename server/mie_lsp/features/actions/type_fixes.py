@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.surroundings import reread
-from mie_lsp.asm.type_rules import typing_of, typing_with
+from mie_lsp.asm.rule_inputs import broken_rule_of
+from mie_lsp.asm.type_rules import effective_types, typing_of, typing_with
 from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import Action
 from mie_lsp.ir.nodes import Op
@@ -39,11 +40,21 @@ def _operand(op: Op, token: Token) -> Iterator[Action]:
 
 def _result(op: Op) -> Iterator[Action]:
     for mention in op.syntax.result_mentions:
-        for type_ in dict.fromkeys(_likely_results(op)):
+        for type_ in dict.fromkeys([*_computed(op, mention), *_likely_results(op)]):
             edit = _restate(op, mention, type_)
             typing = _typing_after(op, edit)
-            if typing and not typing.error and type_ is not mention.type:
+            if not typing or typing.error or type_ is mention.type:
+                continue
+            if not broken_rule_of(op, effective_types(op), typing.results):
                 yield Action(f"Change the result type to `{type_}`", [edit])
+
+
+def _computed(op: Op, mention: TypeSyntax) -> list[Type]:
+    """The results' types if the op did not state this one."""
+    if not (op.definition and op.definition.computes_types):
+        return []
+    typing = _typing_after(op, _restate(op, mention, UNKNOWN))
+    return [type_ for type_ in typing.results if type_ is not UNKNOWN] if typing else []
 
 
 def _likely_results(op: Op) -> Iterator[Type]:

@@ -5,6 +5,7 @@ import pytest
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.tools.conversion.convert import convert
+from mie_lsp.tools.diff.canonical import canonical
 from tests.dialects.support import load, mistake, read_type, toy
 from tests.support import analysed, assert_diagnostics
 
@@ -272,3 +273,11 @@ def test_a_mistake_in_an_attribute_says_what_to_write(attribute, advice):
 )
 def test_defaults_of_each_kind(attribute, value):
     assert str(toy(f"attributes.a = {{ {attribute} }}").ops["toy.op"].defaults["a"]) == value
+
+
+def test_a_default_that_is_written_makes_no_difference_to_the_canonical_text():
+    plain, *others = (
+        canonical(analysed(f"t.use {rest}", REGISTRY).module)
+        for rest in ("", "near", "{space = 1, size = 0x8 : i16}", "far")
+    )
+    assert [other == plain for other in others] == [True, True, False]

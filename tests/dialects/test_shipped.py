@@ -15,6 +15,9 @@ from mie_lsp.ir.walk import ops_in
 from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.semantics.run_rules import RUN_RULES
+from mie_lsp.tools.conversion.convert import convert
+from mie_lsp.tools.definition_json import definition_json
+from mie_lsp.tools.diff.canonical import canonical
 from tests.dialects.support import EXAMPLES, load
 from tests.support import ROOT, analysed, assert_diagnostics, run
 
@@ -136,3 +139,22 @@ def test_every_qc_op_folds():
         values[name] = Constants().of(op.results[0]).value
     assert len(values) == 18
     assert [values[f"qc.{name}"] for name in ("pow", "ln", "isinf", "signbit")] == [1024, 3, 0, 1]
+
+
+@pytest.mark.parametrize("path", ["ll/packet.mie", "toy/layer.mie"])
+def test_both_forms_of_an_example_have_one_canonical_text(path):
+    custom = analysed((ROOT / "examples" / path).read_text("utf-8"), REGISTRY).module
+    generic = analysed(convert(custom, REGISTRY, to_generic=True), REGISTRY).module
+    assert canonical(generic) == canonical(custom)
+    assert "~" not in canonical(custom)
+
+
+def test_json_has_numbers_defaults_rules_and_flows():
+    load_, compare, condition = (
+        definition_json(REGISTRY.ops[name], REGISTRY)
+        for name in ("ll.load", "dxil.cmp", "ll.condition")
+    )
+    assert load_["attributes"][1]["default"] == "1 : i64"
+    assert load_["rules"]["aligned"] == "power-of-two(align)"
+    assert compare["attributes"][0]["numbers"][15:17] == (15, 32)
+    assert condition["flows"][0]["to"] == ("results", "after")

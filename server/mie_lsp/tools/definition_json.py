@@ -13,10 +13,12 @@ from mie_lsp.ir.definitions import (
     AttributeDefinition,
     Definition,
     OpDefinition,
+    ParametrizedDefinition,
     PartDefinition,
     TraitDefinition,
     TypeDefinition,
 )
+from mie_lsp.ir.expressions import Rule
 
 Json = dict[str, object]
 
@@ -70,10 +72,9 @@ def _details(definition: Definition, registry: Registry) -> tuple[str, Json]:
         case OpDefinition():
             return "op", _op(definition, registry)
         case TypeDefinition():
-            parameters = list(map(_part, definition.parameters))
-            return "type", {"form": describe_type(definition), "parameters": parameters}
+            return "type", {"form": describe_type(definition), **_parametrized(definition)}
         case AttributeDefinition():
-            return "attribute", {"holds": definition.kind}
+            return "attribute", {"holds": definition.kind, **_parametrized(definition)}
         case TraitDefinition():
             return "interface" if definition.is_interface else "trait", {}
     members = members_of(definition.name, registry)
@@ -90,15 +91,35 @@ def _op(op: OpDefinition, registry: Registry) -> Json:
         "traits": sorted(op.traits - interfaces),
         "interfaces": sorted(interfaces),
         "parents": op.parents,
+        "flows": [
+            {"parent": parent, "region": region, "operand": operand, "to": destinations}
+            for parent, destinations, region, operand in op.flows
+        ],
+        "rules": _rules(op.rules),
     }
+
+
+def _parametrized(definition: ParametrizedDefinition) -> Json:
+    return {
+        "parameters": list(map(_part, definition.parameters)),
+        "rules": _rules(definition.rules),
+    }
+
+
+def _rules(rules: Iterable[Rule]) -> Json:
+    return {rule.name: rule.expression.text for rule in rules}
 
 
 def _part(part: PartDefinition) -> Json:
     found: Json = {"name": part.name, "summary": part.summary}
     if part.role == "attribute":
         found |= {"kind": part.kind, "values": part.values}
+        found |= {"numbers": part.numbers} if part.values else {}
+        default = part.default_attribute or part.default_parameter
+        found |= {} if default is None else {"default": str(default)}
     elif part.role == "region":
         found["parameters"] = list(map(_part, part.parameters))
     elif part.role != "successor":
         found["type"] = part.constraint.text
+        found |= {"computed": part.computed.expression.text} if part.computed else {}
     return found | {"optional": part.is_optional, "variadic": part.is_variadic}

@@ -20,7 +20,14 @@ from mie_lsp.ir.types import Type
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.tools.diff.spelling import canonical_attribute, canonical_type, joined, spelled_tokens
-from mie_lsp.tools.diff.summary import Summary, input_tokens, own_reading, summarize, use_order
+from mie_lsp.tools.diff.summary import (
+    Summary,
+    input_tokens,
+    own_reading,
+    summarize,
+    telling_attributes,
+    use_order,
+)
 
 _MOST_TRIES = 16
 _gap = re.compile(r"[%^]_(in|out|arg)([0-9]+)").fullmatch
@@ -97,7 +104,8 @@ def _header_types(op: Op, region: Region, body: Body, declared: Sequence[Type]) 
     """Of the parameters that the custom form lists in the header."""
     if op.syntax.style != "generic":
         return [each.type for each in region.header_parameters]
-    if not (body.part and body.part.parameters):
+    in_format = op.definition.in_format if op.definition else frozenset()
+    if not (body.part and any(part.name in in_format for part in body.part.parameters)):
         return ()
     return [each.type for each in region.parameters] if region.blocks else declared
 
@@ -105,7 +113,7 @@ def _header_types(op: Op, region: Region, body: Body, declared: Sequence[Type]) 
 def _attributes(op: Op) -> dict[str, Value]:
     assert op.definition
     parts = {part.name: part for part in op.definition.with_role("attribute")}
-    attributes, values = op.attributes, {}
+    attributes, values = telling_attributes(op), {}
     for name in sorted(attributes, key=lambda name: (name != SYMBOL_NAME, name)):
         key = name if _is_bare_key(name) and name not in kinds.NUMBER_WORDS else f'"{name}"'
         values[key] = value_of(canonical_attribute(attributes[name]), parts.get(name))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mie_lsp.asm.printer.print_op import print_op
 from mie_lsp.asm.printer.read_back import is_sound, read_back
 from mie_lsp.asm.type_rules import effective_types, typing_of
-from mie_lsp.ir.attributes import EnumAttribute
+from mie_lsp.ir.attributes import Attribute, EnumAttribute
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.syntax import tokens as kinds
@@ -47,6 +47,18 @@ def summary_key(op: Op) -> Hashable:
     )
 
 
+def telling_attributes(op: Op) -> dict[str, Attribute]:
+    """Without those that have their default, since to leave one out says the same."""
+    defaults = op.definition.defaults if op.definition else {}
+    return {name: each for name, each in op.attributes.items() if each != defaults.get(name)}
+
+
+def _spelled(attribute: Attribute) -> str:
+    if isinstance(attribute, EnumAttribute) and attribute.name is None:
+        return attribute.value
+    return str(canonical_attribute(attribute))
+
+
 def summarize(op: Op, as_written: bool = False) -> Summary:
     machine = tuple(each.name if each.name[0] == "$" else "" for each in op.results)
     machine = machine if any(machine) else ()
@@ -54,7 +66,7 @@ def summarize(op: Op, as_written: bool = False) -> Summary:
         return _of_tokens(op, machine)
     op = op if as_written else own_reading(op)
     syntax = op.syntax
-    attributes = op.attributes if syntax.attributes else {}
+    attributes = telling_attributes(op) if syntax.attributes else {}
     order, used = use_order(op), effective_types(op)
     count = len(order) - sum(len(each.arguments) for each in syntax.successors)
     parts = [*(syntax.uses[i].part for i in order[:count]), *(s.part for s in syntax.successors)]
@@ -65,10 +77,7 @@ def summarize(op: Op, as_written: bool = False) -> Summary:
         tuple([canonical_type(used[index]).text for index in order]),
         tuple([canonical_type(type_).text for type_ in typing_of(op).results]),
         machine,
-        tuple(
-            (name, each.value if type(each) is EnumAttribute else str(canonical_attribute(each)))
-            for name, each in sorted(attributes.items())
-        ),
+        tuple((name, _spelled(each)) for name, each in sorted(attributes.items())),
         tuple([part.name if part else "" for part in parts]),
         tuple([each.part.name if each.part else "" for each in syntax.regions]),
     )

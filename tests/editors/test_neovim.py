@@ -102,6 +102,18 @@ def test_diagnostics_arrive_and_follow_edits(neovim):
     assert found == ["undefined-register", start, start + len("%missing")]
 
 
+def test_drafts_a_dialect_file(neovim, tmp_path):
+    script = """
+        vim.fn.WaitFor('luaeval("#vim.diagnostic.get(0)") == 1')
+        local function is_draft(action) return action.title:find('^Draft') end
+        vim.lsp.buf.code_action({ filter = is_draft, apply = true })
+        vim.fn.WaitFor('luaeval("#vim.diagnostic.get(1)") == 0 && bufnr() != 1')
+        return { vim.fn.expand('%:t'), vim.fn.search('ops.print') > 0 }
+    """
+    assert neovim.lua(script, 'toy.print "a"\n') == ["toy.toml", True]
+    assert (tmp_path / "mie.toml").read_text() == 'dialects = ["toy.toml"]\n'
+
+
 def test_goes_to_a_definition(neovim):
     script = """
         vim.fn.cursor(3, 15)

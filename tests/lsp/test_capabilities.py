@@ -74,7 +74,7 @@ def test_a_client_without_action_literals_gets_commands():
         wire.open(URI, "ptr.alloca indx")
         command = wire.request("textDocument/codeAction", TYPO)["result"][0]
         assert command.keys() == {"title", "command", "arguments"}
-        assert declared["executeCommandProvider"]["commands"] == [command["command"]]
+        assert command["command"] in declared["executeCommandProvider"]["commands"]
 
         wire.send({"id": "run", "method": "workspace/executeCommand", "params": command})
         asked = wire.wait(lambda message: message.get("method") == "workspace/applyEdit")

@@ -202,7 +202,7 @@ def test_a_quick_fix_removes_its_diagnostic(file, data):
     found = before.diagnostics()
     for diagnostic in data.draw(some_of(found), "diagnostics"):
         for action in code_actions(before, diagnostic.span, [QUICK_FIX]):
-            if action.diagnostic == diagnostic:
+            if action.diagnostic == diagnostic and not action.dialect_to_draft:
                 assert_mends(before, action)
 
 

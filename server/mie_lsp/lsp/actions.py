@@ -10,6 +10,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from mie_lsp.base.spelling import shortened
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
 from mie_lsp.features.actions.offer import code_actions
+from mie_lsp.lsp import draft_dialect
 from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -31,7 +32,7 @@ def _register_for_client(session: Session) -> None:
         convert = _to_literal
     else:
         options, convert = None, _to_command
-        _register_command(session)
+    _register_commands(session, [draft_dialect.COMMAND] + [_APPLY_EDIT] * (convert is _to_command))
 
     @session.on_document(types.TEXT_DOCUMENT_CODE_ACTION, options)
     def offer(view: View, params: types.CodeActionParams) -> list[Json]:
@@ -41,10 +42,11 @@ def _register_for_client(session: Session) -> None:
         is_automatic = context.trigger_kind == types.CodeActionTriggerKind.Automatic
         span = view.span(params.range)
         actions = code_actions(view.document, span, context.only or (), is_automatic)
-        return [convert(session, view, action) for action in actions]
+        can_draft = draft_dialect.root_for(session, view) is not None
+        return [convert(session, view, a) for a in actions if can_draft or not a.dialect_to_draft]
 
 
-def _register_command(session: Session) -> None:
+def _register_commands(session: Session, names: list[str]) -> None:
     """A client that takes no edit in an action runs a command, and is then sent the edit."""
 
     async def apply(edit: Json) -> None:
@@ -62,26 +64,36 @@ def _register_command(session: Session) -> None:
                     message = "the text has changed since this action was offered"
                     raise JsonRpcException(message, types.LSPErrorCodes.ContentModified)
                 return asyncio.ensure_future(apply(edit))
+            case draft_dialect.COMMAND, [str(uri), str(dialect)]:
+                return asyncio.ensure_future(draft_dialect.draft_dialect(session, uri, dialect))
         raise JsonRpcInvalidParams("expected a command as a code action gave it")
 
     # pygls's own handler cannot wait for a future that a command returns.
     session.protocol.fm.builtin_features[types.WORKSPACE_EXECUTE_COMMAND] = execute
-    session.protocol.fm.commands[_APPLY_EDIT] = execute
+    session.protocol.fm.commands.update(dict.fromkeys(names, execute))
 
 
 def _to_command(session: Session, view: View, action: Action) -> Json:
     literal = _to_literal(session, view, action)
+    if command := literal.get("command"):
+        return dict(command)
     arguments = [view.uri, view.version, literal["edit"]]
     return {"title": literal["title"], "command": _APPLY_EDIT, "arguments": arguments}
 
 
 def _to_literal(session: Session, view: View, action: Action) -> Json:
-    changes = {view.uri: view.json_edits(action.edits)}
-    result: Json = {
-        "title": printable(shortened(action.title, _LONGEST_TITLE)),
-        "kind": action.kind,
-        "edit": session.workspace_edit(changes, {view.uri: view.version}),
-    }
+    title = printable(shortened(action.title, _LONGEST_TITLE))
+    result: Json = {"title": title, "kind": action.kind}
+    if action.dialect_to_draft:
+        arguments = [view.uri, action.dialect_to_draft]
+        result["command"] = {
+            "title": title,
+            "command": draft_dialect.COMMAND,
+            "arguments": arguments,
+        }
+    else:
+        changes = {view.uri: view.json_edits(action.edits)}
+        result["edit"] = session.workspace_edit(changes, {view.uri: view.version})
     if action.diagnostic:
         result["diagnostics"] = [to_json(action.diagnostic, view, session.diagnostic_support)]
     if action.is_preferred and session.capability("text_document.code_action.is_preferred_support"):

@@ -92,9 +92,11 @@ class TomlEditor:
         self._edits.append((start, _value_of(pair).end_byte, ""))
 
     def extend(self, key: Key, items: list[object]) -> None:
-        """Add to an array that is not empty."""
         array = _value_of(self._pair(key))
-        last = [each for each in array.named_children if each.type != "comment"][-1]
+        last = next((n for n in reversed(array.named_children) if n.type != "comment"), None)
+        if last is None:
+            self._insert(array.start_byte + 1, spell_value(items)[1:-1])
+            return
         if last.end_point.row == array.end_point.row:
             self._insert(last.end_byte, "".join(f", {spell_value(each)}" for each in items))
             return

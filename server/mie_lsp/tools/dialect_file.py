@@ -106,7 +106,9 @@ def _update(editor: TomlEditor, key: Key, old: Data, new: Data) -> None:
             continue
         if isinstance(before, dict):
             _update(editor, inner, before, value)
-        elif isinstance(value, list) and before and value[: len(before)] == before:
+        elif (
+            isinstance(value, list) and isinstance(before, list) and value[: len(before)] == before
+        ):
             editor.extend(inner, value[len(before) :])
         elif before is not None:
             editor.replace(inner, _type_first(value))

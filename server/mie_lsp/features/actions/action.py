@@ -20,6 +20,8 @@ class Action(NamedTuple):
     diagnostic: Diagnostic | None = None
     """The one that it mends."""
     is_preferred: bool = False
+    dialect_to_draft: str | None = None
+    """Such an action has no edits. It writes other files, once it is chosen."""
 
 
 def without_overlaps(edits: Iterable[Edit]) -> Iterator[Edit]:

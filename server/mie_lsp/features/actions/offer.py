@@ -88,6 +88,11 @@ def _fixes(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Action
         for rank, fix in enumerate(quick_fixes(analysis, diagnostic)):
             yield fix._replace(diagnostic=diagnostic, is_preferred=rank == 0)
     for diagnostic in diagnostics:
+        if diagnostic.code == "unknown-dialect":
+            dialect = analysis.module.text.slice(diagnostic.span).lstrip("~+*!#").partition(".")[0]
+            title = f"Draft a dialect file for `{dialect}`"
+            yield Action(title, [], diagnostic=diagnostic, dialect_to_draft=dialect)
+    for diagnostic in diagnostics:
         if edit := mark_edit(analysis.module, diagnostic):
             yield Action(f"Mark `{diagnostic.code}` as expected", [edit], diagnostic=diagnostic)
 

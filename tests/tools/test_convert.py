@@ -312,6 +312,31 @@ def test_alike_ops_keep_their_own_names_and_types():
     assert '(%b, %a) {message = "at:"} : (i8, i1) -> ()' in generic
 
 
+def test_alike_functions_print_as_each_does_alone():
+    functions = [
+        *(f"func.func @{n}(%{n}: i8) {{\n\tfunc.return\n}}\n" for n in "fg"),
+        *(f"func.func @{n}(%{p}: i8) {{}}\n" for n, p in ["h0", "ia", "jb"]),
+        *(
+            f"func.func @{n}(%a: i8) {{\n^e:\n\tcf.br ^{t}\n^x:\n\tfunc.return\n}}\n"
+            for n, t in ["kx", "le"]
+        ),
+        *(f'func.func @{n}() {{}} {{note = "m"}}\n' for n in "mn"),
+    ]
+    for to_generic in (True, False):
+        each_alone = [converted(each, to_generic) for each in functions]
+        assert converted("".join(functions), to_generic) == "".join(each_alone)
+        functions = each_alone
+
+
+def test_a_word_that_is_spelled_like_a_callee_is_not_renamed_with_it():
+    registry = toy("""
+        attributes = { way = "word", callee = "symbol" }
+        calls = "callee"
+        format = "$way $callee"
+    """)
+    assert converted("toy.op f @f\ntoy.op f @g", True, registry).count('way = "f"') == 2
+
+
 def test_a_comment_line_between_clauses_keeps_its_own_blanks():
     generic, _ = round_trip("scf.switch : () -> void\n  ; CHECK: a \ncase {\n} then {\n}")
     assert generic.startswith("  ; CHECK: a \n~scf.switch()")

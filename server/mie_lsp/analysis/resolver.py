@@ -5,6 +5,7 @@ It may be run again on the same ops: it sets all that it relies on.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -69,13 +70,15 @@ class _Resolver:
     def __init__(self, skips: Callable[[Op], bool]) -> None:
         self.resolution = Resolution()
         self.skips = skips
+        self.headers: dict[Op, _Header] = {}
         self.own_regions: set[Region | None] = set()
 
     def enter(self, op: Op) -> None:
         typing = typing_of(op)
         if op.definition is None:
+            counts = Counter(op.uses)
             for register in op.regions[0].header_parameters:
-                register.users = [op] * (op.uses.count(register) - 1)
+                register.users = [op] * (counts[register] - 1)
         for index, part in enumerate(op.region_parts):
             region, rule = op.regions[index], part.terminator if part else "never"
             if rule == "with-results":
@@ -177,7 +180,9 @@ class _Resolver:
         if is_outer:
             self.resolution.outer_names.add(name)
         if binding.error and may_define:
-            return _header_parameter(op, index, earlier)
+            if op not in self.headers:
+                self.headers[op] = _Header(op)
+            return self.headers[op].parameter(index)
         if register := binding.register:
             register.users.append(op)
             if is_outer:
@@ -199,17 +204,23 @@ def _add(region: Region, register: Register) -> None:
         region.duplicates.setdefault(name, [first]).append(register)
 
 
-def _header_parameter(op: Op, index: int, earlier: list[Register | None]) -> Register:
-    operand = op.syntax.uses[index]
-    name = op.syntax.text_of(operand.token)
-    for register in earlier:
-        if register and register.name == name and register.is_parameter_of(op):
-            return register
-    # The uses in a region that is not resolved again must keep pointing at the same register.
-    slot, old = operand.token.slot, op.regions[0].header_parameters if op.regions else ()
-    register = next((each for each in old if each.slot == slot), None) or Register(op, slot)
-    register.type = operand.as_parameter or UNKNOWN
-    return register
+class _Header:
+    """The registers that an unknown op's header is taken to introduce."""
+
+    def __init__(self, op: Op) -> None:
+        self.op = op
+        self.by_name: dict[str, Register] = {}
+        # The uses in a region that is not resolved again must keep pointing at the same register.
+        old = op.regions[0].header_parameters if op.regions else ()
+        self.old_by_slot = {register.slot: register for register in old}
+
+    def parameter(self, index: int) -> Register:
+        operand = self.op.syntax.uses[index]
+        name, slot = self.op.syntax.text_of(operand.token), operand.token.slot
+        if name not in self.by_name:
+            self.by_name[name] = self.old_by_slot.get(slot) or Register(self.op, slot)
+            self.by_name[name].type = operand.as_parameter or UNKNOWN
+        return self.by_name[name]
 
 
 def _adopt_parameters(op: Op) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -11,10 +11,10 @@ from mie_lsp.asm.printer.contents import Body, Contents, Item, Value, contents_o
 from mie_lsp.asm.printer.format_fit import Fit, fits
 from mie_lsp.asm.printer.hints import naming, parameters_of, sizing, take_hints
 from mie_lsp.asm.printer.op_text import custom_text, generic_text, leftovers
-from mie_lsp.asm.printer.read_back import has_errors, is_same, is_sound, read_back
+from mie_lsp.asm.printer.read_back import has_errors, is_ended, is_same, is_sound, read_back
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.ir.definitions import PartDefinition
-from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.nodes import Op, Region
 
 _MOST_TRIES = 16
 
@@ -36,6 +36,14 @@ def print_op(op: Op, to_generic: bool) -> Printed | None:
     name = op.syntax.spelling.lstrip("~*")
     name = name if name in definition.aliases else definition.name
     return (_to_generic if to_generic else _to_custom)(op, name)
+
+
+def region_facts(region: Region) -> Hashable:
+    """All that `print_op` takes from a region, but for the names of its entry's parameters."""
+    if not region.blocks:
+        return None
+    entry = region.blocks[0]
+    return entry.syntax.key, bool(entry.predecessors), is_ended(region)
 
 
 def _to_generic(op: Op, name: str) -> Printed | None:

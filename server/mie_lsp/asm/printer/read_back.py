@@ -74,9 +74,12 @@ def _region_agrees(region: Region, old: Body, new: Body) -> bool:
     if old.part and new.part:
         return old.part is new.part
     part = old.part or new.part
+    return part is None or part.terminator == "never" or is_ended(region)
+
+
+def is_ended(region: Region) -> bool:
     ops = region.blocks[-1].ops if region.blocks else []
-    is_ended = bool(ops) and (ops[-1].definition is None or TERMINATOR in ops[-1].traits)
-    return part is None or part.terminator == "never" or is_ended
+    return bool(ops) and (ops[-1].definition is None or TERMINATOR in ops[-1].traits)
 
 
 def _mistakes(op: Op) -> tuple[set[str], str | None]:

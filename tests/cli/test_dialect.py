@@ -91,7 +91,7 @@ def test_update_rewrites_the_file_as_it_was_saved_and_says_what_changed(tmp_path
     write(tmp_path, {"mie.toml": NAMES_TOY, "dialects/toy.toml": saved, "a.mie": source})
     result = run("dialect", "infer", "--update", "dialects/toy.toml", ".", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout == "widened `toy.scale`: operands.input\nadded `toy.new`\n"
+    assert result.stdout == "changed `toy.scale`: operands.input\nadded `toy.new`\n"
     added = '\r\n[ops.new]\r\nsummary = ""\r\nformat = ""\r\n'
     expected = saved.replace('"f32"', '"f32 | f64"') + added
     assert (tmp_path / "dialects/toy.toml").read_bytes() == expected.encode()

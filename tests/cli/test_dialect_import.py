@@ -95,9 +95,29 @@ def test_update_adds_to_a_file_and_keeps_the_rest(tmp_path):
     write(tmp_path, {"a.c": registering("wave", "max"), "b.c": registering("cf", "halt")})
     result = run("dialect", "import", "--update", "dialects/wave.toml", ".", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
-    assert "`cf.halt` is new" in result.stdout
+    assert result.stdout == "added `wave.max`\nadded `cf.halt`\n"
     assert (tmp_path / "dialects/wave.toml").read_text("utf-8").startswith(mine)
     assert run("check", "-", stdin="wave.min\nwave.max 1\ncf.halt", cwd=tmp_path).returncode == 0
+
+
+def test_known_entries_get_their_traits_and_with_update_their_origin(tmp_path):
+    trait = 'MIE_OP_DEFINITION_TRAIT("select", "graph-op");'
+    symbol = 'MIE_OP_INTERFACE_BEGIN("builtin", "symbol", struct mie_symbol)'
+    write(tmp_path, {"a.c": registering("memref", "load") + trait})
+    printed = tomllib.loads(run("dialect", "import", "a.c", cwd=tmp_path).stdout)
+    assert printed["ops"] == {"load": {"amend": True, "traits": ["select.graph-op"]}}
+
+    settings = NAMES_TOY + 'diagnostics.unregistered-op = "error"'
+    write(tmp_path, {"mie.toml": settings, "dialects/c.toml": ""})
+    write(tmp_path, {"b.c": registering("ptr", "alloca", "load") + symbol})
+    result = run("dialect", "import", "--update", "dialects/c.toml", ".", cwd=tmp_path)
+    assert result.stdout.splitlines() == [
+        "changed `memref.load`: status, source, traits",
+        "changed `ptr.alloca`: status, source",
+    ]
+    assert "`ptr.load` is left as it is" in result.stderr
+    assert run("check", "-", stdin="ptr.alloca i8", cwd=tmp_path).returncode == 0
+    assert "Source: ../b.c:5" in run("explain", "ptr.alloca", cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.tools.importing.differences import Comparison
+from mie_lsp.tools.importing.entries import with_entries
 from mie_lsp.tools.importing.macros import macros_in
 from mie_lsp.tools.importing.registrations import blocks_in, registrations
 from mie_lsp.tools.importing.sources import find_source
@@ -65,14 +66,14 @@ def test_a_c_name_means_the_definition_in_the_dialects_own_file():
 
 def test_a_trait_that_nothing_defines_is_left_out():
     found, notes = read(ADDS + DEFINES + 'MIE_OP_DEFINITION_TRAIT("gpu", "fast");')
-    data = Comparison(found, builtin_registry(), notes).additions(Path())
+    data = with_entries({}, Comparison(found, builtin_registry(), notes), Path())
     assert Registry([DialectFile(Path(), data)], builtin_registry()).errors == []
     assert ["`gpu.fast`" in note.message for note in notes] == [True]
 
 
 def test_an_instruction_is_known_without_its_star():
     found, _ = read((ADDS + DEFINES).replace("wave", "ivy").replace("sum", "ADD"))
-    assert Comparison(found, builtin_registry(), []).additions(Path()) == {}
+    assert with_entries({}, Comparison(found, builtin_registry(), []), Path()) == {}
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,14 @@ from mie_lsp.cli.dialect_target import Target, stop_unless_awaited
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, input_of, stop_at_mistakes
 from mie_lsp.cli.output import complain, one_line, write_json, write_line, write_text
 from mie_lsp.cli.progress import Progress
-from mie_lsp.tools.dialect_file import merge, to_toml
+from mie_lsp.dialects.registry import DialectFile, Registry
+from mie_lsp.tools.dialect_file import Data, to_toml
 from mie_lsp.tools.importing.differences import Comparison, Difference
+from mie_lsp.tools.importing.entries import with_amendments, with_entries
 from mie_lsp.tools.importing.macros import C_SUFFIXES, macros_in
 from mie_lsp.tools.importing.registrations import Block, Note, blocks_in, registrations
 from mie_lsp.workspace.files import UnreadableFile, read_any_encoding, sources_under
-from mie_lsp.workspace.project import Projects
+from mie_lsp.workspace.project import Project, Projects
 
 SUMMARY = "print a dialect file with what upstream's C registers and the project lacks"
 
@@ -58,26 +60,33 @@ def _run(arguments: argparse.Namespace) -> int:
     blocks, is_whole = _read(list(_inputs(arguments.paths)), notes)
     registry = target.registry(target.data) if target else project.registry
     comparison = Comparison(list(registrations(blocks, notes)), registry, notes)
-    for place, message in notes:
-        complain(str(place), message)
+    status = OK
     if not blocks:
         complain("dialect import", "the input has none of upstream's registration macros")
-        return CANNOT_RUN
-
-    status = OK
-    differences = list(comparison.differences())
-    if arguments.check:
+        status = CANNOT_RUN
+    elif arguments.check:
+        differences = list(comparison.differences())
         _list(differences, arguments.format)
         status = FOUND_ERRORS if any(each.is_lacking for each in differences) else OK
     elif target:
-        merge(target.data, comparison.additions(target.path.parent))
-        target.save(target.data)
-        _list([each for each in differences if each.is_lacking], "text")
-    elif additions := comparison.additions(project.root or Path.cwd()):
-        write_text(to_toml(additions, _HEADING))
+        data = with_entries(target.data, comparison, target.path.parent)
+        target.save(with_amendments(data, comparison, target.path.parent, target.registry))
     else:
-        complain("dialect import", "the project has all that the C registers")
+        _print(comparison, project)
+    for place, message in notes:
+        complain(str(place), message)
     return status if is_whole else CANNOT_RUN
+
+
+def _print(comparison: Comparison, project: Project) -> None:
+    def load(data: Data) -> Registry:
+        return Registry([DialectFile(Path(), data)], project.registry)
+
+    data = with_entries({}, comparison, project.root or Path.cwd())
+    if data := with_amendments(data, comparison, None, load):
+        write_text(to_toml(data, _HEADING))
+    else:
+        complain("dialect import", "there is nothing to add to the project")
 
 
 def _inputs(arguments: Sequence[str]) -> Iterator[Input]:

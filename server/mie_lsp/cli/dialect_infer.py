@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli import formats
 from mie_lsp.cli.dialect_target import Target, stop_unless_awaited
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, find_inputs
-from mie_lsp.cli.output import complain, one_line, write_error, write_line, write_text
+from mie_lsp.cli.output import complain, write_error, write_text
 from mie_lsp.cli.progress import Progress
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.tools.dialect_file import Data, entries_in, to_toml
+from mie_lsp.tools.dialect_file import entries_in, to_toml
 from mie_lsp.tools.importing.macros import C_SUFFIXES, looks_like_c
 from mie_lsp.tools.inference.draft import Corpus, draft
 from mie_lsp.tools.inference.update import update
@@ -80,25 +80,9 @@ def _update(corpus: Corpus, target: Target, only: str | None) -> list[tuple[int,
         progress.status = counted(len(corpus.sources), "file")
         data, errors = update(corpus, target.data, target.registry, only)
     target.save(data)
-    old = entries_in(target.data)
-    for key, entry in entries_in(data).items():
-        if key not in old:
-            write_line(f"added `{key.name}`")
-        elif entry != old[key]:
-            write_line(one_line(f"widened `{key.name}`: {', '.join(_changed(old[key], entry))}"))
     if data == target.data:
         complain(target.name, "unchanged" if errors else "it accepts all of the input already")
     return errors
-
-
-def _changed(old: Data, new: Data) -> Iterator[str]:
-    """The keys of an entry, and of its sections."""
-    for key, value in new.items():
-        before = old.get(key, {})
-        if isinstance(value, dict) and isinstance(before, dict):
-            yield from (f"{key}.{name}" for name in value if value[name] != before.get(name))
-        elif value != before:
-            yield key
 
 
 def _read(file: Input) -> str:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from copy import deepcopy
+from collections.abc import Iterator
 from pathlib import Path
 
 from mie_lsp.cli.filters import replace_file
 from mie_lsp.cli.inputs import stop_at_mistakes
-from mie_lsp.cli.output import complain
+from mie_lsp.cli.output import complain, one_line, write_line
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
-from mie_lsp.tools.dialect_file import CannotUpdate, Data, updated
+from mie_lsp.tools.dialect_file import CannotUpdate, Data, entries_in, updated
 from mie_lsp.workspace.files import UnreadableFile, read_file, stamp_of
 from mie_lsp.workspace.project import SETTINGS_FILE, Project, Projects
 from mie_lsp.workspace.toml_file import ConfigError, TomlFile
@@ -25,8 +25,7 @@ class Target:
         file = TomlFile(self.path)
         stop_at_mistakes([file.failure] if file.failure else [])
         self._contents = read_file(self.path)
-        self.data: Data = deepcopy(dict(file.data))
-        self._original = file.data
+        self.data: Data = dict(file.data)
 
         own = projects.of(self.path)
         self.project = own if any(map(self._is_it, own.files)) else of_the_input
@@ -48,19 +47,37 @@ class Target:
         return Registry([*self._before, *own, *self._after], builtin_registry())
 
     def save(self, data: Data) -> None:
-        """Raises `UnreadableFile`, and then has changed nothing."""
-        if data == self._original:
+        """It lists the changes. Raises `UnreadableFile`, and then has changed nothing."""
+        if data == self.data:
             return
+        if errors := self.registry(data).errors:
+            raise UnreadableFile(f"left as it is, since it would not load: {errors[0].message}")
         try:
             replace_file(self.path, self._contents, updated(self._contents.text, data))
         except CannotUpdate:
             message = "left as it is, since its layout has no place for the changes"
             raise UnreadableFile(f"{message}; give each entry a `[table]` of its own") from None
+        old = entries_in(self.data)
+        for key, entry in entries_in(data).items():
+            if key not in old and not entry.get("amend"):
+                write_line(one_line(f"added `{key.name}`"))
+            elif keys := [each for each in _changed(old.get(key, {}), entry) if each != "amend"]:
+                write_line(one_line(f"changed `{key.name}`: {', '.join(keys)}"))
         if not self._is_in_use:
             complain(self.name, f"to use it, name it under `dialects` in `{SETTINGS_FILE}`")
 
     def _is_it(self, path: Path) -> bool:
         return os.path.realpath(path) == os.path.realpath(self.path)
+
+
+def _changed(old: Data, new: Data) -> Iterator[str]:
+    """The keys of an entry, and of its sections."""
+    for key, value in new.items():
+        before = old.get(key, {})
+        if isinstance(value, dict) and isinstance(before, dict):
+            yield from (f"{key}.{name}" for name in value if value[name] != before.get(name))
+        elif value != before:
+            yield key
 
 
 def stop_unless_awaited(config_errors: list[ConfigError]) -> None:

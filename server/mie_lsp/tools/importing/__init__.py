@@ -1,1 +1,1 @@
-"""Importing what upstream's C registers. `differences` is the entry."""
+"""Importing what upstream's C registers."""

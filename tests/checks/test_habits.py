@@ -36,7 +36,7 @@ def errors(source):
 def quick_fixes(source, diagnostic):
     actions = code_actions(Document(source, PROJECT), diagnostic.span, [QUICK_FIX])
     own = (a for a in actions if a.diagnostic == diagnostic and not a.title.startswith("Mark"))
-    return [apply_edits(source, action.edits) for action in own]
+    return [apply_edits(source, action.edits) for action in own if action.edits]
 
 
 def fixed(source):
@@ -166,7 +166,7 @@ def table(text):
 
         func.call @two()⏎⏎  : () -> (i32, i32)
         `\`
-        func.call @two() \⏎\⏎  : () -> (i32, i32)
+        func.call @two() \⏎  : () -> (i32, i32)
         """
     ),
 )
@@ -209,6 +209,14 @@ def test_a_habit_in_an_op(before, words, after):
         ivy.module {⏎^entry(%a: memref<2xi8>):⏎}
         `memref<2*i8>`
         ivy.module {⏎^entry(%a: memref<2*i8>):⏎}
+
+        func.func @f(%a: i32, ; first⏎  ; second⏎  %b: i32) {} ; last
+        `\\`
+        ; first⏎; second⏎func.func @f(%a: i32, \\⏎  %b: i32) {} ; last
+
+        func.func @f()⏎attributes {a = 1} {⏎}
+        `attributes`
+        func.func @f() {a = 1} {⏎}
 
         builtin.module attributes {a.b = 1} {⏎}
         `attributes`
@@ -279,7 +287,7 @@ def test_a_habit_at_the_top_level(before, words, after):
         load %p : ptr -> i8
         `memref.load` or `ptr.load`
 
-        func.call @two( ; the comment would hide it⏎) : () -> (i32, i32)
+        func.call @two( ; -----⏎) : () -> (i32, i32)
         `\\`
 
         arith.and %n, %n : i32
@@ -321,6 +329,7 @@ def test_a_guess_is_offered_but_never_applied_unasked(before, after):
     "source",
     [
         "call me later",
+        "func",
         "return ; expect: syntax",
         "; expect: bad-form\nptr.alloca memref<4xi8>",
         'meta.source-filename "// loc(x)" ; // memref<4xi8>',
@@ -357,6 +366,14 @@ def test_a_result_group_is_rewritten_with_all_its_uses_from_any_of_them():
 def test_a_result_group_stays_if_a_use_is_past_it_or_a_name_is_taken(other):
     source = in_function(f"%r:2 = func.call @two() : () -> (i32, i32)\n\t{other}")
     assert fixed(source) == source
+
+
+def test_habits_that_hide_each_other():
+    source = "func.func private @f(i8,\n  i8)\nmodule {\n  call @f(%a,\n  %a) : (i8, i8) -> ()\n}"
+    assert fixed(source) == (
+        "func.func @f(%arg0: i8, \\\n  %arg1: i8) {}\n"
+        "builtin.module {\n  func.call @f(%a, \\\n  %a) : (i8, i8) -> ()\n}"
+    )
 
 
 def test_habits_behind_one_that_stays_are_rewritten_too():

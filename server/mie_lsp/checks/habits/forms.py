@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mie_lsp.base.spelling import shortened
 from mie_lsp.checks.habits.line import Change, Habit, Line
 from mie_lsp.checks.habits.mlir import mlir
+from mie_lsp.checks.habits.names import bare_names
 from mie_lsp.ir.definitions import FUNCTION
 from mie_lsp.ir.literals import integer_value
 from mie_lsp.syntax import tokens as kinds
@@ -22,7 +23,9 @@ def locations(line: Line) -> Iterator[Habit]:
                 index == 2 and line.kind(0) == kinds.DIALECT_ATTRIBUTE and line.text(1) == "="
             )
             start, end = 0 if is_alias else index, line.after(index + 1)
-            yield Habit(start, end, "Mie has no locations; remove this one", [Change(start, end)])
+            yield Habit(
+                start, end, "Mie has no locations; remove this one", line.without(start, end)
+            )
 
 
 def visibilities(line: Line) -> Iterator[Habit]:
@@ -69,7 +72,7 @@ def attribute_keywords(line: Line) -> Iterator[Habit]:
     for index in line.find("attributes"):
         if line.is_group(index + 1, "{"):
             message = "a dictionary has no keyword in Mie; remove `attributes`"
-            yield Habit(index, index + 1, message, [Change(index, index + 1)])
+            yield Habit(index, index + 1, message, line.without(index, index + 1))
 
 
 def properties(line: Line) -> Iterator[Habit]:
@@ -180,9 +183,14 @@ def _is_function(line: Line) -> bool:
 
 def _empty_body(line: Line) -> list[Change]:
     """A declaration has no region in MLIR, and an empty one in Mie."""
-    is_whole = not line.syntax.has_syntax_error and ")" in line.texts
-    lacks_body = _is_function(line) and is_whole and not line.syntax.regions
-    return [Change(line.end, line.end, " {}")] if lacks_body else []
+    error = line.syntax.fatal_error
+    if not _is_function(line) or ")" not in line.texts or (error and error.code == "syntax"):
+        return []
+    # The next op may have been taken for a clause of this one.
+    swallowed = (habit.start for habit in bare_names(line) if habit.is_certain and habit.start)
+    end = next(swallowed, line.end)
+    has_body = any(index < end for index in line.find_kind(*kinds.REGIONS))
+    return [] if has_body else [Change(end, end, " {}")]
 
 
 def _typed(line: Line, values: list[tuple[int, int]], types: list[tuple[int, int]]) -> str:

@@ -108,6 +108,13 @@ class Line:
         )
         return next(stops, self.end)
 
+    def without(self, start: int, end: int) -> list[Change]:
+        """Removes tokens. Without its word a clause is none, so its line joins the one above."""
+        if not self.starts_clause(start):
+            return [Change(start, end)]
+        is_after_region = self.kind(start - 1) == kinds.REGION
+        return [] if is_after_region else [Change(start - 1, end, self.texts[start - 1])]
+
     def without_entry(self, start: int, end: int) -> Change:
         """Removes an entry of a dictionary with its comma; or the only one, with the braces."""
         if self.text(start - 1) == ",":

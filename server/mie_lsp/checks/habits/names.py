@@ -31,6 +31,8 @@ def bare_names(line: Line) -> Iterator[Habit]:
         word = line.texts[index]
         if not _is_name_expected(line, index) or not (names := _full_names(line, word)):
             continue
+        if word in line.vocabulary.dialects and index + 1 == line.end:
+            continue  # It is the start of a name that is being typed.
         choices = one_of(f"`{name}`" for name in names)
         message = f"an op's name always has its dialect in Mie: {choices}"
         changes = [Change(index, index + 1, names[0])] * (len(names) == 1)

@@ -49,7 +49,7 @@ def other_types(line: Line) -> Iterator[Habit]:
             message = f"`{word}` is MLIR's, and Mie has no such type"
             yield Habit(index, _after_angles(line, index), message)
         elif _is_signed(word):
-            message = f"an integer type has no sign in Mie, where ops have: `{word[1:]}`"
+            message = f"an integer type has no sign in Mie: `{word[1:]}`"
             yield Habit(index, index + 1, message)
 
 

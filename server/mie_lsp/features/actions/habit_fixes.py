@@ -13,7 +13,7 @@ from mie_lsp.features.actions.action import without_overlaps
 from mie_lsp.features.actions.result_groups import ungroup
 from mie_lsp.ir.nodes import Module, Statement
 from mie_lsp.syntax.as_meant import SLASHES, WRAPPED, WRAPPED_ABOVE
-from mie_lsp.syntax.lines import end_of_code
+from mie_lsp.syntax.lines import end_of_code, is_continued, is_separator
 from mie_lsp.syntax.wraps import find_wraps
 
 _REWRITE = "Rewrite as Mie"
@@ -51,15 +51,36 @@ def _backslashes(text: Text, statement: Statement, diagnostic: Diagnostic) -> Ha
     row = diagnostic.span.start.row
     wraps = [wrap for wrap in find_wraps(text.lines, statement.row, row + 1) if wrap.rest >= row]
     rows = [each for wrap in wraps for each in range(wrap.row, wrap.rest)]
-    edits = []
-    # After a comment, a `\` would be part of it.
-    for each in rows if not any(_has_comment(text, each) for each in rows) else ():
-        line = text.line(each)
-        kept = len(line.rstrip(BLANKS))
-        edits.append(Edit(Span.on_row(each, kept, len(line)), " \\" if kept else "\\"))
+    edits = sorted(_continuations(text, rows))
+    # The next line was surely meant as the rest if the two make an op, be it one of MLIR's.
     label = statement.syntax.label
-    is_sound = not (statement.syntax.fatal_error or (label and label.is_malformed))
-    return HabitFix("Continue the line with `\\`", edits, is_sound)
+    error = label.errors[0] if label and label.is_malformed else statement.syntax.fatal_error
+    is_certain = error is None or Habits(statement).explain(error) != error
+    return HabitFix("Continue the line with `\\`", edits, is_certain)
+
+
+def _continuations(text: Text, rows: list[int]) -> list[Edit]:
+    """A `\\` after a comment would be part of it, so comments move above the whole line."""
+    edits, comments = [], []
+    for row in rows:
+        line = text.line(row)
+        end = end_of_code(line)
+        kept = len(line[:end].rstrip(BLANKS))
+        comments += [line[end:]] * (end < len(line))
+        if kept:
+            edits.append(Edit(Span.on_row(row, kept, len(line)), " \\"))
+        else:
+            edits.append(Edit(Span(Position(row, 0), Position(row + 1, 0)), ""))
+    if any(map(is_separator, comments)):  # Alone on its line, it would split the file.
+        return []
+    if comments:
+        top = rows[0]
+        while top and is_continued(text.lines[top - 1]):
+            top -= 1
+        start = int(text.lines[top].startswith(BOM))
+        moved = "".join(text.indent(top) + each + text.line_ending(top) for each in comments)
+        edits.append(Edit(Span.on_row(top, start, start), moved))
+    return edits
 
 
 def _rewrite(text: Text, habits: Habits, habit: Habit, is_batch: bool) -> HabitFix:

@@ -25,7 +25,7 @@ from tests.properties.budget import share_of_examples
 from tests.properties.starts import mutated_texts, project_of, starting_texts
 from tests.properties.typing_session import columns, index_of, position_in, rows, sometimes
 
-_COMMENT = re.compile(r'(?:[^";]|"(?:[^"\\]|\\.)*")*+(;.*)')
+_COMMENT = re.compile(r'(?:(?!//)[^";]|"(?:[^"\\]|\\.)*")*+(?:;|/++)(.*)')
 _DIRECTIVE = re.compile(r"\s*;\s*(RUN|CHECK[\w-]*):")
 _places = st.tuples(rows, columns)
 _selections = st.tuples(_places, _places, sometimes(25))

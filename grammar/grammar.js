@@ -17,6 +17,17 @@ const DOTTED_NAME = `${WORD}(-*\\.${WORD})+`;
 const LOCAL_NAME = '(-*[A-Za-z0-9_.])+';
 const STRING_BODY = '"([^"\\\\\\r\\n]|\\\\[^\\r\\n])*';
 
+const REST = '[^\\r\\n]*';
+// Lines that start as no op or label does. The lexer cannot look ahead, so each case is spelt out.
+const CHATTER = [
+  `[^A-Za-z_%$^~+*;\\r\\n${BLANKS}]${REST}`,
+  `[%$^]([^A-Za-z0-9_.\\r\\n-]${REST})?`,
+  `[~+*]([^A-Za-z_\\r\\n]${REST})?`,
+  `${WORD}-*(\\.|(\\.[^A-Za-z_\\r\\n]|[^A-Za-z0-9_.\\r\\n-])${REST})?`,
+  // The place that starts a compiler's message, as in `a.mie:3:1:`.
+  `${DOTTED_NAME}:${REST}`,
+];
+
 const OTHER_PUNCTUATION = ['-', '*', '+', '%', '$', '^', '#', '!', '~', '@', '?', '<', '>', '->'];
 
 export default grammar({
@@ -29,10 +40,14 @@ export default grammar({
   inline: $ => [$._register, $._word, $._plain, $._atom, $._group, $._inline_item, $._item],
 
   rules: {
-    source_file: $ => seq(
+    source_file: $ => choice($._log, seq(
       optional($._top_line),
       repeat(seq($._newline, optional($._top_line))),
-    ),
+      optional(seq($._newline, $._log)),
+    )),
+
+    // From its first banner on, a text is a pass log.
+    _log: $ => seq($.banner, repeat(seq($._newline, optional(choice($.banner, $.chatter, $._line))))),
 
     _top_line: $ => choice($._line, alias($._stray_brace_line, $.invalid_line)),
 
@@ -184,6 +199,10 @@ export default grammar({
     ),
 
     // Tokens. Of two that match the same text, the earlier wins.
+
+    // Only its start is matched: past 300 states, the lexer would be compiled with no optimisation.
+    banner: _ => new RegExp(`(; ?)?(// -----//|\\*\\*\\*) IR Dump ${REST}`),
+    chatter: _ => new RegExp(CHATTER.join('|')),
 
     integer: _ => /-?([0-9]+|0[xX][0-9A-Fa-f]+)/,
     float: _ => choice(

@@ -37,6 +37,9 @@
 [(string) (unclosed_string)] @string
 (comment) @comment
 
+; Pass logs. Chatter stays plain.
+(banner) @markup.heading
+
 ; Punctuation
 ; A lone `-` is left out, since the same node ends a name such as `%a-`.
 ["=" "->" "*" "+" "?" "<" ">"] @operator

@@ -9,9 +9,7 @@ import pytest
 
 from tests.editors.headless import REPOSITORY, Editor, find_tool
 
-SAMPLE = Path(__file__).with_name("every_token.mie")
-TEXT = SAMPLE.read_text(encoding="utf-8")
-LINES = TEXT.split("\n")[:-1]
+TOKENS, LOG = (Path(__file__).with_name(n) for n in ("every_token.mie", "every_log_line.mie.log"))
 
 # class: tree-sitter capture, Vim group, TextMate scope
 CLASSES = {
@@ -37,16 +35,28 @@ CLASSES = {
     "continuation": ("punctuation.special", "mieContinuation", "punctuation.separator.continu"),
     "operator": ("operator", "mieOperator", "keyword.operator"),
     "punctuation": ("punctuation", "mieDelimiter", "punctuation"),
+    "banner": ("markup.heading", "mieBanner", "markup.heading.banner"),
 }
 CAPTURES, GROUPS, SCOPES = (
     {names[column]: kind for kind, names in CLASSES.items()} for column in range(3)
 )
 
 
-def tokens(classes_by_line):
+@pytest.fixture(scope="module", params=[TOKENS, LOG], ids=["tokens", "log"])
+def sample(request):
+    return request.param
+
+
+def lines_of(sample):
+    return sample.read_text(encoding="utf-8").split("\n")[:-1]
+
+
+def tokens(sample, classes_by_line):
     """Turns a class for each character into (line number, text, class), blanks left out."""
     found = []
-    for number, (line, classes) in enumerate(zip(LINES, classes_by_line, strict=True), 1):
+    for number, (line, classes) in enumerate(
+        zip(lines_of(sample), classes_by_line, strict=True), 1
+    ):
         marked = [
             (character, "blank" if character.isspace() else kind)
             for character, kind in zip(line, classes, strict=True)
@@ -63,7 +73,7 @@ def longest_prefix_class(name, classes):
 
 
 @pytest.fixture(scope="module")
-def tree_sitter_tokens(tmp_path_factory):
+def tree_sitter_tokens(sample, tmp_path_factory):
     script = """
         vim.treesitter.get_parser():parse(true)
         local lines = {}
@@ -77,16 +87,25 @@ def tree_sitter_tokens(tmp_path_factory):
         return lines
     """
     editor = Editor("nvim", tmp_path_factory.mktemp("nvim"), "let g:mie_lsp = 0")
-    lines = editor.lua(script, TEXT)
-    return tokens([[longest_prefix_class(name, CAPTURES) for name in line] for line in lines])
+    lines = editor.lua(script, sample.read_text(encoding="utf-8"), sample.name)
+    return tokens(
+        sample, [[longest_prefix_class(name, CAPTURES) for name in line] for line in lines]
+    )
 
 
-def test_the_sample_has_every_class_and_nothing_else(tree_sitter_tokens):
-    assert {kind for _, _, kind in tree_sitter_tokens} == set(CLASSES)
+def test_the_samples_have_every_class_and_only_chatter_is_plain(sample, tree_sitter_tokens):
+    rows = {
+        kind: {row for row, _, k in tree_sitter_tokens if k == kind} for kind in ("banner", None)
+    }
+    if sample == LOG:
+        assert rows == {"banner": {1, 13, 19}, None: {2, 12, 14, 15, 18}}
+        assert rows[None].isdisjoint(row for row, _, kind in tree_sitter_tokens if kind)
+    else:
+        assert {kind for _, _, kind in tree_sitter_tokens} == set(CLASSES) - {"banner"}
 
 
 @pytest.mark.parametrize("program", ["vim", "nvim"])
-def test_the_syntax_file_agrees_with_tree_sitter(program, tree_sitter_tokens, tmp_path):
+def test_the_syntax_file_agrees_with_tree_sitter(program, sample, tree_sitter_tokens, tmp_path):
     script = r"""
         function! Group(lnum, index) abort
           let column = byteidx(getline(a:lnum), a:index) + 1
@@ -98,13 +117,16 @@ def test_the_syntax_file_agrees_with_tree_sitter(program, tree_sitter_tokens, tm
               \ {_, lnum -> map(range(strchars(getline(lnum))), {index -> Group(lnum, index)})})
     """
     editor = Editor(program, tmp_path, "let [g:mie_lsp, g:mie_treesitter] = [0, 0]")
-    lines = editor.vimscript(script, TEXT)
-    assert tokens([[GROUPS.get(name) for name in line] for line in lines]) == tree_sitter_tokens
+    lines = editor.vimscript(script, sample.read_text(encoding="utf-8"), sample.name)
+    assert (
+        tokens(sample, [[GROUPS.get(name) for name in line] for line in lines])
+        == tree_sitter_tokens
+    )
 
 
-def test_textmate_agrees_with_tree_sitter(tree_sitter_tokens):
+def test_textmate_agrees_with_tree_sitter(sample, tree_sitter_tokens):
     tokenizer = REPOSITORY / "editors" / "vscode" / "test" / "tokenize.mjs"
-    output = subprocess.check_output([find_tool("node"), tokenizer, SAMPLE])
+    output = subprocess.check_output([find_tool("node"), tokenizer, sample])
     classes_by_unit = {}
     for token in json.loads(output):
         classes = (longest_prefix_class(scope, SCOPES) for scope in reversed(token["scopes"]))
@@ -117,6 +139,6 @@ def test_textmate_agrees_with_tree_sitter(tree_sitter_tokens):
             classes_by_unit.get((row, len(line[:index].encode("utf-16-le")) // 2))
             for index in range(len(line))
         ]
-        for row, line in enumerate(LINES)
+        for row, line in enumerate(lines_of(sample))
     ]
-    assert tokens(lines) == tree_sitter_tokens
+    assert tokens(sample, lines) == tree_sitter_tokens

@@ -23,7 +23,7 @@ async def test_a_lens_leads_to_both_versions(editor):
     assert (uri, row) == (document.uri, lens.range.start.line)
     shown = await ask(editor, "mie/changes", document, line=row)
     assert "%4 = arith.sub %0, %1" in shown.after.text
-    assert (await ask(editor, "mie/changedDump", document, line=5, direction="next")).line == 55
+    assert (await ask(editor, "mie/changedDump", document, line=5, direction="next")).line == 54
 
 
 async def test_a_lens_is_resolved_later_unless_the_text_has_changed(editor):

@@ -1,1 +1,1 @@
-autocmd BufNewFile,BufRead *.mie setlocal filetype=mie
+autocmd BufNewFile,BufRead *.mie,*.mie.log setlocal filetype=mie

@@ -88,6 +88,16 @@ syntax match mieLabelColon /:/ contained nextgroup=mieHeadAfterLabel
 " What starts a continued line is neither a label nor an op name.
 call s:Match('mieContinuation', '\\' . s:blank . '*$', 'skipnl skipwhite nextgroup=@mieTokens')
 
+" Pass logs. Regions are not followed here, so a clause is told from chatter by its indentation.
+
+if mie#log#IsLog()
+  let s:statement = '[%$^][A-Za-z0-9_.-]\|[~+*][A-Za-z_]\|[;}]\|\%(' . s:dotted_name . '\)\@>:\@!'
+  let s:clause = '[ \t]\+[A-Za-z_].*{\s*\%(;.*\)\=$'
+  call s:Match('mieChatter', '^\%(' . s:clause . '\)\@!\%(\s*\)\@>\%(' . s:statement . '\)\@!.\+')
+  call s:Match('mieBanner', escape(g:mie#log#banner, '/'))
+endif
+
+highlight default link mieBanner Title
 highlight default link mieCustomOperation Statement
 highlight default link mieGenericOperation Macro
 highlight default link mieGraphOperation Special

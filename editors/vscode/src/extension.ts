@@ -2,6 +2,7 @@
 
 import * as vscode from 'vscode';
 
+import { registerChangeCommands } from './changes/commands';
 import { GraphCommand } from './graph/command';
 import { Server } from './server/server';
 import { showLog } from './server/show-log';
@@ -22,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     graph,
     new StatusItem(current),
     registerTypingAids(),
+    registerChangeCommands(current),
     vscode.commands.registerCommand('mie.showGraph', (uri: unknown, line: unknown) => graph.run(uri, line)),
     vscode.commands.registerCommand('mie.restartServer', restart),
     vscode.commands.registerCommand('mie.showLog', () => void showLog(log, context.extension.id)),

@@ -20,7 +20,6 @@ from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.run import configure_running, limits_of
 from mie_lsp.semantics.arguments import BadCall
 from mie_lsp.tools.diff.render import as_json, render
-from mie_lsp.tools.history.browsing import changed_dump, side_by_side
 from mie_lsp.tools.history.history import History
 from mie_lsp.tools.history.wording import describe_dump
 from mie_lsp.tools.markup import cells, paint
@@ -66,12 +65,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="run the function after each dump, and find the first that changes its result",
     )
     configure_running(parser)
-    for flag, help_ in (
-        ("--line-up", "both versions of the function or dump at LINE"),
-        ("--next", "the next dump that changed the function at LINE"),
-        ("--previous", "the previous such dump"),
-    ):
-        mode.add_argument(flag, metavar="LINE", type=int, help=f"for editors, in JSON: {help_}")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -86,26 +79,19 @@ def run(arguments: argparse.Namespace) -> int:
         complain(file.name, _NO_LOG)
         return CANNOT_RUN
     history = History(document)
-    if arguments.diff is not None:
-        if not 1 <= arguments.diff <= len(history.steps):
-            dumps = counted(len(history.steps), "dump")
-            complain(file.name, f"there is no dump {arguments.diff}: the log has {dumps}, from 1")
-            return CANNOT_RUN
-        show_changes(history, arguments.diff - 1, arguments)
-    elif arguments.call:
+    if arguments.call:
         try:
             return _run_dumps(document, history, arguments)
         except BadCall as error:
             complain(file.name, error)
             return CANNOT_RUN
-    elif arguments.line_up is not None:
-        write_json(side_by_side(history, arguments.line_up - 1).as_json())
-    elif arguments.next is not None:
-        write_json(changed_dump(history, arguments.next - 1, is_forward=True).as_json())
-    elif arguments.previous is not None:
-        write_json(changed_dump(history, arguments.previous - 1, is_forward=False).as_json())
-    else:
+    if arguments.diff is None:
         return _list_dumps(document, history, arguments)
+    if not 1 <= arguments.diff <= len(history.steps):
+        dumps = counted(len(history.steps), "dump")
+        complain(file.name, f"there is no dump {arguments.diff}: the log has {dumps}, from 1")
+        return CANNOT_RUN
+    show_changes(history, arguments.diff - 1, arguments)
     return OK
 
 

@@ -82,6 +82,8 @@ def parse(skeleton: str) -> Parsed:
     source = _unusual_characters(lambda match: " " if match[0] in BLANKS else "`", skeleton)
     # The grammar would add such a dash to a name before a continuation. `?` is punctuation too.
     source = _leading_dashes("?", source)
+    # A statement is never a banner, though the grammar takes a line that starts as one for one.
+    source = source.replace("IR Dump ", "IR dump ")
     source, slashes, wraps = as_meant(source)
     flattener = _Flattener(skeleton)
     for node in _parser.parse(f"{source}\n".encode()).root_node.children:

@@ -34,7 +34,7 @@ class Jump(NamedTuple):
     message: str
 
     def as_json(self) -> dict[str, Any]:
-        return {"line": None if self.row is None else self.row + 1, "message": self.message}
+        return {"line": self.row, "message": self.message}
 
 
 def texts_side_by_side(comparison: Comparison, before: str, after: str) -> SideBySide:

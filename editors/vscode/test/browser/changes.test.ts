@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+import { Sandbox } from './sandbox';
+import { step, until, withWorkbench } from './workbench';
+
+const LOG = readFileSync(new URL('../../../../examples/distance.mie.log', import.meta.url), 'utf8');
+const constant = (name: string, value: number) =>
+  `func.func @f() -> i32 {\n\t%${name} = arith.constant ${value} : i32\n\tfunc.return %${name} : i32\n}\n`;
+
+test('what changed, in a log and against a file', async (t) => {
+  const sandbox = new Sandbox({ 'project/a.mie.log': LOG, 'project/new.mie': constant('b', 2), 'project/old.mie': constant('a', 1) });
+  sandbox.installServer('bin/mie-lsp');
+  const settings = { 'diffEditor.useInlineViewWhenSpaceIsLimited': false };
+  await withWorkbench(sandbox, { file: 'a.mie.log', settings }, async (workbench) => {
+    const { page } = workbench;
+    const lens = (text: string) => page.locator('.codelens-decoration a', { hasText: text });
+    const diff = page.locator('.monaco-diff-editor');
+
+    /** Waits for a diff editor that marks one line on each side, and closes it. */
+    async function assertOneChange(before: RegExp, after: RegExp): Promise<void> {
+      await diff.locator('.editor.original .view-line', { hasText: before }).waitFor();
+      await diff.locator('.editor.modified .view-line', { hasText: after }).waitFor();
+      await until(async () => (await diff.locator('.editor.modified .line-insert').count()) === 1);
+      assert.equal(await diff.locator('.editor.original .line-delete').count(), 1);
+      await workbench.command('View: Close Editor');
+      await diff.waitFor({ state: 'hidden' });
+    }
+
+    await step(t, 'a log opens as Mie, with a lens above each dump', async () => {
+      await lens('first dump of @distance and @main').waitFor();
+      assert.equal(await workbench.squiggles.count(), 0);
+    });
+
+    await step(t, 'the next dump that changed the function is past those that did not', async () => {
+      await workbench.goTo(5);
+      await workbench.command('Mie: Go to Next Changed Dump');
+      await workbench.cursorOn(55);
+    });
+
+    await step(t, 'its lens opens both versions, with only the real change marked', async () => {
+      await lens('1 op changed in @distance').first().click();
+      await page.locator('.tab', { hasText: 'dump 3: After Renumber (renumber) ↔ dump 4' }).waitFor();
+      await assertOneChange(/%4\s=\sarith.sub\s%1,\s%0/, /%4\s=\sarith.sub\s%0,\s%1/);
+    });
+
+    await step(t, 'the previous one, and the end of them', async () => {
+      await workbench.goTo(68);
+      await lens('first dump with errors').waitFor();
+      await workbench.command('Mie: Go to Previous Changed Dump');
+      await workbench.cursorOn(29);
+      await workbench.command('Mie: Show Changes');
+      await assertOneChange(/%from\s=\sarith.addi/, /%from\s=\sarith.constant/);
+      await workbench.command('Mie: Go to Previous Changed Dump');
+      await workbench.notification('no earlier dump changes @main').waitFor();
+    });
+
+    await step(t, 'a file is compared with another', async () => {
+      await workbench.open('new.mie');
+      await workbench.command('Mie: Compare with File...');
+      await page.locator('.quick-input-list').getByText('old.mie', { exact: true }).click();
+      await assertOneChange(/%a\s=\sarith.constant\s1/, /%a\s=\sarith.constant\s2/);
+    });
+
+    await step(t, 'and with its saved version', async () => {
+      await workbench.command('Mie: Compare with Saved');
+      await workbench.notification('no change').waitFor();
+      await page.keyboard.press('Control+A');
+      await page.keyboard.insertText(constant('c', 3));
+      await workbench.command('Mie: Compare with Saved');
+      await assertOneChange(/%b\s=\sarith.constant\s2/, /%b\s=\sarith.constant\s3/);
+    });
+  });
+});

@@ -19,6 +19,12 @@ let b:undo_ftplugin = 'setlocal comments< commentstring< formatoptions< iskeywor
 command! -buffer -nargs=* MieExplain call mie#explain#Show(<q-args>)
 let b:undo_ftplugin .= ' | silent! delcommand MieExplain'
 
+command! -buffer -bar -nargs=? -complete=file MieDiff call mie#changes#Diff(<q-args>)
+command! -buffer -bar -count=1 MieNextDump call mie#changes#Jump('next', <count>)
+command! -buffer -bar -count=1 MiePreviousDump call mie#changes#Jump('previous', <count>)
+let b:undo_ftplugin .= ' | silent! delcommand MieDiff | silent! delcommand MieNextDump'
+      \ . ' | silent! delcommand MiePreviousDump'
+
 " Neovim's client takes over `K`, `CTRL-]` and completion only where these options are not set.
 if !(has('nvim-0.11') && get(g:, 'mie_lsp', 1) && executable('mie-lsp'))
   setlocal keywordprg=:MieExplain
@@ -41,7 +47,8 @@ call mie#mappings#Define()
 
 if has('nvim-0.11') && luaeval('require("mie.treesitter").start()')
   let b:undo_ftplugin .= ' | call v:lua.vim.treesitter.stop()'
-  call mie#fold#Enable('v:lua.vim.treesitter.foldexpr()')
+  " The grammar has no node for a dump.
+  call mie#fold#Enable(mie#log#IsLog() ? 'mie#fold#Level(v:lnum)' : 'v:lua.vim.treesitter.foldexpr()')
 elseif has('folding')
   call mie#fold#Enable('mie#fold#Level(v:lnum)')
 endif

@@ -2,4 +2,9 @@ return {
   cmd = { 'mie-lsp', '--stdio' },
   filetypes = { 'mie' },
   root_markers = { 'mie.toml', '.git' },
+  commands = {
+    ['mie.showChanges'] = function(command)
+      vim.fn['mie#changes#ShowAt'](command.arguments[2] + 1)
+    end,
+  },
 }

@@ -1,3 +1,11 @@
 if vim.fn.has('nvim-0.11') == 1 and require('mie.settings').enabled('mie_lsp') then
   vim.lsp.enable('mie')
+  vim.api.nvim_create_autocmd('LspAttach', {
+    group = vim.api.nvim_create_augroup('mie', {}),
+    callback = function(event)
+      if vim.lsp.get_client_by_id(event.data.client_id).name == 'mie' then
+        require('mie.changes').show_lenses(event.buf)
+      end
+    end,
+  })
 end

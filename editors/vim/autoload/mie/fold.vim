@@ -27,10 +27,13 @@ function! mie#fold#Level(lnum) abort
 endfunction
 
 " What a line does to the folds, as some of `}`, `^`, `{`, `\` and, for `; -----`, `-`.
+" A banner is `=`.
 function! s:Step(lnum) abort
   let line = getline(a:lnum)
-  if line !~# '[{}^\\]\|; -----'
+  if line !~# '[{}^\\]\|; -----\|IR Dump '
     return ''
+  elseif stridx(line, 'IR Dump ') >= 0 && line =~# g:mie#log#banner
+    return '='
   endif
   return (line =~# g:mie#pattern#closes_region ? '}' : '')
         \ . (line =~# g:mie#pattern#label ? '^' : '')
@@ -49,9 +52,12 @@ function! s:Count() abort
     let [braces, block] = regions[-1]
     if empty(step)
       call add(levels, block)
+    elseif step ==# '='
+      let regions = [[1, 1]]
+      call add(levels, '>1')
     elseif step ==# '-'
-      let regions = [[0, 0]]
-      call add(levels, 0)
+      let regions = [[regions[0][0], regions[0][0]]]
+      call add(levels, regions[0][0])
     elseif step[0] ==# '}' && len(regions) > 1
       " After `} else {` the fold goes on, so an op folds with all its regions.
       let regions[-1] = [braces, braces]

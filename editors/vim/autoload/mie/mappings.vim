@@ -11,6 +11,8 @@ let s:mappings = [
       \ ['nxo', '[]', 'previous-function-end', "mie#motion#Keys('end', -1)"],
       \ ['nxo', ']b', 'next-block', "mie#motion#Keys('block', 1)"],
       \ ['nxo', '[b', 'previous-block', "mie#motion#Keys('block', -1)"],
+      \ ['n', ']C', 'next-dump', "'<Cmd>' . v:count1 . 'MieNextDump<CR>'"],
+      \ ['n', '[C', 'previous-dump', "'<Cmd>' . v:count1 . 'MiePreviousDump<CR>'"],
       \ ['xo', 'af', 'a-function', "mie#object#Keys('function', 0)"],
       \ ['xo', 'if', 'inner-function', "mie#object#Keys('function', 1)"],
       \ ['xo', 'a^', 'a-block', "mie#object#Keys('block', 0)"],

@@ -15,12 +15,14 @@ endfunction
 
 " The result of a request such as 'textDocument/hover', or v:null. Throws 'mie: ' and the reason.
 function! mie#server#AskAtCursor(method) abort
+  return mie#server#Ask(a:method, {'position': {'line': line('.') - 1, 'character': col('.') - 1}})
+endfunction
+
+" Likewise, about the current buffer.
+function! mie#server#Ask(method, params) abort
   let server = s:Server(s:Root())
   call s:Synchronise(server)
-  return s:Request(server, a:method, {
-        \ 'textDocument': {'uri': s:Uri(bufnr(''))},
-        \ 'position': {'line': line('.') - 1, 'character': col('.') - 1},
-        \ })
+  return s:Request(server, a:method, extend({'textDocument': {'uri': s:Uri(bufnr(''))}}, a:params))
 endfunction
 
 " The file of a URI, or '' for a buffer with no name.
@@ -33,10 +35,10 @@ function! mie#server#Path(uri) abort
 endfunction
 
 function! s:Uri(buffer) abort
-  return empty(bufname(a:buffer)) ? 'untitled:' . a:buffer : s:FileUri(expand('#' . a:buffer . ':p', 1))
+  return empty(bufname(a:buffer)) ? 'untitled:' . a:buffer : mie#server#FileUri(expand('#' . a:buffer . ':p', 1))
 endfunction
 
-function! s:FileUri(path) abort
+function! mie#server#FileUri(path) abort
   let path = has('win32') ? '/' . tr(a:path, '\', '/') : a:path
   let bytes = map(range(len(path)), 'path[v:val]')
   return 'file://' . join(map(bytes, {_, byte ->
@@ -69,7 +71,7 @@ function! s:Server(root) abort
   let server = {'job': job_start(['mie-lsp', '--stdio'], options), 'versions': {}}
   call s:Request(server, 'initialize', {
         \ 'processId': getpid(),
-        \ 'rootUri': empty(a:root) ? v:null : s:FileUri(a:root),
+        \ 'rootUri': empty(a:root) ? v:null : mie#server#FileUri(a:root),
         \ 'capabilities': {'general': {'positionEncodings': ['utf-8']}},
         \ })
   call s:Notify(server, 'initialized', {})

@@ -49,7 +49,10 @@ export function registerChangeCommands(server: Server): vscode.Disposable {
     const editor = activeEditor();
     const params = { line: editor.selection.active.line, direction };
     const { line, message } = await ask<Jump>('mie/changedDump', editor.document.uri, params);
-    if (line === null) return tell(message);
+    if (line === null) {
+      tell(message);
+      return;
+    }
     const target = editor.document.lineAt(Math.min(line, editor.document.lineCount - 1));
     const position = new vscode.Position(target.lineNumber, target.firstNonWhitespaceCharacterIndex);
     editor.selection = new vscode.Selection(position, position);

@@ -1,0 +1,103 @@
+" :MieDiff, :MieNextDump and :MiePreviousDump
+
+let s:cpo = &cpoptions
+set cpoptions&vim
+
+" With no file: the changes at the cursor in a log, and those since the last write in any other text.
+function! mie#changes#Diff(file) abort
+  call s:Guarded(function('s:Diff', [a:file]))
+endfunction
+
+" Those of the function or the dump on a line. A code lens runs this.
+function! mie#changes#ShowAt(lnum) abort
+  call s:Guarded({-> s:Show(s:Ask('mie/changes', {'line': a:lnum - 1}))})
+endfunction
+
+function! mie#changes#Jump(direction, count) abort
+  call s:Guarded(function('s:Jump', [a:direction, a:count]))
+endfunction
+
+function! s:Diff(file) abort
+  if empty(a:file)
+    try
+      return s:Show(s:Ask('mie/changes', {'line': line('.') - 1}))
+    " Only the server knows a project's own banners.
+    catch /^mie: this is no pass log/
+      if empty(bufname(''))
+        throw 'mie: this text has not been saved yet'
+      endif
+    endtry
+  endif
+  let path = fnamemodify(empty(a:file) ? bufname('') : a:file, ':p')
+  call s:Show(s:Ask('mie/compare', {'file': {'uri': mie#server#FileUri(path)}}))
+endfunction
+
+function! s:Jump(direction, count) abort
+  let row = line('.') - 1
+  for _ in range(a:count)
+    let answer = s:Ask('mie/changedDump', {'line': row, 'direction': a:direction})
+    if get(answer, 'line', v:null) is v:null
+      break
+    endif
+    let row = answer.line
+  endfor
+  if row != line('.') - 1
+    execute 'normal!' (row + 1) . 'G^zvzz'
+  endif
+  call s:Tell(answer.message)
+endfunction
+
+function! s:Show(answer) abort
+  if empty(get(a:answer, 'before'))
+    return s:Tell(a:answer.summary)
+  endif
+  let origin = win_getid()
+  tabnew
+  call s:Fill(a:answer.before, origin)
+  rightbelow vnew
+  call s:Fill(a:answer.after, origin)
+  if !diff_hlID(1, 1)
+    silent! normal! ]c
+  endif
+  call s:Tell(a:answer.summary . '; q closes')
+endfunction
+
+function! s:Fill(pane, origin) abort
+  setlocal buftype=nofile bufhidden=wipe nobuflisted noswapfile nomodeline
+  call setline(1, split(a:pane.text, "\n", 1)[: -2])
+  " As a file type it would be checked, and a part of a dump lacks its callees.
+  setlocal nomodifiable syntax=mie
+  let &l:statusline = substitute(a:pane.title, '%', '%%', 'g')
+  execute 'nnoremap <buffer> <silent> <nowait> q :<C-U>tabclose <Bar> call win_gotoid(' . a:origin . ')<CR>'
+  diffthis
+endfunction
+
+function! s:Ask(method, params) abort
+  if has('nvim-0.11')
+    let [answer, problem] = luaeval('require("mie.changes").ask(_A[1], _A[2])', [a:method, a:params])
+    if !empty(problem)
+      throw 'mie: ' . problem
+    endif
+    return answer
+  elseif !mie#server#IsSupported()
+    throw 'mie: this needs Vim 8.2.4780 or Neovim 0.11'
+  endif
+  return mie#server#Ask(a:method, a:params)
+endfunction
+
+" A message that is wider than the window would wait for a key.
+function! s:Tell(message) abort
+  redraw
+  echomsg strcharpart(a:message, 0, v:echospace)
+endfunction
+
+function! s:Guarded(Action) abort
+  try
+    call a:Action()
+  catch /^mie: /
+    call mie#message#Error([v:exception[5:]])
+  endtry
+endfunction
+
+let &cpoptions = s:cpo
+unlet s:cpo

@@ -218,6 +218,11 @@ def test_a_result_takes_its_type_from_a_later_use(user, type_):
     assert drafted(source)["ops"]["op"]["results"] == {"result": type_}
 
 
+def test_a_stated_type_goes_to_the_operand_whose_definition_writes_it():
+    source = in_function("%v = toy.value", "%p = toy.global @g : ptr", "toy.op %v, %p, %v : ptr")
+    assert drafted(source)["ops"]["op"]["format"].endswith("type($input2)")
+
+
 def test_a_type_that_is_not_stated_is_no_more_exact_than_it_must_be():
     ops = drafted("""
         func.func @f(%a: i32, %x: f32, %p: !toy.ptr<f32>) {

@@ -54,6 +54,7 @@ def op_after(*bodies):
         (["%a : i32", "%a : (i32) -> ()"], "`->` type(results)"),
         (["{\n}", "{\n} else {\n}"], "$body (`else` $body2)?"),
         (["{\n}", "%i {\ntoy.use %i\n}"], "($argument)? $body"),
+        (["%a, %a : i32", "%x, %a : i32"], "$input `,` $input2 `:` $type"),
         (["1", "[[1], [2]]"], "$value"),
     ],
 )

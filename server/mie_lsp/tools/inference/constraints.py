@@ -70,10 +70,17 @@ class ConstraintInference:
             if part.role == "operand" and part.option == option and not part.is_stated
         ]
         # An operand whose type is not known fits anything, so it is tried late.
+        is_select = all(
+            types.matches(type_, listed[use][0])
+            for part in operands[1:]
+            for use in listed
+            for type_ in part.found.get(use, ())
+            if listed[use]
+        )
         alone = sorted(
             operands,
             key=lambda part: (
-                self._may_be_condition(part),
+                is_select and self._may_be_condition(part),
                 all(UNKNOWN in each for each in part.found.values()),
             ),
         )

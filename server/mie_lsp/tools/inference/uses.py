@@ -64,16 +64,18 @@ class UseReader:
             if op.intended is None and op.syntax.style == "custom" and op.syntax.name:
                 unknown.append(op)
             self._learn(types_from_uses(op))
-        listed: dict[object, tuple[Type, ...]] = {}
+        written: dict[object, Use] = {}
         for op in unknown:
-            if any(each and self.type_of(each) is UNKNOWN for each in op.uses):
-                if op.syntax.key not in listed:
-                    listed[op.syntax.key] = _operand_types(self.use(op))
-                self._learn(types_from_uses(op, listed[op.syntax.key]))
+            if any(each and self.type_of(each) is UNKNOWN for each in (*op.uses, *op.results)):
+                if (use := written.get(op.syntax.key)) is None:
+                    use = written[op.syntax.key] = self.use(op)
+                self._learn(types_from_uses(op, _operand_types(use)))
+                self._learn(zip(op.results, _result_types(use), strict=False))
 
     def _learn(self, found: Iterable[tuple[Register, Type]]) -> None:
         for register, type_ in found:
-            self._learnt.setdefault(register, type_)
+            if register.type is UNKNOWN and type_ is not UNKNOWN:
+                self._learnt.setdefault(register, type_)
 
     def distinct(self, ops: list[Op]) -> list[Use]:
         """One use for all the ops that differ only in their names and literals."""
@@ -145,6 +147,15 @@ def _operand_types(use: Use) -> tuple[Type, ...]:
         return ()
     listed, operands = lists[0][1].types, sum(piece.kind == "operand" for piece in use.pieces)
     return listed if len(listed) == operands == len(use.op.uses) else ()
+
+
+def _result_types(use: Use) -> tuple[Type, ...]:
+    """The types that end the op, where no operand is left for them: `@g : T`, `%a : T to U`."""
+    ending = [piece.kind for piece in use.pieces[-3:]]
+    is_constant = not use.op.uses and ending[-2:] == [":", "types"]
+    is_cast = ending == ["types", "word", "types"]
+    listed = use.pieces[-1].types if is_constant or is_cast else ()
+    return listed if len(listed) == len(use.op.results) else ()
 
 
 def mark_results(uses: list[Use]) -> None:

@@ -13,6 +13,7 @@ from mie_lsp.dialects.parts import SECTIONS
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
 from mie_lsp.ir.formats import Choice, Keyword, written_names
+from mie_lsp.ir.nodes import Op
 from mie_lsp.syntax.tokens import is_word
 from mie_lsp.tools.dialect_file import Data
 from mie_lsp.tools.inference.layout import OPERANDS, Layout, TooLong, Unit
@@ -59,6 +60,18 @@ def with_all_operand_types(earlier: list[str], entry: Data) -> Data:
     if "format" not in entry or list(entry.get("operands", ())) == earlier:
         return entry
     return entry | {"format": _type_lists.sub(listing_all, entry["format"])}
+
+
+def with_unowned_type(entry: Data, op: Op) -> Iterator[Data]:
+    """Where `type($a)` stands for the type of another operand, it becomes an attribute."""
+    actual = [register.type if register else None for register in op.uses]
+    for use, type_ in zip(op.syntax.uses, actual, strict=True):
+        if use.part and use.stated and use.stated.type is not type_ and use.stated.type in actual:
+            name = fresh_name("type", parts_in(entry))
+            format_ = entry.get("format", "").replace(f"type(${use.part.name})", f"${name}")
+            attributes = entry.get("attributes", {}) | {name: {"kind": "type", "optional": True}}
+            yield entry | {"format": format_, "attributes": attributes}
+            return
 
 
 class _Editor:

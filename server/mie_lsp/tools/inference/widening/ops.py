@@ -59,6 +59,7 @@ def _widenings(trial: Trial, op: Op, outcome: Outcome, operands: list[str]) -> I
         yield from parts.for_the_attributes(entry, read)
     elif outcome.stage is Stage.TYPES:
         yield from parts.for_the_types(entry, read)
+        yield from forms.with_unowned_type(entry, read)
     elif outcome.stage is Stage.COUNTS:
         yield from _with_repairs(entry, _use(op, read, trial.registry), operands)
     elif outcome.error and outcome.error.code == "bad-form":

@@ -143,6 +143,29 @@ def test_a_users_names_comments_and_rules_stay():
     assert learn(before, in_function(body)) == snippet(after)
 
 
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '[ops.op]\nopaque = true\nsource = "a.c:1" # kept\ntraits = ["select.graph-op"]',
+        'ops.op = { opaque = true, source = "a.c:1", traits = ["select.graph-op"] } # kept',
+    ],
+)
+def test_an_opaque_op_gets_a_form_on_request(entry):
+    text = f'name = "toy"\nops.unused.opaque = true\n{entry}'
+    corpus = Corpus(["select.graph {\n%r = toy.op 4 -> !toy.new\n}"])
+    data, errors = update(corpus, tomllib.loads(text), load, drafts_opaque=True)
+    text = updated(text, data)
+    assert (errors, "# kept" in text) == ([], True)
+    op = load(tomllib.loads(text)).ops["toy.op"]
+    assert (op.is_opaque, op.source, op.table["traits"]) == (False, "a.c:1", ["select.graph-op"])
+    assert data["ops"]["unused"] == {"opaque": True}
+
+
+def test_an_optional_part_stays_so_when_it_moves_into_a_group():
+    text = 'name = "toy"\n[ops.op]\noperands.x.optional = true\nformat = "$x"\n'
+    assert "$x)?" in learn(text, in_function("toy.op"), in_function("toy.op %a %a"))
+
+
 def test_what_ends_a_block_is_learnt():
     ends, goes_on = "func.func @f() {\ntoy.op\n}", "func.func @f() {\ntoy.op\nfunc.return\n}"
     for sources in ([ends, goes_on], [goes_on, ends]):

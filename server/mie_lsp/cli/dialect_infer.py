@@ -31,9 +31,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--update", metavar="FILE.toml", help="widen and add entries in this dialect file instead"
     )
+    parser.add_argument(
+        "--opaque", action="store_true", help="with --update, draft the forms of opaque ops too"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.opaque and not arguments.update:
+        complain("dialect infer", "`--opaque` is for `--update`")
+        return CANNOT_RUN
     projects = Projects()
     inputs = find_inputs(arguments.paths, projects)
     if not arguments.update:
@@ -51,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     corpus = Corpus(list(sources.values()), project.banners)
     try:
         if arguments.update:
-            errors = _update(corpus, Target(arguments.update, projects, project), arguments.dialect)
+            errors = _update(corpus, Target(arguments.update, projects, project), arguments)
         else:
             errors = _draft(corpus, project.registry, arguments.dialect)
     except UnreadableFile as error:
@@ -68,17 +74,22 @@ def _draft(corpus: Corpus, registry: Registry, only: str | None) -> list[tuple[i
     if data:
         write_text(to_toml(data, _HEADING))
     else:
-        complain(only or "dialect infer", "nothing in the input is unknown, so there is no draft")
+        advice = "`--update FILE.toml` widens the entries that there are"
+        complain(only or "dialect infer", f"nothing in the input is unknown; {advice}")
     for key, entry in entries_in(data).items():
         if entry.get("opaque"):
             complain(key.name, "no format fits all its uses, so it is opaque")
     return errors
 
 
-def _update(corpus: Corpus, target: Target, only: str | None) -> list[tuple[int, Diagnostic]]:
+def _update(
+    corpus: Corpus, target: Target, arguments: argparse.Namespace
+) -> list[tuple[int, Diagnostic]]:
     with Progress("updating") as progress:
         progress.status = counted(len(corpus.sources), "file")
-        data, errors = update(corpus, target.data, target.registry, only)
+        data, errors = update(
+            corpus, target.data, target.registry, arguments.dialect, arguments.opaque
+        )
     target.save(data)
     if data == target.data:
         complain(target.name, "unchanged" if errors else "it accepts all of the input already")

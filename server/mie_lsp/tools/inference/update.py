@@ -18,6 +18,7 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 from mie_lsp.tools.dialect_file import Data, EntryKey, dialect_table, entries_in, merge
 from mie_lsp.tools.inference.draft import Corpus, draft, errors_in
+from mie_lsp.tools.inference.opaque import draft_opaque_ops
 from mie_lsp.tools.inference.uses import cursor_over
 from mie_lsp.tools.inference.widening import surroundings
 from mie_lsp.tools.inference.widening.entry import in_full, respelled
@@ -46,8 +47,10 @@ class Update(NamedTuple):
     """Those that are new, or on a type or an op of the file, each with the index of its source."""
 
 
-def update(corpus: Corpus, data: Data, load: Loader, only: str | None = None) -> Update:
-    """`only` names the one dialect to change."""
+def update(
+    corpus: Corpus, data: Data, load: Loader, only: str | None = None, drafts_opaque: bool = False
+) -> Update:
+    """`only` names the one dialect to change. `drafts_opaque` gives opaque ops a form too."""
     round_ = _Round(corpus, data, load, only)
     old_errors = {(index, each.code, each.span) for index, each, _ in round_.errors}
     is_drafted = False
@@ -56,6 +59,8 @@ def update(corpus: Corpus, data: Data, load: Loader, only: str | None = None) ->
         round_.widen()
         if round_.data == data and not is_drafted:
             merge(round_.data, draft(corpus, round_.registry, only, round_.analyses).data)
+            if drafts_opaque:
+                draft_opaque_ops(corpus, round_.data, load, only)
             is_drafted = True
         if round_.data == data:
             break

@@ -86,7 +86,7 @@ class _Editor:
             start = end = self.items[gap.items.start - 1].end if gap.items.start else 0
             if old:
                 start, end = old[0].start, old[-1].end
-            group = self._group(gap, old, text[start:end])
+            group = self._group(gap, old, _spelled_out(text, old))
             pieces += [text[done:start], group if old else f" {group}" if start else f"{group} "]
             done = end
         return self.entry | {"format": "".join([*pieces, text[done:]]).strip(" ")}
@@ -151,6 +151,16 @@ class _Editor:
 
     def _taken(self) -> set[str]:
         return {*parts_in(self.entry), *self.use.entries, SYMBOL_NAME}
+
+
+def _spelled_out(text: str, items: Sequence[Item]) -> str:
+    """Their text, fit for a group: only outside one may an optional `$name` be left out."""
+    pieces, done = [], items[0].start if items else 0
+    for item in items:
+        is_implied = item.text[0] != "(" and [type(each) for each in item.elements] == [Choice]
+        pieces += [text[done : item.start], f"({item.text})?" if is_implied else item.text]
+        done = item.end
+    return "".join(pieces)
 
 
 def _keyword(item: Item) -> str | None:

@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 FUZZ_SECONDS ?= 400
 
-.PHONY: examples test lint reference test-grammar test-tools test-long fuzz
+.PHONY: examples test test-compiled lint reference test-grammar test-tools test-long fuzz
 
 examples: $(INSTALLED)
 	$(BIN)/mie-lsp check --verify examples
@@ -12,6 +12,11 @@ examples: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -m 'not tools'
+
+test-compiled:
+	$(PYTHON) -m venv --clear .tools/compiled
+	.tools/compiled/bin/python -m pip install --quiet --disable-pip-version-check '.[test]'
+	.tools/compiled/bin/pytest -q -m 'not tools'
 
 test-long: $(INSTALLED)
 	$(BIN)/pytest -q tests/properties --hypothesis-profile=long
@@ -36,7 +41,7 @@ lint: $(INSTALLED)
 reference: $(INSTALLED)
 	$(BIN)/python scripts/reference.py
 
-$(INSTALLED): pyproject.toml grammar/src/parser.c grammar/bindings/python/binding.c
+$(INSTALLED): pyproject.toml setup.py grammar/src/parser.c grammar/bindings/python/binding.c
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	$(BIN)/python -m compileall -q server

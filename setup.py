@@ -1,5 +1,43 @@
-"""The queries stay with the grammar, where the package search of pyproject.toml cannot map them."""
+"""What pyproject.toml cannot say: where the queries are, and which modules are compiled."""
 
-from setuptools import find_packages, setup
+import sys
 
-setup(packages=[*find_packages("server"), "mie_lsp.queries"])
+from setuptools import Extension, find_packages, setup
+
+# Every op of a text passes through these. docs/development.md says what they must keep to.
+COMPILED = {
+    "base": "cache",
+    "syntax": "lines nesting skeleton tokens",
+    "ir": "log nodes syntax template typing",
+    "asm": "context filling holes lowering shapes spelled_types type_rules",
+    "analysis": "control_flow dominance flows placement resolver scopes symbols",
+    "checks": (
+        "blocks dialects finding flows graphs literals operand_types "
+        "registers rules run signatures statements symbols terminators"
+    ),
+    "incremental": "recheck region_rows",
+}
+
+
+def extensions() -> list[Extension]:
+    grammar = Extension(
+        "mie_lsp.syntax._binding",
+        sources=["grammar/bindings/python/binding.c", "grammar/src/parser.c"],
+        include_dirs=["grammar/src"],
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
+    )
+    # An editable install runs the source, and the steps that only ask for metadata need no build.
+    if "bdist_wheel" not in sys.argv:
+        return [grammar]
+    from mypyc.build import mypycify
+
+    paths = [
+        f"server/mie_lsp/{package}/{module}.py"
+        for package, modules in COMPILED.items()
+        for module in modules.split()
+    ]
+    return [grammar, *mypycify(paths, opt_level="2", debug_level="0", group_name="mie_lsp._all")]
+
+
+setup(packages=[*find_packages("server"), "mie_lsp.queries"], ext_modules=extensions())

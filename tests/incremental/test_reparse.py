@@ -124,3 +124,41 @@ def test_a_line_added_above_moves_a_diagnostic_and_its_note():
     document.edit(Edit(Span(Position(0, 0), Position(0, 0)), "\n\n"))
     [found] = document.diagnostics()
     assert (found.span, found.related[0].span) == (Span.on_row(3, 0, 2), Span.on_row(2, 13, 15))
+
+
+FUNCTION = """\
+func.func @f(%a: i32) {
+\t%b = arith.addi %a, %a : i32
+\t%spare = arith.addi %b, %gone : i32
+\t; here
+\tfunc.return
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "analysed"),
+    [
+        pytest.param("; here", "%gona = arith.addi %b, %b : i32", 0, id="a new name"),
+        pytest.param("%spare", "%other", 0, id="an unused name changes"),
+        pytest.param("%spare = ", "", 0, id="an unused name goes"),
+        pytest.param("; here", "%gone = arith.addi %b, %b : i32", 1, id="a wanted name comes"),
+        pytest.param("; here", "%a = arith.addi %b, %b : i32", 1, id="a name comes twice"),
+        pytest.param("%b = ", "%c = ", 1, id="a used name goes"),
+    ],
+)
+def test_names_that_nothing_uses_come_and_go_with_their_op_alone(old, new, analysed, monkeypatch):
+    document = edited(FUNCTION, old, new)
+    resolved, resolve = [], units.resolve_regions
+    monkeypatch.setattr(units, "resolve_regions", lambda op: resolved.append(op) or resolve(op))
+    facts = everything(document.analyse())
+    assert len(resolved) == analysed
+    assert facts == everything(Document(str(document.text), Project()).analyse())
+
+
+def test_a_diagnostic_that_stays_in_its_place_is_not_made_again():
+    document = Document(FUNCTION, Project())
+    before = [each for each in document.diagnostics() if each.code == "undefined-register"]
+    document.edit(Edit(span_of(FUNCTION, "here"), "there"))
+    after = [each for each in document.diagnostics() if each.code == "undefined-register"]
+    assert before[0] is after[0]

@@ -25,7 +25,7 @@ def sources(tmp_path_factory):
     return {
         "git": f"git+{(folder / 'clone').as_uri()}",
         "sdist": next(folder.glob("dist/*.tar.gz")),
-        "wheel": next(folder.glob("dist/*-abi3-*.whl")),
+        "wheel": next(folder.glob("dist/*.whl")),
     }
 
 
@@ -47,3 +47,6 @@ def test_it_installs_and_runs(kind, sources, tmp_path):
     queries = Path(call(command, "paths", "queries", cwd=tmp_path).stdout.strip())
     assert queries.is_relative_to(tmp_path)
     assert (queries / "highlights.scm").is_file()
+
+    where = "import mie_lsp.analysis.resolver as module; print(module.__file__)"
+    assert call(programs / "python", "-c", where, cwd=tmp_path).stdout.strip().endswith(".so")

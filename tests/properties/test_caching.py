@@ -60,6 +60,7 @@ def everything(analysis):
             each.height,
             each.is_closed,
             [*map(register, each.header_parameters)],
+            [*each.registers],
             blocks,
         )
 

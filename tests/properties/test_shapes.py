@@ -100,7 +100,7 @@ def facts_of(statement):
     facts["in brief"] = instance.types.stated, sorted(set(statement.unknown_dialects))
     if hasattr(statement, "uses"):
         actual = tuple(register.type if register else UNKNOWN for register in statement.uses)
-        facts["typing"] = plain(typing_with(statement, actual), syntax)
+        facts["typing"] = plain(typing_with(statement, actual).key, syntax)
         facts["meaning"] = statement.name, statement.attributes, statement.words, statement.is_plain
         facts["types"] = [each.type for each in statement.results], statement.signature
     return facts

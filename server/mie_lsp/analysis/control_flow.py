@@ -38,7 +38,7 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
                 continue
             if terminator is None and TERMINATOR in op.traits:
                 terminator = op
-            is_sound &= _add_edges(op) and not op.syntax.has_syntax_error
+            is_sound &= _add_edges(op) and not (op.has_error and op.syntax.has_syntax_error)
         if terminator is None:
             last = block.ops[-1] if block.ops else None
             following = blocks[index + 1] if index + 1 < len(blocks) else None

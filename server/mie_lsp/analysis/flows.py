@@ -27,7 +27,7 @@ def flows_into(definition: OpDefinition, parent: Op | None) -> list[Flow]:
 
 def part_of(region: Region) -> PartDefinition | None:
     assert region.op
-    return region.op.syntax.regions[region.op.regions.index(region)].part
+    return region.op.region_parts[region.op.regions.index(region)]
 
 
 def destinations(flow: Flow, parent: Op) -> Iterator[Destination]:

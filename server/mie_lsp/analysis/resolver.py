@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mie_lsp.analysis.control_flow import TerminatorError, link_blocks
@@ -24,22 +23,24 @@ class BadUse(NamedTuple):
     binding: Binding
 
 
-@dataclass(slots=True)
 class Resolution:
     """Regions that were resolved together, with what they hold and what the resolver found."""
 
-    regions: list[Region] = field(default_factory=list)
-    ops: list[Op] = field(default_factory=list)
-    nontrivial_ops: list[Op] = field(default_factory=list)
-    """Those that are not plain."""
-    misplaced: list[tuple[Op, str]] = field(default_factory=list)
-    bad_uses: list[BadUse] = field(default_factory=list)
-    terminator_errors: list[TerminatorError] = field(default_factory=list)
-    skipped: list[Op] = field(default_factory=list)
-    """Ops whose regions were left to be resolved on their own."""
-    outer_names: set[str] = field(default_factory=set)
-    """The names that were looked up beyond these regions, found or not."""
-    outer_uses: list[tuple[Register, Op]] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.regions: list[Region] = []
+        self.ops: list[Op] = []
+        self.nontrivial_ops: list[Op] = []
+        """Those that are not plain."""
+        self.misplaced: list[tuple[Op, str]] = []
+        self.bad_uses: list[BadUse] = []
+        self.terminator_errors: list[TerminatorError] = []
+        self.skipped: list[Op] = []
+        """Ops whose regions were left to be resolved on their own."""
+        self.outer_names: set[str] = set()
+        """The names that were looked up beyond these regions, found or not."""
+        self.outer_uses: list[tuple[Register, Op]] = []
+        self.has_guesses = False
+        """Whether a register in an unknown op's header might be a use or a parameter."""
 
 
 def resolve_chunk(region: Region, skips: Callable[[Op], bool]) -> Resolution:
@@ -165,8 +166,9 @@ class _Resolver:
                 else:
                     register = self._bind_other(op, name, operands)
                 operands.append(register)
-            op.uses = operands
+            op.uses = tuple(operands)
             if op.regions and op.definition is None:
+                self.resolution.has_guesses = True
                 _adopt_parameters(op)
 
     def _bind_other(self, op: Op, name: str, earlier: list[Register | None]) -> Register | None:
@@ -175,6 +177,7 @@ class _Resolver:
         index = len(earlier)
         may_define = op.definition is None and (len(op.regions) > 0 or op.is_broken)
         may_define = may_define and op.syntax.uses[index].as_parameter is not None
+        self.resolution.has_guesses |= may_define
         binding = look_up(op, name, is_strict=may_define)
         is_outer = binding.region not in self.own_regions
         if is_outer:
@@ -224,7 +227,7 @@ class _Header:
 
 
 def _adopt_parameters(op: Op) -> None:
-    parameters = [r for r in dict.fromkeys(op.uses) if r and r.is_parameter_of(op)]
+    parameters = tuple([r for r in dict.fromkeys(op.uses) if r and r.is_parameter_of(op)])
     for region in op.regions:
         region.header_parameters = parameters
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mie_lsp.analysis.placement import is_opaque
 from mie_lsp.ir.definitions import ISOLATED
@@ -12,13 +12,21 @@ from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import offset_of
 
 
-class Binding(NamedTuple):
-    register: Register | None
-    error: Literal["undefined-register", "isolated-capture", "not-dominated"] | None = None
-    barrier: Op | None = None
-    """The isolated op that the use crosses."""
-    region: Region | None = None
-    """The one that defines the register."""
+class Binding:
+    __slots__ = ("barrier", "error", "region", "register")
+
+    def __init__(
+        self,
+        register: Register | None,
+        error: Literal["undefined-register", "isolated-capture", "not-dominated"] | None = None,
+        barrier: Op | None = None,
+        region: Region | None = None,
+    ) -> None:
+        self.register, self.error = register, error
+        self.barrier = barrier
+        """The isolated op that the use crosses."""
+        self.region = region
+        """The one that defines the register."""
 
 
 def look_up(op: Op, name: str, is_strict: bool = False) -> Binding:
@@ -79,6 +87,17 @@ def _definitions_above(op: Op) -> Iterator[Sequence[Register]]:
             return
         op = region.op
         yield op.results
+
+
+def replace_registers(region: Region, old: list[Register], new: list[Register]) -> None:
+    """For the results of neighbouring ops. The table stays in the order of the text."""
+    for register in old:
+        region.registers.pop(register.name, None)
+    if virtual := [register for register in new if register.name[0] == "%"]:
+        registers = list(region.registers.values())
+        index = bisect_left(registers, _place(virtual[0]), key=_place)
+        registers[index:index] = virtual
+        region.registers = {register.name: register for register in registers}
 
 
 def _place(register: Register) -> float:

@@ -40,7 +40,7 @@ def with_computed_types(op: Op, typing: Typing, uses: Sequence[Type]) -> Typing:
             message = f"expected `{type_}` for {subject}, found `{stated}`{reason}"
             error = error or ParseError("type-mismatch", name, name, message)
             results[place] = UNKNOWN
-    return typing._replace(error=error, results=tuple(results))
+    return Typing(typing.misstated, error, tuple(results), typing.parameters, typing.entries)
 
 
 def _lacks_a_type(inputs: Inputs) -> bool:

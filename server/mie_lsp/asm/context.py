@@ -51,16 +51,16 @@ class Context:
         """Those whose types hold numbers, by their shape and what fills it."""
         self._splitter = Splitter(vocabulary)
         self._shapes: dict[str, Shape | None] = {}
-        self._types: dict[tuple[object, ...], TemplateTypes | None] = {}
+        self._types: dict[tuple[Shape, tuple[Type, ...]], TemplateTypes | None] = {}
         self._parsed: dict[tuple[str, bool, ScanError | None], TemplateInstance | None] = {}
         """By skeleton, whether that has its literals, and scan error. None if it needs them."""
 
     def read(
         self, text: str, scan_error: ScanError | None = None
-    ) -> tuple[TemplateInstance, list[str]]:
+    ) -> tuple[TemplateInstance, tuple[str, ...]]:
         skeleton, lexemes = split_skeleton(text)
         known = None if scan_error else self.by_skeleton.get(skeleton)
-        return known or self.read_new(skeleton, text, scan_error), lexemes
+        return known or self.read_new(skeleton, text, scan_error), tuple(lexemes)
 
     def read_new(
         self, skeleton: str, text: str, scan_error: ScanError | None = None
@@ -113,12 +113,12 @@ class Context:
             assert spelled
             listed.append(spelled.type)
             dialects += spelled.unknown_dialects
-        key = (shape, *listed)
+        key = (shape, tuple(listed))
         if key in self._types:
             return self._types[key]
-        types = TemplateTypes(shape.template, shape.placeholders, listed)
+        types = TemplateTypes(shape.template, shape.placeholders, key[1])
         if dialects:
-            types.unknown_dialects += dialects
+            types.unknown_dialects += tuple(dialects)
             types.is_plain = False
         is_whole = solve_shape(shape.template, types)
         return remember(self._types, key, types if is_whole else None, _MOST_FILLED)

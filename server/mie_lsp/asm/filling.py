@@ -67,9 +67,10 @@ class FilledShape(TemplateInstance):
 
     def _as_unknown(self) -> StatementTemplate:
         """An unknown op's holes are read in other ways, so the skeleton is parsed as it is."""
-        source, pieces, end = self._source, [], 0
-        for index, hole in enumerate(self._holes):
-            pieces += [source.text[end : source.starts[index]], hole.text]
+        source = self._source
+        pieces, end = [self._holes[0].text[1:]], source.ends[0]
+        for index in range(1, len(self._holes)):
+            pieces += [source.text[end : source.starts[index]], self._holes[index].text]
             end = source.ends[index]
         parsed = parse("".join(pieces) + source.text[end:])
         as_unknown = StatementParser(parsed, source.vocabulary, True, None).read().as_unknown
@@ -100,9 +101,9 @@ class _Filler:
                 continue
             # Each line starts with a hole, be its indentation ever so short.
             while hole < len(holes) and holes[hole].kind == INDENTATION:
-                if shape.starts[hole] > order:
+                if shape.ends[hole] > order:
                     break
-                added_on_line = max(0, len(holes[hole].text) - 1)
+                added_on_line = len(holes[hole].text) - (shape.ends[hole] - shape.starts[hole])
                 added += added_on_line
                 hole += 1
             if hole == len(holes) or shape.starts[hole] != order:

@@ -37,8 +37,12 @@ _SCALARS: Final = frozenset(SHORT_TYPES)
 
 _ANGLED = "<(?:[^<>\r\n-]++|->?+|{})*+>"
 _ANGLES: Final = _ANGLED.format(_ANGLED.format(_ANGLED.format("(?!)")))
+# One leading character set lets the regex engine skip quickly to the next candidate.
 _split_at_pieces: Final = re.compile(
-    rf"((?<![^\r\n])[ \t]*+|[!#~+*\w](?<![%^@$\w.-].)[\w.-]*+(?:{_ANGLES})?+)"
+    r"([\r\n!#~+*A-Za-z](?:"
+    r"(?<=[\r\n])[ \t]*+"
+    rf"|(?<![A-Za-z0-9_.%^@$-].)[A-Za-z0-9_.-]*+(?:{_ANGLES})?+"
+    r"))"
 ).split
 _angled_in: Final = re.compile(rf'"(?:[^"\\\r\n]|\\.)*+"|;.*+|({_ANGLES})').findall
 _is_word: Final = re.compile(r"[A-Za-z_]\w*+(?:-\w++)*+", re.ASCII).fullmatch
@@ -48,7 +52,7 @@ _is_op_name: Final = re.compile(
 
 
 class Piece:
-    """A run of a skeleton that may be a hole: a name with its `<...>`, or a line's indentation."""
+    """A run of a skeleton that may be a hole: a name with its `<...>`, or an indentation."""
 
     def __init__(self, text: str, kind: int) -> None:
         self.text = text
@@ -61,7 +65,7 @@ class Piece:
         self.keywords = _ALWAYS_KEYWORDS
         """Of an op's name: the words that mean something to that op."""
         self.placeholder: str | None = None
-        """Of the name of an op whose dialect is not known."""
+        """Of an indentation, and of the name of an op whose dialect is not known."""
 
 
 class Split:
@@ -88,29 +92,30 @@ class Splitter:
 
     def split(self, skeleton: str, text: str) -> Split | None:
         """`text` is a statement with that skeleton. None if it has no shape."""
-        parts: list[str] = _split_at_pieces(skeleton)
+        # An indentation is found by the line end before it, which is no part of the shape.
+        parts: list[str] = _split_at_pieces(f"\n{skeleton}")
         split = Split()
         if "<" in skeleton and not _restore_literals(parts, text, split):
             return None
         keywords, has_name = _ALWAYS_KEYWORDS, False
-        offset = types = 0
+        offset, types = -1, 0
         for index in range(1, len(parts), 2):
             offset += len(parts[index - 1])
             piece = self.pieces.get(parts[index]) or self._read(parts[index])
             kind, placeholder = piece.kind, None
             if kind == INDENTATION:
-                placeholder = " " if piece.text else ""  # A number is a lexeme only after a blank.
+                placeholder = piece.placeholder
             elif kind == OP_NAME and not has_name:
                 keywords, has_name, placeholder = piece.keywords, True, piece.placeholder
                 split.definition = piece.definition
             elif kind in (OP_NAME, KEPT) or ("<" if piece.is_angled else piece.text) in keywords:
                 pass
             elif kind == WORD:
-                placeholder = f"_{len(split.holes)}"
+                placeholder = f"w{len(split.holes)}"
             elif kind == LONG_TYPE:
                 placeholder = f"!builtin.int<{FIRST_WIDTH + types}{', 0' * piece.literals}>"
                 types += 1
-            elif not (index > 1 and _types_a_number(parts, index)):
+            elif not _types_a_number(piece, parts[index - 1]):
                 placeholder = f"i{FIRST_WIDTH + types}"
                 types += 1
             if placeholder is not None:
@@ -119,12 +124,14 @@ class Splitter:
                 split.starts.append(offset)
                 split.ends.append(offset + len(placeholder))
             offset += len(parts[index])
-        split.shape = "".join(parts)
+        split.shape = "".join(parts)[1:]
         return split
 
     def _read(self, text: str) -> Piece:
         if not text.strip():
             piece = Piece(text, INDENTATION)
+            # A number is a lexeme only after a blank, so one stays.
+            piece.placeholder = text[0] if len(text) == 1 else f"{text[0]} "
         elif is_type_spelling(text):
             piece = Piece(text, KEPT)
             piece.spelled = read_spelled_type(text, self.vocabulary)
@@ -180,10 +187,9 @@ def _restore_literals(parts: list[str], text: str, split: Split) -> bool:
     return True
 
 
-def _types_a_number(parts: list[str], index: int) -> bool:
+def _types_a_number(piece: Piece, before: str) -> bool:
     """Such a type stays in the shape, since it tells what kind of attribute the number is."""
-    is_stated = parts[index - 1].strip() == ":" and parts[index - 2] in ("0", "0.0")
-    return is_stated and parts[index] in _SCALARS
+    return "0" in before and piece.text in _SCALARS and before.replace(" ", "").endswith("0:")
 
 
 def _keywords(definition: OpDefinition) -> frozenset[str]:

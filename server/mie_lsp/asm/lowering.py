@@ -62,6 +62,7 @@ class Lowering:
     ) -> None:
         self.lines, self.marks, self.nesting = lines, marks, nesting
         self.context, self.reuse = context, reuse
+        self._lexemes_seen: dict[str, str] = {}
         self._bodies: list[tuple[Region, int, int]] = []
         """Regions still to be lowered, each with its first row and its depth."""
 
@@ -96,7 +97,8 @@ class Lowering:
                 yield
 
     def _lower_plain(self, start: int, end: int, origin: int, into: Statements) -> None:
-        skeletons, all_lexemes = split_skeleton("".join(self.lines[start:end]))
+        skeletons, found = split_skeleton("".join(self.lines[start:end]))
+        all_lexemes = self._shared(found)
         known, taken, row = self.context.by_skeleton, 0, start
         for skeleton in split_lines(skeletons)[: end - start]:
             template = known.get(skeleton) or self.context.read_new(skeleton, self.lines[row])
@@ -108,8 +110,12 @@ class Lowering:
             if shape.style != "none":
                 into.append(op := Op(template, lexemes, row - origin))
                 if shape.regions:
-                    op.regions = [Region(op, 0, 0) for _ in shape.regions]
+                    op.regions = tuple([Region(op, 0, 0) for _ in shape.regions])
             row += 1
+
+    def _shared(self, lexemes: list[str]) -> tuple[str, ...]:
+        """Most are names that come again and again, and one string will do for each."""
+        return tuple([self._lexemes_seen.setdefault(each, each) for each in lexemes])
 
     def _is_foreign(self, row: int) -> bool:
         """Whether a line may stand between an op and its clause without parting them."""
@@ -168,7 +174,7 @@ class Lowering:
             if bodies and depth >= limits.NESTING:
                 scan_error = ScanError("too-deep")
             template, lexemes = self.context.read("".join(own), scan_error)
-            op = Op(template, lexemes, 0, row - first)
+            op = Op(template, self._shared(list(lexemes)), 0, row - first)
             op.regions = self._regions(op, template.shape, bodies, first, depth)
         op.offset = first - origin
         if op._parsed.shape.label:
@@ -183,7 +189,7 @@ class Lowering:
 
     def _regions(
         self, op: Op, template: StatementTemplate, bodies: list[Region], first: int, depth: int
-    ) -> list[Region]:
+    ) -> tuple[Region, ...]:
         regions: list[Region] = []
         remaining = iter(bodies)
         for token, _, _ in template.regions:
@@ -194,7 +200,7 @@ class Lowering:
                 self._bodies.append((region, first + region.offset, depth + 1))
             region.op = op
             regions.append(region)
-        return regions
+        return tuple(regions)
 
 
 def _cut(lines: list[str], opens: bool) -> str:

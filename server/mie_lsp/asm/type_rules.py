@@ -61,7 +61,7 @@ def effective_types(op: Op) -> list[Type]:
 
 def apply_rules(template: StatementTemplate, actual: tuple[Type, ...]) -> Typing:
     """For a template with no holes. `actual` holds the type of each operand's register."""
-    return _apply(template, TemplateTypes(template, {}, []), actual)
+    return _apply(template, TemplateTypes(template, {}, ()), actual)
 
 
 def solve_shape(shape: StatementTemplate, filled: TemplateTypes) -> bool:
@@ -114,10 +114,15 @@ class _Solver:
         self.items: dict[str, list[tuple[Type | None, Token]]] = defaultdict(list)
         """For each part: the type of each item, if it has one yet, and the token to blame."""
         self.filled = filled
+        unassigned = 0
         for index, operand in enumerate(template.uses):
-            if operand.part:
+            if operand.part is None:
+                unassigned += 1
+            else:
                 effective = filled.stated[index] or actual[index]
                 self.items[operand.part.name].append((effective, operand.token))
+        arguments = sum(len(successor.arguments) for successor in template.successors)
+        self.are_operands_told = unassigned <= arguments
         for region in template.regions:
             for token, stated, part in region.parameters:
                 assert part
@@ -132,15 +137,14 @@ class _Solver:
                 self.items[part.name] = [(default.value, self.name)]
             elif isinstance(default, IntegerAttribute | FloatAttribute):
                 self.items[part.name] = [(default.type, self.name)]
-        self.bound = {
-            name: [self._own_type(definition.parts[name], type_) for type_, _ in items]
-            for name, items in self.items.items()
-        }
+        self.bound: dict[str, list[Type]] = {}
+        for name, items in self.items.items():
+            part = definition.parts[name]
+            self.bound[name] = [self._own_type(part, type_) for type_, _ in items]
 
     def solve(self, misstated: tuple[int, ...]) -> Typing:
         error = culprit = None
-        checked = [p for p in self.definition.parts.values() if p.role != "attribute"]
-        checked.sort(key=lambda part: part.role == "result")
+        checked = self.definition.typed_parts
         for part in checked:
             if error := self._miscount(part):
                 break
@@ -166,13 +170,14 @@ class _Solver:
     def _own_type(self, part: PartDefinition, type_: Type | None) -> Type:
         if type_ is None or type_ is UNKNOWN:
             return (part.default if type_ is None else None) or part.constraint.exact or UNKNOWN
-        return type_ if part.constraint.admits(type_) else UNKNOWN
+        constraint = part.constraint
+        return type_ if not constraint.options or constraint.admits(type_) else UNKNOWN
 
-    def _source(self, reference: TypeReference) -> TypeParameter | None:
-        """What a reference stands for: a tuple if that is a list, None if it is not known."""
+    def _source(self, reference: TypeReference) -> TypeParameter | list[Type] | None:
+        """What a reference stands for. None if it is not known."""
         source, bound = self.definition.parts[reference.source], self.bound.get(reference.source)
         if reference.part is None and source.is_variadic:
-            return tuple(bound or ()) if self._is_told(source) else None
+            return (bound or []) if self._is_told(source) else None
         if not bound or reference.part is None:
             return bound[0] if bound else None
         return bound[0].parameters.get(reference.part)
@@ -186,8 +191,7 @@ class _Solver:
         if part.role == "successor":
             return all(successor.part for successor in self._template.successors)
         if part.role == "operand":
-            arguments = sum(len(successor.arguments) for successor in self._template.successors)
-            return sum(operand.part is None for operand in self._template.uses) <= arguments
+            return self.are_operands_told
         attribute = self._template.attributes.get(part.name) if part.role == "attribute" else None
         return attribute is None or attribute.kind != "error"
 
@@ -199,8 +203,9 @@ class _Solver:
         return len(self.items[part.name])
 
     def _expected(self, part: PartDefinition, index: int) -> Type:
-        source = self._source(part.constraint.reference) if part.constraint.reference else None
-        if isinstance(source, tuple):
+        reference = part.constraint.reference
+        source = self._source(reference) if reference else None
+        if isinstance(source, (tuple, list)):
             source = source[index] if index < len(source) else None
         return source if isinstance(source, Type) else UNKNOWN
 
@@ -210,12 +215,13 @@ class _Solver:
             return self._count(counted_part) if self._is_told(counted_part) else None
         reference = part.count or (part.constraint.reference if part.is_variadic else None)
         source = self._source(reference) if reference else None
-        if isinstance(source, tuple):
+        if isinstance(source, (tuple, list)):
             return len(source)
         return source if part.count and isinstance(source, int) else None
 
     def _miscount(self, part: PartDefinition) -> ParseError | None:
-        if not self._is_told(part):
+        is_counted = part.count or (part.is_variadic and part.constraint.reference)
+        if not is_counted or not self._is_told(part):
             return None
         wanted, found = self._wanted_count(part), len(self.items[part.name])
         if wanted is None or wanted == found:
@@ -232,15 +238,17 @@ class _Solver:
 
     def _violation(self, part: PartDefinition) -> ParseError | None:
         reference = part.constraint.reference
+        if reference is None and not part.constraint.options:
+            return None
         root = self.definition.parts[reference.source] if reference and not reference.part else part
         for index, (type_, token) in enumerate(self.items[part.name]):
             if type_ is None or type_ is UNKNOWN:
                 continue
             expected = self._expected(part, index)
-            if reference and not types.matches(expected, type_):
+            if reference and expected is not type_ and not types.matches(expected, type_):
                 source = f"the {reference.part or 'type'} of `{reference.source}`"
                 return self._error(part, token, f"`{expected}`, {source},", type_)
-            if not root.constraint.admits(type_):
+            if root.constraint.options and not root.constraint.admits(type_):
                 return self._error(part, token, describe(root.constraint), type_)
             place = index if root.is_variadic else 0
             if (

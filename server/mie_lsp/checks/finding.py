@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from mie_lsp.base.diagnostics import Diagnostic, Related, Severity
@@ -39,19 +38,46 @@ class Elsewhere(NamedTuple):
     message: str
 
 
-@dataclass(slots=True)
 class Finding:
-    code: str
-    statement: Statement
-    token: Token
-    message: str
-    """`{found}` stands for the text that is at fault."""
-    related: Elsewhere | None = None
-    last: Token | None = None
-    replacement: str | None = None
-    suggest: Callable[[], str | None] | None = None
-    """Searches for the name that was meant. Only a finding that is shown pays for that."""
-    is_suggested: bool = False
+    __slots__ = (
+        "_shown",
+        "_token",
+        "code",
+        "is_suggested",
+        "last",
+        "message",
+        "related",
+        "replacement",
+        "statement",
+        "suggest",
+    )
+
+    def __init__(
+        self,
+        code: str,
+        statement: Statement,
+        token: Token | int,
+        message: str,
+        related: Elsewhere | None = None,
+        last: Token | None = None,
+        replacement: str | None = None,
+        suggest: Callable[[], str | None] | None = None,
+    ) -> None:
+        """A lexeme's slot for `token` saves making tokens for a finding that is not shown."""
+        self.code, self.statement, self._token = code, statement, token
+        self.message = message
+        """`{found}` stands for the text that is at fault."""
+        self.related, self.last, self.replacement = related, last, replacement
+        self.suggest = suggest
+        """Searches for the name that was meant. Only a finding that is shown pays for that."""
+        self.is_suggested = False
+        self._shown: Diagnostic | None = None
+
+    @property
+    def token(self) -> Token:
+        if isinstance(self._token, int):
+            self._token = self.statement.syntax.token_in(self._token)
+        return self._token
 
     @staticmethod
     def of(error: ParseError, statement: Statement) -> Finding:
@@ -65,9 +91,21 @@ class Finding:
         return Finding(code, op, op.syntax.name, message, related)
 
     def order(self) -> tuple[int, int, str, str]:
-        return self.statement.syntax.row_of(self.token), self.token.order, self.code, self.message
+        return self.statement.row_of(self.token), self.token.order, self.code, self.message
 
     def to_diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
+        """It is the same object as before, if nothing has moved."""
+        shown, other = self._shown, self.related
+        if (
+            shown is None
+            or shown.severity is not severity
+            or not shown.span.start.row == shown.span.end.row == self.statement.row_of(self.token)
+            or (other and shown.related[0].span.start.row != other.statement.row_of(other.token))
+        ):
+            shown = self._shown = self._diagnostic(severity, text)
+        return shown
+
+    def _diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
         if self.suggest and not self.is_suggested:
             self.replacement, self.is_suggested = self.suggest(), True
         span = self.statement.syntax.span_of(self.token, self.last)

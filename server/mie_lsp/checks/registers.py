@@ -9,8 +9,10 @@ from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.base.spelling import nearest
 from mie_lsp.checks.finding import Finding, definition_of
 from mie_lsp.ir.definitions import ISOLATED, PURE
-from mie_lsp.ir.nodes import Op, Register
+from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import regions_around
+
+UNUSED = "unused-register"
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
@@ -20,7 +22,8 @@ def check(resolution: Resolution) -> Iterator[Finding]:
                 message = "`{found}` is already defined in this region"
                 related = definition_of(first, "first defined here")
                 yield Finding("duplicate-register", later.owner, later.token, message, related)
-    for op, index, (register, error, barrier, _) in resolution.bad_uses:
+    for op, index, binding in resolution.bad_uses:
+        register, error, barrier = binding.register, binding.error, binding.barrier
         token = op.syntax.uses[index].token
         if register is None:
             suggest = partial(_nearest_register, op, op.syntax.text_of(token))
@@ -38,14 +41,20 @@ def check(resolution: Resolution) -> Iterator[Finding]:
             )
 
 
-def check_unused(resolution: Resolution) -> Iterator[Finding]:
-    """Needs the uses in all regions inside these to be known."""
-    for region in resolution.regions:
-        for register in [each for each in region.registers.values() if not each.users]:
-            op = register.defining_op
+def check_unused(regions: list[Region]) -> list[Finding]:
+    """In the order of the text. Needs the uses in all regions inside these to be known."""
+    unused: list[Register] = []
+    for region in regions:
+        for register in region.registers.values():
+            op = None if register.users else register.defining_op
             if op and PURE in op.traits and register.name not in region.duplicates:
-                message = "`{found}` is never used"
-                yield Finding("unused-register", register.owner, register.token, message)
+                unused.append(register)
+    unused.sort(key=_place)
+    return [Finding(UNUSED, each.owner, each.slot, "`{found}` is never used") for each in unused]
+
+
+def _place(register: Register) -> tuple[int, int]:
+    return register.owner.row, register.slot
 
 
 def _why_not_dominated(register: Register, user: Op) -> str:

@@ -14,8 +14,8 @@ from mie_lsp.syntax.errors import ParseError
 
 def check(resolution: Resolution) -> Iterator[Finding]:
     for op in resolution.nontrivial_ops:
-        syntax = op.syntax
-        if syntax.fatal_error or syntax.errors:
+        if op.has_error:
+            syntax = op.syntax
             yield from _findings(op, syntax.fatal_error, syntax.errors)
     for region in resolution.regions:
         for block in region.blocks:

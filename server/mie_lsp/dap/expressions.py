@@ -80,7 +80,8 @@ def _operand(text: str, op: Op) -> Expression:
     if match is None:
         literal = _literal(text)
         return lambda _: literal
-    register, error, *_ = look_up(op, match[1])
+    binding = look_up(op, match[1])
+    register, error = binding.register, binding.error
     if register is None or error:
         raise BadExpression(f"`{match[1]}` has no value on line {op.row + 1}")
     indices = [_operand(each.strip(), op) for each in match[2].split(",")] if match[2] else []

@@ -36,29 +36,30 @@ def has_own_body_analysis(op: Op) -> bool:
     return SYMBOL_TABLE not in definition.traits or GRAPH_SCOPE in definition.traits
 
 
-@dataclass(slots=True)
 class BodyAnalysis:
     """What is kept of the analysis of a body or an item tree."""
 
-    regions: list[Region] = field(default_factory=list)
-    by_code: FindingsByCode = field(default_factory=dict)
-    unused: FindingsByCode = field(default_factory=dict)
-    symbol_findings: FindingsByCode = field(default_factory=dict)
-    unknown_dialects: dict[str, Finding] = field(default_factory=dict)
-    symbol_ops: list[Op] = field(default_factory=list)
-    """Those that define or name a symbol."""
-    has_early_terminator: bool = False
-    unregistered: FindingsByCode | None = None
-    """None until they are asked for: most projects never do, and most ops would have one."""
+    def __init__(self, context: object = None) -> None:
+        self.regions: list[Region] = []
+        self.by_code: FindingsByCode = {}
+        self.unused: FindingsByCode = {}
+        self.symbol_findings: FindingsByCode = {}
+        self.unknown_dialects: dict[str, Finding] = {}
+        self.symbol_ops: list[Op] = []
+        """Those that define or name a symbol."""
+        self.has_early_terminator = False
+        self.has_guesses = False
+        self.unregistered: FindingsByCode | None = None
+        """None until they are asked for: most projects never do, and most ops would have one."""
 
-    # Bodies only
-    context: object = None
-    exports: list[object] = field(default_factory=list)
-    """All that the chunk's symbol tables were told of the body."""
-    imports: dict[str, object] = field(default_factory=dict)
-    outer_uses: list[tuple[Register, Op]] = field(default_factory=list)
-    looks_outside: bool = False
-    """Whether a finding may link to, or suggest, something outside the body."""
+        # Bodies only
+        self.context = context
+        self.exports: list[object] = []
+        """All that the chunk's symbol tables were told of the body."""
+        self.imports: dict[str, object] = {}
+        self.outer_uses: list[tuple[Register, Op]] = []
+        self.looks_outside = False
+        """Whether a finding may link to, or suggest, something outside the body."""
 
     def take(self, resolution: Resolution) -> None:
         findings = check_resolution(resolution)
@@ -67,10 +68,12 @@ class BodyAnalysis:
         self.looks_outside = any(map(may_look_outside, findings))
         self.unknown_dialects = dialects.first_mentions(resolution)
         self.symbol_ops, self.symbol_findings = symbol_ops_in(resolution), {}
+        self.has_guesses = resolution.has_guesses
         self.has_early_terminator = any(error.terminator for error in resolution.terminator_errors)
 
     def check_unused(self) -> None:
-        self.unused = group_by_code(guarded(registers.check_unused, Resolution(self.regions)))
+        unused = guarded(registers.check_unused, self.regions)
+        self.unused = {registers.UNUSED: unused} if unused else {}
 
     def unregistered_ops(self) -> FindingsByCode:
         if self.unregistered is None:
@@ -175,7 +178,10 @@ def contexts_of(ops: Iterable[Op]) -> Iterator[tuple[Op, object]]:
                 (each.definition, each.signature) for each in ancestors(op)
             ]
         guessed_parameters = None if op.definition else op.regions[0].header_parameters
-        yield op, (around, op.syntax.key, typing_of(op) if op.uses else None, guessed_parameters)
+        yield (
+            op,
+            (around, op.syntax.key, typing_of(op).key if op.uses else None, guessed_parameters),
+        )
 
 
 def forget_uses(uses: list[tuple[Register, Op]]) -> None:
@@ -208,5 +214,11 @@ def _still_holds(body: BodyAnalysis, op: Op, context: object) -> bool:
 
 def _meaning(op: Op, name: str) -> object:
     """All that a name from outside can tell the inside of an op."""
-    register, error, _, region = look_up(op, name, is_strict=True)
-    return (register, error, register and register.type, region and name in region.duplicates)
+    binding = look_up(op, name, is_strict=True)
+    register, region = binding.register, binding.region
+    return (
+        register,
+        binding.error,
+        register and register.type,
+        region and name in region.duplicates,
+    )

@@ -1,7 +1,7 @@
 """Analyses a few replaced ops on their own, where the rest of their part cannot tell.
 
-That is so for most keystrokes: the ops define the same names as before, and do not bear on control
-flow. It is what keeps typing quick in one huge function, or in a class of thousands of methods.
+That is so for most keystrokes: no name that is used comes or goes, and control flow stays as it is.
+It is what keeps typing quick in one huge function, or in a class of thousands of methods.
 """
 
 from __future__ import annotations
@@ -9,8 +9,9 @@ from __future__ import annotations
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
 
-from mie_lsp.analysis.placement import is_graph, misplacement
+from mie_lsp.analysis.placement import is_graph, is_opaque, misplacement
 from mie_lsp.analysis.resolver import Resolution, resolve_uses
+from mie_lsp.analysis.scopes import look_up, replace_registers
 from mie_lsp.checks import dialects
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.run import check_resolution
@@ -61,6 +62,7 @@ def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
     own_regions = set(part.regions)
     resolution = resolve_uses(added + users, own_regions)
     _replace_findings(part, set(removed), gone, resolution)
+    part.has_guesses |= resolution.has_guesses
     if body:
         part.outer_uses = [
             use for use in part.outer_uses if use[1] not in gone
@@ -98,13 +100,20 @@ def _keeps_flow(
 
 def _users_to_recheck(part: BodyAnalysis, removed: list[Op], added: list[Op]) -> list[Op] | None:
     """The other ops that can tell the new results from the old. None if any op might."""
-    old, new = _results(removed), _results(added)
-    if [register.name for register in old] != [register.name for register in new]:
+    old, new = _by_name(removed), _by_name(added)
+    if old is None or new is None:
         return None
-    if any(register.name in register.owner.region.duplicates for register in old):
+    if any(name in register.owner.region.duplicates for name, register in old.items()):
         return None
-    retyped = [each for each, other in zip(old, new, strict=True) if each.type is not other.type]
+    retyped = [
+        each for name, each in old.items() if name in new and each.type is not new[name].type
+    ]
     users: dict[object, None] = dict.fromkeys(op for each in retyped for op in each.users)
+    if old.keys() != new.keys():
+        if not _only_unused_names_differ(part, old, new, removed):
+            return None
+        # They may have another name to suggest now.
+        users.update((each.statement, None) for each in part.by_code.get("undefined-register", ()))
     for findings in part.by_code.values() if old else ():
         for finding in findings:
             if finding.related and finding.related.statement in removed:
@@ -122,18 +131,43 @@ def _stands_alone(op: Op) -> bool:
     return not (op.may_be_misplaced and op.intended and misplacement(op.intended, op.region))
 
 
-def _results(ops: Iterable[Op]) -> list[Register]:
-    return [register for op in ops for register in op.results]
+def _by_name(ops: list[Op]) -> dict[str, Register] | None:
+    """Their results. None if two have one name."""
+    results = [register for op in ops for register in op.results]
+    by_name = {register.name: register for register in results}
+    return by_name if len(by_name) == len(results) else None
+
+
+def _only_unused_names_differ(
+    part: BodyAnalysis, old: dict[str, Register], new: dict[str, Register], removed: list[Op]
+) -> bool:
+    """Whether no other op can have meant a name that goes, or mean one that comes."""
+    if part.has_guesses:
+        return False
+    for name, register in (old | new).items():
+        op = register.defining_op
+        assert op
+        if is_opaque(op.region):
+            return False
+        if name not in new and not all(user in removed for user in register.users):
+            return False
+        if name not in old and (name in part.imports or look_up(op, name).register):
+            return False
+    return True
 
 
 def _hand_over(block: Block, removed: list[Op], added: list[Op]) -> None:
     """Give the new ops the old ones' registers, so that all their uses stay bound."""
-    registers = iter(_results(removed))
+    old = {register.name: register for op in removed for register in op.results}
     for op in added:
-        kept = [next(registers) for _ in op.results]
+        kept = tuple([old.get(new.name, new) for new in op.results])
         for register, new in zip(kept, op.results, strict=True):
             register.owner, register.slot, register.type = op, new.slot, new.type
+            register.block = block
         op.results = kept
+    results = [register for op in added for register in op.results]
+    if results != list(old.values()):
+        replace_registers(block.region, list(old.values()), results)
     places: Iterable[tuple[int, Op]] = enumerate(block.ops)
     if len(added) <= len(removed):
         places = [(old.index, new) for old, new in zip(removed, added, strict=False)]

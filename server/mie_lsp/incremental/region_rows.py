@@ -47,7 +47,7 @@ def end_of_statement(region: Region, offset: int) -> int:
 
 def _extents(region: Region, offset: int) -> Iterator[tuple[int, int]]:
     block, op = statements_at(region, offset)
-    if block and block.syntax.label:
+    if block and block.name:
         yield block.offset, block.offset + block.height
     if op:
         yield op.offset, op.offset + op.height
@@ -93,7 +93,7 @@ class Cut:
         self._before: Statements = []
         self._after: Statements = []
         for block in blocks[start:stop]:
-            if not block.syntax.label or block.offset < first:
+            if not block.name or block.offset < first:
                 self._before.append(block)
             else:
                 (self.statements if block.offset < last else self._after).append(block)
@@ -111,9 +111,7 @@ class Cut:
             _grow(module, region, growth)
         blocks = fill(region, [*self._before, *added, *self._after])
         # An entry block with no label is there only while it has ops.
-        region.blocks[self._touched] = [
-            block for block in blocks if block.ops or block.syntax.label
-        ]
+        region.blocks[self._touched] = [block for block in blocks if block.ops or block.name]
 
 
 def _grow(module: Module, region: Region, growth: int) -> None:

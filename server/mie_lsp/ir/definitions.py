@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from mie_lsp.ir.attributes import Attribute
 from mie_lsp.ir.expressions import Input, Rule
@@ -22,20 +22,20 @@ from mie_lsp.ir.formats import (
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, matches
 
 # The traits and interfaces that the checks implement.
-PURE = "builtin.pure"
-TERMINATOR = "builtin.terminator"
-MAY_TERMINATE = "builtin.may-terminate"
-FUNCTION = "builtin.function"
-RETURN = "builtin.return"
-ISOLATED = "builtin.isolated-from-above"
-SYMBOL_TABLE = "builtin.symbol-table"
-SYMBOL = "builtin.symbol"
-GRAPH_SCOPE = "select.graph-scope"
-GRAPH_ONLY = "select.graph-only"
-GRAPH_OP = "select.graph-op"
+PURE: Final = "builtin.pure"
+TERMINATOR: Final = "builtin.terminator"
+MAY_TERMINATE: Final = "builtin.may-terminate"
+FUNCTION: Final = "builtin.function"
+RETURN: Final = "builtin.return"
+ISOLATED: Final = "builtin.isolated-from-above"
+SYMBOL_TABLE: Final = "builtin.symbol-table"
+SYMBOL: Final = "builtin.symbol"
+GRAPH_SCOPE: Final = "select.graph-scope"
+GRAPH_ONLY: Final = "select.graph-only"
+GRAPH_OP: Final = "select.graph-op"
 
-SYMBOL_NAME = "sym_name"
-ALL_RESULTS = "results"
+SYMBOL_NAME: Final = "sym_name"
+ALL_RESULTS: Final = "results"
 
 Role = Literal["operand", "result", "attribute", "successor", "region", "parameter"]
 
@@ -76,13 +76,14 @@ class Constraint:
         return (
             not self.options
             or type_ is UNKNOWN
-            or any(matches(option, type_) for option in self.options)
+            or type_ in self.options
             or type_.name in self.options
             or (type_.is_integer and "integer" in self.options)
             or (type_.is_float and "float" in self.options)
+            or any(matches(option, type_) for option in self.options)
         )
 
-    @property
+    @cached_property
     def exact(self) -> Type | None:
         only = self.options[0] if len(self.options) == 1 else None
         return only if isinstance(only, Type) else None
@@ -130,7 +131,7 @@ class PartDefinition:
     terminator: str = "never"
     """When the last block needs one: `always`, `with-results` or `never`."""
 
-    @property
+    @cached_property
     def is_fixed(self) -> bool:
         return not (self.is_optional or self.is_variadic)
 
@@ -196,6 +197,12 @@ class OpDefinition(Definition):
     def defaults(self) -> Mapping[str, Attribute]:
         parts = self.parts.values()
         return {part.name: part.default_attribute for part in parts if part.default_attribute}
+
+    @cached_property
+    def typed_parts(self) -> list[PartDefinition]:
+        """Those that type rules judge, in the order of blame: results come last."""
+        parts = [part for part in self.parts.values() if part.role != "attribute"]
+        return sorted(parts, key=lambda part: part.role == "result")
 
     @cached_property
     def in_format(self) -> frozenset[str]:

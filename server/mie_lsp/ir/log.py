@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from mie_lsp.base.text import Span
 from mie_lsp.ir.nodes import Chunk, Module, OpParser, Region, SymbolTable
@@ -69,12 +69,12 @@ class LogChunk(Chunk):
         """The table that a reference searches after the chunk's own."""
         return self.loader.other_dumps(self)
 
-    if not TYPE_CHECKING:  # It would make every misspelt attribute pass.
-
-        def __getattr__(self, name: str) -> object:
-            if name in _MADE_ON_DEMAND:
-                self.loader.load(self)
-            return object.__getattribute__(self, name)
+    def __getattr__(self, name: str) -> object:
+        """Compiled modules read fields directly, so they must be given a chunk that is loaded."""
+        if name not in _MADE_ON_DEMAND:
+            raise AttributeError(name)
+        self.loader.load(self)
+        return getattr(self, name)
 
 
 class Dump(NamedTuple):

@@ -5,14 +5,14 @@ Rows are stored relative to the enclosing region or op, so an edit moves only it
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Mapping
+from typing import Protocol
 
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.ir import decoding
 from mie_lsp.ir.attributes import Attribute
 from mie_lsp.ir.definitions import FUNCTION, OpDefinition, PartDefinition
-from mie_lsp.ir.syntax import MANY_LEXEMES, Syntax
+from mie_lsp.ir.syntax import MANY_LEXEMES, Syntax, symbol_name
 from mie_lsp.ir.template import NO_TEMPLATE, TemplateInstance
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.tokens import Token
@@ -24,7 +24,7 @@ class Statement:
     __slots__ = ("_lexemes", "_syntax", "_template", "offset", "region")
 
     _template: TemplateInstance
-    _lexemes: Sequence[str]
+    _lexemes: tuple[str, ...]
     _syntax: Syntax | None
     offset: int
     """Rows from the start of the region's body."""
@@ -37,7 +37,7 @@ class Statement:
 
     @property
     def syntax(self) -> Syntax:
-        syntax = self._syntax or Syntax(self._template, self._lexemes, self._row_of)
+        syntax = self._syntax or Syntax(self._template, self._lexemes, self.row_of)
         if len(self._lexemes) > MANY_LEXEMES:
             self._syntax = syntax
         return syntax
@@ -48,26 +48,30 @@ class Statement:
         return None
 
     @property
-    def unknown_dialects(self) -> list[str]:
+    def unknown_dialects(self) -> tuple[str, ...]:
         """Those that the statement's lines name, and that have no definition."""
         return self._template.types.unknown_dialects
 
     def _text_of(self, token: Token) -> str:
         return self._lexemes[token.slot] if token.slot >= 0 else token.text
 
-    def _row_of(self, token: Token) -> int:
+    def row_of(self, token: Token) -> int:
         raise NotImplementedError
 
 
-class Successor(NamedTuple):
-    block: Block | None
-    """None if the op's region has no block of that name."""
-    name: str
-    """The block's, as the op writes it."""
-    part: PartDefinition | None
-    op: Op
-    use_indices: tuple[int, ...]
-    """Which of the op's uses are its arguments."""
+class Successor:
+    __slots__ = ("block", "name", "op", "part", "use_indices")
+
+    def __init__(
+        self, op: Op, name: str, part: PartDefinition | None, use_indices: tuple[int, ...]
+    ) -> None:
+        self.op, self.part = op, part
+        self.name = name
+        """The block's, as the op writes it."""
+        self.block = op.region.labels.get(name)
+        """None if the op's region has no block of that name."""
+        self.use_indices = use_indices
+        """Which of the op's uses are its arguments."""
 
     @property
     def arguments(self) -> tuple[Register, ...]:
@@ -89,7 +93,7 @@ class Op(Statement):
     """Grows from one op of a block to the next."""
 
     def __init__(
-        self, template: TemplateInstance, lexemes: Sequence[str], offset: int, height: int = 1
+        self, template: TemplateInstance, lexemes: tuple[str, ...], offset: int, height: int = 1
     ) -> None:
         self._template = self._parsed = template
         """They differ while the op is misplaced, and so counts as an unknown one."""
@@ -100,11 +104,11 @@ class Op(Statement):
         """The rows that it takes, with its regions."""
         self.is_plain = template.types.is_plain
         """Whether the op is sound, and has nothing to it but typed operands and results."""
-        self.uses: Sequence[Register | None] = ()
+        self.uses: tuple[Register | None, ...] = ()
         """Every use of a register in the order of the text, successors' arguments too. None for a
         machine register or an undefined one."""
-        self.regions: Sequence[Region] = ()
-        self.results: Sequence[Register] = ()
+        self.regions: tuple[Region, ...] = ()
+        self.results: tuple[Register, ...] = ()
         """The named ones."""
         tokens, types = template.shape.results, template.types.results
         if len(tokens) == 1:  # The commonest case by far, without a loop.
@@ -141,6 +145,12 @@ class Op(Statement):
         return template.fatal_error is not None or is_misplaced
 
     @property
+    def has_error(self) -> bool:
+        """Whether its own text shows a mistake."""
+        shape = self._template.shape
+        return shape.fatal_error is not None or shape.has_syntax_error or len(shape.errors) > 0
+
+    @property
     def traits(self) -> frozenset[str]:
         """With the interfaces, by their full names. An unknown or broken op has none."""
         return self._template.shape.traits
@@ -158,12 +168,12 @@ class Op(Statement):
     def symbol(self) -> str | None:
         """The symbol that the op defines, with its `@`."""
         token = self._template.shape.symbol
-        return self.syntax.symbol_name(token) if token else None
+        return symbol_name(token, self._text_of(token)) if token else None
 
     @property
     def callee(self) -> str | None:
         token = self._template.shape.callee
-        return self.syntax.symbol_name(token) if token else None
+        return symbol_name(token, self._text_of(token)) if token else None
 
     @property
     def parent(self) -> Op | None:
@@ -190,11 +200,15 @@ class Op(Statement):
 
     @property
     def successors(self) -> tuple[Successor, ...]:
-        successors = []
-        for token, arguments, _, part in self._template.shape.successors:
-            name = self._lexemes[token.slot]
-            successors.append(Successor(self.region.labels.get(name), name, part, self, arguments))
-        return tuple(successors)
+        written, lexemes = self._template.shape.successors, self._lexemes
+        if not written:
+            return ()
+        return tuple(
+            [
+                Successor(self, lexemes[each.token.slot], each.part, each.arguments)
+                for each in written
+            ]
+        )
 
     @property
     def attributes(self) -> Mapping[str, Attribute]:
@@ -266,10 +280,10 @@ class Op(Statement):
         for register, type_ in zip(self.results, template.types.results, strict=False):
             register.type = type_
 
-    def make_parameters(self, region: int, types: tuple[Type, ...]) -> list[Register]:
+    def make_parameters(self, region: int, types: tuple[Type, ...]) -> tuple[Register, ...]:
         """For the resolver: the registers that the header introduces for one of the regions."""
         pairs = zip(self._template.shape.regions[region].parameters, types, strict=True)
-        return [Register(self, parameter.token.slot, type_) for parameter, type_ in pairs]
+        return tuple([Register(self, each.token.slot, type_) for each, type_ in pairs])
 
     @property
     def span(self) -> Span:
@@ -290,7 +304,7 @@ class Op(Statement):
             return register
         return UnboundRegister(self, self._template.shape.use_slots[index])
 
-    def _row_of(self, token: Token) -> int:
+    def row_of(self, token: Token) -> int:
         if token.region < 0:
             return self.row + token.line
         before = self.regions[token.region]
@@ -314,7 +328,7 @@ class Block(Statement):
     def __init__(
         self,
         template: TemplateInstance = NO_TEMPLATE,
-        lexemes: Sequence[str] = (),
+        lexemes: tuple[str, ...] = (),
         offset: int = 0,
         height: int = 1,
     ) -> None:
@@ -325,7 +339,7 @@ class Block(Statement):
         self.height = height
         """The rows of the label's own line, with its continuations, unless an op shares it."""
         self.ops: list[Op] = []
-        self.label_parameters: Sequence[Register] = ()
+        self.label_parameters: tuple[Register, ...] = ()
         """The registers that its label introduces."""
         self.name: str | None = None
         """None for an entry block with no label."""
@@ -355,15 +369,15 @@ class Block(Statement):
         return last.row + last.height - 1
 
     @property
-    def parameters(self) -> Sequence[Register]:
+    def parameters(self) -> tuple[Register, ...]:
         """What a branch passes it. An entry block that lists none takes those of the header."""
         if self.label_parameters or self is not self.region.blocks[0]:
             return self.label_parameters
         return self.region.header_parameters
 
-    def _row_of(self, token: Token) -> int:
+    def row_of(self, token: Token) -> int:
         # A region on a label's line is that of the op there, which knows how tall it is.
-        return self.ops[0]._row_of(token) if token.region >= 0 else self.row + token.line
+        return self.ops[0].row_of(token) if token.region >= 0 else self.row + token.line
 
     def dominates(self, other: Block) -> bool:
         return self.dominator_order <= other.dominator_order < self.dominated_end
@@ -385,6 +399,8 @@ class Region:
         "registers",
         "symbols",
     )
+    __deletable__ = ("blocks", "duplicates", "labels", "registers", "symbols")
+    """Tells mypyc what a log's chunk deletes until it is loaded."""
 
     def __init__(self, op: Op | None, offset: int, height: int, is_closed: bool = True) -> None:
         self.op = op
@@ -394,7 +410,7 @@ class Region:
         """The rows between the braces."""
         self.is_closed = is_closed
         self.blocks: list[Block] = []
-        self.header_parameters: Sequence[Register] = ()
+        self.header_parameters: tuple[Register, ...] = ()
         """The registers that the op's header introduces."""
         self.registers: dict[str, Register] = {}
         """The first definition of each name."""
@@ -415,7 +431,7 @@ class Region:
         return row
 
     @property
-    def parameters(self) -> Sequence[Register]:
+    def parameters(self) -> tuple[Register, ...]:
         """What it starts with, whether the op's header or the entry block's label lists them."""
         return self.header_parameters or (self.blocks[0].label_parameters if self.blocks else ())
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from itertools import accumulate
 from operator import attrgetter
+from typing import Final
 
 from mie_lsp.base.text import Span
 from mie_lsp.ir.syntax_nodes import (
@@ -23,7 +23,7 @@ from mie_lsp.ir.types import Type
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import REGION, STRING, Token
 
-MANY_LEXEMES = 64
+MANY_LEXEMES: Final = 64
 """A statement with more keeps its `Syntax`, or placing all its tokens would be quadratic."""
 
 _order = attrgetter("order")
@@ -35,7 +35,7 @@ class Syntax:
     __slots__ = ("_instance", "_lengths", "lexemes", "row_of")
 
     def __init__(
-        self, instance: TemplateInstance, lexemes: Sequence[str], row_of: Callable[[Token], int]
+        self, instance: TemplateInstance, lexemes: tuple[str, ...], row_of: Callable[[Token], int]
     ) -> None:
         self._instance = instance
         self.lexemes = lexemes
@@ -60,12 +60,13 @@ class Syntax:
 
     def symbol_name(self, token: Token) -> str:
         """`@name`, whether the token is a symbol or a string."""
-        text = self.text_of(token)
-        return f"@{text[1:-1]}" if token.kind == STRING else text
+        return symbol_name(token, self.text_of(token))
 
     def span_of(self, token: Token, last: Token | None = None) -> Span:
         if self._lengths is None:
-            self._lengths = [0, *accumulate(map(len, self.lexemes))]
+            self._lengths = lengths = [0]
+            for lexeme in self.lexemes:
+                lengths.append(lengths[-1] + len(lexeme))
         column = token.column + self._lengths[token.end_slot] - self._lengths[token.first_slot]
         span = Span.on_row(self.row_of(token), column, column + len(self.text_of(token)))
         return span if last is None or last is token else Span(span.start, self.span_of(last).end)
@@ -209,3 +210,7 @@ class Syntax:
     @property
     def unknown_dialects(self) -> tuple[tuple[str, ParseError], ...]:
         return self._template.unknown_dialects if self._instance.types.unknown_dialects else ()
+
+
+def symbol_name(token: Token, text: str) -> str:
+    return f"@{text[1:-1]}" if token.kind == STRING else text

@@ -78,14 +78,15 @@ class TemplateTypes:
     """A shape with one list of types in its holes, and what follows from those."""
 
     def __init__(
-        self, shape: StatementTemplate, placeholders: dict[Type, int], types: list[Type]
+        self, shape: StatementTemplate, placeholders: dict[Type, int], types: tuple[Type, ...]
     ) -> None:
         self.placeholders, self._types = placeholders, types
-        self.stated = [self.actual(use.stated.type) if use.stated else None for use in shape.uses]
+        stated = [self.actual(use.stated.type) if use.stated else None for use in shape.uses]
+        self.stated = tuple(stated)
         """For each use, the type that is written for it."""
         self.signature = self.actual(shape.signature) if shape.signature else None
         self.results = shape.result_types
-        self.unknown_dialects = [name for name, _ in shape.unknown_dialects]
+        self.unknown_dialects = tuple([name for name, _ in shape.unknown_dialects])
         self.is_plain = shape.is_plain
         self.typings = {} if types else shape.typings
 
@@ -117,7 +118,7 @@ class TemplateInstance:
     @staticmethod
     def of(template: StatementTemplate) -> TemplateInstance:
         """Of a template that has no holes."""
-        return TemplateInstance(template, TemplateTypes(template, {}, []))
+        return TemplateInstance(template, TemplateTypes(template, {}, ()))
 
     @property
     def written(self) -> StatementTemplate:

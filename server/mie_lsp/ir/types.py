@@ -7,20 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Final, TypeAlias
 from weakref import WeakValueDictionary
 
 TypeParameter: TypeAlias = "Type | Verbatim | int | str | tuple[TypeParameter, ...]"
 Speller: TypeAlias = "Callable[[Mapping[str, TypeParameter]], str]"
 """Gives the text of a type or an attribute with those parameters."""
 
-INTEGER = "builtin.int"
-FLOAT = "builtin.float"
-MEMREF = "memref.memref"
-FUNCTION = "function"
-STORAGE = "storage"
-UNKNOWN_SIZE = "?"
-UNKNOWN_SHAPE = "*"
+INTEGER: Final = "builtin.int"
+FLOAT: Final = "builtin.float"
+MEMREF: Final = "memref.memref"
+FUNCTION: Final = "function"
+STORAGE: Final = "storage"
+UNKNOWN_SIZE: Final = "?"
+UNKNOWN_SHAPE: Final = "*"
 FLOAT_WIDTHS = (16, 32, 64, 80, 128)
 SHORT_NAMES = {"builtin.index": "index", "builtin.string": "str", "ptr.ptr": "ptr"}
 LONG_NAMES = {short: name for name, short in SHORT_NAMES.items()}
@@ -39,7 +39,17 @@ class Verbatim:
 
 
 class Type:
-    __slots__ = ("__weakref__", "is_opaque", "name", "parameters", "spell", "text")
+    __slots__ = (
+        "__weakref__",
+        "is_float",
+        "is_integer",
+        "is_opaque",
+        "name",
+        "parameters",
+        "spell",
+        "text",
+        "width",
+    )
 
     name: str
     """`dialect.type`, or FUNCTION or STORAGE."""
@@ -48,6 +58,11 @@ class Type:
     parameters: Mapping[str, TypeParameter]
     is_opaque: bool
     """Whether its dialect is unknown."""
+    is_integer: bool
+    """An index is one too."""
+    is_float: bool
+    width: int
+    """Of an integer or a float, in bits."""
     spell: Speller | None
     """Of a type whose definition says how its parameters are written."""
 
@@ -69,27 +84,11 @@ class Type:
             return f"!memref.{self.text}"
         return f"!{self.name}" if self.name in SHORT_NAMES else self.text
 
-    @property
-    def is_integer(self) -> bool:
-        return self.name == INTEGER or self is INDEX
-
-    @property
-    def is_float(self) -> bool:
-        return self.name == FLOAT
-
-    @property
-    def width(self) -> int:
-        """Of an integer or a float, in bits."""
-        width = self.parameters.get("width", 64)
-        assert isinstance(width, int)
-        return width
-
     def part(self, name: str) -> tuple[Type, ...]:
         """The types in one parameter, such as a function's `inputs` or a memref's `element`."""
         value = self.parameters.get(name, ())
-        return tuple(
-            t for t in (value if isinstance(value, tuple) else (value,)) if type(t) is Type
-        )
+        items = value if isinstance(value, tuple) else (value,)
+        return tuple([each for each in items if type(each) is Type])
 
 
 def key_of(parameter: TypeParameter) -> Hashable:
@@ -114,6 +113,9 @@ def intern(
         type_ = _interned[key] = Type()
         type_.name, type_.text, type_.is_opaque = name, text, is_opaque
         type_.parameters, type_.spell = parameters or {}, spell
+        type_.is_integer, type_.is_float = name in (INTEGER, LONG_NAMES["index"]), name == FLOAT
+        width = type_.parameters.get("width")
+        type_.width = width if isinstance(width, int) else 64
     return type_
 
 
@@ -154,7 +156,7 @@ def opaque(name: str, angled: Verbatim) -> Type:
 
 
 def type_list(types: Sequence[Type]) -> str:
-    return f"({', '.join(map(str, types))})"
+    return f"({', '.join([each.text for each in types])})"
 
 
 def result_list(types: Sequence[Type]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Container
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from mie_lsp.lsp.view import Mapper
 from mie_lsp.tools.markup import printable
 
 SOURCE = "mie"
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _TAGS = {
     "unused-register": types.DiagnosticTag.Unnecessary,
     "unreachable-block": types.DiagnosticTag.Unnecessary,
@@ -45,3 +47,22 @@ def to_json(diagnostic: Diagnostic, mapper: Mapper, support: DiagnosticSupport) 
             for span, message in diagnostic.related
         ]
     return result
+
+
+class DiagnosticEncoder:
+    """Writes one document's diagnostics as JSON. Most are those of the last time, unchanged."""
+
+    def __init__(self) -> None:
+        self._last: dict[int, tuple[Diagnostic, str]] = {}
+        """By identity: an equal one may stand on a line whose characters have other widths."""
+
+    def encode(
+        self, diagnostics: list[Diagnostic], mapper: Mapper, support: DiagnosticSupport
+    ) -> list[str]:
+        last = self._last.get
+        entries = [
+            last(id(each)) or (each, _encode(to_json(each, mapper, support)))
+            for each in diagnostics
+        ]
+        self._last = dict(zip(map(id, diagnostics), entries, strict=True))
+        return [encoded for _, encoded in entries]

@@ -18,6 +18,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
 
+from mie_lsp.lsp.transport import framed
+
 _log = logging.getLogger(__name__)
 _Codes = types.ErrorCodes
 
@@ -61,8 +63,14 @@ class Protocol(LanguageServerProtocol):
         else:
             self._attempt(message["method"], lambda: self._receive_notification(message))
 
-    def send_json(self, method: str, params: Json) -> None:
-        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
+    def send_encoded(self, method: str, params: str) -> None:
+        """A notification whose parameters are JSON already."""
+        body = f'{{"jsonrpc":"{self.VERSION}","method":"{method}","params":{params}}}'
+        assert self.writer
+        try:
+            self.writer.write(framed(body.encode()))
+        except BrokenPipeError:
+            self.exit()
 
     def exit(self) -> None:
         # Tearing down a big IR object by object would take seconds.

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ from mie_lsp.base.text import Encoding
 from mie_lsp.lsp.buffer import Buffer, TextChange
 from mie_lsp.lsp.collector import LINES_OF_A_BIG_TEXT, Collector
 from mie_lsp.lsp.config_errors import ConfigErrorBoard
-from mie_lsp.lsp.diagnostics import DiagnosticSupport, to_json
+from mie_lsp.lsp.diagnostics import DiagnosticEncoder, DiagnosticSupport
 from mie_lsp.lsp.projects import ProjectTracker
 from mie_lsp.lsp.protocol import Json, Protocol
 from mie_lsp.lsp.uris import is_toml, key_of, path_of
@@ -152,9 +153,8 @@ class Session(LanguageServer):
         if earlier := self.buffers.get(key):
             earlier.close()
         document = Document(source, self.tracker.assign(key, path), path)
-        self.buffers[key] = Buffer(
-            uri, version, document, self.collector, self.encoding, self._publish
-        )
+        publish = partial(self._publish, DiagnosticEncoder())
+        self.buffers[key] = Buffer(uri, version, document, self.collector, self.encoding, publish)
         self.tracker.check(key)
 
     def change(self, uri: str, version: int, changes: Sequence[TextChange]) -> None:
@@ -176,10 +176,12 @@ class Session(LanguageServer):
                 finished.add_done_callback(lambda _: loop.call_soon(self.collector.collect))
 
     def send_diagnostics(self, uri: str, version: int | None, items: list[dict[str, Any]]) -> None:
-        params = {"uri": uri, "diagnostics": items} | (
-            {} if version is None else {"version": version}
-        )
-        self.protocol.send_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+        self._send_encoded(uri, version, map(json.dumps, items))
+
+    def _send_encoded(self, uri: str, version: int | None, items: Iterable[str]) -> None:
+        versioned = "" if version is None else f'"version":{json.dumps(version)},'
+        params = f'{{"uri":{json.dumps(uri)},{versioned}"diagnostics":[{",".join(items)}]}}'
+        self.protocol.send_encoded(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
     def _refresh(self) -> None:
         """The client asks for these again after an edit, but cannot see a dialect change."""
@@ -187,7 +189,6 @@ class Session(LanguageServer):
             if self.capability(capability):
                 self.protocol.send_request(method)
 
-    def _publish(self, view: View) -> None:
-        support = self.diagnostic_support
-        items = [to_json(diagnostic, view, support) for diagnostic in view.document.diagnostics()]
-        self.send_diagnostics(view.uri, view.version, items)
+    def _publish(self, encoder: DiagnosticEncoder, view: View) -> None:
+        items = encoder.encode(view.document.diagnostics(), view, self.diagnostic_support)
+        self._send_encoded(view.uri, view.version, items)

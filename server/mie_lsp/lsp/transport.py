@@ -58,5 +58,6 @@ def framed(body: bytes) -> bytes:
 def take_messages(data: bytearray) -> Iterator[bytes]:
     """Remove each whole message from the front of the data, and give its body."""
     while (header := _header(data)) and (end := header.end() + int(header[1])) <= len(data):
-        yield bytes(data[header.end() : end])
+        body = bytes(memoryview(data)[header.end() : end])
         del data[:end]
+        yield body

@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import re
+from typing import Final
 
 from mie_lsp.base.limits import LINE_CHARACTERS
 from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS
 from mie_lsp.syntax.wraps import find_wraps
 
-CLOSES = 1
+CLOSES: Final = 1
 """`}` is first on the line."""
-OPENS = 2
+OPENS: Final = 2
 """`{` is last on the line, comments aside."""
-JOINS = 4
+JOINS: Final = 4
 """The line ends in a continuation, or is wrapped without one."""
-WORD = 8
+WORD: Final = 8
 """The line opens or joins, and starts with an undotted word."""
-SEPARATES = 16
+SEPARATES: Final = 16
 """The line is `; -----`."""
-TOO_LONG = 32
+TOO_LONG: Final = 32
 
-SEPARATOR = "; -----"
+SEPARATOR: Final = "; -----"
 COMMENT_STARTS = (";", "//")
 """`//` is MLIR's. It gets an error, but what follows it is a comment all the same."""
 _TAB_WIDTH = 4

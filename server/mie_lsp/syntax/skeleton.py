@@ -1,12 +1,13 @@
 """Takes names, literals and comments out of an op's text, so that alike ops are parsed once.
 
-`%s = arith.addi %a, %b : i32` has the skeleton `%_ = arith.addi %_, %_ : i32` and the values
-`%s`, `%a` and `%b`. A placeholder is a token of the same kind as the value that it stands for.
+`%s = arith.addi %a, %b : i32` has the skeleton `%_ = arith.addi %_, %_ : i32` and the lexemes
+`%s`, `%a` and `%b`. A placeholder is a token of the same kind as the lexeme that it stands for.
 """
 
 from __future__ import annotations
 
 import re
+from typing import Final
 
 _STRING_BODY = r'(?:[^"\\\r\n]|\\[^\r\n])*+'
 _NUMBER_TAIL = r"[0-9]*+(?:\.[0-9]*+)?+(?:[eE][+-]?[0-9]++)?+(?![\w.])"
@@ -22,22 +23,25 @@ split_at_lexemes = re.compile(
     rf"|(?<=[ \t(\[,:=]-)[0-9]{_NUMBER_TAIL}"
     r"))"
 ).split
-"""Gives the text between values at even places, and the values at odd places."""
+"""Gives the text between lexemes at even places, and the lexemes at odd places."""
 
-_PLACEHOLDERS = {"%": "%_", "^": "^_", "@": "@_", "$": "$_", ";": ";"}
+_PERCENT: Final = 37
+"""Most lexemes are registers, and compiled code compares a code point without making a string."""
+_PLACEHOLDERS: Final = {"^": "^_", "@": "@_", "$": "$_", ";": ";"}
 _is_closed_string = re.compile(f'"{_STRING_BODY}"').fullmatch
 
 
 def split_skeleton(text: str) -> tuple[str, list[str]]:
-    """The skeleton of a text, and the values taken out of it. No value spans two lines."""
-    parts = split_at_lexemes(text)
-    values = parts[1::2]
-    known = _PLACEHOLDERS.get
-    parts[1::2] = [known(value[0]) or _literal_placeholder(value) for value in values]
-    return "".join(parts), values
+    """The skeleton of a text, and the lexemes taken out of it. No lexeme spans two lines."""
+    parts: list[str] = split_at_lexemes(text)
+    lexemes = parts[1::2]
+    parts[1::2] = ["%_" if ord(each[0]) == _PERCENT else _placeholder(each) for each in lexemes]
+    return "".join(parts), lexemes
 
 
-def _literal_placeholder(value: str) -> str:
-    if value[0] == '"':
-        return '""' if _is_closed_string(value) else '"'
-    return "0" if value.lstrip("-").isdigit() else "0.0"
+def _placeholder(lexeme: str) -> str:
+    if placeholder := _PLACEHOLDERS.get(lexeme[0]):
+        return placeholder
+    if lexeme[0] == '"':
+        return '""' if _is_closed_string(lexeme) else '"'
+    return "0" if lexeme.lstrip("-").isdigit() else "0.0"

@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 # Kinds. Those that the grammar has a node for carry that node's name.
-WORD = "word"
-NAME = "name"
-OP_NAME = "op_name"
-REGISTER = "register"
-MACHINE_REGISTER = "machine_register"
-BLOCK = "block_name"
-SYMBOL = "symbol"
-DIALECT_TYPE = "dialect_type"
-DIALECT_ATTRIBUTE = "dialect_attribute"
-INTEGER = "integer"
-FLOAT = "float"
-STRING = "string"
-UNCLOSED_STRING = "unclosed_string"
-STRAY = "stray"
-PUNCTUATION = "punctuation"
-REGION = "region"
+WORD: Final = "word"
+NAME: Final = "name"
+OP_NAME: Final = "op_name"
+REGISTER: Final = "register"
+MACHINE_REGISTER: Final = "machine_register"
+BLOCK: Final = "block_name"
+SYMBOL: Final = "symbol"
+DIALECT_TYPE: Final = "dialect_type"
+DIALECT_ATTRIBUTE: Final = "dialect_attribute"
+INTEGER: Final = "integer"
+FLOAT: Final = "float"
+STRING: Final = "string"
+UNCLOSED_STRING: Final = "unclosed_string"
+STRAY: Final = "stray"
+PUNCTUATION: Final = "punctuation"
+REGION: Final = "region"
 """The `{` of a region with a body."""
-EMPTY_REGION = "empty_region"
+EMPTY_REGION: Final = "empty_region"
 """`{}` where a region may stand."""
-END = "end"
+END: Final = "end"
 
 REGISTERS = (REGISTER, MACHINE_REGISTER)
 REGIONS = (REGION, EMPTY_REGION)

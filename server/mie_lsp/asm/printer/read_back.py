@@ -23,7 +23,7 @@ def read_back(op: Op, text: str) -> Op | None:
     if new.definition is not op.definition or not is_sound(new):
         return None
     bound = dict(zip(op.use_names, op.uses, strict=True))
-    new.uses = [bound.get(name) for name in new.use_names]
+    new.uses = tuple(map(bound.get, new.use_names))
     return new
 
 

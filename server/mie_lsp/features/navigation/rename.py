@@ -148,7 +148,8 @@ def _check_register(register: Register, uses: Sequence[Occurrence], new: str) ->
     owner, homes = register.owner, _homes_of(register)
     if register.block is None and isinstance(owner, Op):
         # In an unknown op's header, a register is a parameter only if it cannot be a use.
-        outer, error, _, _ = look_up(owner, new, is_strict=True)
+        binding = look_up(owner, new, is_strict=True)
+        outer, error = binding.register, binding.error
         if owner.definition is None and outer and not error:
             raise _captured(new, outer.span, Occurrence(owner, register.token))
     for home in homes:

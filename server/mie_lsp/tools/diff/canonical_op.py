@@ -127,7 +127,7 @@ def _reads_back(source: str, op: Op, summary: Summary, bodies: Sequence[Body]) -
     if new.definition is not op.definition or not is_sound(new):
         return False
     bound = {f"%_in{slot}": op.uses[index] for slot, index in enumerate(use_order(op))}
-    new.uses = [bound.get(name) for name in new.use_names]
+    new.uses = tuple(map(bound.get, new.use_names))
     read = summarize(new, as_written=True)
     if new.syntax.style == "generic":
         read = read._replace(parts=summary.parts, regions=summary.regions)

@@ -89,7 +89,7 @@ def _spelled(beside: Op, definition: OpDefinition, rest: str) -> str | None:
 
 def _parsed(beside: Op, text: str) -> Op:
     op = beside.region.module.parser.parse_op(text)
-    op.region, op.uses = beside.region, [None] * len(op.use_names)
+    op.region, op.uses = beside.region, (None,) * len(op.use_names)
     return op
 
 

@@ -63,7 +63,7 @@ class Trial:
         )
         new = self._context.parse_op(text.lstrip())
         bound = dict(zip(op.use_names, op.uses, strict=True))
-        new.uses = [bound.get(name) for name in new.use_names]
+        new.uses = tuple(map(bound.get, new.use_names))
         return new
 
     def outcome(self, op: Op) -> Outcome:

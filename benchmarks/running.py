@@ -30,6 +30,7 @@ class Loop(NamedTuple):
     """In MLIR's spelling. It gives `%r`, an `i64`, after `%n` rounds."""
 
 
+# None is made of branches, whose rounds take ever longer in xdsl-run.
 LOOPS = [
     Loop(
         "integers in scf.for",
@@ -43,17 +44,14 @@ LOOPS = [
         }""",
     ),
     Loop(
-        "wrapping, with branches",
-        5,
+        "integers that wrap",
+        3,
         """%k = arith.constant 6364136223846793005 : i64
-        cf.br ^loop(%zero : i64, %one : i64)
-    ^loop(%i: i64, %x: i64):
-        %a = arith.muli %i, %k : i64
-        %r = arith.addi %a, %x : i64
-        %next = arith.addi %i, %one : i64
-        %more = arith.cmpi slt, %next, %n : i64
-        cf.cond_br %more, ^loop(%next : i64, %r : i64), ^done
-    ^done:""",
+        %r = scf.for %i = %zero to %n step %one iter_args(%x = %one) -> (i64) : i64 {
+            %a = arith.muli %i, %k : i64
+            %b = arith.addi %a, %x : i64
+            scf.yield %b : i64
+        }""",
     ),
     Loop(
         "f32 and scf.if",
@@ -97,11 +95,9 @@ func.func @main() -> i64 {{
 """
 _TO_MIE = {
     r"arith\.(mul|sub)[if] (.*) : (\w+)": r"arith.\1 \2 : (\3, \3) -> \3",
-    r"cond_br": "br-cond",
     r"slt,": "slt",
     r" : i64 \{": " {",
 }
-_TO_MLIR = {r"\^loop\((%\w+) : i64, (%\w+) : i64\)": r"^loop(\1, \2 : i64, i64)"}
 
 
 def main() -> int:
@@ -114,7 +110,7 @@ def main() -> int:
         path = Path(folder, "loop.mlir")
         for loop in LOOPS:
             ours = _op_seconds([*OURS, "run", str(path), "@main"], path, loop, _TO_MIE, _OUR_OPS)
-            theirs = _op_seconds([xdsl, str(path)], path, loop, _TO_MLIR, _THEIR_OPS)
+            theirs = _op_seconds([xdsl, str(path)], path, loop, {}, _THEIR_OPS)
             ratios.append(theirs / ours)
             print(f"{loop.name:26}{ours * 1e6:7.2f} us{theirs * 1e6:8.1f} us{ratios[-1]:8.0f}")
     return int(min(ratios) < TARGET)

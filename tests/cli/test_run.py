@@ -1,10 +1,17 @@
 import json
+import re
 import shlex
 
+import pytest
+
+from mie_lsp.semantics.stops import INTEGER_BITS, Limits
 from tests.projects import write
 from tests.semantics.support import function
 from tests.support import ROOT, run
 
+DOCS = {
+    name: (ROOT / "docs" / f"{name}.md").read_text("utf-8") for name in ("cli", "finding-a-bug")
+}
 DIVIDE = function("%a: i32, %b: i32", "i32", "%r = arith.div %a, %b : (i32, i32) -> i32")
 
 
@@ -65,3 +72,22 @@ def test_passes_names_the_dump_that_changes_the_result():
     report = json.loads(result.stdout)
     assert (result.returncode, report["culprit"]) == (1, 4)
     assert [each["result"]["results"] for each in report["dumps"]] == [["9"]] * 3 + [["-9"]] * 2
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"), re.findall(r"\$ mie-lsp (run [^\n]*)\n(.*?)```", DOCS["cli"], re.DOTALL)
+)
+def test_the_manual_shows_what_run_prints(command, shown):
+    result = run(*shlex.split(command), cwd=ROOT)
+    assert result.stderr + result.stdout == shown
+
+
+def test_the_manual_shows_what_diff_finds(tmp_path):
+    lines = (ROOT / "examples/distance.mie.log").read_text("utf-8").splitlines(keepends=True)
+    write(tmp_path, {"before.mie": "".join(lines[35:47]), "after.mie": "".join(lines[50:62])})
+    shown = re.search(r"```text\n(@distance.*?)```", DOCS["finding-a-bug"], re.DOTALL)[1]
+    assert run("diff", "before.mie", "after.mie", "--run", cwd=tmp_path).stdout.endswith(shown)
+
+
+def test_the_manual_has_the_limits():
+    assert [each for each in (*Limits(), INTEGER_BITS) if f"{each:,}" not in DOCS["cli"]] == []

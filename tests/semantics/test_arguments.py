@@ -80,3 +80,6 @@ def test_a_line_picks_among_functions_of_one_name():
     with pytest.raises(BadCall, match="give the line: 1 or 5"):
         find_function(program, "@f")
     assert [find_function(program, "@f", row).row for row in (0, 3, 4, 5)] == [0, 0, 4, 4]
+    assert [find_function(program, "@", row).row for row in (0, 1, 2, 6)] == [0, 0, 0, 4]
+    with pytest.raises(BadCall, match="line 99 is in no function"):
+        find_function(program, "@", 98)

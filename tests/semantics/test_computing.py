@@ -4,6 +4,7 @@ from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.semantics.program import INSTRUCTIONS
 from mie_lsp.semantics.run_rules import RUN_RULES
 from tests.semantics.support import assert_stops, function, results
+from tests.support import ROOT
 
 
 def binary(op, left, right=None, result=None):
@@ -73,6 +74,11 @@ def test_a_value_has_a_limit_on_its_bits():
 
 def test_every_rule_has_an_instruction():
     assert set(INSTRUCTIONS) == set(RUN_RULES)
+
+
+def test_the_manual_has_every_rule():
+    page = (ROOT / "docs" / "dialect-format.md").read_text("utf-8").partition("Folding rules")[2]
+    assert [rule for rule in RUN_RULES if f"`{rule}`" not in page] == []
 
 
 def test_every_op_of_the_core_dialects_has_a_rule():

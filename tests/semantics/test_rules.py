@@ -27,6 +27,14 @@ def folded(rule, type_, *values, result=None, case=None):
         ("div", I8, (-128, -1), -128),
         ("div", I8, (1, 0), None),
         ("mod", I8, (-7, 2), -1),
+        ("udiv", I8, (-1, 2), 127),
+        ("umod", I8, (1, 0), None),
+        ("shl", I8, (1, 8), 0),
+        ("ashr", I8, (-128, -1), -1),
+        ("lshr", I8, (-1, 9), 0),
+        ("min", I1, (0, 1), 1),
+        ("min", F32, (0.0, -0.0), -0.0),
+        ("max", F32, (1, nan), nan),
         ("add", F16, (2048, 1), 2048.0),
         ("mul", F16, (-300, 300), -inf),
         ("div", F32, (1, -0.0), -inf),
@@ -78,6 +86,19 @@ def test_a_signed_true_is_minus_one():
 def test_truncation_keeps_the_low_bits_and_never_widens():
     assert folded("truncate", types.integer(32), 0x1FF, result=I8) == -1
     assert folded("truncate", I8, 1, result=types.integer(32)) is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "value", "expected"),
+    [("fptosi", 1e9, 127), ("fptosi", -inf, -128), ("fptoui", -3.0, 0), ("fptoui", nan, 0)],
+)
+def test_a_float_out_of_range_saturates(rule, value, expected):
+    assert folded(rule, F32, value, result=I8) == expected
+
+
+def test_an_integer_is_rounded_to_a_float_only_once():
+    just_over_a_tie = 2**60 + 2**36 + 1
+    assert folded("sitofp", types.integer(64), just_over_a_tie, result=F32) == 2.0**60 + 2.0**37
 
 
 def test_a_value_of_very_many_bits_is_given_up():

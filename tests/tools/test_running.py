@@ -35,6 +35,11 @@ def test_a_caller_may_be_dumped_before_its_callee():
     assert [each.is_conclusive for each in outcomes(g(1), MAIN)] == [False, True]
 
 
+def test_a_function_that_a_whole_module_lacks_is_gone():
+    found = outcomes(*(f"builtin.module {{\n{each}}}\n" for each in (MAIN + g(1), g(2))))
+    assert list(map(str, found)) == ["1", "inconclusive: `@f` is not there"]
+
+
 @pytest.mark.parametrize("odd", [FOREVER, g(1).replace("arith", "toy"), g("1.5")])
 def test_an_inconclusive_run_is_no_difference(odd):
     assert first_change(outcomes(MAIN + g(1), odd, g(1))) is None
@@ -84,4 +89,10 @@ def test_a_fault_differs_from_a_value():
 def test_a_parameter_that_takes_no_argument_is_inconclusive(type_):
     found = searched(function(f"%a: {type_}", "i8", "%r = arith.constant 1 : i8"), " 1 ", " 2 ")
     assert (found.runs, found.difference) == (0, None)
-    assert "`%a: " in found.doubts[0]
+    assert "`%a: " in found.doubts[0].outcomes[0].message
+
+
+def test_a_version_that_never_ends_is_no_difference_but_is_shown_first():
+    source = function("%r: i1", "i1", "cf.br ^a", "^a:", "cf.br-cond %r, ^a, ^b", "^b:")
+    found = searched(source, "^a, ^b", "^b, ^a")
+    assert (found.difference, [each.arguments for each in found.doubts]) == (None, [("0",), ("1",)])

@@ -16,6 +16,9 @@ command! -buffer -bar -nargs=? MieGraph call mie#graph#Open(<q-args>, <q-mods>)
 let b:undo_ftplugin = 'setlocal comments< commentstring< formatoptions< iskeyword<'
       \ . ' | silent! delcommand MieGraph'
 
+command! -buffer -nargs=* MieRun call mie#run#Function(<q-args>)
+let b:undo_ftplugin .= ' | silent! delcommand MieRun'
+
 command! -buffer -nargs=* MieExplain call mie#explain#Show(<q-args>)
 let b:undo_ftplugin .= ' | silent! delcommand MieExplain'
 

@@ -13,7 +13,7 @@ from mie_lsp.cli.progress import Progress
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.tools.diff.compare import Comparison
-from mie_lsp.tools.running.versions import Search, Version, changed_functions, search
+from mie_lsp.tools.running.versions import Search, Trial, Version, changed_functions, search
 
 LIMITS = Limits(steps=20_000_000)
 
@@ -36,15 +36,23 @@ def show_searches(searches: Sequence[Search], files: Sequence[Input]) -> None:
 
 def _lines(found: Search, files: Sequence[Input]) -> Iterator[str]:
     symbol = found.versions[0].function.symbol
-    if found.difference is None:
-        yield f"{symbol}: no difference found in {counted(found.runs, 'run')}"
-        if found.doubts:
-            yield f"  {counted(len(found.doubts), 'inconclusive run')}, such as: {found.doubts[0]}"
+    if found.difference:
+        yield f"{symbol}: the results differ"
+        yield from _commands(found, found.difference, files)
         return
-    arguments, outcomes = found.difference
-    yield f"{symbol}: the results differ"
-    for file, version, outcome in zip(files, found.versions, outcomes, strict=True):
-        yield f"  {_command(file, version, arguments)}"
+    yield f"{symbol}: no difference found in {counted(found.runs, 'run')}"
+    if found.doubts:
+        doubt, lead = found.doubts[0], f"  {counted(len(found.doubts), 'inconclusive run')}"
+        if doubt.outcomes[0].is_conclusive:
+            yield f"{lead}, such as this one, which the first version finishes:"
+            yield from _commands(found, doubt, files)
+        else:
+            yield f"{lead}, such as: {doubt.outcomes[0].message}"
+
+
+def _commands(found: Search, trial: Trial, files: Sequence[Input]) -> Iterator[str]:
+    for file, version, outcome in zip(files, found.versions, trial.outcomes, strict=True):
+        yield f"  {_command(file, version, trial.arguments)}"
         yield f"    {outcome}"
 
 

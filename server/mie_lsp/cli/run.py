@@ -37,7 +37,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--trace", action="store_true", help="show each op and its values on stderr"
     )
     parser.add_argument(
-        "--line", metavar="N", type=_positive, help="which of several functions of that name"
+        "--line",
+        metavar="N",
+        type=_positive,
+        help="which of several functions of that name; with `@` alone, the one there",
     )
     configure_running(parser)
 

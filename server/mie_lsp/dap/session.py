@@ -100,7 +100,9 @@ class Session:
         texts = [str(each) for each in arguments.get("args", list, [])]
         try:
             function = find_function(
-                program, arguments.get("function", str), line - 1 if line else None
+                program,
+                arguments.get("function", str, "@" if line else None),
+                line - 1 if line else None,
             )
             values = read_arguments(function, texts, limits.memory)
         except BadCall as error:

@@ -21,6 +21,7 @@ from mie_lsp.lsp import (
     navigation,
     reading,
     rename,
+    running,
     symbols,
 )
 from mie_lsp.lsp.collector import hide_from_collector
@@ -39,6 +40,7 @@ _HANDLERS = (
     lenses,
     changes,
     graph,
+    running,
 )
 
 

@@ -9,10 +9,10 @@ from typing import TypeAlias
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import counted, did_you_mean, nearest, one_of, shortened
 from mie_lsp.ir import literals, types
-from mie_lsp.ir.nodes import Op, Register
+from mie_lsp.ir.nodes import Module, Op, Register
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.ir.walk import chunk_of, locate
-from mie_lsp.semantics.program import Program
+from mie_lsp.ir.walk import ancestors, chunk_of, locate
+from mie_lsp.semantics.program import Program, is_named_function
 from mie_lsp.semantics.rules import is_number
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.semantics.values import (
@@ -64,8 +64,13 @@ class ArgumentMemory:
 
 
 def find_function(program: Program, name: str, row: int | None = None) -> Op:
-    """`row` picks among several of one name: the last that starts at or above it."""
+    """`row` picks among several of one name: the last that starts at or above it.
+
+    With no name, it is the function that holds the row.
+    """
     name = "@" + name.removeprefix("@")
+    if name == "@" and row is not None:
+        return _function_at(program.analysis.module, row)
     # The dumps of a log are loaded only when they are looked at.
     nearby = program.functions_in(chunk_of(locate(program.analysis.module, row)[0])) if row else {}
     found = nearby.get(name) or program.functions.get(name)
@@ -80,6 +85,15 @@ def find_function(program: Program, name: str, row: int | None = None) -> Op:
         lines[_MOST_LINES_LISTED:] = ["a later one"] if lines[_MOST_LINES_LISTED:] else []
         raise BadCall(f"{len(found)} functions are named `{name}`; give the line: {one_of(lines)}")
     return found[0]
+
+
+def _function_at(module: Module, row: int) -> Op:
+    region, _, op = locate(module, row)
+    inner = op or region.op
+    found = next(filter(is_named_function, (inner, *ancestors(inner)) if inner else ()), None)
+    if found is None:
+        raise BadCall(f"line {row + 1} is in no function that has a name")
+    return found
 
 
 def has_body(function: Op) -> bool:

@@ -37,7 +37,9 @@ def outcomes_by_dump(
     for dump in analysis.log.module.dumps:
         program = _ProgramAfter(analysis, symbols, dump)
         found = program.version_of(name)
-        if found is None or found.chunk.offset >= dump.rows.stop:
+        is_whole = any(chunk.has_module for chunk in dump.chunks)
+        first_row = dump.row if is_whole else 0
+        if found is None or not first_row <= found.chunk.offset < dump.rows.stop:
             yield inconclusive(f"`{name}` is not there")
             continue
         # Most dumps leave alone all that the run enters, and so need not even be loaded.

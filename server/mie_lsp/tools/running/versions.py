@@ -23,7 +23,7 @@ class Version(NamedTuple):
         return len(_defined(self.program, self.function.symbol)) > 1
 
 
-class Difference(NamedTuple):
+class Trial(NamedTuple):
     arguments: tuple[str, ...]
     outcomes: list[Outcome]
     """Before and after."""
@@ -33,9 +33,9 @@ class Search(NamedTuple):
     versions: list[Version]
     runs: int
     """Those that were conclusive in both versions."""
-    doubts: list[str]
-    """For each other run, why it was not."""
-    difference: Difference | None
+    doubts: list[Trial]
+    """The others. Those come first in which the earlier version had a result."""
+    difference: Trial | None
 
     def as_json(self) -> dict[str, Any]:
         difference = None
@@ -67,17 +67,19 @@ def search(versions: list[Version], limits: Limits) -> Search:
     """The runs share the limit on steps, so a function that seldom ends costs no more than that."""
     inputs = inputs_for([each.function for each in versions])
     limits = limits._replace(steps=max(1, limits.steps // len(inputs)))
-    runs, doubts = 0, []
+    runs, doubts, difference = 0, [], None
     for arguments in inputs:
         before = _outcome(versions[0], arguments, limits)
         after = _outcome(versions[1], arguments, limits) if before.is_conclusive else before
         if not after.is_conclusive:
-            doubts.append(after.message)
+            doubts.append(Trial(arguments, [before, after]))
             continue
         runs += 1
         if before.differs_from(after):
-            return Search(versions, runs, doubts, Difference(arguments, [before, after]))
-    return Search(versions, runs, doubts, None)
+            difference = Trial(arguments, [before, after])
+            break
+    doubts.sort(key=lambda each: not each.outcomes[0].is_conclusive)
+    return Search(versions, runs, doubts, difference)
 
 
 def _outcome(version: Version, arguments: tuple[str, ...], limits: Limits) -> Outcome:

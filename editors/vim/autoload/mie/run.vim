@@ -1,0 +1,58 @@
+" :MieRun
+
+let s:place = '^<stdin>:\(\d\+\):\(\d\+\): \(error\|note\): \(.*\)'
+let s:title = 'mie-lsp run'
+
+function! mie#run#Function(arguments) abort
+  if !executable('mie-lsp')
+    return mie#message#Error(['mie-lsp is not on PATH; see :help mie-install'])
+  endif
+  " A blank after a comma or around a colon is inside a memref or a pointer.
+  let words = split(substitute(a:arguments, '\s*\([,:]\)\s*', '\1', 'g'))
+  let symbol = get(words, 0, '') =~# '^@' ? remove(words, 0) : '@'
+  let words = ['mie-lsp', 'run', '--line', line('.'), '-', symbol] + words
+  let [status, results, remarks] = s:System(join(map(words, 'shellescape(v:val)')))
+
+  let stop = match(remarks, s:place)
+  call s:ListStack(stop < 0 ? [] : remarks[stop :])
+  if status && stop < 0
+    return mie#message#Error(map(remarks[-1 :], 'substitute(v:val, "<stdin>: ", "", "")'))
+  endif
+  if stop < 0
+    echo join(remarks + (empty(results) ? ['returned'] : results), "\n")
+    return
+  endif
+  if stop > 0
+    echo join(remarks[: stop - 1], "\n")
+  endif
+  cfirst
+endfunction
+
+" The exit status, the output and the errors.
+function! s:System(command) abort
+  let [error_file, folder] = [tempname(), expand('%:p:h')]
+  " Standard input takes the dialects of the working folder.
+  noautocmd let previous = isdirectory(folder) ? chdir(folder) : ''
+  try
+    silent let output = systemlist(a:command . ' 2>' . shellescape(error_file), getline(1, '$') + [''])
+    return [v:shell_error, output, filereadable(error_file) ? readfile(error_file) : []]
+  finally
+    call delete(error_file)
+    if !empty(previous)
+      noautocmd call chdir(previous)
+    endif
+  endtry
+endfunction
+
+" It replaces the stack of an earlier run, and leaves any other list alone.
+function! s:ListStack(lines) abort
+  let items = []
+  for [_, row, column, kind, text; _] in filter(map(a:lines, 'matchlist(v:val, s:place)'), '!empty(v:val)')
+    let column = byteidxcomp(getline(row), column - 1) + 1
+    call add(items, {'bufnr': bufnr(''), 'lnum': row, 'col': column, 'type': toupper(kind[0]), 'text': text})
+  endfor
+  let is_ours = getqflist({'title': 1}).title ==# s:title
+  if is_ours || !empty(items)
+    call setqflist([], is_ours ? 'r' : ' ', {'title': s:title, 'items': items})
+  endif
+endfunction

@@ -73,8 +73,8 @@ def test_a_return_frees_memory_and_a_loop_does_not():
     def loop(line):
         return function("%r: i8, %n: i8", "i8", "scf.for %i = %r to %n step %r {", line, "}")
 
-    assert not ran(NEW + loop("func.call @new(%r) : (i8) -> ptr"), 1, 100, memory=20).stop
-    assert_stops(loop("«limit:ptr.alloca» i8"), 1, 100, memory=20)
+    assert not ran(NEW + loop("func.call @new(%r) : (i8) -> ptr"), 1, 100, memory=40).stop
+    assert_stops(loop("«limit:ptr.alloca» i8"), 1, 100, memory=40)
 
 
 def test_an_absurd_memref_is_refused():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.semantics.stops import Fault
@@ -17,17 +17,20 @@ Instruction: TypeAlias = Callable[[Slots], int]
 Reader: TypeAlias = Callable[[Slots], Sequence[Any]]
 
 
-class Call(NamedTuple):
+@dataclass(slots=True)
+class Call:
     callee: Op
     arguments: Reader
     results: slice
 
 
-class Return(NamedTuple):
+@dataclass(slots=True)
+class Return:
     values: Reader
 
 
-class Allocate(NamedTuple):
+@dataclass(slots=True)
+class Allocate:
     size: Callable[[Slots], int]
     make: Callable[[Slots], Any]
     result: int
@@ -51,6 +54,8 @@ class Code:
     slots: Mapping[Register, int]
     size: int
     """The number of slots."""
+    blanks: Sequence[None]
+    """One for each slot after the arguments."""
 
 
 def reader(sources: Sequence[int]) -> Reader:

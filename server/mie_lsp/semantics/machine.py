@@ -15,6 +15,8 @@ from mie_lsp.semantics.values import Buffer, Cell, Value, brief, size_of, spell
 
 _DEFAULT_LIMITS = Limits()
 _MOST_OPERANDS_SHOWN = 8
+_ALLOCATION_OVERHEAD = 7
+"""In values. Python takes about this much more room for each allocation."""
 
 
 def run(
@@ -30,6 +32,8 @@ def run(
 class Frame:
     code: Code
     slots: Slots
+    results: slice
+    """The caller's slots for them."""
     address: int = 0
     """Of the next instruction; in a caller's frame, of the call."""
     cells: list[tuple[Cell, int]] | None = None
@@ -77,10 +81,11 @@ class Machine:
         self.steps = 0
         self.results: Sequence[Value] | None = None
         self.stop: Stop | None = None
-        self.frames = [self._frame(function, arguments)]
+        code = program.code_of(function)
+        self.frames = [Frame(code, [*arguments, *code.blanks], results=slice(0))]
         """From the outermost. They stay as they are when the run stops."""
         sizes = (size_of(each.shape) for each in arguments if isinstance(each, Buffer))
-        self._memory = self.frames[0].code.size + sum(sizes)
+        self._room = limits.memory - code.size - sum(sizes)
 
     @property
     def is_running(self) -> bool:
@@ -108,8 +113,7 @@ class Machine:
             self._stop(fault)
 
     def _take(self, steps: int) -> None:
-        frames = self.frames
-        frame = frames[-1]
+        frame = self.frames[-1]
         instructions, slots, address = frame.code.instructions, frame.slots, frame.address
         taken = 0
         try:
@@ -117,66 +121,59 @@ class Machine:
                 address = instructions[address](slots)
                 if address < 0:
                     frame.address = address = ~address
-                    self._serve(frame)
-                    if not frames:
+                    request = frame.code.requests[address]
+                    if isinstance(request, Call):
+                        frame = self._call(request, slots)
+                    elif not isinstance(request, Return):
+                        self._allocate(request, frame)
+                    elif len(self.frames) > 1:
+                        frame = self._return(request.values(slots))
+                    else:
+                        self.results, self.frames = request.values(slots), []
                         return
-                    frame = frames[-1]
-                    instructions, slots, address = (
-                        frame.code.instructions,
-                        frame.slots,
-                        frame.address,
-                    )
+                    instructions, slots = frame.code.instructions, frame.slots
+                    address = frame.address
         finally:
             frame.address = address
             self.steps += taken
 
-    def _serve(self, frame: Frame) -> None:
-        request = frame.code.requests[frame.address]
-        if isinstance(request, Call):
-            if len(self.frames) >= self.limits.depth:
-                raise Fault(LIMIT, f"the limit of {self.limits.depth:,} nested calls is reached")
-            callee = self._frame(request.callee, request.arguments(frame.slots))
-            self._claim(callee.code.size)
-            self.frames.append(callee)
-        elif isinstance(request, Return):
-            self._return(request.values(frame.slots))
-        else:
-            self._allocate(frame, request)
+    def _call(self, call: Call, slots: Slots) -> Frame:
+        """Gives the callee's frame."""
+        code = self.program.code_of(call.callee)
+        if len(self.frames) >= self.limits.depth:
+            raise Fault(LIMIT, f"the limit of {self.limits.depth:,} nested calls is reached")
+        if code.size > self._room:
+            raise self._out_of_memory()
+        self._room -= code.size
+        frame = Frame(code, [*call.arguments(slots), *code.blanks], call.results)
+        self.frames.append(frame)
+        return frame
 
-    def _frame(self, function: Op, arguments: Sequence[Value]) -> Frame:
-        code = self.program.code_of(function)
-        slots: Slots = [None] * code.size
-        slots[: len(arguments)] = arguments
-        return Frame(code, slots)
-
-    def _return(self, values: Sequence[Value]) -> None:
-        finished = self.frames.pop()
-        if not self.frames:
-            self.results = values
-            return
-        self._memory -= finished.code.size
-        for cell, size in finished.cells or ():
-            cell.value, cell.is_freed = None, True
-            self._memory -= size
-        caller = self.frames[-1]
-        call = caller.code.requests[caller.address]
-        assert isinstance(call, Call)
-        caller.slots[call.results] = values
+    def _return(self, values: Sequence[Value]) -> Frame:
+        """Gives the caller's frame."""
+        finished, caller = self.frames.pop(), self.frames[-1]
+        self._room += finished.code.size
+        if finished.cells:
+            for cell, size in finished.cells:
+                cell.value, cell.is_freed = None, True
+                self._room += size
+        caller.slots[finished.results] = values
         caller.address += 1
+        return caller
 
-    def _allocate(self, frame: Frame, request: Allocate) -> None:
-        size = request.size(frame.slots)
-        self._claim(size)
+    def _allocate(self, request: Allocate, frame: Frame) -> None:
+        size = request.size(frame.slots) + _ALLOCATION_OVERHEAD
+        if size > self._room:
+            raise self._out_of_memory()
+        self._room -= size
         frame.slots[request.result] = made = request.make(frame.slots)
         if isinstance(made, Cell):
             frame.cells = frame.cells or []
             frame.cells.append((made, size))
         frame.address += 1
 
-    def _claim(self, size: int) -> None:
-        if self._memory + size > self.limits.memory:
-            raise Fault(LIMIT, f"this passes the limit of {self.limits.memory:,} values in memory")
-        self._memory += size
+    def _out_of_memory(self) -> Fault:
+        return Fault(LIMIT, f"this passes the limit of {self.limits.memory:,} values in memory")
 
     def _stop(self, fault: Fault) -> None:
         frame = self.frames[-1]

@@ -79,9 +79,9 @@ class Program:
         return find_certain(call.region, call.callee) if call.callee else None
 
     def code_of(self, function: Op) -> Code:
-        if function not in self._codes:
-            self._codes[function] = self._prepare(function)
-        return self._codes[function]
+        return self._codes.get(function) or self._codes.setdefault(
+            function, self._prepare(function)
+        )
 
     def _read_errors(self, chunk: Region) -> None:
         """Settings and `; expect:` marks hide an error, but do not give the op a meaning."""
@@ -98,7 +98,7 @@ class Program:
             control.signature_of(function)
         except Fault as fault:
             stop = failing(fault.code, fault.message)
-            return Code(function, [stop], [function], frozenset(), {}, {}, 0)
+            return Code(function, [stop], [function], frozenset(), {}, {}, 0, ())
         builder = Builder(function, self.find_callee)
         builder.checks_every_use = any(map(self._is_unchecked, builder.places))
         instructions = [self._instruction(builder, *each) for each in enumerate(builder.places)]
@@ -106,8 +106,10 @@ class Program:
             each if isinstance(each, Op) else each.region.op or function for each in builder.places
         ]
         ends = frozenset(n for n, each in enumerate(builder.places) if isinstance(each, End))
+        size = builder.size
+        blanks = (None,) * (size - len(function.regions[0].parameters))
         return Code(
-            function, instructions, ops, ends, builder.requests, builder.slots, builder.size
+            function, instructions, ops, ends, builder.requests, builder.slots, size, blanks
         )
 
     def _instruction(self, builder: Builder, address: int, place: Op | End) -> Instruction:

@@ -19,6 +19,7 @@ LAYERS = [
 ONLY_IMPORTER = {
     "tree_sitter": "syntax",
     "tree_sitter_toml": "syntax",
+    "greenlet": "lsp",
     "pygls": "lsp",
     "lsprotocol": "lsp",
 }

@@ -98,8 +98,8 @@ def test_editing_a_label_checks_the_terminator_of_another_region():
     analysis = Analysis(registry)
     unchanged = Unchanged(0, 0)
     for edit in (None, Edit(span_of(source, "^b()"), "^b(%y: f32)")):
-        list(analysis.update(text, text.edit(edit) if edit else unchanged))
-        list(analysis.analyse_stale())
+        analysis.update(text, text.edit(edit) if edit else unchanged)
+        analysis.analyse_stale()
         assert diagnose(analysis) == diagnose(analyse(str(text), registry))
     assert [each.code for each in diagnose(analysis)] == ["signature-mismatch"]
 

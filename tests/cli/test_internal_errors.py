@@ -17,7 +17,7 @@ import sys
 from mie_lsp.cli.main import main
 from mie_lsp.incremental.analysis import Analysis
 
-Analysis.analyse_stale = lambda self: 1 / 0
+Analysis.analyse_stale = lambda *_: 1 / 0
 sys.exit(main(sys.argv[1:]))
 """
 

@@ -16,8 +16,7 @@ def live_ops():
 
 def analysed(source, collector):
     document = Document(source, Project())
-    for _ in collector.steps(document):
-        pass
+    collector.analyse(document)
     return document.analysis
 
 

@@ -101,10 +101,10 @@ def edit_and_compare(source, steps):
     unchanged, undo = Unchanged(0, 0), []
     for step in steps:
         if step.analysis != "none":
-            list(analysis.update(text, unchanged))
+            analysis.update(text, unchanged)
             unchanged = None
         if step.analysis == "dropped":
-            next(analysis.analyse_stale(), None)
+            analysis.analyse_stale(is_overtaken=lambda: True)
         elif step.analysis == "whole":
             assert_ends_as_fresh(analysis, text)
         if undo and step.undoes:
@@ -116,12 +116,12 @@ def edit_and_compare(source, steps):
         unchanged = text.edit(edit).after(unchanged)
         if "\r" in before + edit.text:
             undo.clear()
-    list(analysis.update(text, unchanged))
+    analysis.update(text, unchanged)
     assert_ends_as_fresh(analysis, text)
 
 
 def assert_ends_as_fresh(analysis, text):
-    list(analysis.analyse_stale())
+    analysis.analyse_stale()
     assert_same(everything(analysis), everything(analyse(str(text), builtin_registry())))
 
 
@@ -149,11 +149,11 @@ def test_after_any_edits_a_log_is_that_of_a_fresh_open(source, steps, most_diges
 @given(logs, long_lists(log_steps, 8))
 def test_a_log_has_the_same_diagnostics_whichever_dumps_are_loaded(source, steps):
     text, analysis = Text(source), Analysis(builtin_registry(), LONG_LIVED)
-    list(analysis.update(text, Unchanged(0, 0)))
+    analysis.update(text, Unchanged(0, 0))
     for step in steps:
         if step.analysis == "whole":
             locate(analysis.module, step.edit.row % len(text.lines))
-        list(analysis.update(text, text.edit(step.edit.on(text))))
+        analysis.update(text, text.edit(step.edit.on(text)))
         with mock.patch.object(log_analysis, "_MOST_LINES_LOADED", 0):
             analysis.release_memory()
     assert_ends_as_fresh(analysis, text)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from mie_lsp.asm.context import Context, ScanError
 from mie_lsp.base import limits
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import LINE_ENDS, split_lines
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.nodes import Block, Op, Region
@@ -21,7 +22,7 @@ Statements = list[Block | Op]
 Reuse = Callable[[int, int, int], Op | None]
 """Given a first row, an end row and a depth, an op that was lowered from the same lines before."""
 
-_LINES_BETWEEN_PAUSES = 1000
+_LINES_BETWEEN_PAUSES = 200
 _plain_start = re.compile(r"[ \t]*\}?[\w \t%$^@.,=~+*-]{0,500}", re.ASCII).match
 
 
@@ -66,35 +67,28 @@ class Lowering:
         self._bodies: list[tuple[Region, int, int]] = []
         """Regions still to be lowered, each with its first row and its depth."""
 
-    def lower(
-        self, start: int, end: int, origin: int, depth: int, into: Statements
-    ) -> Iterator[None]:
-        """Lower the rows from `start` to `end` of a body that starts at `origin`.
-
-        It yields now and then, so that its caller can attend to other work.
-        """
-        yield from self._lower_rows(start, end, origin, depth, into)
+    def lower(self, start: int, end: int, origin: int, depth: int, into: Statements) -> None:
+        """Lower the rows from `start` to `end` of a body that starts at `origin`."""
+        self._lower_rows(start, end, origin, depth, into)
         while self._bodies:
             region, row, depth = self._bodies.pop()
             statements: Statements = []
-            yield from self._lower_rows(row, row + region.height, row, depth, statements)
+            self._lower_rows(row, row + region.height, row, depth, statements)
             region.blocks = fill(region, statements)
 
-    def _lower_rows(
-        self, row: int, end: int, origin: int, depth: int, into: Statements
-    ) -> Iterator[None]:
+    def _lower_rows(self, row: int, end: int, origin: int, depth: int, into: Statements) -> None:
         while row < end:
             marked = next_marked(self.marks, row, end)
             if is_clause(self.marks, marked, end):
                 marked = self._op_before_clause(row, marked)
             while row < marked:
-                pause = min(marked, row + _LINES_BETWEEN_PAUSES)
-                self._lower_plain(row, pause, origin, into)
-                row = pause
-                yield
+                stop = min(marked, row + _LINES_BETWEEN_PAUSES)
+                self._lower_plain(row, stop, origin, into)
+                row = stop
+                pause()
             if row < end:
                 row = self._lower_marked(row, end, origin, depth, into)
-                yield
+                pause()
 
     def _lower_plain(self, start: int, end: int, origin: int, into: Statements) -> None:
         skeletons, found = split_skeleton("".join(self.lines[start:end]))

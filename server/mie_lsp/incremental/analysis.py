@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from mie_lsp.asm.context import Context
@@ -43,8 +43,8 @@ class Analysis:
         """None unless the text has a banner."""
         return self._text if isinstance(self._text, LogAnalysis) else None
 
-    def update(self, text: Text, unchanged: Unchanged) -> Iterator[None]:
-        """Bring the ops in step with the text. It pauses now and then, and must run to its end."""
+    def update(self, text: Text, unchanged: Unchanged) -> None:
+        """Bring the ops in step with the text. If that is given up, the analysis is useless."""
         self.revision = next(_revisions)
         if self.refusal:
             unchanged = _NOTHING
@@ -57,16 +57,15 @@ class Analysis:
         elif not self.log and self._has_banner(text, unchanged):
             self._text, unchanged = LogAnalysis(self.context, self.banners), _NOTHING
         self.module = self._text.module
-        yield from self._text.update(text, unchanged)
+        self._text.update(text, unchanged)
 
     def _has_banner(self, text: Text, unchanged: Unchanged) -> bool:
         rows = self.banners.rows(text.lines, unchanged.head, len(text.lines) - unchanged.tail)
         return next(rows, None) is not None
 
-    def analyse_stale(self) -> Iterator[None]:
-        """Analyse what is stale. At any pause it may be dropped, to be called anew after edits."""
-        if isinstance(self._text, FileAnalysis):
-            yield from self._text.analyse_stale()
+    def analyse_stale(self, is_overtaken: Callable[[], bool] | None = None) -> bool:
+        """False if it stopped after a body, since `is_overtaken`. Call it anew after the edits."""
+        return isinstance(self._text, LogAnalysis) or self._text.analyse_stale(is_overtaken)
 
     def release_memory(self) -> None:
         """Let go of the IR of a log's dumps that were read long ago. No op may be used after it."""
@@ -111,10 +110,8 @@ def analyse(
 ) -> Analysis:
     """Analyse a text in one go."""
     analysis = Analysis(registry, context, banners)
-    for _ in analysis.update(Text(stand_in_for(source) or source), _NOTHING):
-        pass
-    for _ in analysis.analyse_stale():
-        pass
+    analysis.update(Text(stand_in_for(source) or source), _NOTHING)
+    analysis.analyse_stale()
     return analysis
 
 

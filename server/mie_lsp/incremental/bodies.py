@@ -7,13 +7,14 @@ bodies that it means something new to. Where the bodies are cut never changes an
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from mie_lsp.analysis.resolver import Resolution, resolve_chunk, resolve_regions
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.analysis.symbols import build_tables, may_define_symbol
 from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.base.pausing import pause
 from mie_lsp.checks import dialects, registers, symbols
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.run import check_resolution, guarded
@@ -115,12 +116,13 @@ class ChunkAnalysis:
             self.bodies[op] = body
         self.is_item_tree_stale, self.are_symbols_stale = False, True
 
-    def analyse_stale(self) -> Iterator[None]:
-        """Analyse what is stale, pausing after each body."""
+    def analyse_stale(self, is_overtaken: Callable[[], bool] | None) -> bool:
         for op in list(self.stale_bodies):
             self._analyse_body(op)
             del self.stale_bodies[op]
-            yield
+            pause()
+            if is_overtaken and is_overtaken():
+                return False
         if self.are_symbols_stale:
             parts = [part for part in (self.item_tree, *self.bodies.values()) if part.symbol_ops]
             ops = (op for part in parts for op in part.symbol_ops)
@@ -129,6 +131,7 @@ class ChunkAnalysis:
                 part.check_symbols()
             self.are_symbols_stale = False
         self.item_tree.check_unused()
+        return True
 
     def recheck_symbols(self, part: BodyAnalysis) -> None:
         """After the part's `symbol_ops` have changed."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from mie_lsp.asm.context import Context
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding
 from mie_lsp.incremental.bodies import BodyAnalysis, ChunkAnalysis, FindingsByCode
@@ -24,8 +25,8 @@ class FileAnalysis:
         self._chunks = {region: ChunkAnalysis(region) for region in self.module.chunks}
         self._stale_chunks = dict(self._chunks)
 
-    def update(self, text: Text, unchanged: Unchanged) -> Iterator[None]:
-        if change := (yield from self._reparser.update(text, unchanged)):
+    def update(self, text: Text, unchanged: Unchanged) -> None:
+        if change := self._reparser.update(text, unchanged):
             if change.region:
                 self._take(change.region, change)
             else:
@@ -33,13 +34,14 @@ class FileAnalysis:
         for chunk in self._stale_chunks.values():
             if chunk.is_item_tree_stale:
                 chunk.analyse_item_tree()
-                yield
+                pause()
 
-    def analyse_stale(self) -> Iterator[None]:
-        """Analyse what is stale. At any pause it may be dropped, to be called anew after edits."""
+    def analyse_stale(self, is_overtaken: Callable[[], bool] | None = None) -> bool:
         for chunk in list(self._stale_chunks.values()):
-            yield from chunk.analyse_stale()
+            if not chunk.analyse_stale(is_overtaken):
+                return False
             del self._stale_chunks[chunk.region]
+        return True
 
     def finding_groups(self) -> Iterator[list[FindingsByCode]]:
         """Groups of findings. Within a group, one's findings all come before the next one's."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Generator
 from dataclasses import dataclass, field
 
 from mie_lsp.asm.context import Context
 from mie_lsp.asm.lowering import Lowering, Statements, fill
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.incremental.op_pool import OpPool
 from mie_lsp.incremental.region_rows import (
@@ -33,7 +33,7 @@ from mie_lsp.syntax.lines import (
 from mie_lsp.syntax.nesting import Nesting, Repair, pair_braces
 from mie_lsp.syntax.wraps import with_wraps
 
-_LINES_BETWEEN_PAUSES = 20_000
+_LINES_BETWEEN_PAUSES = 5_000
 
 
 @dataclass
@@ -63,8 +63,7 @@ class Reparser:
         self.repairs: dict[Region, set[Repair]] = {}
         """For each file whose braces do not balance, by rows from its start."""
 
-    def update(self, text: Text, unchanged: Unchanged) -> Generator[None, None, Change | None]:
-        """Follow the text. It is read before the first pause, so may change during the rest."""
+    def update(self, text: Text, unchanged: Unchanged) -> Change | None:
         old = self.module.text.lines
         start, end, new = differing_lines(old, text.lines, unchanged)
         if start == end and not new:
@@ -76,7 +75,7 @@ class Reparser:
         old_marks, new_marks = self.marks[start:end], bytearray()
         for batch in range(0, len(new), _LINES_BETWEEN_PAUSES):
             new_marks += mark_each_line(new[batch : batch + _LINES_BETWEEN_PAUSES])
-            yield
+            pause()
         mark_joined_lines(new, new_marks)
         self.module.text.replace_lines(start, end, new)
         self.marks[start:end] = new_marks
@@ -84,11 +83,11 @@ class Reparser:
         chunks = self.module.chunks
         chunk = chunks[max(0, bisect_right(chunks, start, key=offset_of) - 1)]
         if SEPARATES in old_marks or SEPARATES in new_marks or end > chunk.offset + chunk.height:
-            return (yield from self._rebuild())
+            return self._rebuild()
         keeps_braces = old_marks == new_marks or not (any(old_marks) or any(new_marks))
-        return (yield from self._reparse(chunk, keeps_braces))
+        return self._reparse(chunk, keeps_braces)
 
-    def _rebuild(self) -> Generator[None, None, Change]:
+    def _rebuild(self) -> Change:
         lines, marks = self.module.text.lines, self.marks
         pool = self._new_pool(self.module.chunks)
         for chunk in self.module.chunks:
@@ -104,13 +103,13 @@ class Reparser:
             self._keep_repairs(chunk, nesting)
             statements: Statements = []
             lowering = Lowering(lines, marks, nesting, self.context, pool.offer(lines, nesting))
-            yield from lowering.lower(start, end, start, 0, statements)
+            lowering.lower(start, end, start, 0, statements)
             chunk.blocks = fill(chunk, statements)
             chunks.append(chunk)
         self.module.chunks = chunks
         return Change(None)
 
-    def _reparse(self, chunk: Region, keeps_braces: bool) -> Generator[None, None, Change]:
+    def _reparse(self, chunk: Region, keeps_braces: bool) -> Change:
         lines, marks, growth = self.module.text.lines, self.marks, self._damage.growth
         chunk_end = chunk.offset + chunk.height
         start, end = self._damage.start, self._damage.end
@@ -138,7 +137,7 @@ class Reparser:
         nesting = nesting or pair_braces(lines, marks, first, last + growth)
         added: Statements = []
         lowering = Lowering(lines, marks, nesting, self.context, pool.offer(lines, nesting))
-        yield from lowering.lower(first, last + growth, origin, len(path), added)
+        lowering.lower(first, last + growth, origin, len(path), added)
         cut.replace(self.module, added, growth)
         return Change(region, cut.statements, added, last + growth - origin)
 

@@ -6,13 +6,18 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 
 offset_of = attrgetter("offset")
 
 
 def ops_in(regions: Iterable[Region]) -> Iterator[Op]:
-    """Every op at any depth, in the order of the text."""
+    """Every op at any depth, in the order of the text. Like the other long walks, it pauses."""
+    return iter(paced(_ops_in(regions)))
+
+
+def _ops_in(regions: Iterable[Region]) -> Iterator[Op]:
     pending = [_own_ops(regions)]
     while pending:
         for op in pending[-1]:
@@ -26,6 +31,10 @@ def ops_in(regions: Iterable[Region]) -> Iterator[Op]:
 
 def statements_in(regions: Iterable[Region]) -> Iterator[Block | Op]:
     """Every label and op at any depth, in the order of the text."""
+    return iter(paced(_statements_in(regions)))
+
+
+def _statements_in(regions: Iterable[Region]) -> Iterator[Block | Op]:
     pending = [_own_statements(regions)]
     while pending:
         for statement in pending[-1]:
@@ -93,7 +102,7 @@ def statements_between(module: Module, first_row: int, last_row: int) -> Iterato
     """The labels and ops, at any depth, that have a row in the range. Outer ones come first."""
     start = max(0, bisect_right(module.chunks, first_row, key=offset_of) - 1)
     for region in module.chunks[start : bisect_right(module.chunks, last_row, key=offset_of)]:
-        yield from _between(region, first_row, last_row)
+        yield from paced(_between(region, first_row, last_row))
 
 
 def _between(region: Region, first: int, last: int) -> Iterator[Block | Op]:

@@ -1,28 +1,29 @@
 """One document and its queue of edits and requests.
 
 Each request is answered on the text as it was when the request was sent. Edits with no request
-between them are analysed together, and an analysis that an edit overtakes is dropped.
+between them are analysed together, and an analysis that an edit overtakes is dropped. The text
+stays as it is while a job works on it, however often that pauses.
 """
 
 from __future__ import annotations
 
 import asyncio
 import logging
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from mie_lsp.base.text import Edit, Encoding, Span
 from mie_lsp.lsp.collector import Collector
 from mie_lsp.lsp.memo import Memo
+from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.view import View
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 
 _log = logging.getLogger(__name__)
-_SECONDS_BETWEEN_PAUSES = 0.004
 
 Point = tuple[int, int]
 """A line and a character, as the client counts."""
@@ -105,16 +106,17 @@ class Buffer:
             has_later_edits = any(not isinstance(item, _Request) for item in self._queue)
             if self._on_analysed and not self._is_announced and not has_later_edits:
                 self._is_announced = True
-                self._announce(self._on_analysed)
+                await self._announce(self._on_analysed)
+                continue
             if not self._queue:
                 return
-            self._answer(self._queue.popleft())
+            await self._answer(self._queue.popleft())
             if self._queue:
                 # Let a cancellation of the next request arrive.
                 await asyncio.sleep(0)
 
     def _is_wanted(self) -> bool:
-        return self._on_analysed is not None or bool(self._queue)
+        return self._on_analysed is not None or any(map(_is_waiting, self._queue))
 
     def _apply_edits(self) -> None:
         """Take all that comes before the first request that is still waited for."""
@@ -137,31 +139,36 @@ class Buffer:
             start, end = (document.text.from_units(*at, self.encoding) for at in change.range)
             document.edit(Edit(Span(start, end), change.text))
 
-    async def _analyse(self) -> None:
-        steps = self._collector.steps(self.document)
-        deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
-        for may_drop in steps:
-            if time.monotonic() > deadline:
-                await asyncio.sleep(0)
-                is_overtaken = self._queue and not _is_waiting(self._queue[0])
-                if (may_drop and is_overtaken) or not self._is_wanted():
-                    steps.close()
-                    return
-                deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
+    def _is_overtaken(self) -> bool:
+        return bool(self._queue) and not _is_waiting(self._queue[0])
 
-    def _announce(self, on_analysed: Callable[[View], None]) -> None:
+    async def _analyse(self) -> None:
+        work = partial(self._collector.analyse, self.document, self._is_overtaken)
+        await Job(work).run_while(self._is_wanted)
+
+    async def _announce(self, on_analysed: Callable[[View], None]) -> None:
         try:
-            on_analysed(self._view(self.uri))
+            await self._job(on_analysed, self.uri).run_while(lambda: self._on_analysed is not None)
         except Exception:
             # The requests in the queue still wait for their answers.
             _log.exception("internal error in the diagnostics")
 
-    def _answer(self, request: object) -> None:
+    async def _answer(self, request: object) -> None:
         assert isinstance(request, _Request)
+        job, future = self._job(request.answer, request.uri), request.future
         try:
-            request.future.set_result(request.answer(self._view(request.uri)))
+            if await job.run_while(lambda: not future.done()):
+                future.set_result(job.result)
         except Exception as error:
-            request.future.set_exception(error)
+            if not future.done():
+                future.set_exception(error)
+
+    def _job(self, work: Callable[[View], Any], uri: str) -> Job[Any]:
+        def run() -> Any:
+            with self._collector.paused():
+                return work(self._view(uri))
+
+        return Job(run)
 
     def _view(self, uri: str) -> View:
         document = self.document

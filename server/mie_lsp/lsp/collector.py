@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from mie_lsp.workspace.document import Document
@@ -23,13 +23,12 @@ class Collector:
         self._pauses = 0
         self._blocks_when_collected = self._blocks_when_built = _BLOCKS_OF_A_FRESH_PROCESS
 
-    def steps(self, document: Document) -> Generator[bool, None, None]:
-        """Those of the document's analysis, during which the collector rests."""
-        with self._paused(len(document.text.lines) if document.is_new else 0):
-            yield from document.steps()
+    def analyse(self, document: Document, is_overtaken: Callable[[], bool] | None = None) -> None:
+        with self.paused(len(document.text.lines) if document.is_new else 0):
+            document.analyse(is_overtaken)
 
     @contextmanager
-    def _paused(self, new_lines: int) -> Iterator[None]:
+    def paused(self, new_lines: int = 0) -> Iterator[None]:
         """`new_lines` is the length of a text that the work analyses for the first time."""
         # Texts that came before may have been dropped since.
         if new_lines > LINES_OF_A_BIG_TEXT:

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable, Collection, Container, Generator, Hashable
-from contextlib import closing, nullcontext
-from functools import cache, cached_property
+from collections.abc import Awaitable, Callable, Collection, Container, Hashable
+from contextlib import nullcontext
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from mie_lsp.base.text import Encoding
 from mie_lsp.features.navigation.packages import Packages
-from mie_lsp.features.navigation.symbol_search import Summary, summarise
+from mie_lsp.features.navigation.symbol_search import Summary, summary_of
 from mie_lsp.lsp.progress import progress
 from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper, View
 from mie_lsp.workspace.index import Index, identity_of, may_name, scan
 
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
 
-_SECONDS_BETWEEN_PAUSES = 0.001
+_SECONDS_OF_A_SLICE = 0.001
 _SECONDS_TO_GIVE_WAY = 0.01
 _FILES_WORTH_PROGRESS = 20
 
@@ -75,7 +75,7 @@ class Indexer:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._index = Index(session.projects, summarise, session.collector.steps)
+        self._index = Index(session.projects, summary_of, session.collector.analyse)
         self._lock = asyncio.Lock()
         self._first_pass: asyncio.Task[None] | None = None
         """The loop keeps only a weak reference to a task."""
@@ -130,16 +130,9 @@ class Indexer:
                 for done, path in enumerate(stale, 1):
                     await self._give_way()
                     if path.as_uri() not in open_keys:
-                        await self._run(self._index.read(path))
+                        job = Job(partial(self._index.read, path), _SECONDS_OF_A_SLICE)
+                        await job.finish(self._give_way)
                     report(done)
-
-    async def _run(self, steps: Generator[object, None, None]) -> None:
-        deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
-        with closing(steps):
-            for _ in steps:
-                if time.monotonic() > deadline:
-                    await self._give_way()
-                    deadline = time.monotonic() + _SECONDS_BETWEEN_PAUSES
 
     async def _give_way(self) -> None:
         """To messages from the client, and to the analysis of open documents."""

@@ -18,6 +18,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
 
+from mie_lsp.lsp.json_writer import JsonWriter
+from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.transport import framed
 
 _log = logging.getLogger(__name__)
@@ -39,6 +41,7 @@ class Protocol(LanguageServerProtocol):
         self.is_past_handshake = False
         """Whether the client has sent anything but `initialize` and `initialized`."""
         self._is_initialized = False
+        self._json = JsonWriter(self._serialize_message)
         for each in vars(types).values():
             if isinstance(each, type) and issubclass(each, Enum):
                 self._converter.register_structure_hook(each, _member_or_value)
@@ -66,11 +69,7 @@ class Protocol(LanguageServerProtocol):
     def send_encoded(self, method: str, params: str) -> None:
         """A notification whose parameters are JSON already."""
         body = f'{{"jsonrpc":"{self.VERSION}","method":"{method}","params":{params}}}'
-        assert self.writer
-        try:
-            self.writer.write(framed(body.encode()))
-        except BrokenPipeError:
-            self.exit()
+        self._write([body.encode()])
 
     def exit(self) -> None:
         # Tearing down a big IR object by object would take seconds.
@@ -163,15 +162,42 @@ class Protocol(LanguageServerProtocol):
 
     def _send_handler_result(self, future: Any, *, msg_id: int | str) -> None:
         error = None if future.cancelled() else future.exception()
-        if error is None:
-            super()._send_handler_result(future, msg_id=msg_id)
-            return
         self._request_futures.pop(msg_id, None)
-        if isinstance(error, JsonRpcException):
+        if future.cancelled():
+            super()._send_handler_result(future, msg_id=msg_id)
+        elif error is None:
+            self._send_result(msg_id, future.result())
+        elif isinstance(error, JsonRpcException):
             self._send_response(msg_id, error=error.to_response_error())
         else:
             _log.error("internal error in a request", exc_info=error)
             self._refuse(msg_id, _Codes.InternalError, f"internal error: {error!r}")
+
+    def _send_result(self, msg_id: int | str, result: Any) -> None:
+        """A long one is encoded in slices, during which its request can still be cancelled."""
+        message = {"jsonrpc": self.VERSION, "id": msg_id, "result": result}
+        job = Job(lambda: self._json.write(message))
+
+        def send(done: asyncio.Future[list[bytes]]) -> None:
+            if done.cancelled() or done.exception():
+                self._send_handler_result(done, msg_id=msg_id)
+            else:
+                self._request_futures.pop(msg_id, None)
+                self._write(done.result())
+
+        rest = job.start()
+        if rest.done():
+            send(rest)
+        else:
+            self._request_futures[msg_id] = rest  # type: ignore[assignment]
+            rest.add_done_callback(send)
+
+    def _write(self, pieces: list[bytes]) -> None:
+        assert self.writer
+        try:
+            self.writer.write(framed(b"".join(pieces)))
+        except BrokenPipeError:
+            self.exit()
 
     def _send_data(self, data: Any) -> None:
         try:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Awaitable, Iterable, Sequence
-from functools import partial
-from typing import Any
 
 from lsprotocol import types
 
 from mie_lsp.analysis.target import target_at
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Position
 from mie_lsp.features.hover import hover
 from mie_lsp.features.inlay_hints import inlay_hints
@@ -19,13 +17,11 @@ from mie_lsp.ir.log import is_long_log
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
-from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import View
 from mie_lsp.tools.markup import Paragraph, Section, printable
 
 _LEGEND = types.SemanticTokensLegend(list(TYPES), list(MODIFIERS))
 _TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}
-_ROWS_AT_A_TIME = 1000
 
 
 def register(session: Session) -> None:
@@ -40,7 +36,7 @@ def register(session: Session) -> None:
                 "label": printable(text),
                 "kind": types.InlayHintKind.Type,
             }
-            for at, text in inlay_hints(view.module, view.span(params.range))
+            for at, text in paced(inlay_hints(view.module, view.span(params.range)))
         ]
 
 
@@ -71,53 +67,30 @@ def _register_hover(session: Session) -> None:
 
 
 def _register_tokens(session: Session) -> None:
-    @session.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
-    def all_tokens(params: types.SemanticTokensParams) -> asyncio.Future[Any] | None:
-        # A big file is done in shares, so that other files get answers and the client can cancel.
-        # They are all queued now, ahead of any later edit.
-        uri, encoder = params.text_document.uri, _Encoder()
-        buffer = session.buffers.get(key_of(uri))
-        shares = 1 + (len(buffer.document.text.lines) // _ROWS_AT_A_TIME if buffer else 0)
-        asked = [session.ask(uri, partial(encoder.add_share, n, shares)) for n in range(shares)]
-        if not all(asked):
+    @session.on_document(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
+    def all_tokens(view: View, _: types.SemanticTokensParams) -> Json | None:
+        # All of a long log would be millions of tokens, so it has them only by range.
+        if is_long_log(view.module):
             return None
-        return asyncio.ensure_future(encoder.after(asyncio.gather(*filter(None, asked))))
+        return _encoded(view, semantic_tokens(view.module, 0, len(view.text.lines) - 1))
 
     @session.on_document(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
     def tokens_in_range(view: View, params: types.SemanticTokensRangeParams) -> Json:
-        (start, end), encoder = view.span(params.range), _Encoder()
+        start, end = view.span(params.range)
         tokens = semantic_tokens(view.module, start.row, end.row)
-        encoder.add(view, (t for t in tokens if start < (t.row, t.end) and (t.row, t.start) < end))
-        return {"data": encoder.data}
+        inside = (t for t in tokens if start < (t.row, t.end) and (t.row, t.start) < end)
+        return _encoded(view, inside)
 
 
-class _Encoder:
+def _encoded(view: View, tokens: Iterable[SemanticToken]) -> Json:
     """Five numbers for each token. Its place is relative to the token before it."""
-
-    def __init__(self) -> None:
-        self.data: list[int] = []
-        self.is_refused = False
-        """All of a long log would be millions of tokens, so it has them only by range."""
-        self._last = (0, 0)
-
-    def add(self, view: View, tokens: Iterable[SemanticToken]) -> None:
-        (last_row, last_start), text = self._last, view.text
-        for row, start, end, type_, modifiers in tokens:
-            if not text.lines[row].isascii():
-                start = text.to_units(Position(row, start), view.encoding)
-                end = text.to_units(Position(row, end), view.encoding)
-            column = start - last_start if row == last_row else start
-            self.data += (row - last_row, column, end - start, _TYPE_NUMBERS[type_], modifiers)
-            last_row, last_start = row, start
-        self._last = last_row, last_start
-
-    def add_share(self, index: int, shares: int, view: View) -> None:
-        if is_long_log(view.module):
-            self.is_refused = True
-            return
-        first, end = (len(view.text.lines) * each // shares for each in (index, index + 1))
-        self.add(view, semantic_tokens(view.module, first, end - 1) if first < end else ())
-
-    async def after(self, shares: Awaitable[Any]) -> Json | None:
-        await shares
-        return None if self.is_refused else {"data": self.data}
+    data: list[int] = []
+    last_row, last_start, text = 0, 0, view.text
+    for row, start, end, type_, modifiers in paced(tokens):
+        if not text.lines[row].isascii():
+            start = text.to_units(Position(row, start), view.encoding)
+            end = text.to_units(Position(row, end), view.encoding)
+        column = start - last_start if row == last_row else start
+        data += (row - last_row, column, end - start, _TYPE_NUMBERS[type_], modifiers)
+        last_row, last_start = row, start
+    return {"data": data}

@@ -8,6 +8,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Edit, Encoding, Position, Span, Text
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Module
@@ -37,6 +38,7 @@ class Mapper:
 
     def json_range(self, span: Span) -> dict[str, dict[str, int]]:
         """Like `range`, for long answers: plain JSON is several times cheaper to send."""
+        pause()
         (start, end), units = span, self.text.to_units
         return {
             "start": {"line": start.row, "character": units(start, self.encoding)},

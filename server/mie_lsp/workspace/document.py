@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Generator
+from collections.abc import Callable
 from pathlib import Path
 
 from mie_lsp.base.diagnostics import Diagnostic
@@ -63,31 +63,27 @@ class Document:
         if project.registry is not analysis.registry or project.banners != analysis.banners:
             self._start_over()
 
-    def steps(self) -> Generator[bool, None, None]:
-        """Analyse the text in short steps. After one that yields True, the rest may be dropped."""
+    def analyse(self, is_overtaken: Callable[[], bool] | None = None) -> Analysis:
+        """If `is_overtaken` says that an edit is waiting, it may stop short of `is_analysed`."""
+        if self.is_analysed:
+            return self.analysis
         try:
             if (unchanged := self._unchanged) is not None:
                 self._unchanged = None
-                for _ in self.analysis.update(self.text, unchanged):
-                    yield False
-            for _ in self.analysis.analyse_stale():
-                yield True
+                self.analysis.update(self.text, unchanged)
+            if self.analysis.analyse_stale(is_overtaken):
+                self.is_new, self.is_analysed = False, True
         except Exception:
             _log.exception("internal error in the analysis")
             was_new = self.is_new
             self._start_over()
             if not was_new:
-                yield from self.steps()
-                return
-        else:
-            self.is_new = False
-        self.is_analysed = True
-
-    def analyse(self) -> Analysis:
-        """Analyse the text in one go."""
-        if not self.is_analysed:
-            for _ in self.steps():
-                pass
+                return self.analyse(is_overtaken)
+            self.is_analysed = True
+        except BaseException:
+            # It was given up at a pause, with the IR half made.
+            self._start_over()
+            raise
         return self.analysis
 
     def diagnostics(self) -> list[Diagnostic]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import re
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -62,14 +62,14 @@ class Index(Generic[_Digest]):
     def __init__(
         self,
         projects: Projects,
-        digest: Callable[[Module], Generator[None, None, _Digest]],
-        steps: Callable[[Document], Iterator[object]] = Document.steps,
+        digest: Callable[[Module], _Digest],
+        analyse: Callable[[Document], object] = Document.analyse,
     ) -> None:
         self.digests: dict[Path, _Digest] = {}
         self.unread: dict[Path, str] = {}
         """The files that have no digest, and why."""
         self._projects, self._digest = projects, digest
-        self._steps = steps
+        self._analyse = analyse
         self._read: dict[Path, _Version] = {}
         self._found: dict[Path, _Version] = {}
 
@@ -93,10 +93,10 @@ class Index(Generic[_Digest]):
     def identity(self, path: Path) -> Hashable:
         return self._found[path].scanned.identity
 
-    def read(self, path: Path) -> Generator[object, None, None]:
-        """Digest one of those files in short steps. One that cannot be read is passed over."""
+    def read(self, path: Path) -> None:
+        """Digest one of those files. One that cannot be read is passed over."""
         try:
-            yield from self._analyse(path)
+            self._read_digest(path)
         except UnreadableFile as error:
             _log.info("not indexed: %s: %s", path, error)
             self.unread[path] = str(error)
@@ -105,9 +105,9 @@ class Index(Generic[_Digest]):
             self.unread[path] = "there was an internal error"
         self._read[path] = self._found[path]
 
-    def _analyse(self, path: Path) -> Iterator[object]:
+    def _read_digest(self, path: Path) -> None:
         document = Document(read_source(path), self._projects.of(path), path)
-        yield from self._steps(document)
+        self._analyse(document)
         if cause := document.analysis.refusal:
             raise UnreadableFile(cause)
-        self.digests[path] = yield from self._digest(document.analysis.module)
+        self.digests[path] = self._digest(document.analysis.module)

@@ -250,8 +250,8 @@ def test_the_order_of_symbols_does_not_depend_on_earlier_edits(count, op, word):
     text = Text(str(analysis.module.text))
     start, end = Position(3, len(f"{op} @f1")), Position(3, len(f"{op} @f1x"))
     for edit in (Edit(Span(start, start), "x"), Edit(Span(start, end), "")):
-        list(analysis.update(text, text.edit(edit)))
-        list(analysis.analyse_stale())
+        analysis.update(text, text.edit(edit))
+        analysis.analyse_stale()
     found = complete(analysis.module, analysis.registry, cursor)
     assert [item.label for item in found.items] == [f"@f{n}" for n in range(count)][:MOST_NAMES]
 

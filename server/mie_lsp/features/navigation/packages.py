@@ -10,6 +10,7 @@ from typing import NamedTuple
 from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.analysis.symbols import Symbol, find_symbol
 from mie_lsp.analysis.target import Target
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Position, Span
 from mie_lsp.features.hover import describe_symbol
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
@@ -23,8 +24,6 @@ from mie_lsp.tools.markup import Section
 NAMES_PACKAGE = "ivy.names-package"
 IMPORTS_PACKAGE = "ivy.imports-package"
 NAMES_GLOBAL = "ivy.names-global"
-
-_OPS_BETWEEN_PAUSES = 500
 
 
 class Export(NamedTuple):
@@ -76,15 +75,14 @@ class Links:
     unread: list[tuple[UnreadName, Visibility]] = field(default_factory=list)
     """Symbols that may be imports, on lines that were not understood."""
 
-    def gather(self, module: Module) -> Iterator[None]:
-        """Fill it in. It pauses now and then."""
+    def gather(self, module: Module) -> None:
         for chunk in walked_chunks(module):
-            yield from self._gather_chunk(module, chunk)
+            self._gather_chunk(module, chunk)
 
-    def _gather_chunk(self, module: Module, chunk: Region) -> Iterator[None]:
+    def _gather_chunk(self, module: Module, chunk: Region) -> None:
         visibility, package = Visibility(), ""
         definers: list[Symbol] = []
-        for count, op in enumerate(statements_in([chunk])):
+        for op in statements_in([chunk]):
             syntax, traits = op.syntax, intended_traits(op)
             if has_error(syntax) and (op.intended is None or NAMES_GLOBAL in traits):
                 self.unread += ((each, visibility) for each in _unread_symbols(module, op))
@@ -100,8 +98,6 @@ class Links:
                 visibility.packages.append(_string_of(op))
             elif NAMES_GLOBAL in traits:
                 self.imports.update((use.span.start, use) for use in _imports_of(op, visibility))
-            if count % _OPS_BETWEEN_PAUSES == 0:
-                yield
         # A log only tells what became of a package's files.
         exports = package and not isinstance(module, Log)
         for symbol in filter(is_top_level, definers) if exports else ():
@@ -109,7 +105,7 @@ class Links:
             description = describe_symbol(module, symbol)
             name, span = op.syntax.symbol_name(token)[1:], op.syntax.span_of(token)
             self.exports[span.start] = Export(package, name, span, description)
-            yield
+            pause()
 
 
 class Packages:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Text
 from mie_lsp.features.navigation.log_outline import last_appearances
 from mie_lsp.features.navigation.outline import Entry, outline
@@ -31,26 +32,15 @@ class Match(NamedTuple):
     """The entry around it that has a name, or else its package."""
 
 
-def summarise(module: Module) -> Generator[None, None, Summary]:
-    """It pauses now and then."""
+def summary_of(module: Module) -> Summary:
     summary = Summary()
     summary.columns.lines = ["" if line.isascii() else line for line in module.text.lines]
     for entry in last_appearances(module) if isinstance(module, Log) else outline(module):
         if entry.is_named and entry.kind != "block":
             summary.entries.append(entry)
-        yield
-    yield from summary.links.gather(module)
+        pause()
+    summary.links.gather(module)
     return summary
-
-
-def summary_of(module: Module) -> Summary:
-    """In one go."""
-    steps = summarise(module)
-    try:
-        while True:
-            next(steps)
-    except StopIteration as done:
-        return cast(Summary, done.value)
 
 
 def search(summaries: Mapping[str, Summary], query: str) -> list[Match]:

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Container, Generator, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, cast
 
 from mie_lsp.asm.context import Context
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding, Reportables
 from mie_lsp.incremental.bodies import BodyAnalysis
@@ -55,8 +56,7 @@ class LogAnalysis:
         self._tables: dict[LogChunk, SymbolTable] = {}
         self.symbols = LogSymbols(self.module, self._chunks)
 
-    def update(self, text: Text, unchanged: Unchanged) -> Iterator[None]:
-        """The text is read before the first pause, so may change during the rest."""
+    def update(self, text: Text, unchanged: Unchanged) -> None:
         start, end, new = differing_lines(self.module.text.lines, text.lines, unchanged)
         self.module.text.replace_lines(start, end, new)
         known = list(self._readings.values())
@@ -65,7 +65,7 @@ class LogAnalysis:
         counts: Counter[str] = Counter()
         for chunk in self._chunks:
             if chunk in touched:
-                yield from self._take_text(chunk, readings, counts)
+                self._take_text(chunk, readings, counts)
             counts.update(self._readings[chunk].digest.counts)
         self.symbols, self._tables = LogSymbols(self.module, self._chunks), {}
 
@@ -99,28 +99,26 @@ class LogAnalysis:
 
     def _take_text(
         self, chunk: LogChunk, readings: dict[tuple[str, ...], _Reading], counts: Counter[str]
-    ) -> Iterator[None]:
+    ) -> None:
         source = tuple(self.module.text.lines[chunk.offset : chunk.offset + chunk.height])
         if reading := readings.get(source):
             self._unload(chunk)
         else:
-            reading = readings[source] = yield from self._read(chunk, source, counts)
+            reading = readings[source] = self._read(chunk, source, counts)
         self._readings[chunk] = reading
         _, chunk.lines, chunk.chatter, digest = reading
         chunk.items, chunk.has_module = digest.items, digest.has_module
         chunk.has_other_ops = digest.has_other_ops
-        yield
+        pause()
 
-    def _read(
-        self, chunk: LogChunk, source: tuple[str, ...], counts: Counter[str]
-    ) -> Generator[None, None, _Reading]:
+    def _read(self, chunk: LogChunk, source: tuple[str, ...], counts: Counter[str]) -> _Reading:
         lines = list(source)
         chatter = chatter_rows(lines)
         for row in chatter:
             lines[row] = MASK
         analysis = self._loaded.get(chunk) or self._checker(len(lines))
         with self._isolating(chunk):
-            yield from _follow(analysis, lines)
+            _follow(analysis, lines)
             digest = digest_of(analysis, counts)
         return _Reading(source, tuple(lines) if chatter else source, chatter, digest)
 
@@ -146,14 +144,17 @@ class LogAnalysis:
             with self._isolating(chunk):
                 chunk.clear()
                 self._loaded[chunk] = FileAnalysis(self._context, chunk)
-                for _ in _follow(self._loaded[chunk], chunk.lines):
-                    pass
+                try:
+                    _follow(self._loaded[chunk], chunk.lines)
+                except BaseException:
+                    # The request that wanted it was cancelled, and the next must not find a half.
+                    self._unload(chunk)
+                    raise
 
     def excerpt(self, lines: Sequence[str], row: int | None = None) -> Region:
         """The IR of some lines on their own. With a row, they stand there in the log."""
         analysis = FileAnalysis(self._context)
-        for _ in _follow(analysis, lines):
-            pass
+        _follow(analysis, lines)
         [chunk] = analysis.module.chunks
         assert isinstance(chunk, Chunk)
         if row is not None:
@@ -216,8 +217,8 @@ class LogAnalysis:
         return self.symbols.chunks_sharing(chunk, symbol)
 
 
-def _follow(analysis: FileAnalysis, lines: Sequence[str]) -> Iterator[None]:
+def _follow(analysis: FileAnalysis, lines: Sequence[str]) -> None:
     text = Text()
     text.lines = list(lines)
-    yield from analysis.update(text, Unchanged(0, 0))
-    yield from analysis.analyse_stale()
+    analysis.update(text, Unchanged(0, 0))
+    analysis.analyse_stale()

@@ -1,0 +1,49 @@
+"""Marks the places where long work may be set aside for a while, or given up.
+
+They do nothing unless a caller has asked for them, as the server does. Other work may run at such
+a place, and an exception that is no `Exception` may come out of it. So whatever outlives the work
+must be whole there: fill a cache entry first, and store it afterwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import chain, compress
+from typing import TypeVar
+
+_T = TypeVar("_T")
+
+ITEMS_BETWEEN_PAUSES = 64
+
+_on_pause: ContextVar[Callable[[], None] | None] = ContextVar("on_pause", default=None)
+_BATCH = (True,) * ITEMS_BETWEEN_PAUSES
+_SIZED = (list, tuple, dict, set)
+
+
+def pause() -> None:
+    if on_pause := _on_pause.get():
+        on_pause()
+
+
+def paced(items: Iterable[_T]) -> Iterable[_T]:
+    """The items, with a pause now and then. It costs far less than a `pause` for each."""
+    if isinstance(items, _SIZED) and len(items) <= ITEMS_BETWEEN_PAUSES:
+        return items
+    return compress(items, chain.from_iterable(iter(_next_batch, None)))
+
+
+@contextmanager
+def pausing(on_pause: Callable[[], None]) -> Iterator[None]:
+    """Within it, each pause calls the function."""
+    token = _on_pause.set(on_pause)
+    try:
+        yield
+    finally:
+        _on_pause.reset(token)
+
+
+def _next_batch() -> tuple[bool, ...]:
+    pause()
+    return _BATCH

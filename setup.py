@@ -7,9 +7,12 @@ from setuptools import Extension, find_packages, setup
 # Every op of a text passes through these. docs/development.md says what they must keep to.
 COMPILED = {
     "base": "cache",
-    "syntax": "lines nesting skeleton tokens",
+    "syntax": "lines nesting parser skeleton tokens",
     "ir": "log nodes syntax template typing",
-    "asm": "context filling holes lowering shapes spelled_types type_rules",
+    "asm": (
+        "context cursor custom_form filling headers holes lowering matcher prediction shapes "
+        "spelled_types type_rules"
+    ),
     "analysis": "control_flow dominance flows placement resolver scopes symbols",
     "checks": (
         "blocks dialects finding flows graphs literals operand_types "

@@ -131,7 +131,7 @@ class _Resolver:
                         nontrivial.append(op)
                 for register in op.results:
                     register.block, register.index = block, index
-                    if register.users:
+                    if register.is_used:
                         register.users = []
                     name = register.name
                     if name[0] == "%" and table.setdefault(name, register) is not register:
@@ -162,7 +162,7 @@ class _Resolver:
                     if (home := register.block) is block
                     else home is None or home.dominator_order <= order < home.dominated_end
                 ):
-                    register.users.append(op)
+                    register.add_user(op)
                 else:
                     register = self._bind_other(op, name, operands)
                 operands.append(register)
@@ -187,7 +187,7 @@ class _Resolver:
                 self.headers[op] = _Header(op)
             return self.headers[op].parameter(index)
         if register := binding.register:
-            register.users.append(op)
+            register.add_user(op)
             if is_outer:
                 self.resolution.outer_uses.append((register, op))
         if binding.error and not _is_excused(op, index, binding):

@@ -59,7 +59,6 @@ class FilledShape(TemplateInstance):
             result_types=types.results,
             signature=types.signature,
             is_plain=types.is_plain,
-            typings={},
             by_slot=None,
             as_unknown=self._as_unknown if shape.as_unknown else None,
             **fields,

@@ -53,10 +53,9 @@ class _Recorder(Cursor):
 
 
 class _Follower(Matcher):
-    cursor: _Recorder
-
     def match(self, format_: Format) -> None:
         cursor = self.cursor
+        assert isinstance(cursor, _Recorder)
         if cursor.place:
             super().match(format_)
             return

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Final
 
 from mie_lsp.asm.computed_types import with_computed_types
 from mie_lsp.base import limits
-from mie_lsp.base.cache import remember
 from mie_lsp.base.spelling import counted, one_of
 from mie_lsp.ir import types
 from mie_lsp.ir.attributes import FloatAttribute, IntegerAttribute, TypeAttribute
@@ -19,8 +17,6 @@ from mie_lsp.ir.typing import Typing
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
-_REMEMBERED: Final = 256
-
 
 def typing_of(op: Op) -> Typing:
     return typing_with(op, tuple([register.type if register else UNKNOWN for register in op.uses]))
@@ -30,10 +26,11 @@ def typing_with(op: Op, actual: tuple[Type, ...]) -> Typing:
     """As if the registers that the op uses had these types."""
     instance = op._template
     shape, filled = instance.shape, instance.types
-    typing = filled.typings.get(actual) or _apply(shape, filled, actual)
-    if typing.error and (written := instance.written) is not shape:
+    typing = filled.typing(actual) or _apply(shape, filled, actual)
+    if typing.error:
         # An error points at a token, and a shape's tokens have no place.
-        return written.typings.get(actual) or apply_rules(written, actual)
+        whole = instance.without_holes
+        return whole.types.typing(actual) or _apply(whole.shape, whole.types, actual)
     if shape.computes_types:
         # A computed type may depend on the op's literals, so only the rest is remembered.
         effective = [stated or own for stated, own in zip(filled.stated, actual, strict=True)]
@@ -90,7 +87,7 @@ def _apply(template: StatementTemplate, filled: TemplateTypes, actual: tuple[Typ
         typing = Typing(misstated, None, filled.results, ((),) * len(nothing), nothing)
     else:
         typing = _Solver(template, template.definition, filled, actual).solve(misstated)
-    return remember(filled.typings, actual, typing, _REMEMBERED)
+    return filled.remember_typing(actual, typing)
 
 
 def describe(constraint: Constraint) -> str:

@@ -46,7 +46,7 @@ def check_unused(regions: list[Region]) -> list[Finding]:
     unused: list[Register] = []
     for region in regions:
         for register in region.registers.values():
-            op = None if register.users else register.defining_op
+            op = None if register.is_used else register.defining_op
             if op and PURE in op.traits and register.name not in region.duplicates:
                 unused.append(register)
     unused.sort(key=_place)

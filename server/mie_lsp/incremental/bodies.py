@@ -109,7 +109,7 @@ class ChunkAnalysis:
             body = old_bodies.get(op)
             if body and op not in old_stale and _still_holds(body, op, context):
                 for register, user in body.outer_uses:
-                    register.users.append(user)
+                    register.add_user(user)
             else:
                 body = BodyAnalysis(context=context)
                 self.stale_bodies[op] = None

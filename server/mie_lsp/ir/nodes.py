@@ -86,7 +86,7 @@ class Successor:
 class Op(Statement):
     """What an op means is the same in both forms. Most of it is worked out when it is asked for."""
 
-    __slots__ = ("_parsed", "block", "height", "index", "is_plain", "regions", "results", "uses")
+    __slots__ = ("_parsed", "_results", "block", "height", "index", "is_plain", "regions", "uses")
 
     block: Block
     index: int
@@ -108,19 +108,28 @@ class Op(Statement):
         """Every use of a register in the order of the text, successors' arguments too. None for a
         machine register or an undefined one."""
         self.regions: tuple[Region, ...] = ()
-        self.results: tuple[Register, ...] = ()
-        """The named ones."""
+        self._results: tuple[Register, ...] | Register = ()
         tokens, types = template.shape.results, template.types.results
-        if len(tokens) == 1:  # The commonest case by far, without a loop.
-            self.results = (Register(self, tokens[0].slot, types[0], None, 0),)
+        if len(tokens) == 1:  # The commonest case by far, without a loop or a tuple.
+            self._results = Register(self, tokens[0].slot, types[0], None, 0)
         elif tokens:
             pairs = zip(tokens, types, strict=False)
-            self.results = tuple(
+            self._results = tuple(
                 [Register(self, each.slot, type_, None, 0) for each, type_ in pairs]
             )
 
     def __repr__(self) -> str:
         return f"<Op {self.name}>"
+
+    @property
+    def results(self) -> tuple[Register, ...]:
+        """The named ones."""
+        results = self._results
+        return (results,) if isinstance(results, Register) else results
+
+    @results.setter
+    def results(self, results: tuple[Register, ...]) -> None:
+        self._results = results
 
     @property
     def name(self) -> str:
@@ -457,7 +466,7 @@ class Chunk(Region):
 class Register:
     """One definition of a virtual register, or one write of a machine register."""
 
-    __slots__ = ("block", "index", "name", "owner", "slot", "type", "users")
+    __slots__ = ("_users", "block", "index", "name", "owner", "slot", "type")
 
     def __init__(
         self,
@@ -477,11 +486,32 @@ class Register:
         """None for a parameter in an op's header."""
         self.index = index
         """That of the defining op; -1 for a parameter."""
-        self.users: list[Op] = []
-        """One entry for each use, in no particular order."""
+        self._users: list[Op] | Op | None = None
+        """Most registers have one use or none, and a list would double their size."""
 
     def __repr__(self) -> str:
         return f"<Register {self.name}: {self.type}>"
+
+    @property
+    def users(self) -> list[Op]:
+        """One entry for each use, in no particular order."""
+        users = self._users
+        return users if isinstance(users, list) else [] if users is None else [users]
+
+    @users.setter
+    def users(self, users: list[Op]) -> None:
+        self._users = users or None
+
+    @property
+    def is_used(self) -> bool:
+        return self._users is not None
+
+    def add_user(self, op: Op) -> None:
+        users = self._users
+        if isinstance(users, list):
+            users.append(op)
+        else:
+            self._users = op if users is None else [users, op]
 
     @property
     def token(self) -> Token:

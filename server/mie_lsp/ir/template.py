@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
+from mie_lsp.base.cache import remember
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.syntax_nodes import (
     AttributeSyntax,
@@ -25,6 +26,8 @@ from mie_lsp.ir.types import FUNCTION, STORAGE, Type, function, storage
 from mie_lsp.ir.typing import Typing
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
+
+_MOST_TYPINGS: Final = 256
 
 
 @dataclass(slots=True, eq=False)
@@ -68,8 +71,6 @@ class StatementTemplate:
     has_place: bool = False
     traits: frozenset[str] = frozenset()
     use_slots: tuple[int, ...] = ()
-    typings: dict[tuple[Type, ...], Typing] = field(default_factory=dict)
-    """Remembers the outcome for each list of the used registers' types."""
     as_unknown: Callable[[], StatementTemplate] | None = None
     """How the op reads where it is misplaced. None if an earlier error hides its place."""
 
@@ -88,7 +89,23 @@ class TemplateTypes:
         self.results = shape.result_types
         self.unknown_dialects = tuple([name for name, _ in shape.unknown_dialects])
         self.is_plain = shape.is_plain
-        self.typings = {} if types else shape.typings
+        self._first: tuple[Type, ...] = ()
+        self._first_typing: Typing | None = None
+        """Valid code seldom needs a second, and a dictionary is bigger than all the rest."""
+        self._typings: dict[tuple[Type, ...], Typing] | None = None
+
+    def typing(self, actual: tuple[Type, ...]) -> Typing | None:
+        """The outcome for these types of the used registers, if it is remembered."""
+        if actual == self._first:
+            return self._first_typing
+        return self._typings.get(actual) if self._typings else None
+
+    def remember_typing(self, actual: tuple[Type, ...], typing: Typing) -> Typing:
+        if self._first_typing is None:
+            self._first, self._first_typing = actual, typing
+            return typing
+        self._typings = self._typings or {}
+        return remember(self._typings, actual, typing, _MOST_TYPINGS)
 
     def actual(self, type_: Type) -> Type:
         """The type that one of the shape stands for."""
@@ -114,6 +131,7 @@ class TemplateInstance:
         self.types = types
         self._written: StatementTemplate | None = None
         self._misplaced: TemplateInstance | None = None
+        self._without_holes: TemplateInstance | None = None
 
     @staticmethod
     def of(template: StatementTemplate) -> TemplateInstance:
@@ -125,6 +143,13 @@ class TemplateInstance:
         if self._written is None:
             self._written = self._write_out()
         return self._written
+
+    @property
+    def without_holes(self) -> TemplateInstance:
+        if self._without_holes is None:
+            is_whole = self.written is self.shape
+            self._without_holes = self if is_whole else TemplateInstance.of(self.written)
+        return self._without_holes
 
     @property
     def misplaced(self) -> TemplateInstance:

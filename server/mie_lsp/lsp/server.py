@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import linecache
 import logging
 import sys
 
@@ -46,6 +47,9 @@ _HANDLERS = (
 
 def serve() -> None:
     session = create_server()
+    # Making the protocol's classes leaves 5 MB of garbage and of generated source behind.
+    linecache.clearcache()
+    gc.collect()
     hide_from_collector()
     gc.enable()
     asyncio.run(_serve(session))

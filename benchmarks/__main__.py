@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -16,7 +17,7 @@ from benchmarks import programs
 from benchmarks.client import URI, Client, position, seconds
 from benchmarks.figures import OURS, Figure, Figures, timed_command
 from benchmarks.keystrokes import KINDS, OUTER_KINDS, TYPO, time_keystroke
-from benchmarks.varied import as_mlir
+from benchmarks.varied import as_mlir, ivy_methods, unknown_ops, varied
 
 _SCREEN = 60
 _PLACES = 40
@@ -24,26 +25,30 @@ _PLACES = 40
 
 def against_peer(arguments: argparse.Namespace) -> Figures:
     """Against mlir-lsp-server on the same program"""
-    workloads = [
-        ("1,000 lines", programs.functions(1_000), (5, 0.7, None)),
-        ("10,000 lines", programs.functions(10_000), (3, 0.1, None)),
-        ("100,000 lines", programs.functions(100_000), (3, 0.03, 1.5)),
-        ("one function of 20,000", programs.one_function(20_000), (3, 1, None)),
+    workloads: list[tuple[str, str, dict[str, float | None]]] = [
+        ("varied, 1,000 lines", varied(1_000), {"open": 6, "keystroke": 0.7}),
+        ("varied, 10,000", varied(10_000), {"open": 4, "keystroke": 0.2, "a new op": None}),
+        ("varied, 100,000", varied(100_000), {"open": 3, "keystroke": 0.02, "peak memory": 1}),
+        ("uniform, 100,000", programs.functions(100_000), {"open": 2, "keystroke": 0.01}),
+        ("one function of 20,000", programs.one_function(20_000), {"open": 2, "a new op": 0.2}),
     ]
     for name, source, targets in workloads:
         sides = ((OURS, source), ([arguments.peer], as_mlir(source)))
         runs = [[_session(*side) for side in sides] for _ in range(arguments.runs)]
-        for index, figure in enumerate(("open", "keystroke", "peak memory")):
-            ours, peer = (median(run[side][index] for run in runs) for side in (0, 1))
-            yield Figure(
-                f"{name}: {figure}", ours, peer, targets[index], "MB" if index > 1 else "ms"
-            )
+        for figure, target in targets.items():
+            ours, peer = (median(run[side][figure] for run in runs) for side in (0, 1))
+            unit = "MB" if figure == "peak memory" else "ms"
+            yield Figure(f"{name}: {figure}", ours, peer, target, unit)
 
 
-def _session(command: Sequence[str], source: str) -> tuple[float, float, float]:
+def _session(command: Sequence[str], source: str) -> dict[str, float]:
     with Client(command) as client:
-        opening = _open_valid(client, source)
-        return opening, time_keystroke(client, source, TYPO), client.megabytes()
+        return {
+            "open": _open_valid(client, source),
+            "keystroke": time_keystroke(client, source, TYPO),
+            "a new op": time_keystroke(client, source, KINDS["a new op"]),
+            "peak memory": client.megabytes(),
+        }
 
 
 def _open_valid(client: Client, source: str) -> float:
@@ -53,10 +58,29 @@ def _open_valid(client: Client, source: str) -> float:
     return time.perf_counter() - start
 
 
-def shapes(_: argparse.Namespace) -> Figures:
+def variety(arguments: argparse.Namespace) -> Figures:
+    """Opening a megabyte of each kind of program, against one of the uniform program"""
+    lines, custom = 30_000, varied(30_000)
+    printed = subprocess.check_output([*OURS, "print", "--generic", "-"], input=custom, text=True)
+    sources = {
+        "varied": custom,
+        "varied, in generic form": printed,
+        "Ivy methods with distinct selectors": ivy_methods(lines),
+        "unknown ops with many keys and types": unknown_ops(lines),
+    }
+    uniform = programs.functions(lines)
+    for name, source in sources.items():
+        runs = [
+            [_cost_of_opening(each)[0] * 1e6 / len(each) for each in (source, uniform)]
+            for _ in range(arguments.runs)
+        ]
+        yield Figure(name, median(run[0] for run in runs), median(run[1] for run in runs), 3)
+
+
+def keystrokes(_: argparse.Namespace) -> Figures:
     """A keystroke against opening the file, at 100,000 lines (the class has 30,000)"""
     sources = {
-        "functions": programs.functions(100_000),
+        "varied": varied(100_000),
         "generic form": programs.generic(100_000),
         "Ivy class": programs.ivy_class(30_000),
     }
@@ -71,7 +95,7 @@ def shapes(_: argparse.Namespace) -> Figures:
 def requests(_: argparse.Namespace) -> Figures:
     """A request at 100,000 lines against one at 1,000"""
     methods = ["hover", "definition", "documentHighlight", "completion"]
-    for shape, make in (("functions", programs.functions), ("one function", programs.one_function)):
+    for shape, make in (("varied", varied), ("one function", programs.one_function)):
         with Client(OURS) as big, Client(OURS) as small:
             sides = [(big, _open_for_asking(big, make(100_000)))]
             sides.append((small, _open_for_asking(small, make(1_000))))
@@ -105,7 +129,7 @@ def _open_for_asking(client: Client, source: str) -> list[dict[str, Any]]:
 
 def launch(arguments: argparse.Namespace) -> Figures:
     """From launch to the first diagnostics, against importing pygls's server"""
-    source = programs.functions(100)
+    source = varied(100)
 
     def serve() -> float:
         start = time.perf_counter()
@@ -120,7 +144,7 @@ def launch(arguments: argparse.Namespace) -> Figures:
 
 def command_line(arguments: argparse.Namespace) -> Figures:
     """`mie-lsp check` against xdsl-opt, and a folder against one core"""
-    source = programs.functions(10_000)
+    source = varied(10_000)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "program.mlir").write_text(as_mlir(source))
@@ -138,8 +162,8 @@ def command_line(arguments: argparse.Namespace) -> Figures:
 
 def growth(arguments: argparse.Namespace) -> Figures:
     """Opening 1,000,000 lines against 100,000; linear growth is a ratio of 10"""
-    makers = {
-        "many functions": programs.functions,
+    makers: dict[str, Callable[[int], str]] = {
+        "varied": varied,
         "many blocks": programs.one_function,
         "many errors": programs.with_errors,
     }
@@ -160,9 +184,8 @@ def _cost_of_opening(source: str) -> tuple[float, float]:
 def costly(_: argparse.Namespace) -> Figures:
     """The keystrokes that cost most, against opening the file"""
     cases = [
-        ("one function", programs.one_function(20_000), "a new op"),
         ("one function", programs.one_function(20_000), "a function's name"),
-        ("functions", programs.functions(100_000), "a module's header"),
+        ("varied", varied(100_000), "a module's header"),
         ("Ivy class", programs.ivy_class(30_000), "a new op in the module"),
     ]
     for shape, source, kind in cases:
@@ -174,7 +197,7 @@ def costly(_: argparse.Namespace) -> Figures:
 
 def memory(_: argparse.Namespace) -> Figures:
     """Memory in use, against that with 100,000 lines just opened"""
-    source = programs.functions(100_000)
+    source = varied(100_000)
     rows = [row for row, line in enumerate(source.split("\n")) if "arith.add" in line]
     with Client(OURS) as client:
 
@@ -200,7 +223,8 @@ def memory(_: argparse.Namespace) -> Figures:
 
 GROUPS = {
     "peer": against_peer,
-    "shapes": shapes,
+    "variety": variety,
+    "keystrokes": keystrokes,
     "costly": costly,
     "requests": requests,
     "launch": launch,

@@ -26,10 +26,13 @@ TYPO = Keystroke(rf"{_ADDITION}.*, %()", "q", breaks=True)
 KINDS = {
     "a typo in an operand": TYPO,
     "a new line": Keystroke(rf"{_ADDITION}.*()$", "\n", breaks=False),
-    "a new op": Keystroke(rf"{_ADDITION}.*()$", "\n\t\t\t%new = ptr.alloca i32", breaks=False),
+    "a new op": Keystroke(
+        rf"{_ADDITION}.*()$", "\n\t\t\t%new = arith.constant 1 : i32", breaks=False
+    ),
     "a brace left open": Keystroke(rf"{_ADDITION}.*()$", " {", breaks=True),
     "a closing brace deleted": Keystroke(r"^\t+(\}.*)$", "", breaks=True),
-    "a function's name": Keystroke(r'(?:func @f|object add|sym_name = "f)()', "q", breaks=False),
+    # In the varied program, nothing calls a function that takes a memref.
+    "a function's name": Keystroke(r"(?:func @(?=f|.*memref)\w|object add)()", "q", breaks=False),
 }
 OUTER_KINDS = {
     "a module's header": Keystroke(r"^builtin\.module()", " ", breaks=False),

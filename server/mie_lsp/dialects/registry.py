@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from threading import RLock
+from typing import Any, NamedTuple, TypeVar
 
 from mie_lsp.dialects.amending import is_reworded
 from mie_lsp.dialects.errors import DefinitionError, FileError
 from mie_lsp.dialects.flows import check_flows
 from mie_lsp.dialects.loader import DIALECT_KEYS, FILE_KEYS, Loader, check_op, split_enums
+from mie_lsp.dialects.on_demand import OnDemand
 from mie_lsp.dialects.table import Table
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import (
@@ -42,15 +45,20 @@ class Registry:
         self, files: Iterable[DialectFile], base: Registry | None = None, is_trusted: bool = False
     ) -> None:
         """Trusted files skip the costlier checks, which a test runs on them instead."""
-        self.dialects: dict[str, Definition] = dict(base.dialects) if base else {}
-        self.types: dict[str, TypeDefinition] = dict(base.types) if base else {}
-        self.attributes: dict[str, AttributeDefinition] = dict(base.attributes) if base else {}
-        self.traits: dict[str, TraitDefinition] = dict(base.traits) if base else {}
-        self.ops: dict[str, OpDefinition] = dict(base.ops) if base else {}
+        self.dialects: MutableMapping[str, Definition] = _over(base.dialects if base else {})
+        self.types: MutableMapping[str, TypeDefinition] = _over(base.types if base else {})
+        self.attributes: MutableMapping[str, AttributeDefinition] = _over(
+            base.attributes if base else {}
+        )
+        self.traits: MutableMapping[str, TraitDefinition] = _over(base.traits if base else {})
+        self.ops: MutableMapping[str, OpDefinition] = _over(base.ops if base else {})
         """By each name that an op has, with its `+` or `*`."""
         self.errors: list[FileError] = []
         self.unloaded: set[str] = set()
         """Ops, `!types` and `#attributes` whose entries have mistakes. Their uses are no error."""
+        self._add(files, is_trusted)
+
+    def _add(self, files: Iterable[DialectFile], is_trusted: bool) -> None:
         opened = list(self._open(files))
         # Ops refer to the types and traits of any dialect, so those load first.
         for loader, root in opened:
@@ -72,14 +80,17 @@ class Registry:
                     [f"{loader.dialect}.{n}" for n in listed] if isinstance(listed, dict) else []
                 )
                 self.unloaded.update(sigil + name for name in written if name not in known)
-        names = {*self.ops, *(name for loader, root in opened for name in loader.op_names(root))}
+        written = [name for loader, root in opened for name in loader.op_names(root)]
+        names: Collection[str] = ChainMap[str, Any](dict.fromkeys(written), self.ops)
+        added: dict[str, OpDefinition] = {}
         for loader, root in opened:
             ops = self._load(loader, root, "ops", partial(self._op, loader, names, is_trusted))
             for _, op in ops:
-                self.ops.update(dict.fromkeys([op.name, *op.aliases], op))
+                for name in (op.name, *op.aliases):
+                    self.ops[name] = added[name] = op
         if not is_trusted:
-            self._check_flows(base)
-        self.unloaded |= names - self.ops.keys()
+            self._check_flows(added)
+        self.unloaded.update(name for name in written if name not in self.ops)
 
     def knows(self, dialect: str) -> bool:
         return dialect in self.dialects
@@ -109,7 +120,9 @@ class Registry:
             raise DefinitionError(table.key, message)
         return definition
 
-    def _op(self, loader: Loader, names: set[str], is_trusted: bool, table: Table) -> OpDefinition:
+    def _op(
+        self, loader: Loader, names: Collection[str], is_trusted: bool, table: Table
+    ) -> OpDefinition:
         op = loader.op(table, self, self.traits, names)
         if not is_trusted:
             check_op(op)
@@ -127,18 +140,14 @@ class Registry:
         ]
         return replace(op, aliases=(*dict.fromkeys([*op.aliases, *inherited]),)) if other else op
 
-    def _check_flows(self, base: Registry | None) -> None:
-        earlier = base.ops if base else {}
-        for name, op in list(self.ops.items()):
-            if op.flows and op is not earlier.get(name):
-                try:
-                    check_flows(op, self.ops)
-                except DefinitionError as error:
-                    self.errors += [FileError(op.path, error.key, error.message)] * (
-                        name == op.name
-                    )
-                    del self.ops[name]
-                    self.ops.update({name: earlier[name]} if name in earlier else {})
+    def _check_flows(self, added: Mapping[str, OpDefinition]) -> None:
+        for name, op in added.items():
+            try:
+                check_flows(op, self.ops)
+            except DefinitionError as error:
+                if name == op.name:
+                    self.errors.append(FileError(op.path, error.key, error.message))
+                del self.ops[name]  # Any entry that it replaced is in force again.
 
     def _load(
         self, loader: Loader, root: Table, section: str, load: Callable[[Table], _D]
@@ -159,11 +168,47 @@ class Registry:
             self.errors.append(FileError(path, error.key, error.message))
 
 
+class BuiltinRegistry(Registry):
+    """Reads a dialect's file when a text first names it, so that a command starts sooner."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+        self.unread = {path.stem: path for path in _builtin_paths()}
+        self._lock = RLock()
+        """A script's threads share this registry, and none may see a dialect half read."""
+        names = list(self.unread)
+        self.dialects = OnDemand(names, self._read)
+        self.types = OnDemand(names, self._read)
+        self.attributes = OnDemand(names, self._read)
+        self.traits = OnDemand(names, self._read)
+        self.ops = OnDemand(names, self._read)
+
+    def read_all(self) -> None:
+        for dialect in list(self.unread):
+            self._read(dialect)
+
+    def _read(self, dialect: str) -> None:
+        with self._lock:
+            if path := self.unread.pop(dialect, None):
+                self._add([_builtin_file(path)], is_trusted=True)
+
+
 @cache
-def builtin_registry() -> Registry:
-    return Registry(builtin_files(), is_trusted=True)
+def builtin_registry() -> BuiltinRegistry:
+    return BuiltinRegistry()
 
 
 def builtin_files() -> list[DialectFile]:
-    paths = sorted((Path(__file__).parent / "builtin").glob("*.toml"))
-    return [DialectFile(path, tomllib.loads(path.read_text("utf-8"))) for path in paths]
+    return [_builtin_file(path) for path in _builtin_paths()]
+
+
+def _builtin_paths() -> list[Path]:
+    return sorted((Path(__file__).parent / "builtin").glob("*.toml"))
+
+
+def _builtin_file(path: Path) -> DialectFile:
+    return DialectFile(path, tomllib.loads(path.read_text("utf-8")))
+
+
+def _over(base: MutableMapping[str, _D]) -> MutableMapping[str, _D]:
+    return ChainMap({}, base)

@@ -11,6 +11,7 @@ import sys
 from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
+from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.lsp import (
     actions,
     changes,
@@ -47,6 +48,7 @@ _HANDLERS = (
 
 def serve() -> None:
     session = create_server()
+    builtin_registry().read_all()
     # Making the protocol's classes leaves 5 MB of garbage and of generated source behind.
     linecache.clearcache()
     gc.collect()

@@ -122,7 +122,7 @@ class _Loader:
         self._paths: list[Path] = []
         self._pattern_errors: list[str] = []
         self._dialects: dict[Path, TomlFile] = {}
-        self._registry = builtin_registry()
+        self._registry: Registry = builtin_registry()
 
     def project(self) -> Project:
         if not self._file.is_current():

@@ -38,7 +38,7 @@ def parse_pipeline(text: str, registry: Registry, op_names: Collection[str] = ()
 class _Parser:
     def __init__(self, text: str, registry: Registry, op_names: Collection[str]) -> None:
         self.tokens, self.registry = _find_tokens(text), registry
-        short = {name.partition(".")[2]: name for name in reversed(registry.traits)}
+        short = {name.partition(".")[2]: name for name in reversed(list(registry.traits))}
         self.filters = short | {n: n for n in (*registry.traits, *registry.ops, *op_names)}
         """The full name for each name of an op, a trait or an interface."""
 

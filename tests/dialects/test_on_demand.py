@@ -1,0 +1,34 @@
+import pytest
+
+from mie_lsp.dialects.registry import BuiltinRegistry, DialectFile, Registry, builtin_files
+from mie_lsp.incremental.analysis import analyse
+
+FILES = builtin_files()
+SECTIONS = ("dialects", "types", "attributes", "traits", "ops")
+
+
+def contents(registry):
+    return [
+        [(name, each.name, each.key) for name, each in getattr(registry, section).items()]
+        for section in SECTIONS
+    ]
+
+
+@pytest.mark.parametrize("first", [file.path.stem for file in FILES])
+def test_whichever_dialect_is_named_first_the_definitions_are_the_same(first):
+    registry = BuiltinRegistry()
+    assert registry.knows(first)
+    assert contents(registry) == contents(Registry(FILES, is_trusted=True))
+    assert (registry.errors, registry.unloaded) == ([], set())
+
+
+def test_a_dialect_that_no_text_names_is_not_read(tmp_path):
+    builtin = BuiltinRegistry()
+    own = DialectFile(tmp_path / "own.toml", {"name": "own", "ops": {"nop": {"format": ""}}})
+    registry = Registry([own], builtin)
+    analysis = analyse("own.nop\n%a = arith.constant 1 : i32\n", registry)
+    assert [op.definition.name for op in analysis.module.chunks[0].blocks[0].ops] == [
+        "own.nop",
+        "arith.constant",
+    ]
+    assert {"ivy", "scf", "memref"} <= set(builtin.unread)

@@ -39,6 +39,12 @@ ITEMS = {
     "name": ["@f"],
     "word": ["some"],
     "message": ["some"],
+    "dialect": ["#toy.span<1 to 2>"],
+}
+DEFAULTS = {"number": "2 : i8", "type": "f32", "enum": "up", "#toy.span": "#toy.span<0 to 1>"}
+ATTRIBUTES = {
+    "way": {"values": {"north": 1, "south": 4}},
+    "span": {"parameters": {"low": "integer", "high": "integer"}, "format": "$low `to` $high"},
 }
 
 
@@ -53,8 +59,10 @@ def random_op(rng):
             part |= random_typing(rng, names, has_count=section == "operands" and bool(part))
             written += ["`:`", f"type(${name})"] * (rng.random() < 0.5)
         elif section == "attributes":
-            kind = rng.choice(ATTRIBUTE_KINDS)
-            part |= {"values": ["up", "down"]} if kind == "enum" else {"kind": kind}
+            kind = rng.choice([*ATTRIBUTE_KINDS, "#toy.way", "#toy.span"])
+            cases = rng.choice([["up", "down"], {"up": 1, "down": -7}])
+            part |= {"values": cases} if kind == "enum" else {"kind": kind}
+            part |= {"default": DEFAULTS[kind]} if "optional" in part and kind in DEFAULTS else {}
         elif section == "regions" and rng.random() < 0.6:
             part["parameters"] = {f"p{index}": part | random_typing(rng, names, bool(part))}
             written[:0] = [f"$p{index}"] * (rng.random() < 0.7)
@@ -121,7 +129,7 @@ def generic(rng, op):
 
 def with_op(table):
     box = {"parameters": {"element": "type", "size": "integer"}}
-    data = {"name": "toy", "types": {"box": box}, "ops": {"op": table}}
+    data = {"name": "toy", "types": {"box": box}, "attributes": ATTRIBUTES, "ops": {"op": table}}
     return Registry([DialectFile(Path(), data)], builtin_registry())
 
 

@@ -15,6 +15,7 @@ WORDS = [
     *["->", "{}", "void", "i1", "i0", "f32", "0x", "1.5", "INF", "memref<"],
     *[" {\n", "\n}", " \\\n", "\r", "; -----\n", "case {\n", "^b:", "sym_name", "#builtin.int<"],
     *["type(", "list(", ")?", ")*", "variadic = true", "optional = true", "attr-dict", "count = "],
+    *["amend = true\n", "rules.r = ", "computed = ", "default = ", " for i in ", " if ", "shape"],
 ]
 
 name, seconds = sys.argv[1:]

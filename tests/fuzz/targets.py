@@ -1,6 +1,7 @@
 """What the fuzzer runs. Each target takes any bytes, and fails on any fault of ours."""
 
 import logging
+import re
 import tomllib
 from pathlib import Path
 
@@ -56,8 +57,10 @@ def dialect(data):
         return
     registry = Registry([DialectFile(Path("fuzzed.toml"), table)], base=builtin_registry())
     assert all(error.message for error in registry.errors)
-    for definition in set(registry.ops.values()) - set(builtin_registry().ops.values()):
-        analysis(definition.example.encode(), registry)
+    for section in ("ops", "types", "attributes"):
+        own, built_in = (getattr(each, section).values() for each in (registry, builtin_registry()))
+        for definition in set(own) - set(built_in):
+            analysis(definition.example.encode(), registry)
 
 
 def _examples():
@@ -70,9 +73,10 @@ def _programs():
 
 def _one_op_dialects():
     for path in [*ROOT.glob("server/**/builtin/*.toml"), *ROOT.glob("examples/**/*.toml")]:
-        head, *ops = path.read_text("utf-8").split("\n[ops.")
+        head, *ops = re.split(r"\n\[ops\.(?!.*\.rules\])", path.read_text("utf-8"))
+        yield head
         yield from (
-            f"{head}\n[ops.{op}" if len(head) < 1500 else f"{head.split('[')[0]}\n[ops.{op}"
+            f"{head}\n[ops.{op}" if len(head) < 2000 else f"{head.split('[')[0]}\n[ops.{op}"
             for op in ops
         )
 

@@ -6,7 +6,7 @@ from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.tools.conversion.convert import convert
 from mie_lsp.tools.diff.canonical import canonical
-from tests.dialects.support import load, mistake, read_type, toy
+from tests.dialects.support import example, load, mistake, read_type, toy
 from tests.support import analysed, assert_diagnostics
 
 REGISTRY = load("""
@@ -204,6 +204,12 @@ def test_attributes_convert_both_ways():
 def test_a_wrong_attribute_says_what_is_allowed(line, advice):
     (found,) = assert_diagnostics(line, REGISTRY)
     assert advice in found.message
+
+
+def test_a_project_s_own_attribute_is_no_habit_of_mlir():
+    line = "ll.add $a, $a {flags = «bad-attribute:#ll.overflow<wraps>»} : i8"
+    (found,) = assert_diagnostics(line, example("ll"))
+    assert "should be `nsw` or `nuw`" in found.message
 
 
 def test_the_uses_of_an_attribute_that_did_not_load_are_no_error():

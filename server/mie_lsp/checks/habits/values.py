@@ -73,7 +73,8 @@ def flags(line: Line) -> Iterator[Habit]:
     """`overflow<nsw>` and `fastmath = #arith.fastmath<none>`. Only `none` means nothing."""
     for index in line.find_kind(kinds.WORD, kinds.DIALECT_ATTRIBUTE):
         name = line.texts[index].rpartition(".")[2]
-        if name in mlir().flags and line.is_group(index + 1, "<"):
+        is_defined = line.texts[index][1:] in line.vocabulary.attributes
+        if name in mlir().flags and line.is_group(index + 1, "<") and not is_defined:
             end = line.after(index + 1)
             is_entry = line.text(index - 1) == "=" and line.text(index - 3) in ("{", ",")
             removal = line.without_entry(index - 2, end) if is_entry else Change(index, end)

@@ -72,7 +72,7 @@ class Op:
 class Program:
     def __init__(self, random, size=4, kinds=None):
         """With few `kinds`, many ops and blocks are alike."""
-        self.random, self.size = random, size
+        self.random, self.size, self.is_uniform = random, size, bool(kinds)
         self.kinds = kinds or [*BINARY, "constant", "compare", "call", "send", "unknown"] * 2 + [
             *["if", "for", "task", "graph"]
         ]
@@ -152,6 +152,14 @@ class Program:
                 yield op, block, blocks
                 for region in op.regions:
                     yield from self.places(region)
+
+    def has_lookalike(self, op):
+        """Whether an edit of it might as well have been one of another op."""
+        blocks = next((blocks for each, _, blocks in self.places() if each is op), None)
+        others = [each for each, _, _ in self.places(blocks) if each is not op]
+        return self.is_uniform or any(
+            set(each.operands) == set(op.operands) and not op.targets for each in others
+        )
 
     def write(self, random=None):
         """The text, and the line of each op. With `random`, it is disguised."""

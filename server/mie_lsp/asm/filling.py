@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import replace
 from typing import Any, Final
 
@@ -29,6 +30,14 @@ class FilledShape(TemplateInstance):
     def __init__(self, shape: Shape, holes: list[Piece], types: TemplateTypes) -> None:
         super().__init__(shape.template, types)
         self._source, self._holes = shape, holes
+
+    def text_of(self, token: Token) -> str:
+        """What a token of the shape stands for, if it is no lexeme."""
+        starts = self._source.starts
+        index = bisect_right(starts, token.order) - 1
+        is_hole = index >= 0 and starts[index] == token.order
+        hole = self._holes[index] if is_hole else None
+        return hole.text if hole and hole.kind != INDENTATION else token.text
 
     def _write_out(self) -> StatementTemplate:
         shape, types = self.shape, self.types

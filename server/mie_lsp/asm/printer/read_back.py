@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mie_lsp.asm.printer.contents import Body, Contents, Item
+from mie_lsp.asm.shape_syntax import shape_syntax
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base import limits
 from mie_lsp.ir import types
@@ -29,7 +30,7 @@ def read_back(op: Op, text: str) -> Op | None:
 
 def is_sound(op: Op) -> bool:
     """Whether the op's parts hold all that its text says, and none of them is in error."""
-    syntax = op.syntax
+    syntax = shape_syntax(op)
     if op.is_broken or op.words or (syntax.label and syntax.label.is_malformed):
         return False
     return not (syntax.has_syntax_error or has_errors(syntax.errors))

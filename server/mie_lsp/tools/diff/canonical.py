@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from mie_lsp.asm.printer.op_text import REGION
+from mie_lsp.base.text import BLANKS
 from mie_lsp.ir.definitions import ISOLATED, SYMBOL_TABLE
+from mie_lsp.ir.log import Log
 from mie_lsp.ir.nodes import Block, Module
 from mie_lsp.syntax.lines import SEPARATOR
 from mie_lsp.tools.diff.canonical_op import Header, header_of
 from mie_lsp.tools.diff.order import put_in_order
 from mie_lsp.tools.diff.spelling import joined
+from mie_lsp.tools.diff.summary import BLOCK_GAP, REGISTER_GAP
 from mie_lsp.tools.diff.tree import Kind, Labels, Node, Tree
 from mie_lsp.tools.formatting import DEFAULT_INDENT
 
@@ -21,8 +24,12 @@ def canonical(module: Module) -> str:
     tree = Tree(module, Labels())
     put_in_order(tree)
     printer = _Printer(tree)
+    dumps = module.dumps if isinstance(module, Log) and len(module.dumps) > 1 else []
+    banners: dict[object, str] = {dump.chunks[0]: module.text.line(dump.row) for dump in dumps}
     for position, chunk in enumerate(tree.root.children[0].children):
-        if position:
+        if chunk.source in banners:
+            printer.lines.append(banners[chunk.source].strip(BLANKS))
+        elif position:
             printer.lines.append(SEPARATOR)
         printer.name_blocks(chunk, _Numbering(table_depth=0))
         printer.print_region(chunk.children, 0, depth=0)
@@ -93,8 +100,8 @@ class _Printer:
         own = len(block.source.label_parameters) if isinstance(block.source, Block) else 0
         start = max(in_header, len(names) - own) if _is_opaque(block) else in_header
         if summary.tokens:
-            gaps = {"^": iter([label]), "%": iter(names[start:])}
-            texts = (next(gaps[t], f"{t}_") if t in gaps else t for t in summary.tokens)
+            gaps = {BLOCK_GAP: iter([label]), REGISTER_GAP: iter(names[start:])}
+            texts = (next(gaps[t], t) if t in gaps else t for t in summary.tokens)
             self.lines.append(indent + joined(texts))
         elif listed := list(zip(names, summary.result_types, strict=True))[start:]:
             parameters = ", ".join(f"{name}: {type_}" for name, type_ in listed)

@@ -154,5 +154,7 @@ def _by_tokens(op: Op, summary: Summary) -> Header:
     gaps |= {token: f"%_arg{port}" for port, token in enumerate(parameters)}
     gaps |= {region.token: REGION for region in syntax.regions}
     text = joined(gaps.get(token, text) for token, text in spelled_tokens(syntax, syntax.op_tokens))
+    # The regions of a malformed label are not among the tokens of the op that holds them.
+    text += REGION * (len(syntax.regions) - text.count(REGION))
     counts = [len(region.parameters) for region in syntax.regions]
     return Header(_pieces(text), counts, [True] * len(counts))

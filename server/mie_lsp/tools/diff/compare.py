@@ -11,10 +11,10 @@ from mie_lsp.base.spelling import counted
 from mie_lsp.ir.attributes import MessageAttribute, StringAttribute
 from mie_lsp.ir.nodes import Block, Op
 from mie_lsp.ir.walk import ancestors
-from mie_lsp.tools.diff.matching import Pair, match
+from mie_lsp.tools.diff.matching import match
 from mie_lsp.tools.diff.messages import difference, quoted, title
 from mie_lsp.tools.diff.order import put_in_order
-from mie_lsp.tools.diff.tree import Kind, Labels, Node, Side, Source, Tree
+from mie_lsp.tools.diff.tree import Kind, Labels, Node, Pair, Side, Source, Tree
 from mie_lsp.tools.diff.values import Counterparts
 
 ChangeKind = Literal["added", "removed", "changed", "moved"]
@@ -200,17 +200,18 @@ def _place(block: Node) -> str:
 
 def _in_order(changes: list[Change], old: Tree) -> list[Change]:
     """What was removed comes where the op before it now is."""
-    rows: dict[Node, int] = {}
+    rows: dict[Node, float] = {}
     if removed := {change.old[0] for change in changes if not change.new}:
         latest = None
         for node in old.nodes:
-            if node.partner:
-                latest = node.partner.source
+            source = node.partner.source if node.partner else None
+            if isinstance(source, Op) or (isinstance(source, Block) and source.name):
+                latest = source
             elif node in removed:
-                rows[node] = latest.row if latest else -1
+                rows[node] = latest.row + 0.5 if latest else -1
 
     def place(change: Change) -> tuple[float, int]:
-        row = change.after.row if change.after else rows[change.old[0]] + 0.5
+        row = change.after.row if change.after else rows[change.old[0]]
         return row, change.before.row if change.before else 0
 
     return sorted(changes, key=place)

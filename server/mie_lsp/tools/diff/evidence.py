@@ -11,6 +11,7 @@ from mie_lsp.tools.diff.tree import Kind, Node, Tree
 _MOST_INPUTS = 12
 """No more are looked at, so that scoring a pair takes a bounded time."""
 _MOST_VOTES = 4
+_FEW_USERS = 8
 
 
 class Evidence:
@@ -45,7 +46,7 @@ class Evidence:
                 depth = hash((depth, known or source.label.digest, node.ports[slot]))
             if node.children:
                 if node.kind is Kind.OP and not node.symbol:
-                    depth += sum(each.label.digest for each in tree.nodes[node.index : node.end])
+                    depth += tree.digest_inside(node)
                 elif node.entry:
                     ordered = [child for child in node.children if child.is_ordered]
                     self.previous.update(zip(ordered[1:], ordered, strict=False))
@@ -100,11 +101,18 @@ class Evidence:
         if x.kind is not Kind.OP:
             if parents <= 0:
                 return None
+            # A branch that has a new target must not be followed before all else has been tried.
+            score -= 3 * (len(self.users.get(x, ())) != len(self.users.get(y, ())))
             return score + 2 * is_alike + 2 * self._is_same_region(x, y) if x.entry else score
 
         sides = [self._neighbours(each, x, y, parents) for each in (self.previous, self.following)]
         agreed, disagreed = _compare_inputs(x, y)
         score += sum(sides) + agreed - disagreed
+        # To use what many others use says little.
+        shared = (
+            a for a, b in zip(x.inputs[:_MOST_INPUTS], y.inputs, strict=False) if a.partner is b
+        )
+        score -= sum([len(self.users[each]) > _FEW_USERS for each in shared])
         is_in_place = min(sides) > 0
         if x.symbol:
             return score + 8
@@ -118,6 +126,14 @@ class Evidence:
         has_same_inputs = agreed > 0 and agreed == 2 * max(len(x.inputs), len(y.inputs))
         is_plausible = parents > 0 and (is_in_place or votes > 0 or has_same_inputs)
         return score - 2 if is_plausible else None
+
+    def is_displaced(self, x: Node, y: Node) -> bool:
+        """Whether pairing the two ops would most likely count as a move."""
+        assert x.parent
+        if x.parent.partner is not y.parent:
+            return True
+        sides = [self._neighbours(each, x, y, 1) for each in (self.previous, self.following)]
+        return max(sides) < 0
 
     def _is_same_region(self, x: Node, y: Node) -> bool:
         if x.kind is Kind.BLOCK:
@@ -141,14 +157,16 @@ def _agreement(a: Node, b: Node | None) -> int:
 def _compare_inputs(x: Node, y: Node) -> tuple[int, int]:
     """Points for, two for each input that is the same, and points against."""
     agreed = disagreed = 0
-    theirs = y.inputs[:_MOST_INPUTS]
-    for a, b, p, q in zip(x.inputs, theirs, x.ports, y.ports, strict=False):
-        if a.partner is b:
-            agreed += 1 + (p == q)
-        elif a.parent is None:
+    theirs = list(zip(y.inputs[:_MOST_INPUTS], y.ports, strict=False))
+    for a, p, (b, q) in zip(x.inputs, x.ports, theirs, strict=False):
+        if a.partner is b and p == q:
+            agreed += 2
+        elif a.parent is None and b.parent is None:
             agreed += 2 * (a.label is b.label)
-        elif a.partner in theirs:
+        elif (a.partner, p) in theirs:
             agreed += 1
         elif a.partner or b.partner:
             disagreed += 1
+        elif Kind.UNDEFINED in (a.kind, b.kind):
+            agreed += 1
     return agreed, disagreed

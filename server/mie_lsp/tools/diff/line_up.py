@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import count
+from operator import gt
 
-from mie_lsp.base.text import BLANKS, LINE_ENDS, Position, Span, Text
+from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.ir.nodes import Block, Module, Op, Region
-from mie_lsp.syntax.tokens import Token
+from mie_lsp.ir.walk import statements_at
+from mie_lsp.syntax.lines import SEPARATOR
+from mie_lsp.syntax.tokens import EMPTY_REGION, Token
 from mie_lsp.tools.diff.compare import Comparison
 from mie_lsp.tools.diff.messages import name_of
 from mie_lsp.tools.diff.summary import input_tokens
@@ -57,9 +60,17 @@ class _Writer:
             if node.kind is Kind.OP:
                 yield from self._op(node, with_comments=False)
                 continue
-            if position:
-                yield "; -----\n"
+            yield from self._boundary(node, is_first=not position)
             yield from self._region(node.children)
+
+    def _boundary(self, chunk: Node, is_first: bool) -> Iterator[str]:
+        """What comes before a chunk in a whole text: a banner, or `; -----`."""
+        earlier = chunk.partner.source if chunk.partner else None
+        if earlier and earlier.row and isinstance(self.comparison.old.side, Module):
+            is_top = chunk.partner is self.comparison.old.root.children[0].children[0]
+            yield from self.old_text.lines[0 if is_top else earlier.row - 1 : earlier.row]
+        elif not is_first:
+            yield f"{SEPARATOR}\n"
 
     def _region(self, blocks: list[Node]) -> Iterator[str]:
         for block in _arranged(blocks):
@@ -68,8 +79,7 @@ class _Writer:
                 yield from self._op(op)
         if other := blocks[0].partner:
             region = _region_of(other)
-            end = region.row + region.height
-            yield from _comments_above(self.old_text, end, region.row)
+            yield from _gap_above(self.old_text, region, region.height)
 
     def _label(self, node: Node) -> Iterator[str]:
         is_kept = node.partner and not self._is_rewritten(node)
@@ -93,23 +103,20 @@ class _Writer:
     def _is_rewritten(self, node: Node) -> bool:
         """An op's header and the label of its entry block share its parameters."""
         if node.kind is Kind.ENTRY and node.parent and node.parent.kind is Kind.OP:
-            return self._is_rewritten(node.parent)
+            return node in self.changed or self._is_rewritten(node.parent)
         if node.partner is None or node in self.changed:
             return True
-        regions = [len(each.op.regions) for each in (node, node.partner) if each.kind is Kind.OP]
-        return len(set(regions)) > 1
+        if node.kind is not Kind.OP or not node.children:
+            return node.kind is Kind.OP and bool(node.partner.children)
+        # A region that was written `{}` has no room for what is now in it.
+        has_room = [each.token.kind != EMPTY_REGION for each in node.partner.op.syntax.regions]
+        needs_room = [len(blocks) > 1 or bool(blocks[0].children) for blocks in node.regions]
+        return len(has_room) != len(needs_room) or any(map(gt, needs_room, has_room))
 
     def _op(self, node: Node, with_comments: bool = True) -> Iterator[str]:
         if with_comments:
             yield from self._comments(node)
-        regions: dict[Node | None, list[Node]] = {}
-        for block in node.children:
-            regions.setdefault(block.entry, []).append(block)
-        filled = [any(block.children for block in blocks) for blocks in regions.values()]
-        is_kept = node.partner is not None and not self._is_rewritten(node)
-        if is_kept and node.partner:
-            pairs = zip(node.partner.op.syntax.regions, filled, strict=True)
-            is_kept = not any(each.token.kind == "empty_region" and full for each, full in pairs)
+        is_kept = not self._is_rewritten(node)
         op = node.partner.op if is_kept and node.partner else node.op
         text = self.old_text if is_kept else self.new_text
         renamed = {} if is_kept else self._names_in(node)
@@ -117,9 +124,9 @@ class _Writer:
         if label := op.syntax.label:
             start = op.syntax.span_of(label.last).end
         for region, written, blocks in zip(
-            op.regions, op.syntax.regions, regions.values(), strict=True
+            op.regions, op.syntax.regions, node.regions, strict=True
         ):
-            if written.token.kind != "empty_region":
+            if written.token.kind != EMPTY_REGION:
                 span = Span(start, _line_end(text, region.row - 1))
                 yield text.slice(span) if is_kept else self._renamed(node, op, span, renamed)
                 yield "\n"
@@ -134,7 +141,7 @@ class _Writer:
         """Those of the earlier side, with its blank lines."""
         source = node.partner.source if node.partner else None
         if isinstance(source, Block) or (isinstance(source, Op) and not source.syntax.label):
-            yield from _comments_above(self.old_text, source.row, source.region.row)
+            yield from _gap_above(self.old_text, source.region, source.offset)
 
     def _names_in(self, node: Node) -> dict[Token, Value]:
         names = dict(zip(input_tokens(node.op, node.summary), inputs_of(node), strict=True))
@@ -228,8 +235,9 @@ def _line_end(text: Text, row: int) -> Position:
     return Position(row, len(text.line(row)))
 
 
-def _comments_above(text: Text, row: int, top: int) -> list[str]:
-    start = row
-    while start > top and text.lines[start - 1].lstrip(BLANKS + LINE_ENDS)[:1] in ("", ";"):
-        start -= 1
-    return text.lines[start:row]
+def _gap_above(text: Text, region: Region, offset: int) -> list[str]:
+    """The lines from the region's last statement above an offset down to it: no ops or labels."""
+    block, op = statements_at(region, offset - 1)
+    last = op or block
+    start = last.offset + last.height if last else 0
+    return text.lines[region.row + start : region.row + offset]

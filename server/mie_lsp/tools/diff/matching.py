@@ -2,7 +2,7 @@
 
 A pair is evidence for the pairs around it: the next ops, the definitions of their operands, their
 users, their blocks. The pair with the most evidence is taken first, so an edit is closed in on from
-all sides before anything is decided about it. Names of registers and blocks play no part.
+all sides before anything is decided about it. Names of registers and blocks only break ties.
 """
 
 from __future__ import annotations
@@ -13,9 +13,9 @@ from heapq import heappop, heappush
 from itertools import product
 
 from mie_lsp.tools.diff.evidence import Evidence
-from mie_lsp.tools.diff.tree import Kind, Node, Tree
-
-Pair = tuple[Node, Node]
+from mie_lsp.tools.diff.lockstep import match_all_but_one, match_equal
+from mie_lsp.tools.diff.tree import Kind, Node, Pair, Tree
+from mie_lsp.tools.diff.twins import exchange_twins
 
 _STRONG, _ANY = 7, -100
 """Scores. Pairs below the first wait until all others have been looked for."""
@@ -30,13 +30,14 @@ def match(one: Tree, other: Tree) -> list[Pair]:
     scopes = [(one.root, other.root)]
     while scopes:
         x, y = scopes.pop()
-        left, right = one.nodes[x.index + 1 : x.end], other.nodes[y.index + 1 : y.end]
-        if _are_equal(x, left, y, right):
-            for a, b in zip(left, right, strict=True):
-                a.partner, b.partner = b, a
+        if (loose := match_equal(one, x, other, y)) is not None:
+            doubtful += loose
             continue
         left, right = _members(one, x), _members(other, y)
-        _Matcher(left, right, Evidence(one, other, left, right)).run(x, y)
+        if not match_all_but_one(one, left, other, right):
+            evidence = Evidence(one, other, left, right)
+            _Matcher(left, right, evidence).run(x, y)
+            exchange_twins(left, evidence)
         pairs = [(node, node.partner) for node in left if node.partner]
         doubtful += pairs
         scopes += [(a, b) for a, b in pairs if a.is_scope]
@@ -52,33 +53,19 @@ def _members(tree: Tree, scope: Node) -> list[Node]:
     return members
 
 
-def _are_equal(x: Node, left: list[Node], y: Node, right: list[Node]) -> bool:
-    """Whether two scopes hold the same, node for node."""
-    if len(left) != len(right):
-        return False
-    shift = y.index - x.index
-    free: set[Pair] = set()
-    for a, b in zip(left, right, strict=True):
-        if a.label is not b.label or a.ports != b.ports or a.end + shift != b.end:
-            return False
-        for p, q in zip(a.inputs, b.inputs, strict=True):
-            if x.index < p.index < x.end:
-                if p.index + shift != q.index:
-                    return False
-            elif p.partner is not q:
-                if p.parent or p.label is not q.label:
-                    return False
-                free.add((p, q))
-    return len(free) == len({p for p, _ in free}) == len({q for _, q in free})
+def _is_named_alike(x: Node, y: Node) -> bool:
+    return bool(x.outputs and y.outputs) and x.outputs[0].name == y.outputs[0].name
 
 
 class _Matcher:
     def __init__(self, left: list[Node], right: list[Node], evidence: Evidence) -> None:
         self.left, self.right, self.evidence = left, right, evidence
         self.proposed: dict[Pair, None] = {}
+        self.rejected: dict[Pair, None] = {}
+        """They get another chance when more is known."""
         self.matched: list[Pair] = []
         """Those whose users have not been proposed yet."""
-        self.heap: list[tuple[int, int, int, Node, Node]] = []
+        self.heap: list[tuple[int, bool, int, int, Node, Node]] = []
         self.queued: dict[Pair, int] = {}
         """The score with which each pair is in the heap."""
 
@@ -119,9 +106,11 @@ class _Matcher:
         for x, y in self.proposed:
             if not (x.partner or y.partner):
                 score = self.evidence.score(x, y)
-                if score is not None and score != self.queued.get((x, y)):
+                if score is None:
+                    self.rejected[x, y] = None
+                elif score != self.queued.get((x, y)):
                     self.queued[x, y] = score
-                    heappush(self.heap, (-score, x.index, y.index, x, y))
+                    heappush(self.heap, (-score, not _is_named_alike(x, y), x.index, y.index, x, y))
         self.matched, self.proposed = [], {}
 
     def _take(self, x: Node, y: Node) -> None:
@@ -159,13 +148,16 @@ class _Matcher:
 
     def _propose_users(self, x: Node, y: Node) -> None:
         users = self.evidence.users
-        left = [user for user, _ in users.get(x, ()) if user.partner is None]
-        if left and (right := [user for user, _ in users.get(y, ()) if user.partner is None]):
-            if len(left) * len(right) <= _MOST_COMBINATIONS:
-                self._propose_all(left, right)
-            else:
-                self._propose_alike(left, right, self.evidence.depths.get)
-                self._propose_alike(left, right, lambda node: node.label.digest)
+        left = {user: slot for user, slot in reversed(users.get(x, ())) if user.partner is None}
+        if not left:
+            return
+        right = {user: slot for user, slot in reversed(users.get(y, ())) if user.partner is None}
+        if len(left) * len(right) <= _MOST_COMBINATIONS:
+            self._propose_all([*left], [*right])
+        else:
+            slots = left | right
+            self._propose_alike(left, right, self.evidence.depths.get)
+            self._propose_alike(left, right, lambda node: (node.label.digest, slots[node]))
 
     def _propose_leftovers(self) -> None:
         """Those that no pair leads to: alike ones in the same gap, block or function."""
@@ -187,7 +179,9 @@ class _Matcher:
             lambda node: (gaps[node], node.label.digest),
             lambda node: (gaps[node], node.summary.name),
             lambda node: node.symbol or node,
+            gaps.get,
         ]
+        self.proposed, self.rejected = self.rejected, {}
         for key in keys:
             self._propose_alike(self.left, self.right, key)
 

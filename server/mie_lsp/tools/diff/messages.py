@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+from mie_lsp.asm.printer.read_back import has_errors
 from mie_lsp.base.spelling import counted, shortened
-from mie_lsp.ir.nodes import Block
+from mie_lsp.ir.nodes import Block, Op
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.syntax.tokens import Token
 from mie_lsp.tools.diff.spelling import joined
@@ -20,16 +21,28 @@ _MOST_PHRASES = 3
 
 
 def difference(x: Node, y: Node, counterparts: Counterparts) -> str | None:
-    """None if they are the same. The parameters of an entry block count as its op's."""
+    """None if they are the same. The parameters in an op's header count as the op's."""
     if x.kind is Kind.OP:
         if x.label is y.label and not x.children and counterparts.have_same_inputs(x, y):
             return None
         phrases = list(_OpDifference(x, y, counterparts).phrases())
+    elif x.kind is Kind.BLOCK or (x.kind is Kind.ENTRY and _is_reported_at_label(x, y)):
+        phrases = list(_parameters(x, y, title(y), counterparts))
     else:
-        phrases = list(_parameters(x, y, title(y), counterparts)) if x.kind is Kind.BLOCK else []
+        return None
     if len(phrases) > _MOST_PHRASES + 1:
         phrases[_MOST_PHRASES:] = [f"and {len(phrases) - _MOST_PHRASES} more"]
     return "; ".join(phrases) or None
+
+
+def _is_reported_at_label(x: Node, y: Node) -> bool:
+    """Of two entry blocks: whether no header lists their parameters, or explains their change."""
+    assert x.parent
+    assert y.parent
+    if x.parent.kind is not Kind.OP:
+        return True
+    has_labels = all(isinstance(b.source, Block) and b.source.label_parameters for b in (x, y))
+    return has_labels and x.parent.label is y.parent.label
 
 
 def title(node: Node) -> str:
@@ -40,8 +53,10 @@ def title(node: Node) -> str:
     if node.kind is Kind.CHUNK:
         return "part of the file"
     assert node.parent
-    if isinstance(node.source, Block) and node.kind is Kind.BLOCK:
-        return f"block {quoted(node.source.name or '')}"
+    if isinstance(node.source, Block) and (
+        node.kind is Kind.BLOCK or node.parent.kind is not Kind.OP
+    ):
+        return f"block {quoted(node.source.name)}" if node.source.name else "first block"
     return f"region of {title(node.parent)}"
 
 
@@ -51,6 +66,10 @@ def quoted(text: str) -> str:
 
 def _changed(subject: str, old: str, new: str) -> str:
     return f"{subject} changed from {quoted(old)} to {quoted(new)}"
+
+
+def _has_mistake(op: Op) -> bool:
+    return op.is_broken or op.syntax.has_syntax_error or has_errors(op.syntax.errors)
 
 
 def _listed(types: Sequence[str]) -> str:
@@ -91,9 +110,9 @@ class _OpDifference:
         if old.name != new.name:
             yield f"{quoted(old.name or 'line')} replaced by {quoted(new.name or 'line')}"
         elif bool(old.tokens) != bool(new.tokens):
-            is_broken, was_broken = self.y.op.is_broken, self.x.op.is_broken
-            state = "is now broken" if is_broken else "is no longer broken"
-            yield f"{self.title} {state if is_broken != was_broken else 'changed'}"
+            had, has = _has_mistake(self.x.op), _has_mistake(self.y.op)
+            state = "now has a mistake" if has else "no longer has a mistake"
+            yield f"{self.title} {state if has != had else 'changed'}"
         else:
             inputs = list(self._inputs())
             yield from inputs
@@ -127,8 +146,9 @@ class _OpDifference:
                 verb = "added to" if now else "removed from"
                 yield f"attribute {quoted(name)} {verb} {self.title}"
             elif was != now and definition:
-                noun = name if name in definition.parts else f"attribute {quoted(name)}"
-                noun = "type" if name == definition.signature else noun
+                part = definition.parts.get(name)
+                noun = name if part else f"attribute {quoted(name)}"
+                noun = "type" if part and part.kind in ("type", "function-type") else noun
                 (a, _, a_type), (b, _, b_type) = was.partition(" : "), now.partition(" : ")
                 if was[0] not in '"[#' and a_type and b_type and (a == b or a_type == b_type):
                     noun, was, now = ("type", a_type, b_type) if a == b else (noun, a, b)
@@ -187,11 +207,14 @@ class _OpDifference:
             )
         elif not is_explained:
             for block, other in zip(ours, theirs, strict=True):
-                is_retyped = len(block.outputs) == len(other.outputs) and not self.old.tokens
-                if block in self.counterparts.reordered or not (
-                    is_retyped and self._has_retyped_operands()
-                ):
+                if not (_is_reported_at_label(block, other) or self._is_inferred(block, other)):
                     yield from _parameters(block, other, self.title, self.counterparts)
+
+    def _is_inferred(self, block: Node, other: Node) -> bool:
+        """Whether the parameters may differ just because the operands' types do."""
+        if block.label is other.label or len(block.outputs) != len(other.outputs):
+            return False
+        return not self.old.tokens and self._has_retyped_operands()
 
     def _inputs(self) -> Iterator[str]:
         old, new = _Inputs(self.x), _Inputs(self.y)
@@ -226,20 +249,26 @@ class _OpDifference:
                 return
         for i, j in slots:
             number = f" {i - ours.start + 1}" if len(ours) > 1 else ""
-            phrase = _changed(f"{noun}{number} of {owner}", old.name(i), new.name(j))
-            yield phrase + self._clarification(old.name(i), new.name(j), new.values[j])
+            yield self._rewired(
+                f"{noun}{number} of {owner}", old.name(i), new.name(j), new.values[j]
+            )
 
     def _identity(self, value: Value, is_old: bool) -> object:
         if value[0].kind is Kind.OUTSIDE and value[0].summary.name[0] == "$":
             return value[0].summary.name
         return self.counterparts.of(value) or value if is_old else value
 
-    def _clarification(self, was: str, now: str, value: Value) -> str:
-        """The two sides may name things differently."""
+    def _rewired(self, subject: str, was: str, now: str, value: Value) -> str:
+        """The two sides may have other names for one thing, or one name for two."""
         earlier = self.counterparts.of(value)
         if earlier and (name := name_of(earlier)) and name != now:
-            return f", which was {quoted(name)}"
-        return ", defined elsewhere" if was == now else ""
+            return f"{_changed(subject, was, name)}, now called {quoted(now)}"
+        if was != now:
+            return _changed(subject, was, now)
+        node, port = value
+        source = node.outputs[port].owner if 0 <= port < len(node.outputs) else node.source
+        place = f"the one on line {source.row + 1}" if source else "another one"
+        return f"{subject} changed from one {quoted(was)} to {place}"
 
 
 def name_of(value: Value) -> str | None:

@@ -27,16 +27,32 @@ _MOST_TOKENS = 200
 
 def render(comparison: Comparison, coloured: bool = False) -> Iterator[str]:
     """Lines for a terminal, with nothing of the texts in them that could steer it."""
-    scope = None
-    for change in comparison.changes:
-        if scope is not None:
-            yield ""
-        if scope != (scope := change.scope):
-            yield paint(printable(f"in {scope}:" if scope else "top level:"), _HEADING, coloured)
-        yield paint(f"  {printable(change.message)}", _BOLD, coloured)
-        marks: tuple[set[Token], set[Token]] = set(), set()
-        if change.kind == "changed":
-            marks = _marks(change.old[0], change.new[0], comparison.counterparts)
+    separator: list[str] = []
+    for scope, changes in groupby(comparison.changes, key=lambda change: change.scope):
+        yield from separator
+        yield paint(printable(f"in {scope}" if scope else "at the top level"), _HEADING, coloured)
+        separator = []
+        for _, run in groupby(changes, key=_run_key):
+            yield from separator
+            yield from _run(list(run), comparison.counterparts, coloured)
+            separator = [""]
+
+
+def _run_key(change: Change) -> object:
+    """Simple ops that were added to one block, or removed from one, share a heading."""
+    node = (change.old or change.new)[0]
+    is_simple = node.partner is None and node.kind is Kind.OP and not node.children
+    return (change.kind, node.parent) if is_simple else id(change)
+
+
+def _run(changes: list[Change], counterparts: Counterparts, coloured: bool) -> Iterator[str]:
+    first = changes[0]
+    message = first.message if len(changes) == 1 else f"{len(changes)} ops {first.kind}"
+    yield paint(f"  {printable(message)}", _BOLD, coloured)
+    marks: tuple[set[Token], set[Token]] = set(), set()
+    if first.kind == "changed":
+        marks = _marks(first.old[0], first.new[0], counterparts)
+    for change in changes:
         for sign, nodes, marked in zip("-+", (change.old, change.new), marks, strict=True):
             yield from _excerpt(sign, nodes, marked, coloured)
 
@@ -101,9 +117,9 @@ def _pieces(statement: Op | Block, tokens: Sequence[Token], marked: set[Token]) 
 
 def _clipped(pieces: list[_Piece]) -> list[_Piece]:
     """Of a long line, the part around the first mark."""
-    characters = [_Piece(each, is_marked) for text, is_marked in pieces for each in text]
-    if len(characters) <= _WIDEST_LINE:
+    if sum(len(piece.text) for piece in pieces) <= _WIDEST_LINE:
         return pieces
+    characters = [_Piece(each, is_marked) for text, is_marked in pieces for each in text]
     first = next((index for index, each in enumerate(characters) if each.is_marked), 0)
     start = max(0, first - _WIDEST_LINE // 2)
     end = start + _WIDEST_LINE

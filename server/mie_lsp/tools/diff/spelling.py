@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from mie_lsp.ir import literals, types
 from mie_lsp.ir.attributes import (
@@ -25,6 +26,8 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
 _MOST_FLOAT_DIGITS = 17
+_ANGLES = ("<", ">")
+"""With a `=` right after it, one is an operator, and neither opens nor closes anything."""
 
 
 def canonical_type(type_: Type) -> Type:
@@ -51,7 +54,7 @@ def _parameter(value: TypeParameter) -> TypeParameter:
     if isinstance(value, tuple):
         return tuple(map(_parameter, value))
     if isinstance(value, Verbatim):
-        return Verbatim(value.tokens, joined(value.tokens))
+        return _respaced(value)
     return canonical_type(value) if isinstance(value, Type) else value
 
 
@@ -74,9 +77,22 @@ def canonical_attribute(attribute: Attribute) -> Attribute:
             return replace(attribute, value={name: _parameter(v) for name, v in values.items()})
         case FlagAttribute():
             return FlagAttribute(types.BIT)
-        case OpaqueAttribute(Verbatim(tokens)) if tokens[0].startswith("#"):
-            return OpaqueAttribute(Verbatim(tokens, joined(tokens)))
+        case OpaqueAttribute(verbatim) if verbatim.text.startswith("#"):
+            return OpaqueAttribute(_respaced(verbatim))
     return attribute
+
+
+def _respaced(verbatim: Verbatim) -> Verbatim:
+    texts: list[str] = []
+    end = 0
+    for token in verbatim.tokens:
+        start = verbatim.text.find(token, end)
+        if token == "=" and start == end and texts and texts[-1] in _ANGLES:
+            texts[-1] += token
+        else:
+            texts.append(token)
+        end = start + len(token)
+    return Verbatim(verbatim.tokens, joined(texts))
 
 
 def _shortest(value: float, width: int) -> str:
@@ -97,7 +113,7 @@ def spelled_tokens(syntax: Syntax, tokens: Sequence[Token]) -> Iterator[tuple[To
         and mention.type is not types.UNKNOWN
     }
     done = -1
-    for token in tokens:
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         if token.order <= done:
             continue
         text = syntax.text_of(token)
@@ -106,6 +122,9 @@ def spelled_tokens(syntax: Syntax, tokens: Sequence[Token]) -> Iterator[tuple[To
                 text, done = mention.type.text, mention.last.order
             else:
                 text = "memref" if mention.type.name == types.MEMREF else f"!{text[1:]}"
+        elif text in _ANGLES and following and not following.is_spaced:
+            if syntax.text_of(following) == "=":
+                text, done = f"{text}=", following.order
         elif token.kind == kinds.REGION or (token.kind == kinds.EMPTY_REGION and text[-1] == "}"):
             text = "{}"
         yield token, text
@@ -114,19 +133,20 @@ def spelled_tokens(syntax: Syntax, tokens: Sequence[Token]) -> Iterator[tuple[To
 def joined(texts: Iterable[str]) -> str:
     """Tokens with the spacing that people use, as far as the tokens alone tell."""
     pieces: list[str] = []
-    previous, angles = "", 0
-    for text in texts:
+    previous, angles, parentheses = "", 0, 0
+    for text, following in pairwise([*texts, ""]):
         opens = text == "<" and (not previous or previous[0] in "!#" or previous[0].isalpha())
         closes = text == ">" and angles > 0
         is_tight = (
             not previous
             or opens
-            or (previous == "<" and angles > 0)
             or (closes and not previous.endswith("-"))
             or _is_tight(previous, text)
-            or (angles > 0 and _is_in_shape(previous, text))
+            or (text == ":" and (previous[0] == "^" or (previous[0] == "%" and parentheses > 0)))
+            or (angles > 0 and _is_tight_in_angles(previous, text, following))
         )
         angles += opens - closes
+        parentheses += (text == "(") - (text == ")")
         pieces.append(text if is_tight else f" {text}")
         previous = text
     return "".join(pieces)
@@ -139,9 +159,10 @@ def _is_tight(previous: str, text: str) -> bool:
     return (text == "(" and is_name) or (text == "[" and previous[0] == "%")
 
 
-def _is_in_shape(previous: str, text: str) -> bool:
-    """As in `4*?*i8` and `4x?xf32`. After a `0`, an `x` would make a hexadecimal number."""
-    if previous == "*":
-        return "." not in text
+def _is_tight_in_angles(previous: str, text: str, following: str) -> bool:
+    """As in `<4*?*i8>` and `<4x?xf32>`, where that makes no other token: `0xf32` is a number."""
+    if previous in ("<", "*"):
+        return text != "=" if previous == "<" else "." not in text
     is_size = previous == "?" or (previous.isdigit() and previous != "0")
-    return text == "*" or (is_size and text[0] == "x") or (text == "?" and previous[-1] == "x")
+    is_cross = text.startswith("x") and (len(text) > 1 or following == "?")
+    return text == "*" or (is_size and is_cross) or (text == "?" and previous[-1] == "x")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mie_lsp.asm.printer.print_op import print_op
 from mie_lsp.asm.printer.read_back import is_sound, read_back
+from mie_lsp.asm.shape_syntax import attributes_of, shape_syntax
 from mie_lsp.asm.type_rules import effective_types, typing_of
 from mie_lsp.ir.attributes import Attribute, EnumAttribute
 from mie_lsp.ir.nodes import Op
@@ -15,7 +16,9 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 from mie_lsp.tools.diff.spelling import canonical_attribute, canonical_type, spelled_tokens
 
-_PLACEHOLDERS = {kinds.REGISTER: "%", kinds.MACHINE_REGISTER: "%", kinds.BLOCK: "^"}
+REGISTER_GAP, BLOCK_GAP = "%_", "^_"
+"""What stands for a name among tokens."""
+GAPS = {kinds.REGISTER: REGISTER_GAP, kinds.MACHINE_REGISTER: REGISTER_GAP, kinds.BLOCK: BLOCK_GAP}
 
 
 class Summary(NamedTuple):
@@ -36,6 +39,10 @@ class Summary(NamedTuple):
     tokens: tuple[str, ...] = ()
     """Only of an op that is compared by them."""
 
+    @property
+    def input_count(self) -> int:
+        return self.operand_count + sum(self.argument_counts) + len(self.argument_counts)
+
 
 def summary_key(op: Op) -> Hashable:
     """Ops with no regions and equal keys have equal summaries."""
@@ -50,7 +57,7 @@ def summary_key(op: Op) -> Hashable:
 def telling_attributes(op: Op) -> dict[str, Attribute]:
     """Without those that have their default, since to leave one out says the same."""
     defaults = op.definition.defaults if op.definition else {}
-    return {name: each for name, each in op.attributes.items() if each != defaults.get(name)}
+    return {name: each for name, each in attributes_of(op).items() if each != defaults.get(name)}
 
 
 def _spelled(attribute: Attribute) -> str:
@@ -65,7 +72,7 @@ def summarize(op: Op, as_written: bool = False) -> Summary:
     if _is_read_by_tokens(op):
         return _of_tokens(op, machine)
     op = op if as_written else own_reading(op)
-    syntax = op.syntax
+    syntax = shape_syntax(op)
     attributes = telling_attributes(op) if syntax.attributes else {}
     order, used = use_order(op), effective_types(op)
     count = len(order) - sum(len(each.arguments) for each in syntax.successors)
@@ -88,8 +95,11 @@ def _is_read_by_tokens(op: Op) -> bool:
     definition = op.definition
     if definition is None or not is_sound(op):
         return True
-    takes_integer = any(part.takes_integer for part in definition.with_role("operand"))
-    return takes_integer and bool(op.literals)
+    return (
+        any(part.takes_integer for part in definition.with_role("operand"))
+        and kinds.INTEGER in [token.kind for token in shape_syntax(op).tokens]
+        and bool(op.literals)
+    )
 
 
 def own_reading(op: Op) -> Op:
@@ -102,7 +112,7 @@ def own_reading(op: Op) -> Op:
 
 def _forms_may_disagree(op: Op) -> bool:
     """Only the custom form may tell which part is which, or leave a type unknown."""
-    syntax = op.syntax
+    syntax = shape_syntax(op)
     passed = sum(len(each.arguments) for each in syntax.successors)
     return (
         sum(use.part is None for use in syntax.uses) > passed
@@ -114,7 +124,7 @@ def _forms_may_disagree(op: Op) -> bool:
 
 def use_order(op: Op) -> Sequence[int]:
     """Indices of a known op's uses: its operands, then its successors' arguments."""
-    passed = [index for each in op.syntax.successors for index in each.arguments]
+    passed = [index for each in shape_syntax(op).successors for index in each.arguments]
     if not passed:
         return range(len(op.uses))
     return [*sorted(set(range(len(op.uses))).difference(passed)), *passed]
@@ -126,17 +136,19 @@ def input_tokens(op: Op, summary: Summary) -> list[Token]:
     if not summary.tokens:
         registers = [syntax.uses[index].token for index in use_order(op)]
         return [*registers, *(each.token for each in syntax.successors)]
-    defined = {*syntax.results, *(p.token for region in syntax.regions for p in region.parameters)}
+    parameters = (each.token for region in syntax.regions for each in region.parameters)
+    defined = {token.slot for token in (*syntax.results, *parameters)}
     tokens = syntax.op_tokens
-    registers = [each for each in tokens if each.kind in kinds.REGISTERS and each not in defined]
+    registers = [
+        each for each in tokens if each.kind in kinds.REGISTERS and each.slot not in defined
+    ]
     return [*registers, *(each for each in tokens if each.kind == kinds.BLOCK)]
 
 
 def _of_tokens(op: Op, machine: tuple[str, ...]) -> Summary:
     syntax = op.syntax
     spelled = spelled_tokens(syntax, syntax.op_tokens)
-    tokens = tuple(_PLACEHOLDERS.get(token.kind, text) for token, text in spelled)
-    summary = Summary(op.name, machine_results=machine, tokens=tokens or ("",))
-    inputs = input_tokens(op, summary)
-    targets = sum(token.kind == kinds.BLOCK for token in inputs)
-    return summary._replace(operand_count=len(inputs) - targets, argument_counts=(0,) * targets)
+    tokens = tuple([GAPS.get(token.kind, text) for token, text in spelled])
+    defined = len(syntax.results) + sum(len(region.parameters) for region in syntax.regions)
+    operands, targets = tokens.count(REGISTER_GAP) - defined, (0,) * tokens.count(BLOCK_GAP)
+    return Summary(op.name, operands, targets, machine_results=machine, tokens=tokens or ("",))

@@ -12,10 +12,18 @@ from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.asm.printer.read_back import has_errors
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.ir.definitions import FUNCTION, SYMBOL_TABLE
+from mie_lsp.ir.log import Log
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.tools.diff.spelling import canonical_type, spelled_tokens
-from mie_lsp.tools.diff.summary import Summary, input_tokens, summarize, summary_key
+from mie_lsp.tools.diff.summary import (
+    GAPS,
+    Summary,
+    input_tokens,
+    summarize,
+    summary_key,
+    use_order,
+)
 
 Side: TypeAlias = Module | Region | Op
 """A whole text, one of its chunks, or one op with all that is in it."""
@@ -82,6 +90,7 @@ class Node:
         "ports",
         "source",
         "symbol",
+        "written_index",
     )
 
     def __init__(
@@ -105,6 +114,8 @@ class Node:
         self.symbol: str | None = None
         self.index = self.end = -1
         """Its place in `Tree.nodes`, and that after its last descendant."""
+        self.written_index = -1
+        """Its place before the nodes were put in canonical order."""
         self.partner: Node | None = None
         """What it is matched with on the other side."""
 
@@ -126,13 +137,16 @@ class Node:
         return self.source
 
 
+Pair: TypeAlias = tuple[Node, Node]
+
+
 class Tree:
     def __init__(self, side: Side, labels: Labels) -> None:
         self.side, self._labels = side, labels
         self.nodes: list[Node] = []
         """Each node before its children. What is only used here, and not defined, is left out."""
-        self._outputs: dict[Register, tuple[Node, int]] = {}
-        self._blocks: dict[Block, Node] = {}
+        self._outputs: dict[Register | None, tuple[Node, int]] = {}
+        self._blocks: dict[Block | None, tuple[Node, int]] = {}
         self._users: list[tuple[Node, dict[Hashable, Node]]] = []
         """Each op that has inputs, with the undefined names of the function around it."""
         self._chunk_label = labels.of(Summary("chunk"))
@@ -143,14 +157,19 @@ class Tree:
         if isinstance(side, Op):
             self._add_op(side, top, None, {})
         else:
-            for region in side.chunks if isinstance(side, Module) else [side]:
+            for region in _chunks(side) if isinstance(side, Module) else [side]:
                 chunk = self._add(Kind.CHUNK, region, self._chunk_label, top)
                 self._add_region(region, chunk, (), None, {})
         for node, undefined in self._users:
             self._link(node, undefined)
 
+    def digest_inside(self, node: Node) -> int:
+        """Of the labels of all that a node holds."""
+        return sum([each.label.digest for each in self.nodes[node.index + 1 : node.end]])
+
     def _add(self, kind: Kind, source: Source | None, label: Label, parent: Node | None) -> Node:
         node = Node(kind, source, label, parent)
+        node.written_index = len(self.nodes)
         self.nodes.append(node)
         if parent:
             parent.children.append(node)
@@ -192,7 +211,7 @@ class Tree:
                 node = self._add(Kind.BLOCK, block, self._block_label("block", block, ()), parent)
                 node.entry, node.is_ordered = entry, False
                 self._define(node, block.label_parameters)
-            self._blocks[block] = node
+            self._blocks[block] = node, -1
             for op in block.ops:
                 child = self._add_op(op, node, function, undefined)
                 if in_graph or (is_table and op.symbol):
@@ -214,7 +233,7 @@ class Tree:
         parameters = [*header, *(block.label_parameters if block else ())]
         types = tuple([canonical_type(each.type).text for each in parameters])
         names = tuple([each.name if each.name[0] == "$" else "" for each in parameters])
-        tokens = faulty_label_tokens(block) if block else ()
+        tokens = _faulty_label_tokens(block) if block else ()
         machine = names if any(names) else ()
         return self._labels.of(Summary(name, 0, (), (), types, machine, tokens=tokens))
 
@@ -225,8 +244,11 @@ class Tree:
 
     def _link(self, node: Node, undefined: dict[Hashable, Node]) -> None:
         op, summary = node.op, node.summary
-        found = list(map(self._outputs.get, op.uses))  # type: ignore[arg-type]
-        if summary.tokens or summary.argument_counts or None in found:
+        found = [self._outputs.get(register) for register in op.uses]
+        if summary.argument_counts and not summary.tokens:
+            found = [found[index] for index in use_order(op)]
+            found += [self._blocks.get(successor.block) for successor in op.successors]
+        if None in found or len(found) != summary.input_count:
             found = list(self._named_by(op, summary, undefined))
         if found:
             node.inputs, node.ports = zip(*found, strict=True)
@@ -238,10 +260,12 @@ class Tree:
         bound = {use.token.order: each for use, each in zip(syntax.uses, op.uses, strict=True)}
         for token in input_tokens(op, summary):
             name, register = syntax.text_of(token), bound.get(token.order)
+            if register and register.owner is op and register not in self._outputs:
+                register = None  # The parameter of a region that the op lacks.
             if register and register in self._outputs:
                 found.append(self._outputs[register])
             elif (block := op.region.labels.get(name)) and block in self._blocks:
-                found.append((self._blocks[block], -1))
+                found.append(self._blocks[block])
             else:
                 key = (op.region, name) if token.kind == kinds.BLOCK else register or name
                 if key not in undefined:
@@ -260,15 +284,19 @@ class Tree:
         return Node(kind, None, self._labels.of(summary), None)
 
 
-def faulty_label_tokens(block: Block) -> tuple[str, ...]:
+def _chunks(module: Module) -> list[Region]:
+    """A dump that was saved with its banner is the same as one without."""
+    skipped = module.preamble if isinstance(module, Log) else []
+    return [chunk for chunk in module.chunks if chunk.blocks or chunk not in skipped]
+
+
+def _faulty_label_tokens(block: Block) -> tuple[str, ...]:
     """Nothing for a sound label, whose parameters' types say all."""
     syntax = block.syntax
-    label = syntax.label
-    if not (label and (label.is_malformed or has_errors(label.errors))):
+    if not ((block.is_malformed or has_errors(syntax.label_errors)) and (label := syntax.label)):
         return ()
     spelled = spelled_tokens(syntax, syntax.tokens_between(label.name, label.last))
-    names = (kinds.REGISTER, kinds.BLOCK)
-    return tuple(text[0] if token.kind in names else text for token, text in spelled)
+    return tuple([GAPS.get(token.kind, text) for token, text in spelled])
 
 
 def _likely_symbol(op: Op) -> str | None:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from mie_lsp.tools.diff.matching import Pair
-from mie_lsp.tools.diff.tree import Kind, Node
+from mie_lsp.tools.diff.tree import Kind, Node, Pair
 
 Value = tuple[Node, int]
 """A node and one of its ports."""
@@ -66,7 +65,7 @@ class Counterparts:
         saved = sum(votes[pair] for pair in mapping.items())
         saved -= sum(count for (p, q), count in votes.items() if p == q)
         is_resized = len(node.outputs) != len(other.outputs)
-        if not is_resized and node.label is other.label and saved <= self._cost(node, mapping):
+        if not is_resized and node.label is other.label and saved <= _displaced(mapping):
             return
         taken = set(mapping.values())
         unused = [port for port in range(len(node.outputs)) if port not in mapping]
@@ -81,9 +80,10 @@ class Counterparts:
         if not is_resized and any(p != q for p, q in mapping.items()):
             self.reordered.update((node, other))
 
-    def _cost(self, node: Node, mapping: dict[int, int]) -> int:
-        """The uses that a new order must mend: more than one swap of two operands accounts for."""
-        return sum(p != q for p, q in mapping.items())
+
+def _displaced(mapping: dict[int, int]) -> int:
+    """A new order must mend more uses than this, or one op's operands may just be swapped."""
+    return sum(p != q for p, q in mapping.items())
 
 
 def _one_to_one(pairs: Iterable[tuple[int, int]]) -> dict[int, int]:

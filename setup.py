@@ -10,8 +10,8 @@ COMPILED = {
     "syntax": "lines nesting parser skeleton tokens",
     "ir": "log nodes syntax template typing",
     "asm": (
-        "context cursor custom_form filling headers holes lowering matcher prediction shapes "
-        "spelled_types type_rules"
+        "context cursor custom_form filling headers holes lowering matcher prediction "
+        "shape_syntax shapes spelled_types type_rules"
     ),
     "analysis": "control_flow dominance flows placement resolver scopes symbols",
     "checks": (
@@ -19,6 +19,7 @@ COMPILED = {
         "registers rules run signatures statements symbols terminators"
     ),
     "incremental": "recheck region_rows",
+    "tools/diff": "evidence lockstep matching order summary tree values",
 }
 
 

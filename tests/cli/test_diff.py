@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -38,6 +39,12 @@ def test_the_same_exits_0_however_it_was_saved(folder):
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "no change\n")
 
 
+def test_a_copy_outside_the_project_is_read_with_its_dialects(tmp_path):
+    original = ROOT / "examples" / "toy" / "layer.mie"
+    write(tmp_path, {"copy.mie": run("print", "--generic", original).stdout})
+    assert run("diff", tmp_path / "copy.mie", original).returncode == 0
+
+
 def test_colour_can_be_asked_for_in_a_pipe(folder):
     result = run("diff", "--color=always", "before.mie", "after.mie", cwd=folder)
     assert "\x1b[31;7m%b\x1b[0m" in result.stdout
@@ -70,7 +77,9 @@ def test_git_diffs_through_the_canonical_text(folder):
         output = subprocess.check_output(["sh", "-ec", script], cwd=folder, env=environment)
         return re.findall(r"^[+-](?![+-]).*", output.decode(), re.MULTILINE)
 
-    changed_lines(f"git init -q\n{example('sh', 'echo')}git add before.mie")
+    shutil.copytree(ROOT / "examples" / "toy", folder, dirs_exist_ok=True)
+    changed_lines(f"git init -q\n{example('sh', 'echo')}git add .")
+    write(folder, {"layer.mie": run("print", "--generic", folder / "layer.mie").stdout})
     write(folder, {"before.mie": RENUMBERED})
     assert changed_lines("git diff") == []
     write(folder, {"before.mie": MISCOMPILED})

@@ -32,7 +32,7 @@ class _ShapeSyntax(Syntax):
 
 def shape_syntax(op: Op) -> Syntax:
     """Its parts, counts, error codes and words are the op's. Its types and spans are not."""
-    return _ShapeSyntax(op._template, op._lexemes, op._row_of)
+    return _ShapeSyntax(op._template, op._lexemes, op.row_of)
 
 
 def attributes_of(op: Op) -> Mapping[str, Attribute]:

@@ -7,7 +7,7 @@ import argparse
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli.diff_run import LIMITS, search_all, show_searches
 from mie_lsp.cli.filters import Source, read_whole
-from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, Input, input_of
 from mie_lsp.cli.output import (
     complain,
     is_coloured,
@@ -21,7 +21,7 @@ from mie_lsp.cli.run import configure_running, limits_of
 from mie_lsp.tools.diff.compare import Comparison, compare
 from mie_lsp.tools.diff.render import as_json, render
 from mie_lsp.workspace.files import UnreadableFile
-from mie_lsp.workspace.project import Projects
+from mie_lsp.workspace.project import Project, Projects
 
 SUMMARY = "show what changed between two files, whatever their names, order and form"
 DIFFERENT = 1
@@ -53,9 +53,9 @@ def run(arguments: argparse.Namespace) -> int:
         return CANNOT_RUN
     sources: list[Source] = []
     with Progress("comparing", len(files)) as progress:
-        for file in files:
+        for file, project in zip(files, _projects_of(files, projects), strict=True):
             try:
-                sources.append(read_whole(file, projects))
+                sources.append(read_whole(file, projects, project))
             except UnreadableFile as error:
                 with progress.hidden():
                     complain(file.name, error)
@@ -73,6 +73,12 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.runs:
             show_searches(searches, files)
     return DIFFERENT if comparison.changes else OK
+
+
+def _projects_of(files: list[Input], projects: Projects) -> list[Project]:
+    """A file in no project, such as a copy in a temporary folder, has the other's dialects."""
+    own = [file.project(projects) for file in files]
+    return [other if each is projects.of(None) else each for each, other in (own, own[::-1])]
 
 
 def _show(comparison: Comparison, before: str, after: str, coloured: bool) -> None:

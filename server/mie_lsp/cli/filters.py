@@ -12,7 +12,7 @@ from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.tools.formatting import limit_passed
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import Contents, UnreadableFile
-from mie_lsp.workspace.project import Projects
+from mie_lsp.workspace.project import Project, Projects
 from mie_lsp.workspace.writing import FileChanged, replace_source
 
 
@@ -40,12 +40,12 @@ class Source(NamedTuple):
             replace_file(self.document.path, self.contents, text)
 
 
-def read_analysed(file: Input, projects: Projects) -> Source:
+def read_analysed(file: Input, projects: Projects, project: Project | None = None) -> Source:
     """Raises `UnreadableFile`, also for a file that is too big to analyse.
 
     A mistake in the file's settings or dialects ends the command.
     """
-    project = file.project(projects)
+    project = project or file.project(projects)
     stop_at_mistakes(project.config_errors)
     contents = file.read()
     document = Document(contents.text, project, file.path)
@@ -56,9 +56,9 @@ def read_analysed(file: Input, projects: Projects) -> Source:
     return Source(document, contents)
 
 
-def read_whole(file: Input, projects: Projects) -> Source:
+def read_whole(file: Input, projects: Projects, project: Project | None = None) -> Source:
     """As `read_analysed`, but it also refuses a file in which a limit has left something unread."""
-    source = read_analysed(file, projects)
+    source = read_analysed(file, projects, project)
     if reason := limit_passed(source.analysis):
         raise UnreadableFile(reason)
     return source

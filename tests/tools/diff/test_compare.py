@@ -112,7 +112,7 @@ def test_one_edit_is_told_for_what_it_is(old, new, line, message):
         ("toy.pad %a, %b", "toy.pad %b, %a", "operands of `toy.pad` swapped"),
         ("toy.pad %a", "toy.pad %a, %b", "operand added to `toy.pad`"),
     ],
-)  # fmt: skip
+)
 def test_the_users_of_a_changed_op_have_not_changed(old, new, message):
     text = function(f"%v = {old}", "ivy.msg.send to %v, log:%v -> void", "toy.use %v")
     assert told(edited(text, old, new)) == [("changed", 2, 2, message)]
@@ -131,7 +131,7 @@ def test_the_users_of_a_changed_op_have_not_changed(old, new, message):
         ("%s = ivy.string-builder.begin\nivy.string-builder.end %s -> i8",
          "%s = ivy.string-builder.begin\n~ivy.string-builder.end(%s) : (?) -> i8"),
     ],
-)  # fmt: skip
+)
 def test_spelling_is_no_change(one, other):
     assert compared(function(one), function(other)).changes == []
 

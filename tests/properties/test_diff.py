@@ -1,4 +1,4 @@
-"""`diff` finds no change where there is none, one where there is one, and treats both sides alike."""
+"""`diff` finds no change for a disguise and one for an edit, and treats both sides alike."""
 
 from difflib import unified_diff
 

@@ -99,14 +99,42 @@ def test_one_edit_is_told_for_what_it_is(old, new, line, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("arith.constant 1 : i8", "arith.constant 2 : i8", "value of `arith.constant` changed from `1` to `2`"),
-        ("arith.constant 1 : i8", "arith.constant 1 : i9", "type of `arith.constant` changed from `i8` to `i9`"),
-        ("f32.constant 0.0", "f32.constant -0.0", "value of `arith.constant` changed from `0.0` to `-0.0`"),
+        (
+            "arith.constant 1 : i8",
+            "arith.constant 2 : i8",
+            "value of `arith.constant` changed from `1` to `2`",
+        ),
+        (
+            "arith.constant 1 : i8",
+            "arith.constant 1 : i9",
+            "type of `arith.constant` changed from `i8` to `i9`",
+        ),
+        (
+            "f32.constant 0.0",
+            "f32.constant -0.0",
+            "value of `arith.constant` changed from `0.0` to `-0.0`",
+        ),
         ("ptr.alloca i8", "ptr.alloca f32", "type of `ptr.alloca` changed from `i8` to `f32`"),
-        ("ivy.msg.send to %a, new", "ivy.msg.send to %a, new -> i8", "type of `ivy.msg.send` changed from `!ivy.id` to `i8`"),
-        ("ivy.msg.send to %a, at:1", "ivy.msg.send to %a, at:2", 'message of `ivy.msg.send` changed from `"at:1"` to `"at:2"`'),
-        ("*ivy.ADD $X0, $X1 : (i8, i8) -> i8", "*ivy.ADD $X1, $X0 : (i8, i8) -> i8", "operands of `*ivy.ADD` swapped"),
-        ("*ivy.LDR $X0 -> i8", "*ivy.LDR $X1 -> i8", "operand of `*ivy.LDR` changed from `$X0` to `$X1`"),
+        (
+            "ivy.msg.send to %a, new",
+            "ivy.msg.send to %a, new -> i8",
+            "type of `ivy.msg.send` changed from `!ivy.id` to `i8`",
+        ),
+        (
+            "ivy.msg.send to %a, at:1",
+            "ivy.msg.send to %a, at:2",
+            'message of `ivy.msg.send` changed from `"at:1"` to `"at:2"`',
+        ),
+        (
+            "*ivy.ADD $X0, $X1 : (i8, i8) -> i8",
+            "*ivy.ADD $X1, $X0 : (i8, i8) -> i8",
+            "operands of `*ivy.ADD` swapped",
+        ),
+        (
+            "*ivy.LDR $X0 -> i8",
+            "*ivy.LDR $X1 -> i8",
+            "operand of `*ivy.LDR` changed from `$X0` to `$X1`",
+        ),
         ("toy.pad %a by [1, 2]", "toy.pad %a by [1, 3]", "`2` changed to `3` in `toy.pad`"),
         ("toy.pad %a", "toy.pad %a nuw", "`nuw` added to `toy.pad`"),
         ("toy.pad %a, %b", "toy.pad %b, %a", "operands of `toy.pad` swapped"),
@@ -125,11 +153,16 @@ def test_the_users_of_a_changed_op_have_not_changed(old, new, message):
         ("i32.constant 3 -> i32", "arith.constant 3 : !builtin.int<32>"),
         ("arith.constant 0.1 : f32", "arith.constant 0.100000001 : f32"),
         ("ptr.alloca !a.b<4x?xf32,(d)>", "ptr.alloca #a.b< 4x ? xf32 , ( d ) > -> ptr"),
-        ("ptr.alloca i8 {k = 1, j = [#a.b<2>]}", 'ptr.alloca i8 {"j" = [ #a.b< 2 > ], k = 1 : i64}'),
+        (
+            "ptr.alloca i8 {k = 1, j = [#a.b<2>]}",
+            'ptr.alloca i8 {"j" = [ #a.b< 2 > ], k = 1 : i64}',
+        ),
         ("toy.op %a,%b:#ivy.id", "toy.op %a, \\\n %b : !ivy.id ; note"),
         ("toy.op %lost, %gone, %lost ^away", "toy.op %x, %y, %x ^z"),
-        ("%s = ivy.string-builder.begin\nivy.string-builder.end %s -> i8",
-         "%s = ivy.string-builder.begin\n~ivy.string-builder.end(%s) : (?) -> i8"),
+        (
+            "%s = ivy.string-builder.begin\nivy.string-builder.end %s -> i8",
+            "%s = ivy.string-builder.begin\n~ivy.string-builder.end(%s) : (?) -> i8",
+        ),
     ],
 )
 def test_spelling_is_no_change(one, other):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 
 from mie_lsp.analysis.placement import is_graph
 from mie_lsp.ir.definitions import MAY_TERMINATE, TERMINATOR
@@ -37,11 +36,8 @@ def _number(node: Node, nodes: list[Node]) -> None:
 class _Sorter:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-
-    @cached_property
-    def colours(self) -> dict[Node, int]:
-        """They are dear, and needed only to break ties."""
-        return distinct_colours(self.tree.nodes)
+        self.colours: dict[Node, int] = {}
+        """They are dear, so are worked out only if there is a tie to break."""
 
     def sorted_children(self, node: Node) -> list[Node]:
         if node.kind in (Kind.OP, Kind.CHUNK):
@@ -54,6 +50,7 @@ class _Sorter:
         keys = {node: (node.symbol or "", node.label.text) for node in nodes}
         if len(set(keys.values())) == len(nodes):
             return sorted(nodes, key=keys.__getitem__)
+        self.colours = self.colours or distinct_colours(self.tree.nodes)
         return sorted(nodes, key=lambda node: (keys[node], self.colours[node]))
 
     def _blocks(self, blocks: list[Node]) -> list[Node]:
@@ -116,12 +113,12 @@ def _postorder(
     path: list[Node] = []
     pending = [iter(roots)]
     while pending:
-        node = next((each for each in pending[-1] if each not in seen), None)
+        node = next(pending[-1], None)
         if node is None:
             pending.pop()
-            order += path[-1:]
-            del path[-1:]
-        else:
+            if path:
+                order.append(path.pop())
+        elif node not in seen:
             seen.add(node)
             path.append(node)
             pending.append(iter(edges(node)))

@@ -115,13 +115,13 @@ def _cpu_seconds(*words: str | Path) -> tuple[float, bytes]:
     return min(times), result.stdout
 
 
-def _measure(texts: Texts, folder: Path) -> tuple[float, float, int]:
-    """The seconds of `diff` and of `check`, and the number of changes."""
+def _measure(texts: Texts, folder: Path) -> tuple[float, int]:
+    """The seconds of `diff`, and the number of changes."""
     paths = folder / "before.mie", folder / "after.mie"
     for path, text in zip(paths, texts, strict=True):
         path.write_text(text, "utf-8")
     seconds, output = _cpu_seconds("diff", "--format=json", *paths)
-    return seconds, _cpu_seconds("check", paths[0])[0], len(json.loads(output)["changes"])
+    return seconds, len(json.loads(output)["changes"])
 
 
 def main() -> int:
@@ -137,13 +137,14 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         print(f"Two files of {_LINES:,} lines, in at most {_MOST_CHECKS} times one check")
         for name, make in files.items():
-            seconds, check, changes = _measure(make(), Path(folder))
+            seconds, changes = _measure(make(), Path(folder))
+            check, _ = _cpu_seconds("check", Path(folder, "before.mie"))
             missed |= seconds > _MOST_CHECKS * check
             print(f"  {name:36}{seconds:6.2f} s {seconds / check:5.1f} x {changes:6} changes")
         print(f"One function of 10,000 lines, and of 40,000 in at most {_MOST_GROWTH} times that")
         for shape in shapes:
-            small, _, _ = _measure(shape(10_000), Path(folder))
-            large, _, changes = _measure(shape(40_000), Path(folder))
+            small, _ = _measure(shape(10_000), Path(folder))
+            large, changes = _measure(shape(40_000), Path(folder))
             missed |= large > _MOST_GROWTH * small
             name = shape.__name__.replace("_", " ")
             times = f"{small:6.2f} s{large:6.2f} s {large / small:5.1f} x"

@@ -117,8 +117,8 @@ class Evidence:
         if x.symbol:
             return score + 8
         if is_alike:
-            is_plausible = parents > 0 or votes > 0 or not disagreed
             is_unique = self._counts[x.label.digest] == 2
+            is_plausible = parents > 0 or votes > 0 or is_unique or not disagreed
             return score + 3 + 3 * is_unique if is_plausible else None
         if x.summary.name == y.summary.name:
             is_plausible = is_in_place or votes > 0 or (parents > 0 and not x.is_scope)

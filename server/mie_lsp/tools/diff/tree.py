@@ -12,7 +12,7 @@ from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.asm.printer.read_back import has_errors
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.ir.definitions import FUNCTION, SYMBOL_TABLE
-from mie_lsp.ir.log import Log
+from mie_lsp.ir.log import Log, LogChunk
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.tools.diff.spelling import canonical_type, spelled_tokens
@@ -157,7 +157,7 @@ class Tree:
         if isinstance(side, Op):
             self._add_op(side, top, None, {})
         else:
-            for region in _chunks(side) if isinstance(side, Module) else [side]:
+            for region in _chunks(side):
                 chunk = self._add(Kind.CHUNK, region, self._chunk_label, top)
                 self._add_region(region, chunk, (), None, {})
         for node, undefined in self._users:
@@ -284,10 +284,14 @@ class Tree:
         return Node(kind, None, self._labels.of(summary), None)
 
 
-def _chunks(module: Module) -> list[Region]:
-    """A dump that was saved with its banner is the same as one without."""
-    skipped = module.preamble if isinstance(module, Log) else []
-    return [chunk for chunk in module.chunks if chunk.blocks or chunk not in skipped]
+def _chunks(side: Module | Region) -> list[Region]:
+    chunks = side.chunks if isinstance(side, Module) else [side]
+    for chunk in chunks:
+        if isinstance(chunk, LogChunk):
+            chunk.loader.load(chunk)  # Compiled code does not load one just by looking at it.
+    # A dump that was saved with its banner is the same as one without.
+    skipped = side.preamble if isinstance(side, Log) else []
+    return [chunk for chunk in chunks if chunk.blocks or chunk not in skipped]
 
 
 def _faulty_label_tokens(block: Block) -> tuple[str, ...]:

@@ -37,10 +37,12 @@ TYPES = [
     ],
     *["#z.a<1, 2>", "(i32, ptr)", "(i8) -> i1", "#builtin.type<i16000000>"],
     *["!toy.tensor<2x3xf64>", "#toy.tensor<2xf64>", "!ll.vec<4 x i32>", "!ll.array<2 x !z.t>"],
+    *["!z.t<a, 0xf32>", "!toy.tensor< 0xf64>", "!ll.array< 0x2 x i8>"],
 ]
 WORDS = ["a", "b", "to", "slt", "index", "value", "callee", "inf", "info", "x-y", "_0", "i8", "z.q"]
 LINES = [
     "%a = arith.constant 1 : {t}",
+    "%a = arith.constant -0x7F : {t}",
     "%a = ~arith.constant() {{value = 1}} : () -> {t}",
     "%a = ~arith.constant() {{value = 1.5 : {t}, {w} = {t}}} : () -> {t}",
     "%a = ~f32.constant() {{value = 1.0 : f32}} : () -> {t}",

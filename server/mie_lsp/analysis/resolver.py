@@ -245,5 +245,5 @@ def _infer(ops: list[Op]) -> None:
                 stack += [owner for owner in owners if isinstance(owner, Op) and owner in waiting]
             else:
                 stack.pop()
-                for register, type_ in zip(op.results, typing_of(op).results, strict=False):
+                for register, type_ in zip(op.results, typing_of(op).results):
                     register.type = type_

@@ -16,7 +16,7 @@ from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.ir.template import StatementTemplate, TemplateInstance, TemplateTypes
 from mie_lsp.ir.types import Type
 from mie_lsp.syntax.parser import parse
-from mie_lsp.syntax.tokens import Token
+from mie_lsp.syntax.tokens import Token, new_token
 
 _HOLDING_TOKENS_OR_TYPES: Final = (
     *("label", "name", "errors", "results", "stated_results", "result_mentions", "uses"),
@@ -165,7 +165,7 @@ class _Filler:
 def _moved(token: Token, text: str, by: int, columns: int) -> Token:
     kind, _, slot, order, region, line, column, first_slot, end_slot, is_spaced = token
     fields = kind, text, slot, order + by, region, line, column + columns, first_slot, end_slot
-    return _new_tuple(Token, (*fields, is_spaced))
+    return new_token((*fields, is_spaced))
 
 
 def _placed(written: TypeTokens, at: Token) -> TypeTokens:

@@ -35,16 +35,20 @@ _MOST_PIECES: Final = 32_768
 _ALWAYS_KEYWORDS: Final = frozenset(("void", "memref", "callee", SYMBOL_NAME, *kinds.NUMBER_WORDS))
 _SCALARS: Final = frozenset(SHORT_TYPES)
 
-_ANGLED = "<(?:[^<>\r\n-]++|->?+|{})*+>"
-_ANGLES: Final = _ANGLED.format(_ANGLED.format(_ANGLED.format("(?!)")))
+_UP_TO_CLOSER = "(?:[^<>\r\n-]++|->?+|<{})*+>"
+_INSIDE_ANGLES: Final = _UP_TO_CLOSER.format(_UP_TO_CLOSER.format(_UP_TO_CLOSER.format("(?!)")))
+"""What follows a `<`, to a depth of three."""
 # One leading character set lets the regex engine skip quickly to the next candidate.
 _split_at_pieces: Final = re.compile(
     r"([\r\n!#~+*A-Za-z](?:"
     r"(?<=[\r\n])[ \t]*+"
-    rf"|(?<![A-Za-z0-9_.%^@$-].)[A-Za-z0-9_.-]*+(?:{_ANGLES})?+"
+    rf"|(?<![A-Za-z0-9_.%^@$-].)[A-Za-z0-9_.-]*+(?:<{_INSIDE_ANGLES})?+"
     r"))"
 ).split
-_angled_in: Final = re.compile(rf'"(?:[^"\\\r\n]|\\.)*+"|;.*+|({_ANGLES})').findall
+_angled_in: Final = re.compile(
+    rf'[";<](?:(?<=")(?:[^"\\\r\n]|\\.)*+"|(?<=;)[^\r\n]*+|(?<=<)({_INSIDE_ANGLES}))'
+).findall
+_has_placeholder: Final = re.compile(r"0(?<=[ \t(\[,:=]0)(?:\.0)?(?![\w.])").search
 _is_word: Final = re.compile(r"[A-Za-z_]\w*+(?:-\w++)*+", re.ASCII).fullmatch
 _is_op_name: Final = re.compile(
     r"[~+*]?[A-Za-z_][\w-]*+(?:\.[A-Za-z_][\w-]*+)++", re.ASCII
@@ -172,7 +176,7 @@ def _restore_literals(parts: list[str], text: str, split: Split) -> bool:
         # The words after a lone `<` may be a type's, which takes them as they are written.
         if index % 2 == 0 or "<=" in part or ">=" in part or parts[index + 1].startswith("="):
             return False
-        if part[0] == "!" and "0" in part and len(split_at_lexemes(part)) > 1:
+        if part[0] == "!" and _has_placeholder(part):
             lacking.append(len(angled))
         angled.append(index)
     if not lacking:
@@ -182,7 +186,7 @@ def _restore_literals(parts: list[str], text: str, split: Split) -> bool:
         return False
     for number in lacking:
         index = angled[number]
-        parts[index] = parts[index].partition("<")[0] + written[number]
+        parts[index] = parts[index][: parts[index].index("<") + 1] + written[number]
     split.has_literals = True
     return True
 

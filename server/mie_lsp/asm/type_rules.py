@@ -33,7 +33,7 @@ def typing_with(op: Op, actual: tuple[Type, ...]) -> Typing:
         return whole.types.typing(actual) or _apply(whole.shape, whole.types, actual)
     if shape.computes_types:
         # A computed type may depend on the op's literals, so only the rest is remembered.
-        effective = [stated or own for stated, own in zip(filled.stated, actual, strict=True)]
+        effective = [stated or own for stated, own in zip(filled.stated, actual)]
         return with_computed_types(op, typing, effective)
     return typing
 
@@ -51,7 +51,7 @@ def ill_typed(ops: list[Op]) -> list[tuple[Op, Typing]]:
 def effective_types(op: Op) -> list[Type]:
     """Of each operand: the type stated for it, else its register's."""
     effective = []
-    for stated, register in zip(op._template.types.stated, op.uses, strict=False):
+    for stated, register in zip(op._template.types.stated, op.uses):
         effective.append(stated or (register.type if register else UNKNOWN))
     return effective
 
@@ -69,7 +69,7 @@ def solve_shape(shape: StatementTemplate, filled: TemplateTypes) -> bool:
     # These tell no more than the op's own text does, and they are what most uses will have.
     expected = [
         stated or (use.part.constraint.exact if use.part else None) or UNKNOWN
-        for stated, use in zip(filled.stated, shape.uses, strict=True)
+        for stated, use in zip(filled.stated, shape.uses)
     ]
     typing = _apply(shape, filled, tuple(expected))
     filled.results = typing.results
@@ -279,7 +279,7 @@ class _Solver:
         return part.default or UNKNOWN if expected is UNKNOWN and stated is None else expected
 
     def _stated_for(self, name: str) -> Type:
-        for use, stated in zip(self._template.uses, self.filled.stated, strict=True):
+        for use, stated in zip(self._template.uses, self.filled.stated):
             if use.part and use.part.name == name:
                 return stated if stated and use.part.is_fixed else UNKNOWN
         return UNKNOWN

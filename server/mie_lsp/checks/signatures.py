@@ -25,7 +25,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
                 yield from _compare(op, function, function.signature.part("results"))
     for holder in dict.fromkeys(region.op for region in resolution.regions):
         if holder:
-            for region, wanted in zip(holder.regions, typing_of(holder).entries, strict=True):
+            for region, wanted in zip(holder.regions, typing_of(holder).entries):
                 if wanted is not None and region.blocks:
                     yield from _check_entry(holder, region, wanted)
 

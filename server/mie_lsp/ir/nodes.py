@@ -113,9 +113,8 @@ class Op(Statement):
         if len(tokens) == 1:  # The commonest case by far, without a loop or a tuple.
             self._results = Register(self, tokens[0].slot, types[0], None, 0)
         elif tokens:
-            pairs = zip(tokens, types, strict=False)
             self._results = tuple(
-                [Register(self, each.slot, type_, None, 0) for each, type_ in pairs]
+                [Register(self, each.slot, type_, None, 0) for each, type_ in zip(tokens, types)]
             )
 
     def __repr__(self) -> str:
@@ -286,13 +285,13 @@ class Op(Statement):
         parsed = self._parsed
         template = parsed.misplaced if is_misplaced else parsed
         self._template, self._syntax, self.is_plain = template, None, template.types.is_plain
-        for register, type_ in zip(self.results, template.types.results, strict=False):
+        for register, type_ in zip(self.results, template.types.results):
             register.type = type_
 
     def make_parameters(self, region: int, types: tuple[Type, ...]) -> tuple[Register, ...]:
         """For the resolver: the registers that the header introduces for one of the regions."""
-        pairs = zip(self._template.shape.regions[region].parameters, types, strict=True)
-        return tuple([Register(self, each.token.slot, type_) for each, type_ in pairs])
+        listed = self._template.shape.regions[region].parameters
+        return tuple([Register(self, each.token.slot, type_) for each, type_ in zip(listed, types)])
 
     @property
     def span(self) -> Span:

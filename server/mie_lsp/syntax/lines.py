@@ -122,6 +122,9 @@ def _mark(line: str) -> int:
     line = line.strip(_SPACE)
     if line == SEPARATOR:
         return SEPARATES
+    # Most lines with a brace hold a dictionary, and need no search for their comment.
+    if line[0:1] != "}" and line[-1:] not in "{\\" and ";" not in line and "//" not in line:
+        return 0
     code = code_of(line)
     mark = OPENS if code.endswith("{") else JOINS if code.endswith("\\") and code == line else 0
     if code.startswith("}"):

@@ -22,7 +22,7 @@ from mie_lsp.syntax.as_meant import SLASHES, WRAPPED, WRAPPED_ABOVE, as_meant
 from mie_lsp.syntax.errors import ParseError, syntax_error
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.skeleton import split_at_lexemes
-from mie_lsp.syntax.tokens import Token
+from mie_lsp.syntax.tokens import Token, new_token
 
 _parser = Parser(Language(language()))
 
@@ -106,8 +106,8 @@ class _Flattener:
         parts = split_at_lexemes(skeleton)
         self.parsed.lexeme_count = len(parts) // 2
         offsets = list(accumulate(map(len, parts)))
-        self.value_starts, self.value_ends = offsets[0:-1:2], offsets[1::2]
-        self.value_lengths = [0, *accumulate(map(len, parts[1::2]))]
+        self.lexeme_starts, self.lexeme_ends = offsets[0:-1:2], offsets[1::2]
+        self.lexeme_lengths = [0, *accumulate(map(len, parts[1::2]))]
         self.line_starts = [0, *(match.end() for match in _line_ends(skeleton))]
         self.region_starts = [(0, -1, 0)]
         """For the text after each region's body: its offset, the region and the row of `}`."""
@@ -169,8 +169,8 @@ class _Flattener:
                 pending += [(child, depth) for child in reversed(children)]
             elif kind not in _EXTRAS and node.end_byte > node.start_byte:
                 token = self._token(node)
-                # Where no block may stand, the grammar reads the one value `^name` as two tokens.
-                if token.slot < 0 and self._is_in_value(node.start_byte):
+                # Where no block may stand, the grammar reads the one lexeme `^name` as two tokens.
+                if token.slot < 0 and self._is_in_lexeme(token):
                     continue
                 tokens.append(token)
                 if kind == "unmatched":
@@ -251,29 +251,33 @@ class _Flattener:
         elif index < len(tokens):
             self.parsed.forgiven.append(syntax_error(tokens[index], WRAPPED_ABOVE))
 
-    def _is_in_value(self, offset: int) -> bool:
-        return bisect_right(self.value_starts, offset) > bisect_right(self.value_ends, offset)
+    def _is_in_lexeme(self, token: Token) -> bool:
+        starts = self.lexeme_starts
+        return token.end_slot < len(starts) and starts[token.end_slot] <= token.order
 
     def _token(self, node: Node) -> Token:
-        kind = _KINDS.get(node.type, node.type) if node.is_named else kinds.PUNCTUATION
-        return self._place(kind, *node.byte_range)
+        kind = node.type
+        kind = _KINDS.get(kind, kind) if node.is_named else kinds.PUNCTUATION
+        return self._place(kind, node.start_byte, node.end_byte)
 
     def _place(self, kind: str, start: int, end: int) -> Token:
         text = self.skeleton[start:end]
-        after = bisect_right(self.region_starts, start, key=lambda each: each[0]) - 1
-        _, region, region_line = self.region_starts[after]
         if text in kinds.NUMBER_WORDS:
             kind = kinds.WORD
-        line = bisect_right(self.line_starts, start) - 1
-        line_start = self.line_starts[line]
-        first = bisect_right(self.value_ends, line_start)
-        before = bisect_right(self.value_ends, start)
-        is_value = before < len(self.value_starts) and self.value_starts[before] == start
-        column = start - line_start - self.value_lengths[before] + self.value_lengths[first]
-        slot = before if is_value else -1
-        line -= region_line
+        region, line, line_start, first = -1, 0, 0, 0
+        if len(self.line_starts) > 1 and start >= self.line_starts[1]:
+            after = bisect_right(self.region_starts, start, key=lambda each: each[0]) - 1
+            _, region, region_line = self.region_starts[after]
+            line = bisect_right(self.line_starts, start) - 1
+            line_start = self.line_starts[line]
+            first = bisect_right(self.lexeme_ends, line_start)
+            line -= region_line
+        before = bisect_right(self.lexeme_ends, start)
+        is_lexeme = before < len(self.lexeme_starts) and self.lexeme_starts[before] == start
+        column = start - line_start - self.lexeme_lengths[before] + self.lexeme_lengths[first]
+        slot = before if is_lexeme else -1
         is_spaced = start == line_start or self.skeleton[start - 1] in BLANKS
-        return Token(kind, text, slot, start, region, line, column, first, before, is_spaced)
+        return new_token((kind, text, slot, start, region, line, column, first, before, is_spaced))
 
 
 def _describe(character: str) -> str:

@@ -10,7 +10,8 @@ import re
 from typing import Final
 
 _STRING_BODY = r'(?:[^"\\\r\n]|\\[^\r\n])*+'
-_NUMBER_TAIL = r"[0-9]*+(?:\.[0-9]*+)?+(?:[eE][+-]?[0-9]++)?+(?![\w.])"
+_DECIMAL_TAIL = r"[0-9]*+(?:\.[0-9]*+)?+(?:[eE][+-]?[0-9]++)?+"
+_NUMBER_TAIL = rf"(?:{_DECIMAL_TAIL}|(?<=0)[xX][0-9A-Fa-f]++)(?![\w.])"
 
 # One leading character set lets the regex engine skip quickly to the next candidate, and the
 # lookbehind after it drops the commonest false ones, as in `i32` and `br-cond`.
@@ -44,4 +45,4 @@ def _placeholder(lexeme: str) -> str:
         return placeholder
     if lexeme[0] == '"':
         return '""' if _is_closed_string(lexeme) else '"'
-    return "0" if lexeme.lstrip("-").isdigit() else "0.0"
+    return "0" if lexeme.lstrip("-").isdigit() or "x" in lexeme.lower() else "0.0"

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Final, NamedTuple
 
 # Kinds. Those that the grammar has a node for carry that node's name.
@@ -37,13 +39,13 @@ is_symbol = re.compile(r"@[A-Za-z0-9_.-]+").fullmatch
 
 
 class Token(NamedTuple):
-    """A token, placed so that its span follows from the values and the regions of any one op."""
+    """A token, placed so that its span follows from the lexemes and the regions of any one op."""
 
     kind: str
     text: str
     """A placeholder if the token has a slot. Ask the statement for the real text."""
     slot: int = -1
-    """Which of the statement's values this token is, or -1."""
+    """Which of the statement's lexemes this token is, or -1."""
     order: int = 0
     """Grows from one token of a statement to the next."""
     region: int = -1
@@ -51,12 +53,15 @@ class Token(NamedTuple):
     line: int = 0
     """Rows from that region's `}`, or else from the op's first row."""
     column: int = 0
-    """Characters before the token on its row, leaving out values."""
+    """Characters before the token on its row, leaving out lexemes."""
     first_slot: int = 0
     end_slot: int = 0
-    """The values before the token on its row are those from `first_slot` to `end_slot`."""
+    """The lexemes before the token on its row are those from `first_slot` to `end_slot`."""
     is_spaced: bool = False
     """Whether anything parts it from the token before."""
 
 
 END_TOKEN = Token(END, "")
+
+new_token: Final[Callable[[tuple[object, ...]], Token]] = partial(tuple.__new__, Token)
+"""From all its fields, in a third of the time that `Token` takes."""

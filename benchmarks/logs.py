@@ -21,7 +21,7 @@ _constant = re.compile(r"(?<=arith\.constant )\d+(?= : i(?:32|64|ndex))")
 
 
 def log_of(program: str, dumps: int = DUMPS, changed: int = 1) -> str:
-    """Each dump changes a constant in `changed` functions, and adds an op before each."""
+    """Each dump changes a constant in `changed` functions and adds an op. Chatter follows."""
     rng, lines, pieces = Random(0), program.splitlines(keepends=True), []
     for number in range(dumps):
         rows = [
@@ -31,6 +31,7 @@ def log_of(program: str, dumps: int = DUMPS, changed: int = 1) -> str:
             added = f"\t\t%new.{number}.{row} = arith.constant 1 : i32\n"
             lines[row : row + 1] = [added, _constant.sub(str(1000 + number), lines[row])]
         pieces += [f"// -----// IR Dump After Pass{number} (pass) //----- //\n", *lines, "\n"]
+        pieces += [f"remark: {rng.randrange(99)} ops visited\n" for _ in range(number % 3)]
     return "".join(pieces)
 
 
@@ -72,7 +73,8 @@ def measure(name: str, program: str, changed: int, has_target: bool) -> bool:
 def _measure_requests(client: Client, lines: list[str]) -> None:
     row = next(row for row in range(len(lines) // 2, len(lines)) if "arith.addi" in lines[row])
     at = row, lines[row].rindex("%") + 1
-    document = {"textDocument": {"uri": URI}}
+    banner = next(row for row in range(row, len(lines)) if "IR Dump" in lines[row])
+    document: dict[str, object] = {"textDocument": {"uri": URI}}
 
     def ask(method: str, **params: object) -> Callable[[], object]:
         return lambda: client.request(f"textDocument/{method}", document | params)
@@ -82,6 +84,8 @@ def _measure_requests(client: Client, lines: list[str]) -> None:
         ("next hover", ask("hover", position=position(*at))),
         ("keystroke", lambda: client.edit(at, at, "x")),
         ("outline", ask("documentSymbol")),
+        ("code lenses", ask("codeLens")),
+        ("one dump's changes", lambda: client.request("mie/changes", document | {"line": banner})),
         ("folding ranges", ask("foldingRange")),
     ):
         print(f"  {name} {busy_seconds(client, action) * 1000:.0f} ms")

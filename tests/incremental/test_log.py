@@ -148,12 +148,12 @@ def test_formatting_and_fixing_leave_banners_and_chatter_alone():
 
 
 def test_a_function_that_repeats_is_analysed_once():
-    program = varied(300)
+    program = varied(900)
     small = snippet(BANNER + F)
-    log = log_of(program, dumps=10).replace("\n\n", f"\n{small}")
+    log = log_of(program, dumps=10, changed=2).replace("\n\n", f"\n{small}")
     with mock.patch.object(bodies, "resolve_regions", wraps=bodies.resolve_regions) as resolve:
         Document(log, Project()).diagnostics()
-    assert resolve.call_count <= program.count("func.func") + 10
+    assert resolve.call_count <= program.count("func.func") + 20
 
 
 def test_only_a_few_dumps_stay_loaded():

@@ -44,6 +44,9 @@ def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
     part, block = chunk.bodies[body] if body else chunk.item_tree, (added or removed)[0].block
     if not _keeps_flow(part, block, removed, added, change.end):
         return False
+    # Functions that came through an edit whole keep their analyses only by way of the item tree's.
+    if not set(removed).isdisjoint(added):
+        return False
     if body is None:
         is_safe = all(op in chunk.bodies for op in removed if op.regions) and not any(
             op.results or (op.regions and not has_own_body_analysis(op)) for op in removed + added

@@ -18,11 +18,13 @@ _MADE_ON_DEMAND = ("blocks", "duplicates", "labels", "registers", "symbols")
 
 
 class Item(NamedTuple):
-    """An op that defines a symbol, with only modules around it. Rows count from its chunk's."""
+    """An op that defines a symbol, with only modules around it."""
 
-    name: str
     rows: range
+    """Counted from its chunk's first."""
+    name: str
     name_span: Span
+    """With rows counted from the op's first."""
     signature: Type | None
     is_certain: bool
     """False for an unknown op, which only seems to define it."""
@@ -64,6 +66,9 @@ class LogChunk(Chunk):
 
     def rows_of(self, item: Item) -> range:
         return range(self.offset + item.rows.start, self.offset + item.rows.stop)
+
+    def name_span_of(self, item: Item) -> Span:
+        return item.name_span.moved(self.offset + item.rows.start)
 
     def other_dumps(self) -> SymbolTable | None:
         """The table that a reference searches after the chunk's own."""

@@ -7,6 +7,7 @@ however it goes on, so that a broken op still gets its error.
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from mie_lsp.base.text import BLANKS, LINE_ENDS
 from mie_lsp.syntax.lines import (
@@ -35,7 +36,31 @@ _is_underline = re.compile(r"~*+\^[~^]*+").fullmatch
 
 def chatter_rows(lines: list[str]) -> list[int]:
     """`lines` are those between two banners."""
-    return _Reader(lines).read()
+    rows = _without_bodies(lines)
+    return [rows[index] for index in _Reader([lines[row] for row in rows]).read()]
+
+
+def _without_bodies(lines: list[str]) -> Sequence[int]:
+    """The rows, less most of those plainly inside an op. That spares the line scan most of a dump.
+
+    Such a body runs from an op at the margin to the next `}` there, and has as many `{` as `}`.
+    """
+    text = "".join(lines)
+    rows: list[int] = []
+    row = offset = 0
+    while row < len(lines):
+        line = lines[row]
+        rows.append(row)
+        row, offset = row + 1, offset + len(line)
+        if line.rstrip(LINE_ENDS).endswith("{") and _starts_statement(line):
+            end = text.find("\n}", offset - 1) + 1
+            if not end or text.count("{", offset, end) != text.count("}", offset, end):
+                break
+            if _is_underline(lines[row].strip(BLANKS + LINE_ENDS)):
+                break
+            row, offset = row + text.count("\n", offset, end), end
+    has_lone_cr = "\r" in text and text.count("\r") != text.count("\r\n")
+    return range(len(lines)) if has_lone_cr else [*rows, *range(row, len(lines))]
 
 
 class _Reader:

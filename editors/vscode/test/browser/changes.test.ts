@@ -24,7 +24,7 @@ test('what changed, in a log and against a file', async (t) => {
       await diff.locator('.editor.modified .view-line', { hasText: after }).waitFor();
       await until(async () => (await diff.locator('.editor.modified .line-insert').count()) === 1);
       assert.equal(await diff.locator('.editor.original .line-delete').count(), 1);
-      await workbench.command('View: Close Editor');
+      await page.locator('.tab.active .codicon-close').click();
       await diff.waitFor({ state: 'hidden' });
     }
 

@@ -48,7 +48,7 @@ def _item_entry(text: Text, chunk: LogChunk, item: Item, dump: Entry | None) -> 
     is_function = item.signature or not item.is_certain
     kind: Kind = "function" if is_function else "class" if len(item.rows) > 1 else "variable"
     detail = shortened(item.signature.text, LONGEST_DETAIL) if item.signature else ""
-    span, name_span = _lines(text, chunk.rows_of(item)), item.name_span.moved(chunk.offset)
+    span, name_span = _lines(text, chunk.rows_of(item)), chunk.name_span_of(item)
     return Entry(item.name, kind, detail, span, name_span, is_named=True, parent=dump)
 
 

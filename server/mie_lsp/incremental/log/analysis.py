@@ -18,10 +18,10 @@ from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding, Reportables
 from mie_lsp.incremental.bodies import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
-from mie_lsp.incremental.log.digest import Digest, digest_of, findings_by_code
+from mie_lsp.incremental.log.digest import Digest, ItemReader, digest_of, findings_by_code
 from mie_lsp.incremental.log.findings import finding_groups, rows_and_counts
+from mie_lsp.incremental.log.following import follow, unchanged_between
 from mie_lsp.incremental.log.symbols import LogSymbols, OtherDumps
-from mie_lsp.incremental.reparse import differing_lines
 from mie_lsp.ir.log import MOST_LINES_WALKED, Dump, Log, LogChunk
 from mie_lsp.ir.nodes import Chunk, Op, Region, SymbolTable
 from mie_lsp.syntax.banners import Banners, rows_holding
@@ -52,12 +52,14 @@ class LogAnalysis:
         self._loaded: dict[LogChunk, FileAnalysis] = {}
         self._checkers: dict[int, FileAnalysis] = {}
         """By the size of what they last checked: dumps of one function must not evict a module."""
+        self._items = ItemReader()
         self._isolated: LogChunk | None = None
         self._tables: dict[LogChunk, SymbolTable] = {}
         self.symbols = LogSymbols(self.module, self._chunks)
 
     def update(self, text: Text, unchanged: Unchanged) -> None:
-        start, end, new = differing_lines(self.module.text.lines, text.lines, unchanged)
+        start, tail = unchanged_between(self.module.text.lines, text.lines, unchanged)
+        end, new = len(self.module.text.lines) - tail, text.lines[start : len(text.lines) - tail]
         self.module.text.replace_lines(start, end, new)
         known = list(self._readings.values())
         touched = self._split(start, end, len(new))
@@ -118,8 +120,8 @@ class LogAnalysis:
             lines[row] = MASK
         analysis = self._loaded.get(chunk) or self._checker(len(lines))
         with self._isolating(chunk):
-            _follow(analysis, lines)
-            digest = digest_of(analysis, counts)
+            follow(analysis, lines)
+            digest = digest_of(analysis, self._items, counts)
         return _Reading(source, tuple(lines) if chatter else source, chatter, digest)
 
     def _checker(self, height: int) -> FileAnalysis:
@@ -145,7 +147,7 @@ class LogAnalysis:
                 chunk.clear()
                 self._loaded[chunk] = FileAnalysis(self._context, chunk)
                 try:
-                    _follow(self._loaded[chunk], chunk.lines)
+                    follow(self._loaded[chunk], chunk.lines)
                 except BaseException:
                     # The request that wanted it was cancelled, and the next must not find a half.
                     self._unload(chunk)
@@ -154,7 +156,7 @@ class LogAnalysis:
     def excerpt(self, lines: Sequence[str], row: int | None = None) -> Region:
         """The IR of some lines on their own. With a row, they stand there in the log."""
         analysis = FileAnalysis(self._context)
-        _follow(analysis, lines)
+        follow(analysis, lines)
         [chunk] = analysis.module.chunks
         assert isinstance(chunk, Chunk)
         if row is not None:
@@ -215,10 +217,3 @@ class LogAnalysis:
     def chunks_sharing(self, chunk: Region, symbol: str) -> Sequence[Region]:
         assert isinstance(chunk, LogChunk)
         return self.symbols.chunks_sharing(chunk, symbol)
-
-
-def _follow(analysis: FileAnalysis, lines: Sequence[str]) -> None:
-    text = Text()
-    text.lines = list(lines)
-    analysis.update(text, Unchanged(0, 0))
-    analysis.analyse_stale()

@@ -49,10 +49,29 @@ class Digest:
     """The first of each code, as far as they were likely to be shown. They have no severity yet."""
 
 
-def digest_of(analysis: FileAnalysis, counts_above: Counter[str]) -> Digest:
+class ItemReader:
+    """Most ops are those of the dump before, on other rows."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Op, object], Item | None] = {}
+
+    def read(self, chunk: Region) -> list[Item | None]:
+        """For each op that has only modules around it, in a chunk that starts on row 0."""
+        known, self._known = self._known, {}
+        for op in _outside_modules(chunk):
+            key = op, op.definition
+            if item := known.get(key):
+                row = op.row
+                self._known[key] = Item(range(row, row + op.height), *item[1:])
+            else:
+                self._known[key] = _item(op, 0)
+        return list(self._known.values())
+
+
+def digest_of(analysis: FileAnalysis, reader: ItemReader, counts_above: Counter[str]) -> Digest:
     """`counts_above` are those of all chunks above, whose diagnostics are shown first."""
     [chunk] = analysis.module.chunks
-    items = [_item(op, 0) for op in _outside_modules(chunk)]
+    items = reader.read(chunk)
     has_module = any(_is_module(op) for block in chunk.blocks for op in block.ops)
     digest = Digest([*filter(None, items)], has_module, not all(items), [], Counter(), {})
     for code, findings in findings_by_code(analysis).items():
@@ -90,11 +109,11 @@ def _item(op: Op, origin: int) -> Item | None:
     token = syntax.references[0] if is_guessed else syntax.symbol
     if token is None:
         return None
-    row, span = op.row - origin, syntax.span_of(token)
+    row = op.row
     return Item(
+        range(row - origin, row - origin + op.height),
         syntax.symbol_name(token),
-        range(row, row + op.height),
-        span.moved(-origin) if origin else span,
+        syntax.span_of(token).moved(-row),
         op.signature,
         is_certain=not is_guessed,
         is_isolated=ISOLATED in op.traits,

@@ -107,7 +107,7 @@ def _check_calls(chunk: LogChunk, calls: list[Call], symbols: LogSymbols) -> Rep
         # A later dump shows that the callee exists, but passes may have changed its type by then.
         wanted = found.item.signature if found.chunk.offset < chunk.offset else None
         if wanted and (message := call_mismatch(call.type, wanted)):
-            home = found.item.name_span.moved(found.chunk.offset)
+            home = found.chunk.name_span_of(found.item)
             related = (Related(home, f"has the type `{wanted}`"),)
             span = call.name_span.moved(chunk.offset)
             diagnostic = Diagnostic(_MISMATCH, Severity.ERROR, span, message, related)

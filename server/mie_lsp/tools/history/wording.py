@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from mie_lsp.base.spelling import counted, shortened
 from mie_lsp.tools.history.history import History, Note
+from mie_lsp.tools.history.pairing import TOP_LEVEL
 
 NO_CHANGE = "no change"
 
@@ -19,7 +20,8 @@ def describe_dump(history: History, dump: int) -> str:
     if not step.versions and not step.pairs:
         return "no IR"
     if step.is_all_new:
-        return f"first dump of {_names([name for name, _ in step.versions])}"
+        names = [name for (name, _), version in step.versions.items() if version.item]
+        return f"first dump of {_names(names or [TOP_LEVEL])}"
     return describe(history.notes(dump))
 
 

@@ -123,6 +123,20 @@ def test_a_use_in_an_odd_place_is_edited_once_or_named(sigil, use):
     assert outcome in (edited, f"line {4 if '??' in use else 2} may use `{sigil}old`")
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "~z.l() {to = #z.ref<@old>} : () -> ()",
+        "ptr.alloca !z.t<@old>",
+        "z.l %a : !z.t<i32, !y.u<@old>> -> i32",
+        "^b(%p: !z.t<@old>):",
+    ],
+)
+def test_a_symbol_inside_angles_is_edited(use):
+    source = DEFINITIONS["@"] + use
+    assert renamed(source, "newer") == source.replace("‸", "").replace("old", "newer")
+
+
 @pytest.mark.parametrize("name", ["@old", "%old", "@new", "%new"])
 @pytest.mark.parametrize("limit", PAST_LIMITS)
 def test_either_name_past_a_limit_is_refused(limit, name):

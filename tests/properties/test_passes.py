@@ -11,6 +11,10 @@ from hypothesis import strategies as st
 from benchmarks.redundant import redundant
 from mie_lsp.base.text import apply_edits
 from mie_lsp.ir.walk import ops_in
+from mie_lsp.semantics.arguments import find_function, read_arguments
+from mie_lsp.semantics.machine import run
+from mie_lsp.semantics.program import Program
+from mie_lsp.semantics.stops import Limits
 from mie_lsp.tools.conversion.convert import convert_ops
 from mie_lsp.tools.passes.manager import TRANSFORMS, Step, run_pipeline
 from mie_lsp.workspace.document import Document
@@ -22,6 +26,7 @@ from tests.tools.passes.support import ALL, optimised
 
 PROJECT = Project()
 pipelines = st.lists(st.sampled_from([each.name for each in TRANSFORMS]), min_size=1, max_size=5)
+arguments = st.tuples(*[st.integers(-100, 100)] * 3, st.floats(width=32), st.integers(0, 1))
 
 
 @st.composite
@@ -55,10 +60,31 @@ def diagnostics(document):
     return Counter(each.code for each in document.diagnostics() if each.code != "unused-register")
 
 
+def outcomes(source, inputs):
+    """The results of the first two functions, or why they stop."""
+    program, found = Program(Document(source, PROJECT).analyse()), []
+    for name in sorted(program.functions)[:2]:
+        function = find_function(program, name)
+        machine = run(program, function, read_arguments(function, [*map(str, inputs)]), Limits())
+        found.append(machine.stop.diagnostic().code if machine.stop else machine.spelled_results())
+    return found
+
+
 @share_of_examples(5)
-@given(redundant_programs() | valid_programs().map(lambda each: each[0]), pipelines)
-def test_the_output_checks_clean_and_keeps_every_comment(source, names):
+@given(redundant_programs(), pipelines, arguments)
+def test_the_output_runs_to_the_same_results(source, names, inputs):
     result = optimised(source, ",".join(names))
+    assert_is_clean_and_has_the_comments(result, source)
+    assert outcomes(result, inputs) == outcomes(source, inputs)
+
+
+@share_of_examples(20)
+@given(valid_programs(), pipelines)
+def test_ops_with_effects_and_odd_names_are_no_trouble(program, names):
+    assert_is_clean_and_has_the_comments(optimised(program[0], ",".join(names)), program[0])
+
+
+def assert_is_clean_and_has_the_comments(result, source):
     assert diagnostics(Document(result, PROJECT)) <= diagnostics(Document(source, PROJECT))
     assert comments(result) == comments(source)
     assert "\r\n" not in source or not re.search(r"(?<!\r)\n", result)

@@ -55,6 +55,22 @@ def test_parameters_go_with_their_arguments_also_round_a_loop():
     )
 
 
+def test_a_label_that_shares_a_continued_line_with_the_op_stays_whole():
+    assert_rewrites(
+        "dce",
+        """
+         |toy.br ^a, ^b
+         |^a(%x: i32, \\
+        -|    %y: i32): %one = arith.constant 1
+        +|    %y: i32):
+         |  toy.br ^b
+        -|^b: \\
+        -|  %two = arith.constant 2
+        +|^b:
+        """,
+    )
+
+
 def test_parameters_that_an_unknown_op_may_pass_or_read_stay():
     assert_keeps(
         "dce",

@@ -60,8 +60,11 @@ class Rewriter:
         return self._names.get(register, register.name)
 
     def erase(self, op: Op) -> None:
-        self.erase_rows(range(op.row + 1, op.row + op.height))
-        row, column = op.span.start if op.syntax.label else (op.row, 0)
+        row, column = op.row, 0
+        if label := op.syntax.label:
+            start, label_end = op.span.start, op.syntax.span_of(label.last).end
+            row, column = start if start.row == label_end.row else label_end
+        self.erase_rows(range(row + 1, op.row + op.height))
         self._erased[row] = min(column, self._erased.get(row, column))
 
     def erase_rows(self, rows: Iterable[int]) -> None:

@@ -34,6 +34,7 @@ PRINTING = [
     "debug --help",
     "opt --passes dce a.mie",
     "opt --list",
+    "reduce --keep unknown-dialect a.mie",
     "explain arith.addi",
     "dialect list",
     "dialect import --check --format=json a.c",

@@ -25,6 +25,7 @@ COMMANDS = (
     "run",
     "debug",
     "opt",
+    "reduce",
     "explain",
     "dialect",
     "paths",

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
 
+from mie_lsp.base import limits
 from mie_lsp.base.diagnostics import Diagnostic, Severity
 from mie_lsp.incremental.report import diagnose
 from mie_lsp.tools.passes.scope import Scope
@@ -32,10 +34,12 @@ def op_stats(scope: Scope) -> list[str]:
     return [f"{name:{width}}  {count:{digits}}" for name, count in rows]
 
 
-def errors_of(document: Document) -> list[Diagnostic]:
-    """Those that `check` reports, even in a file that its project excludes."""
+def errors_of(
+    document: Document, also: Collection[str | None] = (), at_most: int | None = limits.DIAGNOSTICS
+) -> list[Diagnostic]:
+    """Those that `check` reports, even in an excluded file. `also` has codes of any severity."""
     severities = {
-        code: severity if severity == Severity.ERROR else None
+        code: severity if severity == Severity.ERROR or code in also else None
         for code, severity in document.project.severities.items()
     }
-    return diagnose(document.analyse(), severities, expectations=document.expectations)
+    return diagnose(document.analyse(), severities, at_most, document.expectations)

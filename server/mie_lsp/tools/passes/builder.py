@@ -57,7 +57,8 @@ class Builder:
         literal_types = [type_, plain] if type_.width <= plain.width else [type_]
         one = "1.0" if type_.is_float else "1"
         for definition in self._with_rule(beside, CONSTANT):
-            for part in definition.with_role("attribute") if PURE in definition.traits else ():
+            takes_any_value = PURE in definition.traits and not definition.rules
+            for part in definition.with_role("attribute") if takes_any_value else ():
                 for literal_type in () if part.values else literal_types:
                     rest = f"() {{{part.name} = {one} : {literal_type}}} : () -> {type_}"
                     if text := _spelled(beside, definition, rest):

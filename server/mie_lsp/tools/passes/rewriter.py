@@ -24,6 +24,7 @@ class Rewriter:
         """For a row, the column from which its code goes."""
         self._labels: list[Block] = []
         self._moves: list[tuple[Block, Block]] = []
+        self._insertions: list[tuple[int, str]] = []
         self._replacements: dict[Register, Register] = {}
         self._names: dict[Register, str] = {}
 
@@ -34,6 +35,10 @@ class Rewriter:
         """From the op's name on, so that its results keep their names."""
         assert op.syntax.name
         self.replace(Span(op.syntax.span_of(op.syntax.name).start, op.span.end), text)
+
+    def insert_line(self, line: str, after: int) -> None:
+        """It stays even if that row goes."""
+        self._insertions.append((after, line + self.text.line_ending(after)))
 
     def can_replace_uses(self, old: Register, new: Register) -> bool:
         """False if an inner region hides the new register from one of the uses."""
@@ -125,18 +130,22 @@ class Rewriter:
         by_row: dict[int, list[Edit]] = defaultdict(list)
         for edit in edits:
             by_row[edit.span.start.row].append(edit)
+        for row, line in self._insertions:
+            by_row[row].append(self._insertion(line, row))
         for block, after in sorted(self._moves, key=lambda move: -_depth(move[0])):
             rows = rows_of(block)
             span = Span(Position(rows.start, 0), self._start_of(rows.stop))
             inner = [_shifted(edit, -rows.start) for row in rows for edit in by_row.pop(row, ())]
             lines = apply_edits(self.text.slice(span), inner)
-            ending, place = self.text.line_ending(rows.start), self._start_of(after.last_row + 1)
             if lines and lines[-1] not in LINE_ENDS:
-                lines += ending
+                lines += self.text.line_ending(rows.start)
             by_row[rows.start].append(Edit(span, ""))
-            lines = ending + lines if place.column else lines
-            by_row[after.last_row].append(Edit(Span(place, place), lines))
+            by_row[after.last_row].append(self._insertion(lines, after.last_row))
         return sorted(chain.from_iterable(by_row.values()), key=lambda edit: edit.span)
+
+    def _insertion(self, lines: str, after: int) -> Edit:
+        place = self._start_of(after + 1)
+        return Edit(Span(place, place), self.text.line_ending(after) * bool(place.column) + lines)
 
     def _start_of(self, row: int) -> Position:
         return min(Position(row, 0), self.text.end)

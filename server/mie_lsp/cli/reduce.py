@@ -1,0 +1,139 @@
+"""`mie-lsp reduce`"""
+
+from __future__ import annotations
+
+import argparse
+import math
+import shlex
+
+from mie_lsp.base.diagnostics import CODES
+from mie_lsp.base.spelling import counted, did_you_mean, nearest
+from mie_lsp.cli.filters import Source, read_analysed
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
+from mie_lsp.cli.output import complain, write_error
+from mie_lsp.cli.progress import Progress
+from mie_lsp.cli.signals import cleanup_before_termination
+from mie_lsp.tools.reduce.command import Command
+from mie_lsp.tools.reduce.search import Reducer
+from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.project import Projects
+
+SUMMARY = "print the smallest version of a file that is still interesting"
+
+_MOST_JOBS = 256
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a file, or - for stdin; it is never changed")
+    parser.add_argument(
+        "--test",
+        metavar="COMMAND",
+        type=_words,
+        help="exits 0 if a candidate is interesting; its path comes last, or in place of {}",
+    )
+    parser.add_argument("--keep", metavar="CODE", type=_code, help="a diagnostic that must stay")
+    parser.add_argument(
+        "--exit-code", metavar="N", type=int, default=0, help="the test must exit N instead of 0"
+    )
+    parser.add_argument("--match", metavar="TEXT", help="the test's output must also hold TEXT")
+    parser.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=_seconds,
+        help="a slower test is killed, and fails (default: ten times the input's, at least 10)",
+    )
+    parser.add_argument(
+        "-j", "--jobs", metavar="N", type=_jobs, default=1, help="tests at a time (default: 1)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not arguments.test and (not arguments.keep or arguments.exit_code or arguments.match):
+        complain("reduce", "give --test COMMAND, or only --keep CODE")
+        return CANNOT_RUN
+    file = input_of(arguments.file)
+    try:
+        source = read_analysed(file, Projects())
+    except UnreadableFile as error:
+        complain(file.name, error)
+        return CANNOT_RUN
+    command = _command(arguments, source) if arguments.test else None
+    reducer = Reducer(source.document, command, arguments.keep, arguments.jobs if command else 1)
+    lines = reducer.size.lines
+    try:
+        if reason := _reduce(reducer, command, arguments.keep):
+            complain(file.name, f"the input is not interesting: {reason}")
+            return CANNOT_RUN
+    except OSError as error:
+        complain(error.filename or "reduce", f"cannot run the test: {error.strerror}")
+        # The work so far is not lost with a disk that has filled up.
+        source.write_out(reducer.best if reducer.tests else "")
+        return CANNOT_RUN
+    except KeyboardInterrupt:
+        source.write_out(reducer.best)
+        raise
+    source.write_out(reducer.best)
+    tests = f" in {counted(reducer.tests + 1, 'test')}" if command else ""
+    write_error(f"reduced {counted(lines, 'line')} to {reducer.size.lines}{tests}")
+    return OK
+
+
+def _reduce(reducer: Reducer, command: Command | None, keep: str | None) -> str | None:
+    """Why the input is not interesting, if it is not."""
+    if not reducer.has_kept_code:
+        return f"it has no `{keep}` diagnostic"
+    with cleanup_before_termination(), Progress("reducing") as progress:
+        progress.status = "testing the input"
+        if command and (reason := command.try_input(reducer.best)):
+            return reason
+        progress.status = f"{counted(reducer.size.lines, 'line')} so far"
+        for _ in reducer.run():
+            size, tests = counted(reducer.size.lines, "line"), counted(reducer.tests, "test")
+            progress.status = f"{size} so far, {tests}"
+    return None
+
+
+def _command(arguments: argparse.Namespace, source: Source) -> Command:
+    path = source.document.path
+    return Command(
+        words=arguments.test,
+        file_name=path.name if path else "stdin.mie",
+        project=source.document.project,
+        timeout=arguments.timeout,
+        exit_code=arguments.exit_code,
+        match=arguments.match,
+        mark=source.contents.mark,
+    )
+
+
+def _words(text: str) -> list[str]:
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error).lower()) from error
+    if not words:
+        raise argparse.ArgumentTypeError("expected a command")
+    return words
+
+
+def _code(text: str) -> str:
+    if text not in CODES:
+        advice = did_you_mean(nearest(text, CODES))
+        raise argparse.ArgumentTypeError(f"there is no diagnostic code `{text}`{advice}")
+    return text
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise argparse.ArgumentTypeError(f"expected a positive number, found `{text}`")
+    return seconds
+
+
+def _jobs(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= _MOST_JOBS):
+        raise argparse.ArgumentTypeError(f"expected 1 to {_MOST_JOBS}, found `{text}`")
+    return int(text)

@@ -1,0 +1,1 @@
+"""Cuts a file down for as long as it stays interesting."""

@@ -335,3 +335,21 @@ def test_loads_a_parser_that_a_hardened_toolchain_built(without_client, tmp_path
     subprocess.run([find_tool("cc"), *flags, *includes, *sources], check=True)
     script = "return vim.treesitter.language.add('mie', { path = './eager.so' })"
     assert without_client.lua(script, name="plain") is True
+
+
+def test_simplifies_a_function_and_undoes_that_in_one_step(neovim):
+    script = """
+        local function text() return vim.api.nvim_buf_get_lines(0, 0, -1, true) end
+        local function is_simplify(action) return action.title == 'Simplify function' end
+        vim.fn.cursor(3, 1)
+        vim.lsp.buf.code_action({ filter = is_simplify, apply = true })
+        vim.fn.WaitFor('&modified')
+        local simplified = text()
+        vim.cmd.undo()
+        return { simplified, text() }
+    """
+    source = FUNCTION.replace("\tfunc.return", "\tcf.br ^end ; 🙂\n^end:\n\tfunc.return")
+    source = source.replace("\t%sum", "\t%dead = arith.constant 1\n\t%sum")
+    simplified, undone = neovim.lua(ATTACH + script, source)
+    assert simplified == FUNCTION.replace("\tfunc.return", "\t; 🙂\n\tfunc.return").splitlines()
+    assert undone == source.splitlines()

@@ -148,6 +148,23 @@ CASES = {
         }
         """,
     ),
+    "a block's parameter keeps the name that the test asks for": (
+        """
+        func.func @f(%p: ptr) {
+          cf.br ^next(%p: ptr)
+        ^next(%q: ptr):
+          ptr.store %q, %q : ptr, ptr
+          func.return
+        }
+        """,
+        ["store %q"],
+        """
+        func.func @f(%q: ptr) {
+          ptr.store %q, %q : ptr, ptr
+          func.return
+        }
+        """,
+    ),
     "an unknown dialect loses blocks, operands and attributes": (
         """
         toy.func @f(%a: !toy.t<1, 2>, %b: i8) -> i8 { ; note

@@ -13,7 +13,7 @@ from mie_lsp.tools.passes.manager import TRANSFORMS, Step, run_pipeline
 from mie_lsp.tools.passes.scope import Scope
 from mie_lsp.workspace.document import Document
 
-_MOST_ROWS_UNASKED = 200
+_MOST_ROWS_UNASKED = 100
 _MOST_ROWS = 5_000
 """The edits are made before the user chooses any, and take several analyses of the function."""
 

@@ -46,7 +46,8 @@ def removable_parameters(regions: Iterable[Region]) -> Arguments:
     arguments: Arguments = {}
     for region in regions:
         for block, edges in edges_into(region).items() if len(region.blocks) > 1 else ():
-            parameters = block.label_parameters if block is not region.blocks[0] else ()
+            is_fixed = block is region.blocks[0] or block.is_malformed
+            parameters = () if is_fixed else block.label_parameters
             passing = [edge for edge in edges if edge.is_branch or edge.use_indices]
             if all(e.op.definition and len(e.use_indices) == len(parameters) for e in passing):
                 for index, parameter in enumerate(parameters):

@@ -56,7 +56,7 @@ class Lists:
         for first, last in self._runs(items):
             if texts[first - 1] == ",":
                 first -= 1
-            elif texts[last + 1] == ",":
+            elif texts[last + 1] == "," and texts[last + 2]:
                 yield Span(self.span(first).start, self.span(last + 2).start)
                 continue
             elif texts[first - 1] in _OPENERS and texts[last + 1] in _CLOSERS and with_brackets:

@@ -88,7 +88,9 @@ class Draft:
         self._dropped[statement, with_brackets].append(item)
 
     def drop_block_parameter(self, parameter: Register, passed: list[tuple[Op, int]]) -> None:
-        self._block_parameters[parameter] = passed
+        ops = parameter.block.ops if parameter.block else ()
+        if not ops or self.supply([parameter], ops[0], StandIn.PARAMETER, ops[0].row):
+            self._block_parameters[parameter] = passed
 
     def take(self, edge: Successor) -> None:
         self._taken[edge.op.region].setdefault(edge.op.block, edge)

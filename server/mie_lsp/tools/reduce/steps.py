@@ -62,14 +62,14 @@ def branches(survey: Survey) -> Iterator[Cut]:
     ends = [block.ops[-1] for region in survey.regions for block in region.blocks if block.ops]
     edges = [each for op in ends for each in enumerate(op.successors)]
     for _, edge in sorted(edges, key=lambda each: each[0]):
-        if edge.block and edge.is_branch:
+        if edge.block and edge.is_branch and edge.op.syntax.name:
             yield partial(Draft.take, edge=edge)
 
 
 def exits(survey: Survey) -> Iterator[Cut]:
     """A return takes the place of a branch, which may be all that is left of a loop."""
     for op in survey.ops:
-        function = enclosing_function(op.region) if op.successors else None
+        function = enclosing_function(op.region) if op.successors and op.syntax.name else None
         if function and function.signature and not function.signature.part("results"):
             yield partial(_return_instead, op)
 
@@ -100,10 +100,9 @@ def regions(stand_in: StandIn, survey: Survey) -> Iterator[Cut]:
 
 
 def block_parameters(survey: Survey) -> Iterator[Cut]:
-    """An unused one goes, with what branches pass for it."""
+    """One goes with what branches pass for it. If it is used, the function takes it instead."""
     for parameter, passed in dce.removable_parameters(survey.regions).items():
-        if not parameter.users:
-            yield partial(Draft.drop_block_parameter, parameter=parameter, passed=passed)
+        yield partial(Draft.drop_block_parameter, parameter=parameter, passed=passed)
 
 
 def parameters(survey: Survey) -> Iterator[Cut]:
@@ -190,9 +189,9 @@ def _empty(op: Op, index: int, draft: Draft) -> None:
     region, token = op.regions[index], op.syntax.regions[index].token
     rows = range(region.row, region.row + region.height)
     # After an unknown op, `{}` would be a dictionary.
-    if op.definition and len(op.regions) == 1 and token.kind == REGION:
-        closer = Position(rows.stop, draft.rewriter.text.line(rows.stop).index("}"))
-        _erase(Span(op.syntax.span_of(token).end, closer), draft)
+    is_collapsed = op.definition and len(op.regions) == 1 and token.kind == REGION
+    if is_collapsed and (column := draft.rewriter.text.line(rows.stop).find("}")) >= 0:
+        _erase(Span(op.syntax.span_of(token).end, Position(rows.stop, column)), draft)
     else:
         _erase_rows(rows, draft)
 

@@ -46,7 +46,9 @@ class KnownValues(Constants):
             source = edge.op.block
             if source not in is_entered:
                 return source.is_reachable
-            return is_entered[source] and self.taken(edge.op) in (edge, None)
+            taken = self.taken(edge.op) or edge
+            is_taken = taken.block is edge.block and taken.use_indices == edge.use_indices
+            return is_entered[source] and is_taken
 
         def passed(edge: Successor, index: int) -> Constant | None:
             is_known = edge.op.block in is_entered and edge.op.definition

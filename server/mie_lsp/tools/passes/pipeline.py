@@ -84,7 +84,8 @@ class _Parser:
             raise PipelineError(token, f"the pass `{name}` holds no others; put a `,` after it")
         close, op_name = nearest(name, self.filters), _is_op_name(name)
         # A pipeline for many files may name an op that has no definition and is not in this one.
-        if op_name and not self.registry.knows(op_name[1]) and close not in self.registry.ops:
+        is_typo = close is not None and close in self.registry.ops
+        if op_name and not (is_typo or self.registry.knows(op_name[1])):
             return name
         advice = did_you_mean(close) or "; try `function`"
         raise PipelineError(token, f"there is no op, trait or interface {_shown(token)}{advice}")

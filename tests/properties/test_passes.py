@@ -70,7 +70,7 @@ def outcomes(source, inputs):
     return found
 
 
-@share_of_examples(5)
+@share_of_examples(8)
 @given(redundant_programs(), pipelines, arguments)
 def test_the_output_runs_to_the_same_results(source, names, inputs):
     result = optimised(source, ",".join(names))

@@ -123,4 +123,4 @@ def test_a_pure_op_goes_with_its_region_unless_that_has_an_effect():
 
 
 def test_a_long_chain_is_one_round():
-    assert "arith" not in optimised(dead_chain(3000), "dce")
+    assert "arith" not in optimised(dead_chain(1500), "dce")

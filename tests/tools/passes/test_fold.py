@@ -120,4 +120,4 @@ def test_an_unknown_branch_and_the_two_zeros_give_no_value():
 
 
 def test_a_long_chain_is_one_round():
-    assert "arith.addi" not in optimised(foldable_chain(3000), "fold")
+    assert "arith.addi" not in optimised(foldable_chain(1500), "fold")

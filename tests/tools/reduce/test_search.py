@@ -142,8 +142,8 @@ CASES = {
         """,
         ["store"],
         """
-        func.func @f(%c: i1, %p: ptr) {
-          ptr.store %c, %p : i1, ptr
+        func.func @f(%c: i1, %q: ptr) {
+          ptr.store %c, %q : i1, ptr
           func.return
         }
         """,

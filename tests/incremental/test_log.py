@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.logs import log_of
 from benchmarks.varied import varied
+from mie_lsp.analysis.symbols import find_certain
 from mie_lsp.api import load, parse
 from mie_lsp.base import limits
 from mie_lsp.base.text import Edit, Span
@@ -77,6 +78,12 @@ def test_a_clause_outside_every_op_is_no_chatter():
     assert [each.code for each in parse(text).diagnostics] == ["undefined-register"]
 
 
+def test_a_method_may_be_dumped_without_its_class():
+    assert_diagnostics(
+        BANNER + "ivy.msgh.object at:%i -> !ivy.id {\n\tfunc.return %i : !ivy.id\n}\n"
+    )
+
+
 def test_each_dump_has_its_own_registers():
     use = "ptr.load «undefined-register:%p» : ptr -> i8\n"
     assert_diagnostics(f"{BANNER}%p = ptr.alloca i8\n{BANNER}{use}")
@@ -88,6 +95,15 @@ def test_a_callee_is_that_of_the_last_dump_that_holds_it():
     dumps = [F, calling("func.call @f"), wide, "", wrong, F]
     [found] = assert_diagnostics("".join(BANNER + dump for dump in dumps))
     assert found.related[0].span == Span.on_row(10, 10, 12)
+
+
+def test_a_generic_callee_is_named_below_its_body_however_that_grows():
+    generic = '~func.func() ({{\n\tfunc.return\n{}}}) {{sym_name = "f"}} : () -> ()\n'.format
+    analysis = analysed(
+        BANNER + generic("") + BANNER + generic("\n") + BANNER + calling("func.call @f")
+    )
+    call = analysis.module.chunks[-1].blocks[0].ops[0].regions[0].blocks[0].ops[0]
+    assert find_certain(call.region, "@f").row == 5
 
 
 def test_a_callee_may_be_dumped_after_its_caller_unless_the_dump_is_a_whole_module():

@@ -17,7 +17,7 @@ from mie_lsp.base.text import Span
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.symbols import CallType, call_type
 from mie_lsp.incremental.file_analysis import FileAnalysis
-from mie_lsp.ir.definitions import ISOLATED, SYMBOL_TABLE
+from mie_lsp.ir.definitions import FUNCTION, ISOLATED, SYMBOL_TABLE
 from mie_lsp.ir.log import Item
 from mie_lsp.ir.nodes import Op, Region
 
@@ -25,6 +25,7 @@ MOST_DIGESTED = limits.DIAGNOSTICS
 """Of one code, in all chunks together."""
 UNDEFINED_CALLEE = "undefined-symbol"
 UNKNOWN_DIALECT = "unknown-dialect"
+_MISPLACED = "misplaced-op"
 
 
 class Call(NamedTuple):
@@ -60,7 +61,8 @@ class ItemReader:
         known, self._known = self._known, {}
         for op in _outside_modules(chunk):
             key = op, op.definition
-            if item := known.get(key):
+            # In generic form the name is below the body, and moves as that grows.
+            if (item := known.get(key)) and not item.name_span.start.row:
                 row = op.row
                 self._known[key] = Item(range(row, row + op.height), *item[1:])
             else:
@@ -92,7 +94,15 @@ def findings_by_code(analysis: FileAnalysis) -> dict[str, list[Finding]]:
         for by_code in group:
             for code, findings in by_code.items():
                 found.setdefault(code, []).extend(findings)
+    if misplaced := [each for each in found.pop(_MISPLACED, ()) if not _is_lone_function(each)]:
+        found[_MISPLACED] = misplaced
     return found
+
+
+def _is_lone_function(finding: Finding) -> bool:
+    """A method may be dumped without its class."""
+    op = finding.statement
+    return op.region.op is None and op.intended is not None and FUNCTION in op.intended.traits
 
 
 def items_in(chunk: Region) -> Iterator[tuple[Item, Op]]:

@@ -11,6 +11,8 @@ from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
         ("; // -----// IR Dump After X //----- //", "After X"),
         ("*** IR Dump After SROA on f ***", "After SROA on f"),
         ("; *** IR Dump At Start ***", "At Start"),
+        ("\x1b[1;32m*** IR Dump After \x1b[1mX\x1b[0m ***\x1b[0m", "After X"),
+        ("***\tIR\xa0Dump  After X ***", "After X"),
         ("; ----- helpers", None),
         ("// -----", None),
         ("; CHECK: // -----// IR Dump After X //----- //", None),

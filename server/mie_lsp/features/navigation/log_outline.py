@@ -40,6 +40,8 @@ def _entries(log: Log, chunk: LogChunk, dump: Entry | None) -> Iterator[Entry]:
 def _dump_entry(text: Text, dump: Dump, number: int) -> Entry:
     column = text.line(dump.row).rfind(dump.title)
     title = Span.on_row(dump.row, column, column + len(dump.title))
+    if column < 0:  # Its blanks are not written as the title has them.
+        title = _lines(text, dump.rows[:1])
     name, span = shortened(dump.title, LONGEST_DETAIL), _lines(text, dump.rows)
     return Entry(name, "dump", f"dump {number}", span, title, is_named=False)
 

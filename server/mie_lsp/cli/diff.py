@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 
 from mie_lsp.base.spelling import counted
+from mie_lsp.cli.colour import configure_colour, wants_colour
 from mie_lsp.cli.diff_run import LIMITS, search_all, show_searches
 from mie_lsp.cli.filters import Source, read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, Input, input_of
 from mie_lsp.cli.output import (
     complain,
-    is_coloured,
     one_line,
     write_error,
     write_json,
@@ -31,12 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("before", metavar="BEFORE", help="a file, or - for stdin")
     parser.add_argument("after", metavar="AFTER", help="likewise")
     parser.add_argument("--format", choices=["full", "json"], default="full")
-    parser.add_argument(
-        "--color",
-        choices=["auto", "always", "never"],
-        default="auto",
-        help="by default, only on a terminal",
-    )
+    configure_colour(parser)
     parser.add_argument(
         "--run",
         dest="runs",
@@ -68,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
         runs = {"runs": [each.as_json() for each in searches]} if arguments.runs else {}
         write_json({"changes": [as_json(change) for change in comparison.changes], **runs})
     else:
-        coloured = is_coloured() if arguments.color == "auto" else arguments.color == "always"
+        coloured = wants_colour(arguments)
         _show(comparison, files[0].name, files[1].name, coloured)
         if arguments.runs:
             show_searches(searches, files)

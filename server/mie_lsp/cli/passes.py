@@ -6,11 +6,11 @@ import argparse
 from typing import Any, NamedTuple
 
 from mie_lsp.base.spelling import counted
+from mie_lsp.cli.colour import configure_colour, wants_colour
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, input_of
 from mie_lsp.cli.output import (
     complain,
-    is_coloured,
     one_line,
     write_error,
     write_json,
@@ -49,12 +49,7 @@ class Row(NamedTuple):
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("log", metavar="LOG", help="a file, or - for stdin")
     parser.add_argument("--format", choices=["full", "json"], default="full")
-    parser.add_argument(
-        "--color",
-        choices=["auto", "always", "never"],
-        default="auto",
-        help="by default, only on a terminal",
-    )
+    configure_colour(parser)
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--diff", metavar="N", type=int, help="show the changes that dump N made")
     mode.add_argument(
@@ -157,7 +152,7 @@ def show_rows(
     for index, ((entry, description), title) in enumerate(zip(rows, titles, strict=True)):
         numbers = f"{index + 1:4}  {entry['line']:{digits}}  {entry['errors']:6}"
         line = f"{numbers}  {title}{' ' * (width - cells(title))}  {one_line(description)}"
-        lines.append(paint(line, _RED, index == culprit and _is_coloured(arguments)))
+        lines.append(paint(line, _RED, index == culprit and wants_colour(arguments)))
     write_line("\n".join(lines))
 
 
@@ -173,9 +168,5 @@ def show_changes(history: History, dump: int, arguments: argparse.Namespace) -> 
         if shown != (shown := earlier):
             lines += [f"--- {one_line(history.title(earlier))}"]
             lines += [f"+++ {one_line(history.title(dump))}"]
-        write_line("\n".join([*lines, *render(comparison, _is_coloured(arguments))]))
+        write_line("\n".join([*lines, *render(comparison, wants_colour(arguments))]))
     write_error(one_line(describe_dump(history, dump)))
-
-
-def _is_coloured(arguments: argparse.Namespace) -> bool:
-    return is_coloured() if arguments.color == "auto" else bool(arguments.color == "always")

@@ -14,7 +14,7 @@ from mie_lsp.features.navigation.extents import folds, selection_steps
 from mie_lsp.features.navigation.log_outline import log_outline
 from mie_lsp.features.navigation.outline import Entry, Kind, entry_of, outline
 from mie_lsp.features.navigation.references import References
-from mie_lsp.features.navigation.symbol_search import search
+from mie_lsp.features.navigation.symbol_search import search, shown_name
 from mie_lsp.ir.log import Log
 from mie_lsp.ir.nodes import Op
 from mie_lsp.lsp.indexing import Files, indexer_of
@@ -132,8 +132,9 @@ def _flat(mapper: Mapper, entry: Entry, span: Span, container: str | None) -> Js
 async def _search(pending: Awaitable[Files], query: str) -> list[Json]:
     files = await pending
     return [
-        _flat(files.mapper(uri), entry, entry.name_span, container)
-        for uri, entry, container in search(files.summaries, query)
+        _flat(files.mapper(match.uri), match.entry, match.entry.name_span, match.container)
+        | {"name": printable(shown_name(match, query))}
+        for match in search(files.summaries, query)
     ]
 
 

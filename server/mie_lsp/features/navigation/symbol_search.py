@@ -53,6 +53,17 @@ def search(summaries: Mapping[str, Summary], query: str) -> list[Match]:
     return [match for _, match in found]
 
 
+def shown_name(match: Match, query: str) -> str:
+    """With its container, if the query names that. VS Code drops a name that does not match."""
+    name = match.entry.name
+    if not match.container or _has_in_order(name.casefold(), query.strip().casefold()):
+        return name
+    if "." not in query:
+        return name
+    sigil = "@" if query.lstrip().startswith("@") and not match.container.startswith("@") else ""
+    return f"{sigil}{match.container}.{name}"
+
+
 def _everything(summaries: Mapping[str, Summary]) -> Iterator[Match]:
     for uri, summary in summaries.items():
         for entry in summary.entries:

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -14,6 +15,14 @@ def test_graphviz_accepts_the_output(name):
     drawing = subprocess.run(["dot", "-Tsvg"], input=result.stdout, capture_output=True, text=True)
     assert (result.returncode, drawing.returncode) == (0, 0)
     assert 'id="n0&#45;line&#45;' in drawing.stdout
+
+
+@pytest.mark.tools
+def test_many_functions_are_not_drawn_in_one_row():
+    dot = run("graph", "-", stdin=TWO * 20).stdout
+    svg = subprocess.check_output(["dot", "-Tsvg"], input=dot, text=True)
+    width, height = map(int, re.search(r'width="(\d+)pt" height="(\d+)pt"', svg).groups())
+    assert 0.5 < width / height < 2
 
 
 @pytest.mark.parametrize("symbol", ["second", "@second"])

@@ -45,6 +45,14 @@ async def test_the_request_draws_the_graph_at_a_line_or_all(editor, line, drawn)
     assert re.findall(r'id="n\d+-line-(\d+)"', answer.dot) == drawn
 
 
+@pytest.mark.parametrize(("line", "first", "count"), [(2, 1, 1), (0, None, 2)])
+async def test_the_request_can_give_each_drawing_apart(editor, line, first, count):
+    document = {"uri": (await editor.open(PROGRAM)).uri}
+    params = {"textDocument": document, "line": line, "separate": True}
+    answer = await editor.client.protocol.send_request_async("mie/graph", params)
+    assert (answer.line, [dot.count("digraph") for dot in answer.dots]) == (first, [1] * count)
+
+
 async def test_the_request_refuses_invalid_params(editor):
     with pytest.raises(JsonRpcInvalidParams):
         await editor.client.protocol.send_request_async("mie/graph", {"line": "one"})

@@ -29,8 +29,8 @@ async def until(editor, path, expected):
             await asyncio.sleep(0.005)
 
 
-def notices(editor, root):
-    return [each.message for each in editor.client.messages if str(root) in each.message]
+def notices(editor, word):
+    return [each.message for each in editor.client.messages if word in each.message]
 
 
 async def test_several_projects_at_once(editor, root):
@@ -72,15 +72,22 @@ async def test_a_mistake_is_shown_told_once_and_cleared(editor, root):
     assert await editor.diagnostics(document) == []
     [found] = editor.client.diagnostics[uri(root / "mie.toml")]
     assert (found.code, corners(found.range)) == ("bad-config", ((1, 16), (1, 20)))
-    assert notices(editor, root) == [f"{root}/mie.toml:2: {found.message}"]
+    assert notices(editor, "é") == [f"mie.toml:2: {found.message}"]
     write(root, {"mie.toml": NAMES_TOY})
     await until(editor, root / "mie.toml", [])
+
+
+async def test_a_client_with_a_status_for_mistakes_gets_no_notice(root):
+    write(root, {"mie.toml": "wrong = 1"})
+    async with start_editor(initialization_options={"configStatus": True}) as editor:
+        await editor.diagnostics(await editor.open("", uri(root / "a.mie")))
+        assert (codes(editor, root / "mie.toml"), editor.client.messages) == (["bad-config"], [])
 
 
 async def test_a_notice_holds_no_link(editor, root):
     write(root, {"mie.toml": '"[click](command:run)" = 1'})
     await editor.open("", uri(root / "a.mie"))
-    [notice] = notices(editor, root)
+    [notice] = notices(editor, "click")
     assert "[click] (command:run)" in notice
 
 

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 
 import { registerChangeCommands } from './changes/commands';
 import { GraphCommand } from './graph/command';
+import { ProblemNotice } from './server/notice';
 import { Server } from './server/server';
 import { showLog } from './server/show-log';
 import { StatusItem } from './server/status-item';
@@ -20,10 +21,11 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     log,
-    graph,
     new StatusItem(current),
+    new ProblemNotice(current),
     registerTypingAids(),
     registerChangeCommands(current),
+    vscode.window.registerWebviewPanelSerializer('mie.graph', graph),
     vscode.commands.registerCommand('mie.showGraph', (uri: unknown, line: unknown) => graph.run(uri, line)),
     vscode.commands.registerCommand('mie.restartServer', restart),
     vscode.commands.registerCommand('mie.showLog', () => void showLog(log, context.extension.id)),

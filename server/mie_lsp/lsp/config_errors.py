@@ -53,6 +53,7 @@ class ConfigErrorBoard:
 
 
 def _notice(config_errors: Sequence[ConfigError]) -> str:
+    """Editors cut a long message short, so it names the file without its folder."""
     path, _, diagnostic = config_errors[0]
     more = f" (and {len(config_errors) - 1} more)" if len(config_errors) > 1 else ""
-    return notice(f"{path}:{diagnostic.span.start.row + 1}: {diagnostic.message}{more}")
+    return notice(f"{path.name}:{diagnostic.span.start.row + 1}: {diagnostic.message}{more}")

@@ -18,8 +18,7 @@ _SHOW_GRAPH = "mie.showGraph"
 def register(session: Session) -> None:
     @session.lens_sources.append
     def code_lenses(view: View) -> list[dict[str, Any]]:
-        options = session.initialize_params and session.initialize_params.initialization_options
-        if not (isinstance(options, dict) and options.get("graphView") is True):
+        if not session.has_option("graphView"):
             return []
         return [
             {
@@ -41,8 +40,12 @@ def register(session: Session) -> None:
         if not isinstance(uri, str) or not (row is None or type(row) is int):
             raise JsonRpcInvalidParams("expected `textDocument.uri`, and a whole number as `line`")
 
-        def answer(view: View) -> dict[str, str]:
+        def answer(view: View) -> dict[str, Any]:
             op = None if row is None else drawable_at(view.module, row)
-            return {"dot": to_dot([op] if op else drawable(walked_chunks(view.module)))}
+            ops = [op] if op else drawable(walked_chunks(view.module))
+            line = op.row if op else None
+            if getattr(params, "separate", None) is True:
+                return {"dots": [to_dot([each]) for each in ops], "line": line}
+            return {"dot": to_dot(ops), "line": line}
 
         return session.ask(uri, answer)

@@ -55,10 +55,7 @@ class Session(LanguageServer):
         """Called when the client says `initialized`. pygls allows only one handler for that."""
         self.lens_sources: list[Callable[[View], list[Json]]] = []
         self._config_errors = ConfigErrorBoard(
-            lambda uri, items: self.send_diagnostics(uri, None, items),
-            lambda text: self.window_show_message(
-                types.ShowMessageParams(types.MessageType.Error, text)
-            ),
+            lambda uri, items: self.send_diagnostics(uri, None, items), self._tell_config_error
         )
         self.tracker = ProjectTracker(
             self.projects,
@@ -94,6 +91,11 @@ class Session(LanguageServer):
         """A client capability such as `text_document.hover.content_format`, or None."""
         names = path.split(".")
         return reduce(lambda owner, n: owner and getattr(owner, n), names, self.client_capabilities)
+
+    def has_option(self, name: str) -> bool:
+        """Whether the client has set this initialization option to true."""
+        options = self.initialize_params and self.initialize_params.initialization_options
+        return isinstance(options, dict) and options.get(name) is True
 
     def markup(self, sections: Sequence[Section], formats: str) -> types.MarkupContent:
         """In the first format that the client lists in the capability `formats`, and we know."""
@@ -182,6 +184,11 @@ class Session(LanguageServer):
         versioned = "" if version is None else f'"version":{json.dumps(version)},'
         params = f'{{"uri":{json.dumps(uri)},{versioned}"diagnostics":[{",".join(items)}]}}'
         self.protocol.send_encoded(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+    def _tell_config_error(self, text: str) -> None:
+        """A message cannot be taken back, so a client with a status of its own gets none."""
+        if not self.has_option("configStatus"):
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, text))
 
     def _refresh(self) -> None:
         """The client asks for these again after an edit, but cannot see a dialect change."""

@@ -25,8 +25,10 @@ _DEFAULTS = (
 class Dot:
     """One `digraph`. A `style` is DOT attributes, and must not come from a user's file."""
 
-    def __init__(self) -> None:
-        self._lines = ["digraph mie {", *(f"\t{line}" for line in _DEFAULTS)]
+    def __init__(self, is_packed: bool = False) -> None:
+        """Graphviz puts unconnected parts in one row, unless they are packed."""
+        settings = [*_DEFAULTS, "graph [pack=16];"] if is_packed else _DEFAULTS
+        self._lines = ["digraph mie {", *(f"\t{line}" for line in settings)]
         self._depth = 1
         self._nodes, self._clusters = count(), count()
 

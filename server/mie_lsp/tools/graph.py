@@ -24,7 +24,8 @@ _EDGE_STYLES = {
 
 def to_dot(ops: Iterable[Op]) -> str:
     """One drawing, with a box for each of these functions and graphs."""
-    dot = Dot()
+    ops = list(ops)
+    dot = Dot(is_packed=len(ops) > 1)
     for op in ops:
         with dot.cluster(_header(op)):
             if not any(region.blocks for region in op.regions):
@@ -40,7 +41,7 @@ def flow_of(op: Op) -> Flow | None:
     """What there is to draw of an op, if it is a function or a graph, or looks like one."""
     if not op.regions:
         return None
-    if definition := op.intended or op.intended:
+    if definition := op.intended:
         traits = definition.traits
         return "data" if GRAPH_SCOPE in traits else "control" if FUNCTION in traits else None
     blocks = [block for region in op.regions for block in region.blocks]

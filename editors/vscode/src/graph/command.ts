@@ -1,11 +1,13 @@
 // The command `mie.showGraph`, which opens the one graph panel or points it at another graph.
+// It also brings the panel back after a reload of the window.
 
 import * as vscode from 'vscode';
 
 import type { Server } from '../server/server';
+import type { Place } from './messages';
 import { GraphPanel } from './panel';
 
-export class GraphCommand implements vscode.Disposable {
+export class GraphCommand implements vscode.WebviewPanelSerializer<Place | undefined> {
   private panel: GraphPanel | undefined;
 
   constructor(
@@ -22,12 +24,24 @@ export class GraphCommand implements vscode.Disposable {
     }
     const { document, selection, viewColumn } = editor;
     const wanted = typeof line === 'number' ? line : selection.active.line;
-    this.panel ??= new GraphPanel(this.server, this.extensionUri, () => (this.panel = undefined));
-    this.panel.show(document, Math.max(0, Math.min(wanted, document.lineCount - 1)), viewColumn);
+    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    this.panel ??= this.adopt(vscode.window.createWebviewPanel('mie.graph', 'Graph', beside, { retainContextWhenHidden: true }));
+    this.panel.show(document, wanted, viewColumn);
   }
 
-  dispose(): void {
-    this.panel?.dispose();
+  async deserializeWebviewPanel(restored: vscode.WebviewPanel, place: Place | undefined): Promise<void> {
+    const document = place && (await vscode.workspace.openTextDocument(vscode.Uri.parse(place.uri)).then(undefined, () => undefined));
+    // The file may be gone. A hidden panel is restored only when shown, and by then there may be another.
+    if (!place || !document || this.panel) {
+      restored.dispose();
+      return;
+    }
+    this.panel = this.adopt(restored);
+    this.panel.show(document, place.line, place.column);
+  }
+
+  private adopt(panel: vscode.WebviewPanel): GraphPanel {
+    return new GraphPanel(panel, this.server, this.extensionUri, () => (this.panel = undefined));
   }
 }
 

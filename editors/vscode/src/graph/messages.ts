@@ -1,9 +1,21 @@
 // What the extension and the graph's webview say to each other.
 
-export type ToView =
+import type { ViewColumn } from 'vscode';
+
+/** What the view shows. The editor keeps it through a reload of the window. */
+export interface Place {
+  uri: string;
+  /** Counts from 0. Without it, the whole file. */
+  line?: number;
+  column?: ViewColumn;
+}
+
+export type Content =
   /** `subject` changes when the user asks for another graph, and not when an edit redraws one. */
-  | { kind: 'graph'; svg: string; subject: number }
+  | { kind: 'graph'; svgs: string[]; subject: number }
   | { kind: 'notice'; text: string };
+
+export type ToView = Content & { place: Place };
 
 export type FromView =
   | { kind: 'ready' }

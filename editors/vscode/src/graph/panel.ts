@@ -7,41 +7,45 @@ import * as vscode from 'vscode';
 import { messageOf } from '../errors';
 import type { Server } from '../server/server';
 import { Layout } from './layout';
-import type { FromView, ToView } from './messages';
+import type { Content, FromView, ToView } from './messages';
 import { page } from './page';
 import { TrackedLine } from './tracked-line';
 
 interface Subject {
   id: number;
   document: vscode.TextDocument;
-  anchor: TrackedLine;
+  /** None for the whole file. */
+  anchor: TrackedLine | undefined;
+  /** Whether the anchor is a header. Until the first answer, it is the line that the user chose. */
+  isPinned: boolean;
   column: vscode.ViewColumn | undefined;
 }
 
+interface Answer {
+  dots: string[];
+  line: number | null;
+}
+
+const GONE = 'This function or graph is deleted or unfinished. Its last picture stays until it is back.';
 const TYPING_PAUSE_MS = 200;
 const SLOW_DRAWING_MS = 1000;
 
 export class GraphPanel implements vscode.Disposable {
-  private readonly panel: vscode.WebviewPanel;
   private readonly layout: Layout;
   private subject: Subject | undefined;
   private timer: NodeJS.Timeout | undefined;
   private drawing = new AbortController();
 
   constructor(
+    private readonly panel: vscode.WebviewPanel,
     private readonly server: Server,
     extensionUri: vscode.Uri,
     onDispose: () => void,
   ) {
     const dist = vscode.Uri.joinPath(extensionUri, 'dist');
     this.layout = new Layout(vscode.Uri.joinPath(dist, 'layout-worker.cjs').fsPath);
-    this.panel = vscode.window.createWebviewPanel(
-      'mie.graph',
-      'Graph',
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [dist], retainContextWhenHidden: true },
-    );
-    const { webview } = this.panel;
+    const { webview } = panel;
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
     webview.html = page(address('view.js'), address('view.css'));
 
@@ -61,9 +65,11 @@ export class GraphPanel implements vscode.Disposable {
     });
   }
 
-  show(document: vscode.TextDocument, line: number, column: vscode.ViewColumn | undefined): void {
+  /** Without a line, shows the whole file. */
+  show(document: vscode.TextDocument, line: number | undefined, column: vscode.ViewColumn | undefined): void {
     if (this.subject) this.panel.reveal(this.panel.viewColumn === column ? vscode.ViewColumn.Beside : undefined, true);
-    this.subject = { id: (this.subject?.id ?? 0) + 1, document, anchor: new TrackedLine(document, line), column };
+    const anchor = line === undefined ? undefined : new TrackedLine(document, clamp(line, document));
+    this.subject = { id: (this.subject?.id ?? 0) + 1, document, anchor, isPinned: false, column };
     this.panel.title = `Graph of ${posix.basename(document.uri.path)}`;
     this.redrawAfter(0);
   }
@@ -79,7 +85,7 @@ export class GraphPanel implements vscode.Disposable {
 
   private followEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
     if (document !== this.subject?.document || contentChanges.length === 0) return;
-    this.subject.anchor.follow(contentChanges);
+    this.subject.anchor?.follow(contentChanges);
     this.redrawAfter(TYPING_PAUSE_MS);
   }
 
@@ -95,13 +101,15 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   private async redraw(signal: AbortSignal): Promise<void> {
-    if (!this.subject) return;
-    const post = (message: ToView) => {
-      if (!signal.aborted) void this.panel.webview.postMessage(message);
+    const { subject } = this;
+    if (!subject) return;
+    const post = (content: Content) => {
+      const place = { uri: subject.document.uri.toString(), line: subject.anchor?.line, column: subject.column };
+      if (!signal.aborted) void this.panel.webview.postMessage({ ...content, place } satisfies ToView);
     };
     const slow = setTimeout(() => post({ kind: 'notice', text: 'Laying out the graph…' }), SLOW_DRAWING_MS);
     try {
-      post(await this.draw(this.subject, signal));
+      post(await this.draw(subject, signal));
     } catch (error) {
       post({ kind: 'notice', text: `The graph cannot be drawn: ${messageOf(error)}` });
     } finally {
@@ -109,19 +117,38 @@ export class GraphPanel implements vscode.Disposable {
     }
   }
 
-  private async draw({ id, document, anchor }: Subject, signal: AbortSignal): Promise<ToView> {
+  private async draw(subject: Subject, signal: AbortSignal): Promise<Content> {
     const { status } = this.server;
     if (status.kind !== 'running') return { kind: 'notice', text: 'Waiting for the Mie language server.' };
-    const { dot } = await status.client.sendRequest<{ dot: string }>('mie/graph', {
-      textDocument: status.client.code2ProtocolConverter.asTextDocumentIdentifier(document),
-      line: anchor.line,
-    });
-    return { kind: 'graph', svg: await this.layout.toSvg(dot, signal), subject: id };
+    const { document, anchor } = subject;
+    const ask = async () => {
+      const textDocument = status.client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+      const answer = await status.client.sendRequest<Answer>('mie/graph', { textDocument, line: anchor?.line, separate: true });
+      signal.throwIfAborted();
+      return answer;
+    };
+
+    let answer = await ask();
+    if (anchor && subject.isPinned) {
+      const isThere = () => !anchor.isRemoved && answer.line === anchor.line;
+      if (!isThere() && anchor.search()) answer = await ask();
+      if (!isThere()) return { kind: 'notice', text: GONE };
+    }
+    subject.anchor = answer.line === null ? undefined : new TrackedLine(document, answer.line);
+    subject.isPinned = true;
+
+    const svgs = [];
+    for (const dot of answer.dots) svgs.push(await this.layout.toSvg(dot, signal));
+    return { kind: 'graph', svgs, subject: subject.id };
   }
 }
 
+function clamp(line: number, document: vscode.TextDocument): number {
+  return Math.max(0, Math.min(line, document.lineCount - 1));
+}
+
 async function jump({ document, column }: Subject, line: number): Promise<void> {
-  const target = document.lineAt(Math.max(0, Math.min(line, document.lineCount - 1)));
+  const target = document.lineAt(clamp(line, document));
   const position = new vscode.Position(target.lineNumber, target.firstNonWhitespaceCharacterIndex);
   const visible = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
   await vscode.window.showTextDocument(document, {

@@ -11,6 +11,7 @@ export interface Change {
 }
 
 interface Lines {
+  readonly lineCount: number;
   lineAt(line: number): { text: string };
 }
 
@@ -18,7 +19,9 @@ export class TrackedLine {
   /** Where the line's text begins, so that a line break typed in its indentation moves it down. */
   private position: Position;
   private text = '';
-  /** The line went with the lines around it. It may come back, by a paste or an undo. */
+  /** The line's key when tracking began, if no other line had it. */
+  private readonly uniqueKey: string | undefined;
+  /** The whole line went. It may come back, by a paste or an undo. */
   private removed = false;
 
   constructor(
@@ -27,16 +30,36 @@ export class TrackedLine {
   ) {
     this.position = { line, character: 0 };
     this.settle();
+    this.uniqueKey = this.linesWith(keyOf(this.text)).length === 1 ? keyOf(this.text) : undefined;
   }
 
   get line(): number {
     return this.position.line;
   }
 
+  get isRemoved(): boolean {
+    return this.removed;
+  }
+
+  /** Moves to the one line with this one's key, as when it has been typed or dumped again. Says if there is one. */
+  search(): boolean {
+    const [line, ...others] = this.uniqueKey === undefined ? [] : this.linesWith(this.uniqueKey);
+    if (line === undefined || others.length > 0) return false;
+    this.position = { line, character: 0 };
+    this.removed = false;
+    this.settle();
+    return true;
+  }
+
   /** Takes the changes of one edit in the order that they apply, once the document has them all. */
   follow(changes: readonly Change[]): void {
     for (const change of changes) this.apply(change);
     if (!this.removed) this.settle();
+  }
+
+  private linesWith(key: string): number[] {
+    const lines = Array.from({ length: this.document.lineCount }, (_, line) => line);
+    return lines.filter((line) => keyOf(this.document.lineAt(line).text) === key);
   }
 
   private settle(): void {
@@ -59,7 +82,7 @@ export class TrackedLine {
       };
     } else if (!isBefore(this.position, start)) {
       replaced = true;
-      this.removed ||= end.line - start.line > 1;
+      this.removed ||= end.line > line;
       this.position = { line: Math.min(line, lastLine), character: start.character };
     }
     if (replaced || this.removed) this.findAgain(inserted, start.line);
@@ -72,6 +95,11 @@ export class TrackedLine {
     this.position = { line: nearest, character: 0 };
     this.removed = false;
   }
+}
+
+/** A header up to its symbol, so that its parameters may change. */
+function keyOf(text: string): string {
+  return (/^[^@]*@[\w.-]+/.exec(text)?.[0] ?? text).trim();
 }
 
 function isBefore(a: Position, b: Position): boolean {

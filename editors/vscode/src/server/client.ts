@@ -22,7 +22,7 @@ export class Client extends LanguageClient {
           { language: 'mie', scheme: 'file' },
           { language: 'mie', scheme: 'untitled' },
         ],
-        initializationOptions: { graphView: true },
+        initializationOptions: { configStatus: true, graphView: true },
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         // The library logs all of stderr as errors, but the server's whole log goes there.
@@ -49,9 +49,13 @@ export class Client extends LanguageClient {
     }
   }
 
-  /** Only logs: the library would raise several notifications for one failed start. */
+  /**
+   * For one failed start, the library would raise several notifications, and bury what the server
+   * wrote under its own stack traces. Those are left to the log's Debug level.
+   */
   override error(message: string, data?: unknown): void {
-    super.error(message, data, false);
+    if (this.isRunning()) super.error(message, data instanceof Error ? data.message : data, false);
+    else this.debug(message, data, false);
   }
 }
 

@@ -7,7 +7,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../errors';
 import { Client } from './client';
 import { locateServer } from './locate';
-import { ADVICE, offerHelp, type Problem } from './problems';
+import { ADVICE, type Problem } from './problems';
 
 export type Status =
   | { kind: 'starting' }
@@ -74,10 +74,14 @@ export class Server {
     this.log.info(`Starting ${executable}`);
     try {
       await client.start();
-      if (this.client === client) this.setStatus({ kind: 'running', client, executable });
+      if (this.client !== client) return;
+      this.log.info(`Running version ${client.initializeResult?.serverInfo?.version ?? 'unknown'}`);
+      this.setStatus({ kind: 'running', client, executable });
     } catch (error) {
+      // After an exit, which is handled already, the error only says that the connection has closed.
+      if (this.client !== client) return;
       this.log.error(messageOf(error));
-      if (this.client === client) this.giveUp('failed');
+      this.giveUp('failed');
     }
   }
 
@@ -89,9 +93,8 @@ export class Server {
 
   private giveUp(problem: Problem): void {
     void this.stop();
-    this.log.warn(ADVICE[problem].message);
+    this.log.warn(problem === 'failed' ? 'The server has stopped.' : ADVICE[problem].message);
     this.setStatus({ kind: 'stopped', problem });
-    void offerHelp(problem);
   }
 
   private setStatus(status: Status): void {

@@ -1,9 +1,11 @@
-// Shows the server's status in the status bar while a Mie file is active.
+// Shows the server's status while a Mie file is active, and mistakes in settings or dialects until they are mended.
 
 import * as vscode from 'vscode';
 
 import { ADVICE } from './problems';
 import type { Server } from './server';
+
+const MOST_IN_TOOLTIP = 10;
 
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem('server', vscode.StatusBarAlignment.Right);
@@ -16,6 +18,9 @@ export class StatusItem implements vscode.Disposable {
       this.item,
       server.onDidChangeStatus(update),
       vscode.window.onDidChangeActiveTextEditor(update),
+      vscode.languages.onDidChangeDiagnostics(({ uris }) => {
+        if (uris.some(isToml)) update();
+      }),
       // A change of language closes and reopens the document.
       vscode.workspace.onDidOpenTextDocument(update),
     );
@@ -29,6 +34,7 @@ export class StatusItem implements vscode.Disposable {
   private update(): void {
     const { item } = this;
     const { status } = this.server;
+    const mistakes = status.kind === 'running' ? configErrors(status.client.diagnostics) : [];
     item.command = 'mie.showLog';
     item.backgroundColor = undefined;
     switch (status.kind) {
@@ -46,7 +52,26 @@ export class StatusItem implements vscode.Disposable {
         item.command = 'mie.restartServer';
         item.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
     }
-    if (vscode.window.activeTextEditor?.document.languageId === 'mie') item.show();
+    if (mistakes.length > 0) {
+      item.text = `$(error) mie-lsp: ${mistakes.length} config ${mistakes.length === 1 ? 'error' : 'errors'}`;
+      item.tooltip = mistakes.slice(0, MOST_IN_TOOLTIP).join('\n');
+      item.command = 'workbench.panel.markers.view.focus';
+      item.backgroundColor = new vscode.ThemeColor('statusBarItem.errorBackground');
+    }
+    if (mistakes.length > 0 || vscode.window.activeTextEditor?.document.languageId === 'mie') item.show();
     else item.hide();
   }
+}
+
+/** A line for each mistake in `mie.toml` or a dialect file. */
+function configErrors(collection: vscode.DiagnosticCollection | undefined): string[] {
+  return [...(collection ?? [])]
+    .filter(([uri]) => isToml(uri))
+    .flatMap(([uri, diagnostics]) =>
+      diagnostics.map(({ range, message }) => `${vscode.workspace.asRelativePath(uri)}:${range.start.line + 1}: ${message}`),
+    );
+}
+
+function isToml(uri: vscode.Uri): boolean {
+  return uri.path.endsWith('.toml');
 }

@@ -13,16 +13,16 @@ const viewport = new Viewport(canvas);
 let subject: number | undefined;
 
 window.addEventListener('message', ({ data }: MessageEvent<ToView>) => {
+  editor.setState(data.place);
   // A notice leaves the last graph in place, dimmed.
   canvas.classList.toggle('stale', data.kind === 'notice');
   if (data.kind === 'notice') {
     notice.textContent = data.text;
     return;
   }
-  const drawing = parseDrawing(data.svg);
-  const isEmpty = !drawing?.querySelector('[data-line]');
-  notice.textContent = isEmpty ? 'There is no function or graph to draw.' : '';
-  viewport.show(isEmpty ? undefined : drawing);
+  const drawings = data.svgs.flatMap((svg) => parseDrawing(svg) ?? []).filter((each) => each.querySelector('[data-line]'));
+  notice.textContent = drawings.length === 0 ? 'There is no function or graph to draw.' : '';
+  viewport.show(drawings);
   if (subject !== data.subject) viewport.reset();
   subject = data.subject;
 });

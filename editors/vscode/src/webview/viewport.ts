@@ -1,22 +1,32 @@
-// Scales a drawing inside a scrolling element.
+// Arranges drawings on one sheet, and scales that inside a scrolling element.
+
+import { SVG } from './drawing';
+import { pack } from './packing';
 
 const SMALLEST_READABLE_SCALE = 0.6;
 
 export class Viewport {
   private drawing: SVGSVGElement | undefined;
+  private parts: SVGSVGElement[] = [];
   /** Unset until the user zooms; the drawing then follows the view's width. */
   private chosenScale: number | undefined;
 
   constructor(private readonly canvas: HTMLElement) {
-    new ResizeObserver(() => this.resize()).observe(canvas);
+    new ResizeObserver(() => {
+      this.arrange();
+      this.resize();
+    }).observe(canvas);
   }
 
   /** Keeps the zoom and the scroll position. */
-  show(drawing: SVGSVGElement | undefined): void {
+  show(parts: SVGSVGElement[]): void {
     const { scrollLeft, scrollTop } = this.canvas;
-    this.drawing = drawing;
+    this.parts = parts;
+    this.drawing = parts.length > 0 ? document.createElementNS(SVG, 'svg') : undefined;
+    for (const part of parts) this.drawing?.append(part);
+    this.arrange();
     this.resize();
-    this.canvas.replaceChildren(...(drawing ? [drawing] : []));
+    this.canvas.replaceChildren(...(this.drawing ? [this.drawing] : []));
     this.canvas.scrollTo(scrollLeft, scrollTop);
   }
 
@@ -47,6 +57,17 @@ export class Viewport {
     const { width, height } = this.drawing.viewBox.baseVal;
     this.chosenScale = Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
     this.resize();
+  }
+
+  private arrange(): void {
+    // The outer size, which scroll bars do not change. A hidden view has none.
+    const view = { width: this.canvas.offsetWidth || 1, height: this.canvas.offsetHeight || 1 };
+    const sizes = this.parts.map(({ viewBox: { baseVal } }) => ({ width: baseVal.width, height: baseVal.height }));
+    const { width, height, boxes } = pack(sizes, view);
+    this.drawing?.setAttribute('viewBox', `0 0 ${width} ${height}`);
+    for (const [index, box] of boxes.entries()) {
+      for (const [name, value] of Object.entries(box)) this.parts[index]?.setAttribute(name, String(value));
+    }
   }
 
   private scale(drawing: SVGSVGElement): number {

@@ -55,10 +55,15 @@ test('editing with the real server', async (t) => {
       await squiggles.waitFor({ state: 'detached' });
     });
 
-    await step(t, 'a mistake in mie.toml is reported there as soon as it is saved', async () => {
+    await step(t, 'a mistake in mie.toml is in the status item, Problems and the file, until it is mended', async () => {
       sandbox.write('project/mie.toml', 'dialect = []\n');
-      await workbench.open('mie.toml');
+      await workbench.status('error').click();
+      await page.locator('.markers-panel').locator('.marker-message', { hasText: 'dialect' }).click();
+      await page.locator('.tab.active', { hasText: 'mie.toml' }).waitFor();
       await squiggles.first().waitFor();
+      assert.equal(await workbench.notification('mie.toml').count(), 0);
+      sandbox.write('project/mie.toml', '');
+      await workbench.status('error').waitFor({ state: 'detached' });
     });
 
     await step(t, 'an untitled file is checked', async () => {
@@ -71,5 +76,19 @@ test('editing with the real server', async (t) => {
       await page.keyboard.insertText('%a = arith.addi %nothing, %nothing : i32');
       await squiggles.first().waitFor();
     });
+  });
+});
+
+test('Go to Symbol in Workspace takes a class and its member, before any Mie file is open', async () => {
+  const sandbox = new Sandbox({
+    'project/notes.txt': '',
+    'project/person.mie': 'ivy.class @Person {\n\tivy.object-prop age get {\n\t}\n}\n',
+  });
+  sandbox.installServer('bin/mie-lsp');
+  await withWorkbench(sandbox, { file: 'notes.txt' }, async (workbench) => {
+    await until(() => sandbox.log().includes('Running'));
+    await workbench.page.keyboard.press('F1');
+    await workbench.pick('#Person.age', '@Person.age');
+    await workbench.cursorOn(2);
   });
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { Sandbox } from './sandbox';
-import { PATIENCE_MS, step, withWorkbench } from './workbench';
+import { PATIENCE_MS, step, until, withWorkbench } from './workbench';
 
 const MARKUP = "</text><script>1</script><a href='x'>&amp;";
 const PROGRAM = `func.func @first() {
@@ -74,6 +74,67 @@ test('the graph view with the real server', async (t) => {
   });
 });
 
+test('the graph view through deletions and reloads', async (t) => {
+  const functions = Array.from({ length: 24 }, (_, index) => `func.func @f${index}() {\n^of.f${index}:\n\tfunc.return\n}\n`);
+  const sandbox = new Sandbox({ 'project/a.mie': `; many\n${functions.join('')}` });
+  sandbox.installServer('bin/mie-lsp');
+  await withWorkbench(sandbox, { file: 'a.mie' }, async (workbench) => {
+    const { page, graph } = workbench;
+    const nodes = graph.locator('[data-line]');
+    const gone = graph.getByText('deleted or unfinished');
+    const shows = async (label: string) => {
+      await graph.locator('#canvas:not(.stale) [data-line]', { hasText: label }).waitFor();
+      assert.equal(await nodes.count(), 1);
+    };
+    await workbench.status('check').waitFor();
+
+    await step(t, 'a whole file takes the shape of the panel', async () => {
+      await workbench.command('Mie: Show Graph');
+      await nodes.nth(23).waitFor();
+      await graph.getByText('Fit', { exact: true }).click();
+      const [sheet, canvas] = await Promise.all([graph.locator('main > svg').boundingBox(), graph.locator('main').boundingBox()]);
+      assert.ok(sheet && canvas && sheet.width * sheet.height > 0.6 * canvas.width * canvas.height);
+    });
+
+    await step(t, 'a deleted function keeps its picture, and an undo brings it back to life', async () => {
+      await nodes.nth(1).click();
+      await workbench.cursorOn(7);
+      await workbench.command('Mie: Show Graph');
+      await until(async () => (await nodes.count()) === 1);
+      await workbench.goTo(6);
+      for (let count = 0; count < 4; count++) await page.keyboard.press('Shift+ArrowDown');
+      await page.keyboard.press('Delete');
+      await gone.waitFor();
+      assert.match((await nodes.textContent()) ?? '', /of\.f1:/);
+      await page.keyboard.press('Control+Z');
+      await shows('of.f1:');
+    });
+
+    await step(t, 'so does one whose header is half typed, and a rename is followed', async () => {
+      await workbench.goTo(6);
+      await page.keyboard.press('End');
+      for (let count = 0; count < '1() {'.length; count++) await page.keyboard.press('Backspace');
+      await gone.waitFor();
+      assert.match((await nodes.textContent()) ?? '', /of\.f1:/);
+      await page.keyboard.insertText('resh() {');
+      // The editor has closed the brace, which makes the function a declaration.
+      await graph.getByText('@fresh').waitFor();
+      await page.keyboard.press('Delete');
+      await shows('of.f1:');
+    });
+
+    await step(t, 'the graph is back after Reload Window, and still jumps', async () => {
+      await page.keyboard.press('Control+S');
+      await page.locator('.tab.dirty').waitFor({ state: 'detached' });
+      await Promise.all([page.waitForEvent('load'), workbench.command('Developer: Reload Window')]);
+      await shows('of.f1:');
+      await nodes.click();
+      await workbench.cursorOn(7);
+      assert.equal(await page.locator('.editor-group-container').count(), 2);
+    });
+  });
+});
+
 test('the graph view with any DOT', async (t) => {
   const sandbox = new Sandbox({
     'project/a.mie': '\n\n; three\n',
@@ -88,7 +149,7 @@ test('the graph view with any DOT', async (t) => {
   await withWorkbench(sandbox, { file: 'a.mie' }, async (workbench) => {
     const { page, graph } = workbench;
     const nodes = graph.locator('[data-line]');
-    const width = async () => Number(await graph.locator('svg').getAttribute('width'));
+    const width = async () => Number(await graph.locator('main > svg').getAttribute('width'));
     await workbench.status('check').waitFor();
     await workbench.command('Mie: Show Graph');
 

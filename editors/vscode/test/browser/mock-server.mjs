@@ -6,7 +6,7 @@ import { createProtocolConnection } from 'vscode-languageserver-protocol/node';
 
 const connection = createProtocolConnection(process.stdin, process.stdout);
 connection.onRequest('initialize', () => ({ capabilities: {} }));
-connection.onRequest('mie/graph', () => ({ dot: readFileSync(process.argv[2], 'utf8') }));
+connection.onRequest('mie/graph', () => ({ dots: [readFileSync(process.argv[2], 'utf8')], line: null }));
 connection.onRequest('shutdown', () => null);
 connection.onNotification('exit', () => process.exit(0));
 connection.listen();

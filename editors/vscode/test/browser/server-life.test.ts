@@ -19,11 +19,22 @@ test('from no server to a running one', async (t) => {
   await withWorkbench(sandbox, { file: 'a.mie' }, async (workbench) => {
     const { page } = workbench;
     const latest = () => sandbox.starts().at(-1)?.pid ?? assert.fail('no server was started');
+    const field = page.locator('.settings-editor [data-key="mie.server.path"] input');
+    const closeSettings = async () => {
+      await page.getByRole('button', { name: 'Close Modal Editor' }).click();
+      await field.waitFor({ state: 'hidden' });
+    };
 
     await step(t, 'with none, it says how to install one and still highlights', async () => {
       await workbench.notification('pipx install .').waitFor();
       await workbench.status('warning').waitFor();
       await workbench.token('arith.constant').waitFor();
+    });
+
+    await step(t, 'Open Setting shows the field, in this remote window too', async () => {
+      await workbench.answer('pipx install .', 'Open Setting');
+      await field.waitFor();
+      await closeSettings();
     });
 
     await step(t, 'one that cannot start gives one message, and its output is in the log', async () => {
@@ -33,14 +44,17 @@ test('from no server to a running one', async (t) => {
       await workbench.answer('server failed', 'Show Log');
       await page.locator('.output-view .view-line').first().waitFor();
       await until(() => sandbox.log().includes('no module named pygls'));
+      await until(() => sandbox.log().includes('has stopped'));
+      assert.doesNotMatch(sandbox.log(), /^\s+at /m);
       await workbench.command('View: Toggle Panel Visibility');
       assert.equal(sandbox.starts().length, 1);
     });
 
-    await step(t, 'a click on the status item finds a new one', async () => {
+    await step(t, 'a click on the status item finds a new one, and the notice goes', async () => {
       sandbox.installMockServer('bin/mie-lsp');
       await workbench.status('warning').click();
       await workbench.status('check').waitFor();
+      await workbench.notification('server failed').waitFor({ state: 'detached' });
     });
 
     await step(t, 'a restart ends the old process, and prefers .venv', async () => {
@@ -59,10 +73,15 @@ test('from no server to a running one', async (t) => {
       await workbench.status('check').waitFor();
     });
 
-    await step(t, 'a new setting applies at once', async () => {
+    await step(t, 'a new setting applies at once, and mending it takes the notice away', async () => {
       sandbox.write('project/.vscode/settings.json', '{"mie.server.path": "tools/nothing"}');
       await workbench.notification('names no executable').waitFor();
       await until(() => !sandbox.starts().some(({ pid }) => isAlive(pid)));
+      await workbench.answer('names no executable', 'Open Setting');
+      await until(async () => (await field.inputValue()) === 'tools/nothing');
+      await field.fill('mie-lsp');
+      await workbench.notification('names no executable').waitFor({ state: 'detached' });
+      await closeSettings();
     });
 
     await step(t, 'a Markdown fence is highlighted, and only the fence', async () => {

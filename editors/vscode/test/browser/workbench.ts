@@ -1,6 +1,5 @@
 // Drives the editor in Chromium as a user would.
 
-import assert from 'node:assert/strict';
 import type { TestContext } from 'node:test';
 
 import { chromium, type FrameLocator, type Locator, type Page } from 'playwright-core';
@@ -63,7 +62,7 @@ export class Workbench {
     return this.page.locator('.editor-instance .squiggly-error');
   }
 
-  status(icon: 'check' | 'warning'): Locator {
+  status(icon: 'check' | 'warning' | 'error'): Locator {
     return this.page.locator('.statusbar-item', { hasText: 'mie-lsp' }).locator(`.codicon-${icon}`);
   }
 
@@ -76,13 +75,11 @@ export class Workbench {
     return this.page.locator('.editor-instance .view-line').getByText(text, { exact: true });
   }
 
-  /** Clicks a button of the only notification, in the centre: a toast hides itself after some seconds. */
-  async answer(text: string, button: string): Promise<void> {
-    await this.page.locator('.statusbar-item[id="status.notifications"]').click();
-    const notifications = this.page.locator('.notifications-center.visible .notification-list-item');
-    const target = notifications.filter({ hasText: text }).getByText(button, { exact: true });
+  /** Clicks a link of the only notification. */
+  async answer(text: string, link: string): Promise<void> {
+    const target = this.notification(text).getByText(link, { exact: true });
     await target.waitFor();
-    assert.equal(await notifications.count(), 1);
+    await until(async () => (await this.page.locator('.notification-toast').count()) === 1);
     await target.click();
   }
 

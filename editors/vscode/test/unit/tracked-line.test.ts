@@ -10,15 +10,21 @@ const TEXT = `; 𝄞\n${F}${G}`;
 /** Replaces the first `old` by `text`; with `before`, inserts `text` there instead. */
 type Edit = { old: string; text: string } | { before: string; text: string };
 
-/** Tracks the header of `@g` through edits of several changes each, and returns its line at the end. */
-function trackedText(...edits: Edit[][]): string | undefined {
+/** Tracks the header of `@g` through edits of several changes each, and returns the tracker with its line's text. */
+function track(...edits: Edit[][]): { tracked: TrackedLine; textNow: () => string } {
   let text = TEXT;
   const positionAt = (offset: number) => {
     const lines = text.slice(0, offset).split('\n');
     return { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
   };
   const lineAt = (line: number) => ({ text: text.split('\n')[line] ?? assert.fail(`no line ${line}`) });
-  const tracked = new TrackedLine({ lineAt }, 4);
+  const document = {
+    lineAt,
+    get lineCount() {
+      return text.split('\n').length;
+    },
+  };
+  const tracked = new TrackedLine(document, 4);
   for (const changes of edits) {
     tracked.follow(
       changes.map((change) => {
@@ -31,7 +37,11 @@ function trackedText(...edits: Edit[][]): string | undefined {
       }),
     );
   }
-  return lineAt(tracked.line).text.trim();
+  return { tracked, textNow: () => lineAt(tracked.line).text.trim() };
+}
+
+function trackedText(...edits: Edit[][]): string {
+  return track(...edits).textNow();
 }
 
 const CASES: Record<string, Edit[][]> = {
@@ -60,3 +70,14 @@ test('a rename, then a cut and a paste', () => {
 });
 
 test('everything deleted', () => assert.equal(trackedText([{ old: TEXT, text: '' }]), ''));
+
+test('a deleted line is not the one that takes its place', () => {
+  const { tracked } = track([{ old: '\tfunc.func @g() {\n', text: '' }]);
+  assert.deepEqual([tracked.isRemoved, tracked.search()], [true, false]);
+});
+
+test('a header that is typed again, with other parameters, is found by a search', () => {
+  const typed = [[{ before: F, text: 'func.func @g(\n' }], [{ old: '@g(', text: '@g(%a: i1) {' }]];
+  const { tracked, textNow } = track([{ old: G, text: '' }], ...typed);
+  assert.deepEqual([tracked.search(), tracked.isRemoved, textNow()], [true, false, 'func.func @g(%a: i1) {']);
+});

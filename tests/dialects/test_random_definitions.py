@@ -159,6 +159,19 @@ def test_random_definitions(seed, caplog):
     assert caplog.records == []
 
 
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_an_opaque_op_with_any_traits_takes_the_text_of_any_other(seed, caplog):
+    rng = random.Random(seed)
+    for _ in range(20):
+        table = random_op(rng)
+        if op := with_op(table).ops.get("toy.op"):
+            registry = with_op({"opaque": True, "traits": table["traits"], "source": "a.c:1"})
+            assert explain("toy.op", registry)
+            for line in (" ".join(["toy.op", *words(rng, op.format, op)]), generic(rng, op)):
+                assert "bad-form" not in codes(rng, line, registry), (table, line)
+    assert caplog.records == []
+
+
 def with_loose_words(rng, table):
     """Adds groups that hold no part, as `dialect infer` once drafted them."""
     groups = ["(`fast`)?", "(`left` | `right`)", "(`again`)*", "(`+` | `*`)?", ""]

@@ -8,6 +8,7 @@ from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.tools.dialect_file import updated
 from mie_lsp.tools.inference.draft import Corpus
 from mie_lsp.tools.inference.update import update
+from mie_lsp.tools.inference.widening import alignment
 from tests.dialects.support import EXAMPLES
 from tests.support import assert_diagnostics, snippet
 
@@ -164,6 +165,11 @@ def test_an_opaque_op_gets_a_form_on_request(entry):
 def test_an_optional_part_stays_so_when_it_moves_into_a_group():
     text = 'name = "toy"\n[ops.op]\noperands.x.optional = true\nformat = "$x"\n'
     assert "$x)?" in learn(text, in_function("toy.op"), in_function("toy.op %a %a"))
+
+
+def test_a_use_that_is_too_long_to_line_up_still_fits(monkeypatch):
+    monkeypatch.setattr(alignment, "_MOST_STEPS", 5)
+    assert op_after("toy.op %a", "toy.op %a" + ", %a" * 9)["format"] == "$input (`,` $inputs)*"
 
 
 def test_what_ends_a_block_is_learnt():

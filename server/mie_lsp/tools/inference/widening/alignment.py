@@ -65,8 +65,8 @@ def items_of(text: str, definition: OpDefinition) -> list[Item]:
 
 def gaps_between(
     items: Sequence[Item], pieces: Sequence[Piece], cursor: Cursor, definition: OpDefinition
-) -> list[Gap] | None:
-    """The fewest and shortest, and of those the latest. None if the search is too long.
+) -> list[Gap]:
+    """The fewest and shortest, and of those the latest. For a very long use, one for all the rest.
 
     The cursor is at the first piece.
     """
@@ -86,7 +86,7 @@ class _Search:
         self.past_item = _past_brackets([item.text.strip("`") for item in items])
         self.past_piece = _past_brackets([piece.kind for piece in pieces])
 
-    def gaps(self) -> list[Gap] | None:
+    def gaps(self) -> list[Gap]:
         start = _State(0, self.starts[0], False)
         queue = [(0, 0, start, start)]
         before: dict[_State, _State] = {}
@@ -101,7 +101,16 @@ class _Search:
                 opens = following.is_in_gap and not state.is_in_gap
                 total = cost + step + _COST_OF_A_GAP * opens
                 heappush(queue, (total, earliness - state.item * opens, following, state))
-        return None
+        return [self._after_the_common_start()]
+
+    def _after_the_common_start(self) -> Gap:
+        item = piece = 0
+        while self.past_item.get(item) == item + 1:
+            end = self._match(item, self.starts[piece])
+            if end is None or end not in self.piece_at:
+                break
+            item, piece = item + 1, self.piece_at[end]
+        return Gap(range(item, len(self.items)), range(piece, len(self.starts) - 1))
 
     def _steps(self, state: _State) -> Iterator[tuple[int, _State]]:
         item, token, _ = state

@@ -114,6 +114,18 @@ def test_drafts_a_dialect_file(neovim, tmp_path):
     assert (tmp_path / "mie.toml").read_text() == 'dialects = ["toy.toml"]\n'
 
 
+def test_goes_to_the_c_of_an_imported_op(neovim, tmp_path):
+    (tmp_path / "mie.toml").write_text('dialects = ["toy.toml"]')
+    (tmp_path / "toy.toml").write_text('name = "toy"\nops.sum = { opaque = true, source = "a.c" }')
+    (tmp_path / "a.c").write_text('\nMIE_OP_DEFINITION_BEGIN(toy_sum, "sum")\n')
+    script = """
+        vim.lsp.buf.implementation()
+        vim.fn.WaitFor('bufnr() != 1')
+        return { vim.fn.expand('%:t'), vim.fn.line('.') }
+    """
+    assert neovim.lua(ATTACH + script, "toy.sum\n") == ["a.c", 2]
+
+
 def test_goes_to_a_definition(neovim):
     script = """
         vim.fn.cursor(3, 15)

@@ -209,6 +209,15 @@ def test_regions_are_matched_by_what_they_hold():
     ]
 
 
+def test_a_new_case_among_alike_ones_reorders_none():
+    def switch(numbers):
+        cases = (f"case {{\nscf.switch-condition %c\n}} then {{\ntoy.n {n}\n}}" for n in numbers)
+        return function("scf.switch : () -> void", *cases)
+
+    comparison = compared(switch([1, 2, 3, 4, 5, 6]), switch([1, 2, 3, 0, 4, 5, 6]))
+    assert [change.kind for change in comparison.changes] == ["added", "added"]
+
+
 def test_a_new_block_is_one_change_and_the_branch_to_it_another():
     detour = "^done, ^detour\n^detour:\n  toy.trace %a\n  cf.br ^step"
     assert told(edited(GCD, "^done, ^step", detour)) == [

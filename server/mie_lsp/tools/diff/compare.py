@@ -203,7 +203,7 @@ def _in_order(changes: list[Change], old: Tree) -> list[Change]:
     rows: dict[Node, float] = {}
     if removed := {change.old[0] for change in changes if not change.new}:
         latest = None
-        for node in old.nodes:
+        for node in sorted(old.nodes, key=lambda node: node.written_index):
             source = node.partner.source if node.partner else None
             if isinstance(source, Op) or (isinstance(source, Block) and source.name):
                 latest = source

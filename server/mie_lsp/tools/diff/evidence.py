@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
 from mie_lsp.tools.diff.tree import Kind, Node, Tree
 
@@ -21,6 +20,7 @@ class Evidence:
         self._left_nodes = one.nodes
         self.users: dict[Node, list[tuple[Node, int]]] = defaultdict(list)
         self.previous: dict[Node, Node] = {}
+        """Among the ordered ops of a block, and among the entry blocks of an op."""
         self.following: dict[Node, Node] = {}
         self.depths: dict[Node, int] = {}
         """A hash of all that a node holds, and of all that its operands are computed from."""
@@ -29,15 +29,18 @@ class Evidence:
         self._votes: Counter[tuple[Node, Node]] = Counter()
         """How many matched users and children speak for a pair."""
         self._voters: Counter[Node] = Counter()
-        self._positions: dict[Node, int] = {}
-        """Of each entry block's region, among those of its op."""
         self._survey(one, left)
         self._survey(other, right)
         self._counts = Counter([node.label.digest for node in (*left, *right)])
 
     def _survey(self, tree: Tree, members: list[Node]) -> None:
         depths, contexts, users = self.depths, self._contexts, self.users
+        latest: dict[Node | None, Node] = {}
         for node in members:
+            if node.is_ordered:
+                if before := latest.get(node.parent):
+                    self.previous[node], self.following[before] = before, node
+                latest[node.parent] = node
             digest = depth = node.label.digest
             for slot, source in enumerate(node.inputs):
                 users[source].append((node, slot))
@@ -48,16 +51,8 @@ class Evidence:
                 if node.kind is Kind.OP and not node.symbol:
                     depth += tree.digest_inside(node)
                 elif node.entry:
-                    ordered = [child for child in node.children if child.is_ordered]
-                    self.previous.update(zip(ordered[1:], ordered, strict=False))
-                    self.following.update(pairwise(ordered))
                     contexts[node] += hash(tuple([each.label.digest for each in node.children]))
             depths[node] = depth
-        regions: Counter[Node | None] = Counter()
-        for node in members:
-            if node.kind is Kind.ENTRY:
-                self._positions[node] = regions[node.parent]
-                regions[node.parent] += 1
         for node in reversed(members):
             if node.kind is not Kind.OP:
                 depths[node] = hash((depths[node], *[depths[each] for each in node.children]))
@@ -95,37 +90,45 @@ class Evidence:
         parents = _agreement(x.parent, y.parent)
         votes = self._votes.get((x, y), 0)
         dissent = max(self._voters.get(x, 0), self._voters.get(y, 0)) - votes
-        is_alike, is_deeply_alike = x.label is y.label, self.depths[x] == self.depths[y]
+        is_deeply_alike = self.depths[x] == self.depths[y]
         score = parents + 2 * min(votes, _MOST_VOTES) - min(dissent, _MOST_VOTES)
         score += 2 * is_deeply_alike + (self._contexts.get(x) == self._contexts.get(y))
-        if x.kind is not Kind.OP:
-            if parents <= 0:
-                return None
-            # A branch that has a new target must not be followed before all else has been tried.
-            score -= 3 * (len(self.users.get(x, ())) != len(self.users.get(y, ())))
-            return score + 2 * is_alike + 2 * self._is_same_region(x, y) if x.entry else score
+        if x.kind is Kind.OP:
+            own = self._op_score(x, y, parents, has_votes=votes > 0)
+            return None if own is None else score + own
+        return score + self._block_score(x, y, has_votes=votes > 0) if parents > 0 else None
 
+    def _block_score(self, x: Node, y: Node, has_votes: bool) -> int:
+        """A block with other branches to it, or other ops, waits until all else has been tried."""
+        if x.kind is Kind.CHUNK:
+            return 0
+        has_other_users = len(self.users.get(x, ())) != len(self.users.get(y, ()))
+        doubt = 3 * has_other_users + (self._contexts.get(x) != self._contexts.get(y))
+        # Blocks have no order, so one that neither a branch nor an op leads to is a mere guess.
+        doubt += 4 * (x.kind is Kind.BLOCK and not has_votes)
+        return 2 * (x.label is y.label) + 2 * self._is_same_region(x, y) - doubt
+
+    def _op_score(self, x: Node, y: Node, parents: int, has_votes: bool) -> int | None:
         sides = [self._neighbours(each, x, y, parents) for each in (self.previous, self.following)]
         agreed, disagreed = _compare_inputs(x, y)
-        score += sum(sides) + agreed - disagreed
-        # To use what many others use says little.
-        shared = (
-            a for a, b in zip(x.inputs[:_MOST_INPUTS], y.inputs, strict=False) if a.partner is b
-        )
-        score -= sum([len(self.users[each]) > _FEW_USERS for each in shared])
-        is_in_place = min(sides) > 0
+        score = sum(sides) + agreed - disagreed
+        for a, b in zip(x.inputs[:_MOST_INPUTS], y.inputs, strict=False):
+            # To use what many others use says little.
+            score -= a.partner is b and len(self.users[a]) > _FEW_USERS
         if x.symbol:
             return score + 8
-        if is_alike:
-            is_unique = self._counts[x.label.digest] == 2
-            is_plausible = parents > 0 or votes > 0 or is_unique or not disagreed
-            return score + 3 + 3 * is_unique if is_plausible else None
+        is_in_block, is_in_place = parents > 0, min(sides) > 0
+        if x.label is y.label:
+            if self._counts[x.label.digest] == 2:
+                return score + 6
+            if is_in_block or has_votes:
+                return score + 3
+            return None if disagreed else score + 1
         if x.summary.name == y.summary.name:
-            is_plausible = is_in_place or votes > 0 or (parents > 0 and not x.is_scope)
+            is_plausible = is_in_place or has_votes or (is_in_block and not x.is_scope)
             return score + 1 if is_plausible else None
         has_same_inputs = agreed > 0 and agreed == 2 * max(len(x.inputs), len(y.inputs))
-        is_plausible = parents > 0 and (is_in_place or votes > 0 or has_same_inputs)
-        return score - 2 if is_plausible else None
+        return score - 2 if is_in_block and (is_in_place or has_votes or has_same_inputs) else None
 
     def is_displaced(self, x: Node, y: Node) -> bool:
         """Whether pairing the two ops would most likely count as a move."""
@@ -138,7 +141,7 @@ class Evidence:
     def _is_same_region(self, x: Node, y: Node) -> bool:
         if x.kind is Kind.BLOCK:
             return x.entry is not None and x.entry.partner is y.entry
-        return self._positions.get(x) == self._positions.get(y)
+        return max(self._neighbours(each, x, y, 1) for each in (self.previous, self.following)) > 0
 
     def _neighbours(self, table: dict[Node, Node], x: Node, y: Node, parents: int) -> int:
         if not (x.is_ordered and y.is_ordered):

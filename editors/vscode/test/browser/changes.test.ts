@@ -12,7 +12,7 @@ const constant = (name: string, value: number) =>
 test('what changed, in a log and against a file', async (t) => {
   const sandbox = new Sandbox({ 'project/a.mie.log': LOG, 'project/new.mie': constant('b', 2), 'project/old.mie': constant('a', 1) });
   sandbox.installServer('bin/mie-lsp');
-  const settings = { 'diffEditor.useInlineViewWhenSpaceIsLimited': false };
+  const settings = { 'diffEditor.useInlineViewWhenSpaceIsLimited': false, 'editor.autoClosingBrackets': 'never' };
   await withWorkbench(sandbox, { file: 'a.mie.log', settings }, async (workbench) => {
     const { page } = workbench;
     const lens = (text: string) => page.locator('.codelens-decoration a', { hasText: text });

@@ -16,7 +16,7 @@ COMPILED = {
     "analysis": "control_flow dominance flows placement resolver scopes symbols",
     "checks": (
         "blocks dialects finding flows graphs literals operand_types "
-        "registers rules run signatures statements symbols terminators"
+        "registers rules run signatures statements symbol_suggestions symbols terminators"
     ),
     "incremental": "recheck region_rows",
     "tools/diff": "evidence lockstep matching order summary tree values",

@@ -202,7 +202,7 @@ def memory(_: argparse.Namespace) -> Figures:
     with Client(OURS) as client:
 
         def now(name: str, target: float | None = None) -> Figure:
-            time.sleep(2)
+            time.sleep(6)  # The server collects its garbage after three idle seconds.
             return Figure(name, client.megabytes("VmRSS"), opened, target, "MB")
 
         _open_valid(client, source)

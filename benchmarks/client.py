@@ -8,7 +8,7 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 URI = "file:///benchmark/program"
 _INCREMENTAL = 2
@@ -21,17 +21,18 @@ def seconds(action: Callable[[], object]) -> float:
 
 
 class Client:
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], **more: object) -> None:
+        """`more` goes into the params of `initialize`."""
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         self.version = 0
         self.lines: list[str] = []
-        params: dict[str, Any] = {"processId": None, "rootUri": None, "capabilities": {}}
+        params: dict[str, Any] = {"processId": None, "rootUri": None, "capabilities": {}, **more}
         sync = self.request("initialize", params)["capabilities"]["textDocumentSync"]
         self.takes_ranges = sync["change"] == _INCREMENTAL
         self._send("initialized", {})
 
-    def __enter__(self) -> Client:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -84,6 +85,9 @@ class Client:
         self.process.stdin.flush()
 
     def _receive(self) -> Any:
+        return json.loads(self._receive_bytes())
+
+    def _receive_bytes(self) -> bytes:
         assert self.process.stdout
         headers = b""
         while line := self.process.stdout.readline().strip():
@@ -91,7 +95,7 @@ class Client:
         if not headers:
             raise ConnectionError("the server has exited")
         length = int(re.findall(rb"Content-Length: (\d+)", headers)[0])
-        return json.loads(self.process.stdout.read(length))
+        return self.process.stdout.read(length)
 
 
 def position(line: int, character: int) -> dict[str, int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from mie_lsp.analysis.dominance import compute_dominance
+from mie_lsp.base.pausing import paced
 from mie_lsp.ir.definitions import MAY_TERMINATE, TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Region
 
@@ -22,7 +23,7 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
     blocks = region.blocks
     labels = region.labels = {}
     is_sound = True
-    for block in blocks:
+    for block in paced(blocks):
         block.predecessors, block.successors = [], []
         if block.name:
             first = labels.setdefault(block.name, block)
@@ -31,9 +32,9 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
                 labels[block.name] = block
 
     errors: list[TerminatorError] = []
-    for index, block in enumerate(blocks):
+    for index, block in enumerate(paced(blocks)):
         terminator = None
-        for op in block.ops:
+        for op in paced(block.ops):
             if op.is_plain:
                 continue
             if terminator is None and TERMINATOR in op.traits:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.ir.nodes import Block
 
 
@@ -20,7 +21,7 @@ def compute_dominance(blocks: Sequence[Block]) -> None:
         block.dominator_order = block.dominated_end = -1
     # Number the dominator tree in preorder: each subtree gets a run of numbers.
     next_free = [1] * len(order)
-    for index, block in enumerate(order):
+    for index, block in enumerate(paced(order)):
         start = next_free[dominators[index]] if index else 0
         if index:
             next_free[dominators[index]] += sizes[index]
@@ -64,7 +65,7 @@ def _immediate_dominators(
             ancestors[step] = ancestors[above]
         return best[node]
 
-    for node in range(count - 1, 0, -1):
+    for node in paced(range(count - 1, 0, -1)):
         for predecessor in order[node].predecessors:
             source = number.get(predecessor, node)
             candidate = source if source <= node else semi[lowest_on_path(source)]

@@ -13,6 +13,7 @@ from mie_lsp.analysis.control_flow import TerminatorError, link_blocks
 from mie_lsp.analysis.placement import is_graph, is_opaque, misplacement
 from mie_lsp.analysis.scopes import Binding, look_up
 from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.base.pausing import paced
 from mie_lsp.ir.nodes import Block, Op, Region, Register
 from mie_lsp.ir.types import UNKNOWN
 
@@ -99,11 +100,11 @@ class _Resolver:
         table = region.registers
         if region.duplicates:
             table = {name: each for name, each in table.items() if name not in region.duplicates}
-        for block in region.blocks:
+        for block in paced(region.blocks):
             self.bind(block, block.ops, table)
         nontrivial = resolution.nontrivial_ops[first_nontrivial:]
         _infer([op for op in nontrivial if op.infers and op.results])
-        for op in nontrivial:
+        for op in paced(nontrivial):
             if op.regions:
                 if self.skips(op):
                     resolution.skipped.append(op)
@@ -118,12 +119,12 @@ class _Resolver:
         if not is_opaque(region):
             for register in region.header_parameters:
                 _add(region, register)
-        for block in region.blocks:
+        for block in paced(region.blocks):
             for register in block.label_parameters:
                 register.users = []
                 _add(region, register)
             self.resolution.ops += block.ops
-            for index, op in enumerate(block.ops):
+            for index, op in enumerate(paced(block.ops)):
                 op.index = index
                 if in_graph or not op.is_plain:
                     self._place(op, in_graph)
@@ -152,7 +153,7 @@ class _Resolver:
     def bind(self, block: Block, ops: list[Op], plain_names: dict[str, Register]) -> None:
         """`plain_names` may hold any registers that the block's region defines just once."""
         find, order = plain_names.get, block.dominator_order
-        for op in ops:
+        for op in paced(ops):
             operands: list[Register | None] = []
             for name in op.use_names:
                 register = find(name)
@@ -235,7 +236,7 @@ def _adopt_parameters(op: Op) -> None:
 def _infer(ops: list[Op]) -> None:
     """Give results the types that follow from operands, each op after those that it uses."""
     waiting: set[object] = set(ops)
-    for root in ops:
+    for root in paced(ops):
         stack = [root] if root in waiting else []
         while stack:
             op = stack[-1]

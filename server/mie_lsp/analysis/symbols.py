@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.ir.definitions import SYMBOL_TABLE
 from mie_lsp.ir.log import LogChunk
 from mie_lsp.ir.nodes import Op, Region, SymbolTable
@@ -29,7 +30,7 @@ def build_tables(chunk: Region, definers: Iterable[Op]) -> None:
     tables: dict[Op | None, SymbolTable] = {}
     chunk.symbols = tables
     homes: dict[Region, list[SymbolTable]] = {}
-    for op in definers:
+    for op in paced(definers):
         if (home := homes.get(op.region)) is None:
             home = homes[op.region] = _reach(op.region, tables)
         syntax = op.syntax
@@ -58,16 +59,18 @@ def tables_around(region: Region) -> Iterator[SymbolTable]:
         yield table
 
 
-def is_declared(region: Region, name: str) -> bool:
-    return any(name in table.defined or name in table.possible for table in tables_around(region))
+def table_naming(tables: Iterable[SymbolTable], name: str) -> SymbolTable | None:
+    """The first that defines the name, or where an unknown op may."""
+    for table in tables:
+        if name in table.defined or name in table.possible:
+            return table
+    return None
 
 
 def find_certain(region: Region, name: str) -> Op | None:
     """The definition that a reference means, unless an unknown op may hide it."""
-    for table in tables_around(region):
-        if name in table.defined or name in table.possible:
-            return table.defined.get(name)
-    return None
+    table = table_naming(tables_around(region), name)
+    return table.defined.get(name) if table else None
 
 
 def find_symbol(region: Region, name: str) -> Symbol | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from mie_lsp.asm.context import Context, ScanError
 from mie_lsp.base import limits
-from mie_lsp.base.pausing import pause
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.base.text import LINE_ENDS, split_lines
 from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.ir.nodes import Block, Op, Region
@@ -37,7 +37,7 @@ def stand_in(op: Op, definition: OpDefinition | None = None) -> Op:
 def fill(region: Region, statements: Statements) -> list[Block]:
     """Group statements into blocks of a region."""
     blocks: list[Block] = []
-    for statement in statements:
+    for statement in paced(statements):
         statement.region = region
         if type(statement) is Op:
             if not blocks:

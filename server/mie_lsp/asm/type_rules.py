@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from mie_lsp.asm.computed_types import with_computed_types
 from mie_lsp.base import limits
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import counted, one_of
 from mie_lsp.ir import types
 from mie_lsp.ir.attributes import FloatAttribute, IntegerAttribute, TypeAttribute
@@ -41,7 +42,7 @@ def typing_with(op: Op, actual: tuple[Type, ...]) -> Typing:
 def ill_typed(ops: list[Op]) -> list[tuple[Op, Typing]]:
     """Those that misstate a type or break a rule."""
     found = []
-    for op in ops:
+    for op in paced(ops):
         typing = typing_of(op)
         if typing.error or typing.misstated:
             found.append((op, typing))

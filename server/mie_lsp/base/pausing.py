@@ -7,11 +7,11 @@ must be whole there: fill a cache entry first, and store it afterwards.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, compress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _T = TypeVar("_T")
 
@@ -19,7 +19,7 @@ ITEMS_BETWEEN_PAUSES = 64
 
 _on_pause: ContextVar[Callable[[], None] | None] = ContextVar("on_pause", default=None)
 _BATCH = (True,) * ITEMS_BETWEEN_PAUSES
-_SIZED = (list, tuple, dict, set)
+_SIZED = (list, tuple, dict, set, range)
 
 
 def pause() -> None:
@@ -32,6 +32,14 @@ def paced(items: Iterable[_T]) -> Iterable[_T]:
     if isinstance(items, _SIZED) and len(items) <= ITEMS_BETWEEN_PAUSES:
         return items
     return compress(items, chain.from_iterable(iter(_next_batch, None)))
+
+
+def paced_sorted(items: Sequence[_T], key: Callable[[_T], Any]) -> list[_T]:
+    """For items that are mostly in order, so that their keys cost more than the sorting."""
+    if len(items) <= ITEMS_BETWEEN_PAUSES:
+        return sorted(items, key=key)
+    keys = list(map(key, paced(items)))
+    return [items[index] for index in sorted(range(len(keys)), key=keys.__getitem__)]
 
 
 @contextmanager

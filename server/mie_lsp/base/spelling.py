@@ -19,11 +19,10 @@ def nearest(name: str, *tables: Collection[str], excluded: Collection[str] = ())
     """The closest name in any table, if one is close enough to be a typo. Earlier tables win."""
     if len(name) > _LONGEST:
         return None
-    allowed = min(3, max(1, len(name) // 3))
+    allowed = reach_of(name, None)
     ranked = []
     for depth, table in enumerate(tables):
-        # A big table is probed instead of scanned, so that many errors stay linear.
-        small = len(table) <= _SCAN_AT_MOST
+        small = is_scanned(table)
         for candidate in table if small else filter(table.__contains__, _one_edit(name)):
             if candidate == name or candidate in excluded:
                 continue
@@ -34,6 +33,23 @@ def nearest(name: str, *tables: Collection[str], excluded: Collection[str] = ())
                 is_other_word = candidate.lower() != name.lower()
                 ranked.append((distance, depth, is_other_word, needless, candidate))
     return min(ranked)[-1] if ranked else None
+
+
+def is_scanned(table: Collection[str]) -> bool:
+    """A big table is probed instead, for names one edit away, so that many errors stay linear."""
+    return len(table) <= _SCAN_AT_MOST
+
+
+def reach_of(name: str, best: str | None) -> int:
+    """The most edits that another name may be away, and still be suggested in place of `best`."""
+    allowed = min(3, max(1, len(name) // 3))
+    return _distance(name, best, allowed) if best else allowed
+
+
+def letters_of(name: str) -> frozenset[str]:
+    """`aba` has `a`, `aa` and `b`. One edit adds at most one of these, and removes at most one."""
+    counts = Counter(name).items()
+    return frozenset(letter * n for letter, count in counts for n in range(1, count + 1))
 
 
 def is_slip(name: str, meant: str, rivals: Iterable[str] = ()) -> bool:

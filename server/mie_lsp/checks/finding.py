@@ -95,9 +95,12 @@ class Finding:
 
     def to_diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
         """It is the same object as before, if nothing has moved."""
+        if self.suggest and not self.is_suggested:
+            self.replacement, self.is_suggested = self.suggest(), True
         shown, other = self._shown, self.related
         if (
             shown is None
+            or shown.replacement != self.replacement
             or shown.severity is not severity
             or not shown.span.start.row == shown.span.end.row == self.statement.row_of(self.token)
             or (other and shown.related[0].span.start.row != other.statement.row_of(other.token))
@@ -106,8 +109,6 @@ class Finding:
         return shown
 
     def _diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
-        if self.suggest and not self.is_suggested:
-            self.replacement, self.is_suggested = self.suggest(), True
         span = self.statement.syntax.span_of(self.token, self.last)
         message = self.message
         if "{found}" in message:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mie_lsp.analysis.placement import is_graph
 from mie_lsp.analysis.resolver import Resolution
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.checks.finding import Finding, definition_of
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import ops_in
@@ -17,7 +18,7 @@ _Edges = dict[Op, dict[Op, _Use]]
 
 def check(resolution: Resolution) -> Iterator[Finding]:
     for region in filter(is_graph, resolution.regions):
-        for block in region.blocks:
+        for block in paced(region.blocks):
             if (label := block.syntax.label) and not label.is_malformed:
                 message = "a graph is one block with no label, found `{found}`"
                 yield Finding("graph-shape", block, label.name, message)
@@ -33,6 +34,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
 def _edges(region: Region) -> _Edges:
     edges: _Edges = {op: {} for block in region.blocks for op in block.ops}
     for op, used in edges.items():
+        pause()
         for user in (op, *ops_in(op.regions)) if op.syntax.style != "invalid" else ():
             for index, register in enumerate(user.uses):
                 if register and register.index >= 0 and register.name not in region.duplicates:
@@ -50,6 +52,7 @@ def _cycles(edges: _Edges) -> Iterator[set[Op]]:
     for root in edges:
         path = [] if root in numbers else [(root, iter(edges[root]))]
         while path:
+            pause()
             op, targets = path[-1]
             if op not in numbers:
                 numbers[op] = lowest[op] = len(numbers)

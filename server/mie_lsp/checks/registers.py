@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mie_lsp.analysis.resolver import Resolution
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import nearest
 from mie_lsp.checks.finding import Finding, definition_of
 from mie_lsp.ir.definitions import ISOLATED, PURE
@@ -22,7 +23,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
                 message = "`{found}` is already defined in this region"
                 related = definition_of(first, "first defined here")
                 yield Finding("duplicate-register", later.owner, later.token, message, related)
-    for op, index, binding in resolution.bad_uses:
+    for op, index, binding in paced(resolution.bad_uses):
         register, error, barrier = binding.register, binding.error, binding.barrier
         token = op.syntax.uses[index].token
         if register is None:
@@ -44,13 +45,14 @@ def check(resolution: Resolution) -> Iterator[Finding]:
 def check_unused(regions: list[Region]) -> list[Finding]:
     """In the order of the text. Needs the uses in all regions inside these to be known."""
     unused: list[Register] = []
-    for region in regions:
+    for region in paced(regions):
         for register in region.registers.values():
             op = None if register.is_used else register.defining_op
             if op and PURE in op.traits and register.name not in region.duplicates:
                 unused.append(register)
     unused.sort(key=_place)
-    return [Finding(UNUSED, each.owner, each.slot, "`{found}` is never used") for each in unused]
+    message = "`{found}` is never used"
+    return [Finding(UNUSED, each.owner, each.slot, message) for each in paced(unused)]
 
 
 def _place(register: Register) -> tuple[int, int]:

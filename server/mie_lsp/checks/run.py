@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.checks import (
@@ -21,7 +20,6 @@ from mie_lsp.checks import (
 )
 from mie_lsp.checks.finding import Finding
 
-_T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 LOCAL_CHECKS = (
@@ -46,9 +44,9 @@ def check_resolution(resolution: Resolution) -> list[Finding]:
     return findings
 
 
-def guarded(check: Callable[[_T], Iterable[Finding]], subject: _T) -> list[Finding]:
+def guarded(check: Callable[..., Iterable[Finding]], *arguments: object) -> list[Finding]:
     try:
-        return list(check(subject))
+        return list(check(*arguments))
     except Exception:
         _log.exception("internal error in the check %s", check.__module__)
         return []

@@ -72,6 +72,10 @@ class Analysis:
         if self.log and self.log.unload_oldest():
             self.revision = next(_revisions)
 
+    def discard(self) -> None:
+        """Free the IR, a little at a time. The analysis is then useless."""
+        self._text.discard()
+
     def finding_groups(self) -> Iterator[Sequence[Reportables]]:
         """Groups of findings. Within a group, one's findings all come before the next one's."""
         return self._text.finding_groups()

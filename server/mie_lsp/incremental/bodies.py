@@ -14,12 +14,13 @@ from mie_lsp.analysis.resolver import Resolution, resolve_chunk, resolve_regions
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.analysis.symbols import build_tables, may_define_symbol
 from mie_lsp.asm.type_rules import typing_of
-from mie_lsp.base.pausing import pause
+from mie_lsp.base.pausing import paced, paced_sorted, pause
 from mie_lsp.checks import dialects, registers, symbols
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.run import check_resolution, guarded
+from mie_lsp.checks.symbol_suggestions import SymbolSuggestions
 from mie_lsp.ir.definitions import GRAPH_SCOPE, SYMBOL_TABLE
-from mie_lsp.ir.nodes import Op, Region, Register
+from mie_lsp.ir.nodes import Op, Region, Register, Statement
 from mie_lsp.ir.walk import ancestors
 
 TALLEST_UNKNOWN_BODY = 2000
@@ -68,7 +69,7 @@ class BodyAnalysis:
         self.by_code = group_by_code(findings)
         self.looks_outside = any(map(may_look_outside, findings))
         self.unknown_dialects = dialects.first_mentions(resolution)
-        self.symbol_ops, self.symbol_findings = symbol_ops_in(resolution), {}
+        self.symbol_ops = symbol_ops_in(resolution)
         self.has_guesses = resolution.has_guesses
         self.has_early_terminator = any(error.terminator for error in resolution.terminator_errors)
 
@@ -81,8 +82,13 @@ class BodyAnalysis:
             self.unregistered = group_by_code(guarded(dialects.check_registered, self.regions))
         return self.unregistered
 
-    def check_symbols(self) -> None:
-        self.symbol_findings = group_by_code(guarded(symbols.check, self.symbol_ops))
+    def check_symbols(self, suggestions: SymbolSuggestions) -> None:
+        earlier: dict[Statement, list[Finding]] = {}
+        for findings in self.symbol_findings.values():
+            for finding in findings:
+                earlier.setdefault(finding.statement, []).append(finding)
+        found = guarded(symbols.check, self.symbol_ops, earlier, suggestions)
+        self.symbol_findings = group_by_code(found)
 
     def note_imports(self, op: Op, names: Iterable[str]) -> None:
         self.imports.update((name, _meaning(op, name)) for name in names)
@@ -99,13 +105,14 @@ class ChunkAnalysis:
     item_tree: BodyAnalysis = field(default_factory=BodyAnalysis)
     is_item_tree_stale: bool = True
     are_symbols_stale: bool = True
+    suggestions: SymbolSuggestions = field(default_factory=SymbolSuggestions)
 
     def analyse_item_tree(self) -> None:
         resolution = resolve_chunk(self.region, skips=has_own_body_analysis)
         self.item_tree.take(resolution)
         old_bodies, old_stale = self.bodies, self.stale_bodies
         self.bodies, self.stale_bodies = {}, {}
-        for op, context in contexts_of(resolution.skipped):
+        for op, context in paced(contexts_of(resolution.skipped)):
             body = old_bodies.get(op)
             if body and op not in old_stale and _still_holds(body, op, context):
                 for register, user in body.outer_uses:
@@ -124,11 +131,13 @@ class ChunkAnalysis:
             if is_overtaken and is_overtaken():
                 return False
         if self.are_symbols_stale:
-            parts = [part for part in (self.item_tree, *self.bodies.values()) if part.symbol_ops]
+            every = [self.item_tree, *self.bodies.values()]
+            parts = [part for part in every if part.symbol_ops or part.symbol_findings]
             ops = (op for part in parts for op in part.symbol_ops)
             build_tables(self.region, filter(may_define_symbol, ops))
-            for part in parts:
-                part.check_symbols()
+            self.suggestions.age()
+            for part in paced(parts):
+                part.check_symbols(self.suggestions)
             self.are_symbols_stale = False
         self.item_tree.check_unused()
         return True
@@ -138,9 +147,9 @@ class ChunkAnalysis:
         ops = filter(may_define_symbol, part.symbol_ops)
         exports: list[object] = [(op, op.syntax.key, list(ancestors(op))) for op in ops]
         self.are_symbols_stale |= exports != part.exports
-        part.exports, part.symbol_findings = exports, {}
+        part.exports = exports
         if not self.are_symbols_stale:
-            part.check_symbols()
+            part.check_symbols(self.suggestions)
 
     def finding_groups(self) -> Iterator[list[FindingsByCode]]:
         """Groups of findings. Within a group, one's findings all come before the next one's."""
@@ -168,7 +177,7 @@ class ChunkAnalysis:
         body.imports, body.outer_uses = {}, resolution.outer_uses
         if resolution.outer_names:
             body.note_imports(op, resolution.outer_names)
-        if body.symbol_ops or body.exports:
+        if body.symbol_ops or body.exports or body.symbol_findings:
             self.recheck_symbols(body)
 
 
@@ -204,7 +213,7 @@ def may_look_outside(finding: Finding) -> bool:
 
 def group_by_code(findings: Iterable[Finding]) -> FindingsByCode:
     by_code: FindingsByCode = {}
-    for finding in sorted(findings, key=Finding.order):
+    for finding in paced_sorted(list(findings), Finding.order):
         by_code.setdefault(finding.code, []).append(finding)
     return by_code
 

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.base.text import Span, Text, Unchanged
 from mie_lsp.checks.finding import Reportable
@@ -119,6 +120,7 @@ class Audit:
         marks, kept, at = self._by_code[code], [], 0
         index = 0
         while at < len(findings) and index < len(marks):
+            pause()
             row, mark = _row_of(findings[at]), marks[index]
             if row < mark.first_row:
                 reached = bisect_left(findings, mark.first_row, at, key=_row_of)
@@ -147,7 +149,7 @@ def _row_of(finding: Reportable) -> int:
 def _marks_between(lines: list[str], start: int, end: int) -> Iterator[Mark]:
     first = last = -1
     seen: dict[str, int] = {}
-    for row in [row for row, line in enumerate(lines[start:end], start) if KEYWORD in line]:
+    for row in rows_holding(KEYWORD, lines, start, end):
         if row > last:
             first, last = passage(lines, row)
             seen.clear()

@@ -11,6 +11,7 @@ from mie_lsp.checks.finding import Finding
 from mie_lsp.incremental.bodies import BodyAnalysis, ChunkAnalysis, FindingsByCode
 from mie_lsp.incremental.recheck import recheck
 from mie_lsp.incremental.reparse import Change, Reparser
+from mie_lsp.ir.dismantle import dismantle
 from mie_lsp.ir.nodes import Module, Region
 from mie_lsp.ir.walk import regions_around
 
@@ -42,6 +43,10 @@ class FileAnalysis:
                 return False
             del self._stale_chunks[chunk.region]
         return True
+
+    def discard(self) -> None:
+        dismantle(self.module.chunks)
+        self.module.chunks, self._chunks, self._stale_chunks = [], {}, {}
 
     def finding_groups(self) -> Iterator[list[FindingsByCode]]:
         """Groups of findings. Within a group, one's findings all come before the next one's."""

@@ -80,7 +80,7 @@ def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
         if body:
             chunk.recheck_symbols(part)
         else:
-            part.symbol_findings, chunk.are_symbols_stale = {}, True
+            chunk.are_symbols_stale = True
     return True
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from mie_lsp.asm.context import Context
 from mie_lsp.asm.lowering import Lowering, Statements, fill
-from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.incremental.op_pool import OpPool
 from mie_lsp.incremental.region_rows import (
@@ -26,14 +25,10 @@ from mie_lsp.syntax.lines import (
     WORD,
     find_marks,
     is_continued,
-    mark_each_line,
-    mark_joined_lines,
     mark_lines,
 )
 from mie_lsp.syntax.nesting import Nesting, Repair, pair_braces
 from mie_lsp.syntax.wraps import with_wraps
-
-_LINES_BETWEEN_PAUSES = 5_000
 
 
 @dataclass
@@ -72,11 +67,7 @@ class Reparser:
             old[start:end],
             _Damage(start, end, len(new) - (end - start)),
         )
-        old_marks, new_marks = self.marks[start:end], bytearray()
-        for batch in range(0, len(new), _LINES_BETWEEN_PAUSES):
-            new_marks += mark_each_line(new[batch : batch + _LINES_BETWEEN_PAUSES])
-            pause()
-        mark_joined_lines(new, new_marks)
+        old_marks, new_marks = self.marks[start:end], mark_lines(new)
         self.module.text.replace_lines(start, end, new)
         self.marks[start:end] = new_marks
 

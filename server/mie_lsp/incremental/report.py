@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from mie_lsp.base import limits
 from mie_lsp.base.diagnostics import CODES, UNREGISTERED, Diagnostic, Severity
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import counted
 from mie_lsp.base.text import Span
 from mie_lsp.checks.finding import Reportable, Run
@@ -63,7 +64,7 @@ def diagnose(
         room = len(chosen) if at_most is None else at_most - len(shown)
         if room < len(chosen):
             chosen = sorted(chosen, key=lambda each: each.order())[:room] if room else []
-        shown += [each.to_diagnostic(severity, analysis.module.text) for each in chosen]
+        shown += [each.to_diagnostic(severity, analysis.module.text) for each in paced(chosen)]
         totals[severity] -= len(chosen)
     shown.sort(key=lambda diagnostic: (diagnostic.span, diagnostic.code, diagnostic.message))
     if rest := +totals:

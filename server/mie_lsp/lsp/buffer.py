@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Edit, Encoding, Span
 from mie_lsp.lsp.collector import Collector
 from mie_lsp.lsp.memo import Memo
@@ -61,11 +62,13 @@ class Buffer:
         self.uri, self.version, self.document, self.encoding = uri, version, document, encoding
         self.latest_version = version
         """The client's. It is ahead of `version` while edits wait in the queue."""
+        self.opened = asyncio.Event()
+        """Set when the text has been analysed for the first time, or never will be."""
         self._collector, self._on_analysed = collector, on_analysed
         self._memo = Memo(document)
         self._queue: deque[_Changes | _Request | Project] = deque()
         self._task: asyncio.Task[None] | None = None
-        self._is_announced = False
+        self._is_announced = self._is_closed = False
         self._wake()
 
     def change(self, version: int, changes: Sequence[TextChange]) -> None:
@@ -85,24 +88,36 @@ class Buffer:
         return future
 
     def close(self) -> asyncio.Task[None]:
-        """Announce nothing more. The task ends when the waiting requests have been answered."""
-        self._on_analysed = None
+        """Announce nothing more. The task answers the waiting requests, and then frees the IR."""
+        self._on_analysed, self._is_closed = None, True
         self._wake()
         assert self._task
         return self._task
+
+    @property
+    def is_analysed(self) -> bool:
+        return self.document.is_analysed and not self._is_overtaken()
 
     def _wake(self) -> None:
         if self._task is None or self._task.done():
             self._task = asyncio.ensure_future(self._work())
 
     async def _work(self) -> None:
+        await self._drain()
+        if self._is_closed:
+            self.opened.set()
+            await Job(partial(self._collector.discard, self.document)).finish()
+
+    async def _drain(self) -> None:
         while True:
-            self._apply_edits()
+            if self._is_overtaken():
+                await Job(self._apply_edits).finish()
             if not self._is_wanted():
                 return
             if not self.document.is_analysed:
                 await self._analyse()
                 continue
+            self.opened.set()
             has_later_edits = any(not isinstance(item, _Request) for item in self._queue)
             if self._on_analysed and not self._is_announced and not has_later_edits:
                 self._is_announced = True
@@ -120,14 +135,14 @@ class Buffer:
 
     def _apply_edits(self) -> None:
         """Take all that comes before the first request that is still waited for."""
-        while self._queue and not _is_waiting(self._queue[0]):
+        while self._is_overtaken():
             item = self._queue.popleft()
             if isinstance(item, Project):
                 self.document.move_to(item)
                 self._memo = Memo(self.document)
             elif isinstance(item, _Changes):
                 self.version = item.version
-                for change in item.changes:
+                for change in paced(item.changes):
                     self._apply(change)
             self._is_announced &= isinstance(item, _Request)
 

@@ -90,7 +90,7 @@ async def _compare(session: Session, uri: str, other: str) -> object:
     except UnreadableFile as error:
         raise _failure(f"{path.name}: {error}") from None
     # A buffer analyses it in steps, between which other documents get their answers.
-    await Buffer(other, None, earlier, session.collector, session.encoding).ask(lambda _: None)
+    buffer = Buffer(other, None, earlier, session.collector, session.encoding)
 
     def answer(view: View) -> Json:
         name = view.document.path.name if view.document.path else "untitled"
@@ -99,10 +99,17 @@ async def _compare(session: Session, uri: str, other: str) -> object:
                 raise _failure(f"{shown}: {document.analysis.refusal}")
         title = f"{name}, as saved" if path == view.document.path else path.name
         comparison = compare(earlier.analysis.module, view.module)
-        return texts_side_by_side(comparison, title, name).as_json()
+        result = texts_side_by_side(comparison, title, name).as_json()
+        comparison.old.dismantle()
+        comparison.new.dismantle()
+        return result
 
-    asked = session.ask(uri, answer)
-    return await asked if asked else None
+    try:
+        await buffer.ask(lambda _: None)
+        asked = session.ask(uri, answer)
+        return await asked if asked else None
+    finally:
+        buffer.close()
 
 
 def _uri(params: Any, name: str) -> str:

@@ -75,7 +75,8 @@ class Indexer:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._index = Index(session.projects, summary_of, session.collector.analyse)
+        collector = session.collector
+        self._index = Index(session.projects, summary_of, collector.analyse, collector.discard)
         self._lock = asyncio.Lock()
         self._first_pass: asyncio.Task[None] | None = None
         """The loop keeps only a weak reference to a task."""
@@ -137,7 +138,7 @@ class Indexer:
     async def _give_way(self) -> None:
         """To messages from the client, and to the analysis of open documents."""
         await asyncio.sleep(0)
-        while not all(buffer.document.is_analysed for buffer in self._session.buffers.values()):
+        while not all(buffer.is_analysed for buffer in self._session.buffers.values()):
             await asyncio.sleep(_SECONDS_TO_GIVE_WAY)
 
 

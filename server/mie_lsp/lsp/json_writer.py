@@ -9,6 +9,7 @@ from typing import Any
 from mie_lsp.base.pausing import pause
 
 _ITEMS_AT_A_TIME = 500
+_LONG_LIST = 10_000
 _CHARACTERS_AT_A_TIME = 2**18
 _SMALL = frozenset({"range", "selectionRange", "position", "location"})
 """The keys of objects that come by the thousand, and hold no list."""
@@ -20,8 +21,12 @@ class JsonWriter:
         encoder = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=default)
         self._encode = encoder.encode
 
-    def write(self, value: Any) -> list[bytes]:
-        return [piece.encode() for piece in self._pieces(value)]
+    def write(self, value: Any) -> bytearray:
+        """It empties the long lists as it goes: freeing them at once would take long too."""
+        body = bytearray()
+        for piece in self._pieces(value):
+            body += piece.encode()
+        return body
 
     def _pieces(self, value: Any) -> Iterator[str]:
         pause()
@@ -50,6 +55,8 @@ class JsonWriter:
         yield "["
         for start in range(0, len(value), _ITEMS_AT_A_TIME):
             batch = value[start : start + _ITEMS_AT_A_TIME]
+            if len(value) > _LONG_LIST:
+                value[start : start + len(batch)] = [None] * len(batch)
             if set(map(type, batch)) == {int} or all(map(_is_small, batch)):
                 yield ("," if start else "") + self._encode(batch)[1:-1]
                 pause()

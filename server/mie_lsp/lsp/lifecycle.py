@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import Any, TypeVar
 
 from lsprotocol import types
 
 from mie_lsp.lsp.buffer import Point, TextChange
 from mie_lsp.lsp.editor_process import exit_with
+from mie_lsp.lsp.progress import show_slow_open
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.uris import key_of
 
 _T = TypeVar("_T")
 
 
 def register(session: Session) -> None:
+    # The loop keeps only a weak reference to a task.
+    watchers: set[asyncio.Future[None]] = set()
+
     @session.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         session.initialize_params = params
@@ -30,7 +36,14 @@ def register(session: Session) -> None:
     def did_open(params: Json) -> None:
         document = params["textDocument"]
         version = _typed(document["version"], int)
-        session.open(_typed(document["uri"], str), version, _typed(document["text"], str))
+        uri = _typed(document["uri"], str)
+        session.open(uri, version, _typed(document["text"], str))
+        buffer = session.buffers.get(key_of(uri))
+        if buffer and session.capability("window.work_done_progress"):
+            path = buffer.document.path
+            shown = show_slow_open(session, path.name if path else uri, buffer.opened)
+            watchers.add(task := asyncio.ensure_future(shown))
+            task.add_done_callback(watchers.discard)
 
     def did_change(params: Json) -> None:
         uri, version = params["textDocument"]["uri"], _typed(params["textDocument"]["version"], int)

@@ -69,7 +69,7 @@ class Protocol(LanguageServerProtocol):
     def send_encoded(self, method: str, params: str) -> None:
         """A notification whose parameters are JSON already."""
         body = f'{{"jsonrpc":"{self.VERSION}","method":"{method}","params":{params}}}'
-        self._write([body.encode()])
+        self._write(body.encode())
 
     def exit(self) -> None:
         # Tearing down a big IR object by object would take seconds.
@@ -178,7 +178,7 @@ class Protocol(LanguageServerProtocol):
         message = {"jsonrpc": self.VERSION, "id": msg_id, "result": result}
         job = Job(lambda: self._json.write(message))
 
-        def send(done: asyncio.Future[list[bytes]]) -> None:
+        def send(done: asyncio.Future[bytearray]) -> None:
             if done.cancelled() or done.exception():
                 self._send_handler_result(done, msg_id=msg_id)
             else:
@@ -192,10 +192,10 @@ class Protocol(LanguageServerProtocol):
             self._request_futures[msg_id] = rest  # type: ignore[assignment]
             rest.add_done_callback(send)
 
-    def _write(self, pieces: list[bytes]) -> None:
+    def _write(self, body: bytes | bytearray) -> None:
         assert self.writer
         try:
-            self.writer.write(framed(b"".join(pieces)))
+            self.writer.write(framed(body))
         except BrokenPipeError:
             self.exit()
 

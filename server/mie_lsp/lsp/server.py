@@ -26,7 +26,7 @@ from mie_lsp.lsp import (
     running,
     symbols,
 )
-from mie_lsp.lsp.collector import hide_from_collector
+from mie_lsp.lsp.collector import hide_from_collector, stop_full_collections
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.transport import start_reading
 
@@ -53,6 +53,7 @@ def serve() -> None:
     linecache.clearcache()
     gc.collect()
     hide_from_collector()
+    stop_full_collections()
     gc.enable()
     asyncio.run(_serve(session))
 

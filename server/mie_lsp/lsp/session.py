@@ -143,6 +143,8 @@ class Session(LanguageServer):
             except UnreadableFile:
                 return None
             buffer = Buffer(uri, None, document, self.collector, self.encoding)
+            # It still answers the request below, before it lets go of the document.
+            buffer.close()
         return buffer.ask(answer, uri)
 
     def open(self, uri: str, version: int, source: str) -> None:
@@ -154,9 +156,11 @@ class Session(LanguageServer):
             return
         if earlier := self.buffers.get(key):
             earlier.close()
-        document = Document(source, self.tracker.assign(key, path), path)
+        document = Document("", self.tracker.assign(key, path), path)
         publish = partial(self._publish, DiagnosticEncoder())
         self.buffers[key] = Buffer(uri, version, document, self.collector, self.encoding, publish)
+        # Even splitting a long text into lines is work for the buffer, which can pause.
+        self.buffers[key].change(version, [TextChange(None, source)])
         self.tracker.check(key)
 
     def change(self, uri: str, version: int, changes: Sequence[TextChange]) -> None:
@@ -174,8 +178,7 @@ class Session(LanguageServer):
             if len(buffer.document.text.lines) > LINES_OF_A_BIG_TEXT:
                 # Templates lie scattered among the ops, and would keep memory from the system.
                 buffer.document.analysis.context.clear()
-                loop = asyncio.get_running_loop()
-                finished.add_done_callback(lambda _: loop.call_soon(self.collector.collect))
+                finished.add_done_callback(lambda _: self.collector.collect_when_idle())
 
     def send_diagnostics(self, uri: str, version: int | None, items: list[dict[str, Any]]) -> None:
         self._send_encoded(uri, version, map(json.dumps, items))

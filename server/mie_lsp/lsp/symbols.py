@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -20,6 +21,7 @@ from mie_lsp.ir.nodes import Op
 from mie_lsp.lsp.indexing import Files, indexer_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
+from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.view import Mapper, View
 from mie_lsp.tools.markup import printable
 
@@ -130,7 +132,10 @@ def _flat(mapper: Mapper, entry: Entry, span: Span, container: str | None) -> Js
 
 
 async def _search(pending: Awaitable[Files], query: str) -> list[Json]:
-    files = await pending
+    return await Job(partial(_matches, await pending, query)).finish()
+
+
+def _matches(files: Files, query: str) -> list[Json]:
     return [
         _flat(files.mapper(match.uri), match.entry, match.entry.name_span, match.container)
         | {"name": printable(shown_name(match, query))}

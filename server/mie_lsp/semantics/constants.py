@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.base.pausing import pause
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.semantics import values
 from mie_lsp.semantics.computing import signature_of
@@ -18,20 +19,23 @@ class Constants:
         self._known: dict[Register, Constant | None] = {}
 
     def of(self, register: Register) -> Constant | None:
-        known = self._known
+        known, begun = self._known, set[Register]()
         pending = [(register, False)]
         while pending:
+            pause()
             current, has_operands = pending.pop()
             op = current.owner
             if has_operands:
                 assert isinstance(op, Op)
-                known[current] = _evaluate(op, [known[each] for each in op.uses if each])
-            elif current not in known:
-                # This is also what a use on a cycle finds.
-                known[current] = None
+                # A use on a cycle finds nothing.
+                known[current] = _evaluate(op, [known.get(each) for each in op.uses if each])
+            elif current not in known and current not in begun:
                 if isinstance(op, Op) and _may_fold(op, current):
+                    begun.add(current)
                     pending.append((current, True))
                     pending += [(each, False) for each in op.uses if each]
+                else:
+                    known[current] = None
         return known[register]
 
 

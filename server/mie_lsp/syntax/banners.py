@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mie_lsp.base.limits import LINE_CHARACTERS
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import BOM
 
 TITLE = "{title}"
@@ -53,6 +54,7 @@ STANDARD_BANNERS = Banners()
 def rows_holding(needle: str, lines: list[str], start: int, end: int) -> Iterator[int]:
     # Searching one string is several times quicker than searching each line.
     for first in range(start, end, _LINES_AT_A_TIME):
+        pause()
         batch = lines[first : min(end, first + _LINES_AT_A_TIME)]
         if needle in "".join(batch):
             yield from [row for row, line in enumerate(batch, first) if needle in line]

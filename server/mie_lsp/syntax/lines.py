@@ -6,6 +6,7 @@ import re
 from typing import Final
 
 from mie_lsp.base.limits import LINE_CHARACTERS
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS
 from mie_lsp.syntax.wraps import find_wraps
 
@@ -47,7 +48,7 @@ def mark_each_line(lines: list[str]) -> bytearray:
     marks = bytearray(
         [
             _mark(line) if "{" in line or "}" in line or "\\" in line or SEPARATOR in line else 0
-            for line in lines
+            for line in paced(lines)
         ]
     )
     if max(map(len, lines), default=0) > LINE_CHARACTERS:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.syntax.lines import (
     CLOSES,
     JOINS,
@@ -81,7 +82,7 @@ def match_braces(marks: bytearray, start: int, end: int) -> tuple[dict[int, int]
 def _braces(marks: bytearray, start: int, end: int) -> list[_Brace]:
     braces = []
     last = -1
-    for match in find_marks(marks, start, end):
+    for match in paced(find_marks(marks, start, end)):
         first = match.start()
         if first > last:
             mark = marks[first]
@@ -110,7 +111,7 @@ class _Repair:
 
     def run(self, braces: list[_Brace]) -> Nesting:
         lines, stack = self.lines, self.stack
-        for first, last, mark in braces:
+        for first, last, mark in paced(braces):
             depth = indentation(lines[first])
             if mark & CLOSES:
                 self._close(first, last, depth, reopens=bool(mark & OPENS))
@@ -177,6 +178,7 @@ class _Repair:
                 # With no line of the body after it, it starts a block of a region further out.
                 outer_label = min(outer_label, row)
             row = self._after_statement(row)
+            pause()
         self.ends[opener] = min(row, outer_label)
         self.repairs.add((opener, self.ends[opener]))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import BLANKS, LINE_ENDS
 
 MOST_GAP = 8
@@ -48,7 +49,7 @@ def find_wraps(lines: Sequence[str], start: int = 0, end: int | None = None) -> 
     """Of the statements that begin in these rows, in order. `start` must not be inside one."""
     end = len(lines) if end is None else end
     done = start
-    for row in compress(count(start), map(_may_be_rest, lines[start : end + MOST_GAP + 1])):
+    for row in compress(count(start), map(_may_be_rest, paced(lines[start : end + MOST_GAP + 1]))):
         if row >= done and (first := _code_above(lines, row, done)) is not None:
             while first > done and _is_continued(lines[first - 1]):
                 first -= 1

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.spelling import shortened
 from mie_lsp.tools.markup import printable
 
@@ -61,6 +62,7 @@ class Dot:
         self._add(f"{subject} [{listed}];" if listed else f"{subject};")
 
     def _add(self, line: str) -> None:
+        pause()
         self._lines.append("\t" * self._depth + line)
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from mie_lsp.base import limits
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS, Edit, Span
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.log import foreign_rows
@@ -36,7 +37,7 @@ def format_edits(analysis: Analysis, indent: str, rows: range = _ALL_ROWS) -> li
     lines = analysis.module.text.lines
     if foreign := foreign_rows(analysis.module, rows):
         # Their braces and backslashes must not count.
-        lines = [MASK if row in foreign else line for row, line in enumerate(lines)]
+        lines = [MASK if row in foreign else line for row, line in enumerate(paced(lines))]
     marks = mark_lines(lines)
     edits: list[Edit] = []
     for file in analysis.module.chunks:
@@ -47,7 +48,7 @@ def format_edits(analysis: Analysis, indent: str, rows: range = _ALL_ROWS) -> li
         layout = _Layout(file, nesting)
         changes = [
             each
-            for row in wanted
+            for row in paced(wanted)
             if row not in layout.broken and row not in foreign
             if not (row and marks[row - 1] & JOINS)
             for each in _line_edits(lines, row, layout.depths[row - start], indent)
@@ -75,11 +76,12 @@ class _Layout:
     def _add(self, region: Region, row: int, depth: int) -> None:
         self._set(row, region.height, depth)
         for block in region.blocks:
+            pause()
             if label := block.syntax.label:
                 self._set(row + block.offset, 1, max(0, depth - 1))
                 if label.is_malformed:
                     self.broken.add(row + block.offset)
-            for op in block.ops:
+            for op in paced(block.ops):
                 if not op.is_plain:
                     self.broken.update(_broken_rows(op))
                 for inner in op.regions:
@@ -126,6 +128,6 @@ def _is_trailing(lines: list[str], edit: Edit) -> bool:
 def _keeps_nesting(lines: list[str], start: int, edits: list[Edit]) -> bool:
     """`lines` are those from the row `start` on."""
     edited, marks = list(lines), mark_lines(lines)
-    for ((row, first), (_, last)), text in reversed(edits):
+    for ((row, first), (_, last)), text in paced(reversed(edits)):
         edited[row - start] = edited[row - start][:first] + text + edited[row - start][last:]
     return pair_braces(edited, marks, 0, len(lines)) == pair_braces(lines, marks, 0, len(lines))

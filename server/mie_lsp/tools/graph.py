@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.ir.definitions import FUNCTION, GRAPH_SCOPE
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement
 from mie_lsp.ir.syntax_nodes import OperandSyntax
@@ -114,7 +115,7 @@ def _draw_block(dot: Dot, block: Block, entry_title: str) -> str:
         title, row = _text(block, label.name, label.last), block.row
     else:
         title, row = entry_title, block.ops[0].row
-    lines = [title, *(f"  {_op_text(op)}" for op in block.ops)]
+    lines = [title, *(f"  {_op_text(op)}" for op in paced(block.ops))]
     return dot.node(lines, row, "" if block.is_reachable else "style=dashed")
 
 

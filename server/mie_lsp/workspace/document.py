@@ -86,6 +86,12 @@ class Document:
             raise
         return self.analysis
 
+    def discard(self) -> None:
+        """Free the IR, a little at a time. None of it may be used again."""
+        analysis = self.analysis
+        self._start_over()
+        analysis.discard()
+
     def diagnostics(self) -> list[Diagnostic]:
         """A file that its project excludes has none."""
         if self.path and self.project.excludes(self.path):

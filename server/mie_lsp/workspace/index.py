@@ -64,12 +64,13 @@ class Index(Generic[_Digest]):
         projects: Projects,
         digest: Callable[[Module], _Digest],
         analyse: Callable[[Document], object] = Document.analyse,
+        discard: Callable[[Document], None] = Document.discard,
     ) -> None:
         self.digests: dict[Path, _Digest] = {}
         self.unread: dict[Path, str] = {}
         """The files that have no digest, and why."""
         self._projects, self._digest = projects, digest
-        self._analyse = analyse
+        self._analyse, self._discard = analyse, discard
         self._read: dict[Path, _Version] = {}
         self._found: dict[Path, _Version] = {}
 
@@ -111,3 +112,4 @@ class Index(Generic[_Digest]):
         if cause := document.analysis.refusal:
             raise UnreadableFile(cause)
         self.digests[path] = self._digest(document.analysis.module)
+        self._discard(document)

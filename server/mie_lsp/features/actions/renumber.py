@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from mie_lsp.analysis.surroundings import intended_traits
+from mie_lsp.base.pausing import paced, paced_sorted
 from mie_lsp.base.text import Edit
 from mie_lsp.features.navigation.references import of_register
 from mie_lsp.ir.definitions import FUNCTION
@@ -22,14 +23,14 @@ def function_around(op: Op) -> Op | None:
 def renumber(function: Op) -> list[Edit]:
     """Every number is given once, nested regions included, so that no name hides another."""
     ops = [function, *ops_in(function.regions)]
-    if any(op.syntax.fatal_error and op.syntax.fatal_error.code == "limit" for op in ops):
+    if any(op.syntax.fatal_error and op.syntax.fatal_error.code == "limit" for op in paced(ops)):
         return []
-    groups = sorted(_groups(ops), key=lambda group: group[0].span)
+    groups = paced_sorted(list(_groups(ops)), lambda group: group[0].span)
     taken = _foreign_names(ops, {register for group in groups for register in group})
     names = (name for number in count() if (name := f"%{number}") not in taken)
     return sorted(
         Edit(occurrence.span, name)
-        for group, name in zip(groups, names, strict=False)
+        for group, name in zip(paced(groups), names, strict=False)
         for register in group
         if register.name != name
         for occurrence in of_register(register)
@@ -39,9 +40,9 @@ def renumber(function: Op) -> list[Edit]:
 def _groups(ops: list[Op]) -> Iterator[list[Register]]:
     """The definitions that get one name: duplicates stay so, for their uses are in doubt."""
     seen: set[Register] = set()
-    for region in (region for op in ops for region in op.regions):
+    for region in (region for op in paced(ops) for region in op.regions):
         by_name: dict[str, list[Register]] = {}
-        for register in _definitions(region):
+        for register in paced(_definitions(region)):
             if register.name[1:].isdigit() and register.name[0] == "%" and register not in seen:
                 seen.add(register)
                 by_name.setdefault(register.name, []).append(register)
@@ -61,7 +62,7 @@ def _foreign_names(ops: list[Op], own: set[Register]) -> set[str]:
     function, *inner = ops
     names = {
         op.syntax.text_of(operand.token)
-        for op in inner
+        for op in paced(inner)
         for operand, register in zip(op.syntax.uses, op.uses, strict=True)
         if register not in own and operand.token.kind == REGISTER
     }

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mie_lsp.analysis.target import own_tokens, target_at
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.base.text import BLANKS, Position, Span
 from mie_lsp.ir.log import Log, is_long_log, walked_chunks
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Statement
@@ -69,6 +70,7 @@ def _log_folds(log: Log) -> Iterator[Fold]:
     """Its dumps; and its chatter with its comments, or in a long log, its outermost symbols."""
     yield from (Fold(dump.row, dump.rows[-1]) for dump in log.dumps)
     for chunk in log.log_chunks:
+        pause()
         if is_long_log(log):
             yield from (Fold(rows[0], rows[-1] - 1) for rows in map(chunk.rows_of, chunk.items))
         else:
@@ -76,7 +78,7 @@ def _log_folds(log: Log) -> Iterator[Fold]:
 
 
 def _comment_folds(lines: Iterable[str], row: int = 0) -> Iterator[Fold]:
-    for is_comment, run in groupby(lines, _is_comment):
+    for is_comment, run in groupby(paced(lines), _is_comment):
         count = sum(1 for _ in run)
         if is_comment:
             yield Fold(row, row + count - 1, is_comment=True)

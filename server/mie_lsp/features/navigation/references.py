@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import Symbol, find_symbol, tables_around
 from mie_lsp.analysis.target import Target, own_tokens
+from mie_lsp.base.pausing import paced, paced_sorted
 from mie_lsp.base.text import Span
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import SYMBOL_TABLE
@@ -64,8 +65,8 @@ class References:
             found = self.of_symbol(meaning)
         elif token in statement.syntax.references:
             found = self._of_undefined_symbol(statement.region, statement.syntax.symbol_name(token))
-        return sorted(
-            found, key=lambda each: (each.statement.syntax.row_of(each.token), each.token.order)
+        return paced_sorted(
+            found, lambda each: (each.statement.syntax.row_of(each.token), each.token.order)
         )
 
     def of_block(self, block: Block) -> list[Occurrence]:
@@ -78,12 +79,13 @@ class References:
     def branches_to(self, region: Region, name: str) -> list[Occurrence]:
         """The successors of that name in the region, whether or not there is such a block."""
         if (by_name := self._branches.get(region)) is None:
-            by_name = self._branches[region] = defaultdict(list)
-            for op in (op for block in region.blocks for op in block.ops if op.syntax.successors):
+            by_name = defaultdict(list)
+            for op in paced(op for block in region.blocks for op in block.ops):
                 for successor in op.syntax.successors:
                     by_name[op.syntax.text_of(successor.token)].append(
                         Occurrence(op, successor.token)
                     )
+            self._branches[region] = by_name
         return by_name.get(name, [])
 
     def of_symbol(self, symbol: Symbol) -> list[Occurrence]:
@@ -106,7 +108,7 @@ class References:
     def _resolve(self, chunk: Region, name: str) -> Iterator[Mention]:
         # Choosing among the guesses of unknown ops takes a look at each, so do it once.
         by_tables: dict[object, Symbol | None] = {}
-        for op, token in self._symbol_tokens_of(chunk).get(name, ()):
+        for op, token in paced(self._symbol_tokens_of(chunk).get(name, ())):
             around = tables_around(op.region)
             tables = tuple(each for each in around if name in each.defined or name in each.possible)
             if tables not in by_tables:
@@ -115,14 +117,15 @@ class References:
 
     def _symbol_tokens_of(self, chunk: Region) -> dict[str, list[tuple[Statement, Token]]]:
         if (by_name := self._symbol_tokens.get(chunk)) is None:
-            by_name = self._symbol_tokens[chunk] = defaultdict(list)
+            by_name = defaultdict(list)
             # A label names symbols only inside its parameters' types.
             blocks = (block for region in self._analysis.regions(chunk) for block in region.blocks)
             labels = (b for b in blocks if b.label_parameters and b.syntax.style == "none")
-            for statement in chain(self._analysis.symbol_ops(chunk), labels):
+            for statement in paced(chain(self._analysis.symbol_ops(chunk), labels)):
                 syntax = statement.syntax
                 for token in syntax.references:
                     by_name[syntax.symbol_name(token)].append((statement, token))
+            self._symbol_tokens[chunk] = by_name
         return by_name
 
     def _of_undefined_symbol(self, region: Region, name: str) -> list[Occurrence]:
@@ -133,16 +136,17 @@ class References:
         """It is one place that is written many times, so all of a function's mentions belong."""
         body = _body_around(region)
         if (by_name := self._machine_registers.get(body)) is None:
-            by_name = self._machine_registers[body] = defaultdict(list)
+            by_name = defaultdict(list)
             for each in _machine_registers_in(body):
                 by_name[each.statement.syntax.text_of(each.token)].append(each)
+            self._machine_registers[body] = by_name
         return by_name.get(name, [])
 
 
 def of_register(register: Register) -> list[Occurrence]:
     """The definition of a virtual register, then its uses in no particular order."""
     found = [Occurrence(register.owner, register.token, True)]
-    for op in dict.fromkeys(register.users):
+    for op in paced(dict.fromkeys(register.users)):
         found += [
             Occurrence(op, operand.token)
             for operand, bound in zip(op.syntax.uses, op.uses, strict=True)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.analysis.symbols import Symbol, tables_around
 from mie_lsp.analysis.target import Target
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.text import Edit, Span
 from mie_lsp.features.navigation.packages import Export, Packages
@@ -58,14 +59,14 @@ def rename(module: Module, references: References, target: Target | None, name: 
         _check_unread(module, _in_reach(meaning), (old, new))
     elif isinstance(meaning, Block):
         _check_block(meaning.region, references, new)
-        for block in meaning.region.blocks:
-            _check_unread(module, [block, *block.ops], (old, new))
+        for block in paced(meaning.region.blocks):
+            _check_unread(module, paced([block, *block.ops]), (old, new))
     elif isinstance(meaning, Symbol):
         _check_symbol(meaning, uses, references, new)
         _check_unread(module, statements_in([chunk_of(meaning.op.region)]), (old, new))
     edits = [
         Edit(_name_span(statement, token), new[1:] if token.kind == kinds.STRING else new)
-        for statement, token, _ in occurrences
+        for statement, token, _ in paced(occurrences)
     ]
     for row, column in (edit.span.end for edit in edits) if new.endswith("-") else ():
         if module.text.lines[row].startswith(">", column):
@@ -155,7 +156,7 @@ def _check_register(register: Register, uses: Sequence[Occurrence], new: str) ->
     for home in homes:
         if other := home.registers.get(new):
             raise _clash(new, other.span)
-    for use in uses:
+    for use in paced(uses):
         is_in_own_header = use.statement is owner and register.block is None
         if not is_in_own_header and (other := _defined_inside(homes, use.statement.region, new)):
             raise _captured(new, other.span, use)
@@ -201,7 +202,7 @@ def _check_symbol(
     for table in homes:
         if other := _definition_in(table, new):
             raise _clash(new, other)
-    for use in uses:
+    for use in paced(uses):
         for table in _tables_inside(homes, use.statement.region):
             if other := _definition_in(table, new):
                 raise _captured(new, other, use)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mie_lsp.base.pausing import pause
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.base.text import Text
 from mie_lsp.features.navigation.log_outline import last_appearances
 from mie_lsp.features.navigation.outline import Entry, outline
@@ -34,7 +34,7 @@ class Match(NamedTuple):
 
 def summary_of(module: Module) -> Summary:
     summary = Summary()
-    summary.columns.lines = ["" if line.isascii() else line for line in module.text.lines]
+    summary.columns.lines = ["" if line.isascii() else line for line in paced(module.text.lines)]
     for entry in last_appearances(module) if isinstance(module, Log) else outline(module):
         if entry.is_named and entry.kind != "block":
             summary.entries.append(entry)
@@ -46,9 +46,9 @@ def summary_of(module: Module) -> Summary:
 def search(summaries: Mapping[str, Summary], query: str) -> list[Match]:
     """The names that hold the query, best first; or if none does, those that hold its letters."""
     query = query.strip().replace("@", "").casefold()
-    named = [(_searched_name(match, query), match) for match in _everything(summaries)]
+    named = [(_searched_name(match, query), match) for match in paced(_everything(summaries))]
     found = [(name, match) for name, match in named if query in name]
-    found = found or [(name, match) for name, match in named if _has_in_order(name, query)]
+    found = found or [(name, match) for name, match in paced(named) if _has_in_order(name, query)]
     found.sort(key=lambda each: (each[0] != query, not each[0].startswith(query)))
     return [match for _, match in found]
 

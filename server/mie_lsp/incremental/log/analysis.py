@@ -176,6 +176,10 @@ class LogAnalysis:
                 self._unload(chunk)
         return len(self._loaded) < count
 
+    def discard(self) -> None:
+        for analysis in (*self._loaded.values(), *self._checkers.values()):
+            analysis.discard()
+
     def other_dumps(self, chunk: LogChunk) -> SymbolTable | None:
         if chunk is self._isolated:
             return None

@@ -8,6 +8,7 @@ from itertools import chain
 
 from mie_lsp.asm.printer.print_op import print_op
 from mie_lsp.base.diagnostics import LEGACY
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Edit, apply_edits
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.incremental.analysis import analyse
@@ -52,7 +53,7 @@ def convert_ops(
     style = "custom" if to_generic else "generic"
     return {
         op: edits
-        for op in ops
+        for op in paced(ops)
         if op.syntax.style == style
         and (printed := remembered(op))
         and not _would_lose_a_mark(module.text.lines, op)

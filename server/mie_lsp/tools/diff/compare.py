@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from mie_lsp.base.pausing import paced, paced_sorted
 from mie_lsp.base.spelling import counted
 from mie_lsp.ir.attributes import MessageAttribute, StringAttribute
 from mie_lsp.ir.nodes import Block, Op
@@ -86,7 +87,7 @@ def compare(before: Side, after: Side) -> Comparison:
         *_moves(pairs, moved),
         *(
             Change("changed", message, [x], [y])
-            for x, y in pairs
+            for x, y in paced(pairs)
             if (message := difference(x, y, counterparts))
         ),
     ]
@@ -94,13 +95,13 @@ def compare(before: Side, after: Side) -> Comparison:
 
 
 def _precedes(one: Tree, other: Tree) -> bool:
-    for x, y in zip(one.nodes, other.nodes, strict=False):
+    for x, y in zip(paced(one.nodes), other.nodes, strict=False):
         if x.label is not y.label:
             return x.label.text < y.label.text
         if x.end != y.end:
             return x.end < y.end
     # The roots' ends are the sizes, so the two differ in their edges alone.
-    for x, y in zip(one.nodes, other.nodes, strict=True):
+    for x, y in zip(paced(one.nodes), other.nodes, strict=True):
         if x.inputs and (ours := _edges(x)) != (theirs := _edges(y)):
             return ours < theirs
     return False
@@ -112,13 +113,13 @@ def _edges(node: Node) -> tuple[list[int], Sequence[int]]:
 
 def _unmatched(tree: Tree) -> Iterator[Node]:
     """What is inside an op or a block that has no partner goes with it."""
-    for node in tree.nodes:
+    for node in paced(tree.nodes):
         if node.partner is None and node.parent and node.parent.partner:
             yield node
 
 
 def _whole(node: Node, verb: str) -> str:
-    count = sum(each.kind is Kind.OP for each in own_descendants(node))
+    count = sum(each.kind is Kind.OP for each in paced(own_descendants(node)))
     return f"{title(node)} {verb}" + (f", with {counted(count, 'op')}" if count else "")
 
 
@@ -135,7 +136,7 @@ def _moved(pairs: Sequence[Pair]) -> set[Node]:
     """The fewest nodes, of both sides, whose moving explains the new order."""
     moved: set[Node] = set()
     staying: dict[Node, list[Pair]] = {}
-    for x, y in pairs:
+    for x, y in paced(pairs):
         assert x.parent
         if x.parent.partner is not y.parent or (x.entry and x.entry.partner is not y.entry):
             moved.update((x, y))
@@ -152,7 +153,7 @@ def _moved(pairs: Sequence[Pair]) -> set[Node]:
 def _longest_increasing(numbers: Sequence[int]) -> set[int]:
     ends: list[int] = []
     previous: dict[int, int | None] = {}
-    for number in numbers:
+    for number in paced(numbers):
         length = bisect_left(ends, number)
         previous[number] = ends[length - 1] if length else None
         ends[length : length + 1] = [number]
@@ -174,7 +175,7 @@ def _moves(pairs: Sequence[Pair], moved: set[Node]) -> Iterator[Change]:
         run[1].append(y)
         if not x.symbol:
             open_runs[x.parent, x.end, y.parent, y.end] = run
-    for old, new in runs:
+    for old, new in paced(runs):
         what = title(new[0]) if len(new) == 1 else counted(len(new), "op")
         source, target = old[0].parent, new[0].parent
         assert source
@@ -203,7 +204,7 @@ def _in_order(changes: list[Change], old: Tree) -> list[Change]:
     rows: dict[Node, float] = {}
     if removed := {change.old[0] for change in changes if not change.new}:
         latest = None
-        for node in sorted(old.nodes, key=lambda node: node.written_index):
+        for node in paced(sorted(old.nodes, key=lambda node: node.written_index)):
             source = node.partner.source if node.partner else None
             if isinstance(source, Op) or (isinstance(source, Block) and source.name):
                 latest = source
@@ -214,7 +215,7 @@ def _in_order(changes: list[Change], old: Tree) -> list[Change]:
         row = change.after.row if change.after else rows[change.old[0]]
         return row, change.before.row if change.before else 0
 
-    return sorted(changes, key=place)
+    return paced_sorted(changes, place)
 
 
 def _around(node: Node | None) -> Iterator[Node]:

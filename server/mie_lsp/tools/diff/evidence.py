@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.tools.diff.tree import Kind, Node, Tree
 
 _MOST_INPUTS = 12
@@ -36,7 +37,7 @@ class Evidence:
     def _survey(self, tree: Tree, members: list[Node]) -> None:
         depths, contexts, users = self.depths, self._contexts, self.users
         latest: dict[Node | None, Node] = {}
-        for node in members:
+        for node in paced(members):
             if node.is_ordered:
                 if before := latest.get(node.parent):
                     self.previous[node], self.following[before] = before, node
@@ -53,7 +54,7 @@ class Evidence:
                 elif node.entry:
                     contexts[node] += hash(tuple([each.label.digest for each in node.children]))
             depths[node] = depth
-        for node in reversed(members):
+        for node in paced(reversed(members)):
             if node.kind is not Kind.OP:
                 depths[node] = hash((depths[node], *[depths[each] for each in node.children]))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from operator import gt
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 from mie_lsp.ir.walk import statements_at
@@ -73,9 +74,9 @@ class _Writer:
             yield f"{SEPARATOR}\n"
 
     def _region(self, blocks: list[Node]) -> Iterator[str]:
-        for block in _arranged(blocks):
+        for block in paced(_arranged(blocks)):
             yield from self._label(block)
-            for op in _arranged(block.children):
+            for op in paced(_arranged(block.children)):
                 yield from self._op(op)
         if other := blocks[0].partner:
             region = _region_of(other)
@@ -178,7 +179,7 @@ class _Names:
         self.fresh: dict[Value, str] = {}
         self.taken: set[str] = set()
         self.undefined: dict[Node, str] = {}
-        for node in comparison.old.nodes:
+        for node in paced(comparison.old.nodes):
             self.taken.update(each.name for each in node.outputs)
             if isinstance(node.source, Block) and node.source.name:
                 self.taken.add(node.source.name)
@@ -212,7 +213,7 @@ def _arranged(nodes: list[Node]) -> list[Node]:
         return written
     places: dict[Node, tuple[int, int]] = {}
     latest = latest_ordered = -1
-    for position, node in enumerate(written):
+    for position, node in enumerate(paced(written)):
         other = node.partner
         if other and node.parent and other.parent is node.parent.partner:
             latest = _row(other)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.tools.diff.tree import Node, Pair, Tree
 
 
@@ -18,7 +19,7 @@ def match_equal(one: Tree, x: Node, other: Tree, y: Node) -> list[Pair] | None:
         return None
     left, right = one.nodes[x.index + 1 : x.end], other.nodes[y.index + 1 : y.end]
     loose: dict[Pair, None] = {}
-    for a, b in zip(left, right, strict=True):
+    for a, b in zip(paced(left), right, strict=True):
         if a.label is not b.label or a.ports != b.ports or a.end + shift != b.end:
             return None
         for p, q in zip(a.inputs, b.inputs, strict=True):
@@ -57,7 +58,7 @@ def _differ_at_most_once(one: Tree, left: list[Node], other: Tree, right: list[N
         return partners.get(a, a.partner) is b
 
     differing = rewired = 0
-    for a, b in zip(left, right, strict=True):
+    for a, b in zip(paced(left), right, strict=True):
         if (a.kind, a.symbol, a.is_scope) != (b.kind, b.symbol, b.is_scope):
             return False
         if not (a.parent and agree(a.parent, b.parent)):
@@ -78,7 +79,7 @@ def _is_one_permutation(left: list[Node], right: list[Node]) -> bool:
     """Whether all that differs is the order of one block's parameters, or of one op's results."""
     uses = Counter(
         use
-        for a, b in zip(left, right, strict=True)
+        for a, b in zip(paced(left), right, strict=True)
         for use in zip(a.inputs, a.ports, b.ports, strict=True)
     )
     moved = {(node, p, q): count for (node, p, q), count in uses.items() if p != q}
@@ -88,5 +89,5 @@ def _is_one_permutation(left: list[Node], right: list[Node]) -> bool:
 
 
 def _pair_all(left: Sequence[Node], right: Sequence[Node]) -> None:
-    for a, b in zip(left, right, strict=True):
+    for a, b in zip(paced(left), right, strict=True):
         a.partner, b.partner = b, a

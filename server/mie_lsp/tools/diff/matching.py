@@ -12,6 +12,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from heapq import heappop, heappush
 from itertools import product
 
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.tools.diff.evidence import Evidence
 from mie_lsp.tools.diff.lockstep import match_all_but_one, match_equal
 from mie_lsp.tools.diff.tree import Kind, Node, Pair, Tree
@@ -29,6 +30,7 @@ def match(one: Tree, other: Tree) -> list[Pair]:
     doubtful: list[Pair] = []
     scopes = [(one.root, other.root)]
     while scopes:
+        pause()
         x, y = scopes.pop()
         if (loose := match_equal(one, x, other, y)) is not None:
             doubtful += loose
@@ -38,7 +40,7 @@ def match(one: Tree, other: Tree) -> list[Pair]:
             evidence = Evidence(one, other, left, right)
             _Matcher(left, right, evidence).run(x, y)
             exchange_twins(left, evidence)
-        pairs = [(node, node.partner) for node in left if node.partner]
+        pairs = [(node, node.partner) for node in paced(left) if node.partner]
         doubtful += pairs
         scopes += [(a, b) for a, b in pairs if a.is_scope]
     return doubtful
@@ -86,6 +88,7 @@ class _Matcher:
         """Takes pairs, the best first, down to a score. It tells whether there was any."""
         heap, took = self.heap, False
         while True:
+            pause()
             self._queue_proposed()
             if not heap or -heap[0][0] < least:
                 return took
@@ -101,9 +104,9 @@ class _Matcher:
                 self.proposed[x, y] = None
 
     def _queue_proposed(self) -> None:
-        for x, y in self.matched:
+        for x, y in paced(self.matched):
             self._propose_users(x, y)
-        for x, y in self.proposed:
+        for x, y in paced(self.proposed):
             if not (x.partner or y.partner):
                 score = self.evidence.score(x, y)
                 if score is None:
@@ -119,6 +122,7 @@ class _Matcher:
         if (a := evidence.previous.get(x)) and (b := evidence.previous.get(y)):
             proposed[a, b] = None
         while True:
+            pause()
             x.partner, y.partner = y, x
             self.matched.append((x, y))
             for pair in evidence.record(x, y):
@@ -168,7 +172,7 @@ class _Matcher:
             return node if node is None or evidence.is_left(node) else node.partner or node
 
         gaps: dict[Node, Node | None] = {}
-        for node in (*self.left, *self.right):
+        for node in paced((*self.left, *self.right)):
             before = evidence.previous.get(node)
             gaps[node] = gaps[before] if before in gaps else place(before or node.parent)
         keys: list[Callable[[Node], Hashable]] = [
@@ -190,9 +194,9 @@ class _Matcher:
     ) -> None:
         groups: dict[Hashable, tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
         for side, nodes in enumerate((left, right)):
-            for node in nodes:
+            for node in paced(nodes):
                 groups[key(node)][side].append(node)
-        for ours, theirs in groups.values():
+        for ours, theirs in paced(groups.values()):
             self._propose_all(ours, theirs)
 
     def _propose_all(self, left: Sequence[Node], right: Sequence[Node]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mie_lsp.analysis.placement import is_graph
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.ir.definitions import MAY_TERMINATE, TERMINATOR
 from mie_lsp.ir.nodes import Block
 from mie_lsp.tools.diff.refinement import distinct_colours
@@ -16,7 +17,7 @@ def put_in_order(tree: Tree) -> None:
     sorter = _Sorter(tree)
     orders = [
         (node, sorter.sorted_children(node))
-        for node in tree.nodes
+        for node in paced(tree.nodes)
         if node.children and not all(child.is_ordered for child in node.children)
     ]
     for node, children in orders:
@@ -26,6 +27,7 @@ def put_in_order(tree: Tree) -> None:
 
 
 def _number(node: Node, nodes: list[Node]) -> None:
+    pause()
     node.index = len(nodes)
     nodes.append(node)
     for child in node.children:
@@ -87,7 +89,7 @@ class _Sorter:
         symbols = self._sorted([op for op in ops if not op.is_ordered])
         others = [op for op in ops if op.is_ordered]
         ending = [others.pop()] if others and _is_terminator(others[-1]) else []
-        defining = [op for op in symbols if op.summary.result_types]
+        defining = [op for op in paced(symbols) if op.summary.result_types]
         rest = [op for op in symbols if not op.summary.result_types]
         if not defining:
             return [*others, *rest, *ending]
@@ -113,6 +115,7 @@ def _postorder(
     path: list[Node] = []
     pending = [iter(roots)]
     while pending:
+        pause()
         node = next(pending[-1], None)
         if node is None:
             pending.pop()

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.tools.diff.tree import Node
 
 _PARENT, _CHILD, _INPUT, _USER, _ENTRY, _MEMBER = range(6)
@@ -39,10 +40,10 @@ class _Partition:
         self.classes: dict[int, dict[Node, None]] = {}
         self.tied: list[int] = []
         """A heap of the colours that several nodes have or had."""
-        for node in nodes:
+        for node in paced(nodes):
             self._connect(node)
         alike = defaultdict(list)
-        for node in self.edges:
+        for node in paced(self.edges):
             alike[node.label.digest].append(node)
         for colour in sorted(alike):
             self.add_class(alike[colour], colour)
@@ -73,17 +74,17 @@ class _Partition:
         """It looks only at the neighbours of nodes with a new colour, so a chain is cheap."""
         colours, classes = self.colours, self.classes
         while changed:
+            pause()
             signatures: dict[Node, int] = defaultdict(int)
-            for node in changed:
+            for node in paced(changed):
                 for neighbour, edge in self.edges[node]:
                     if len(classes[colours[neighbour]]) > 1:
                         signatures[neighbour] += hash((edge, colours[node]))
             touched: dict[int, dict[int, list[Node]]] = defaultdict(lambda: defaultdict(list))
-            for node, signature in signatures.items():
+            for node, signature in paced(signatures.items()):
                 touched[colours[node]][signature].append(node)
-            changed = [
-                node for colour in sorted(touched) for node in self._split(colour, touched[colour])
-            ]
+            ordered = paced(sorted(touched))
+            changed = [node for colour in ordered for node in self._split(colour, touched[colour])]
 
     def _split(self, colour: int, groups: dict[int, list[Node]]) -> list[Node]:
         """Those that were not touched keep the colour, or else the largest group does."""

@@ -11,6 +11,7 @@ from mie_lsp.analysis.placement import is_graph, is_opaque
 from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.asm.printer.read_back import has_errors
 from mie_lsp.asm.type_rules import typing_of
+from mie_lsp.base.pausing import paced
 from mie_lsp.ir.definitions import FUNCTION, SYMBOL_TABLE
 from mie_lsp.ir.log import Log, LogChunk
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register
@@ -160,8 +161,19 @@ class Tree:
             for region in _chunks(side):
                 chunk = self._add(Kind.CHUNK, region, self._chunk_label, top)
                 self._add_region(region, chunk, (), None, {})
-        for node, undefined in self._users:
+        for node, undefined in paced(self._users):
             self._link(node, undefined)
+
+    def dismantle(self) -> None:
+        """Cut the cycles, so that the nodes are freed a few at a time. See `ir/dismantle`."""
+        for node in paced(self.nodes):
+            node.children, node.inputs, node.partner, node.entry = [], (), None, None
+        for table in (self._outputs, self._blocks):
+            for _ in paced(range(len(table))):
+                table.popitem()
+        for listed in (self._users, self.nodes):
+            for _ in paced(range(len(listed))):
+                listed.pop()
 
     def digest_inside(self, node: Node) -> int:
         """Of the labels of all that a node holds."""
@@ -205,14 +217,14 @@ class Tree:
         is_table = region.op is None or is_opaque(region) or SYMBOL_TABLE in region.op.traits
         in_graph = is_graph(region)
         entry = self._add_entry(region, parent, declared)
-        for position, block in enumerate(region.blocks):
+        for position, block in enumerate(paced(region.blocks)):
             node = entry
             if position:
                 node = self._add(Kind.BLOCK, block, self._block_label("block", block, ()), parent)
                 node.entry, node.is_ordered = entry, False
                 self._define(node, block.label_parameters)
             self._blocks[block] = node, -1
-            for op in block.ops:
+            for op in paced(block.ops):
                 child = self._add_op(op, node, function, undefined)
                 if in_graph or (is_table and op.symbol):
                     child.is_ordered = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.tools.diff.evidence import Evidence
 from mie_lsp.tools.diff.tree import Kind, Node
 
@@ -12,14 +13,14 @@ from mie_lsp.tools.diff.tree import Kind, Node
 def exchange_twins(left: Sequence[Node], evidence: Evidence) -> None:
     """Two ops that compute the same trade partners, if that leaves fewer changes."""
     uses: Counter[tuple[Node, Node]] = Counter()
-    for x in left:
+    for x in paced(left):
         if (y := x.partner) and x.inputs:
             uses.update(zip(x.inputs, y.inputs, strict=False))
 
     def worth(x: Node | None, y: Node | None) -> int:
         return uses[x, y] - evidence.is_displaced(x, y) if x and y else 0
 
-    disputed = [(x, y) for x, y in uses if x.partner is not y and x.label is y.label]
+    disputed = [(x, y) for x, y in paced(uses) if x.partner is not y and x.label is y.label]
     for x, y in sorted(disputed, key=uses.__getitem__, reverse=True):
         ours, theirs = y.partner, x.partner
         if theirs is y or not (x in evidence.depths and y in evidence.depths):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.tools.diff.tree import Kind, Node, Pair
 
 Value = tuple[Node, int]
@@ -24,7 +25,7 @@ class Counterparts:
         """The nodes whose results or parameters are paired out of order."""
         loose: Counter[tuple[Value, Value]] = Counter()
         ports: dict[Node, Counter[tuple[int, int]]] = defaultdict(Counter)
-        for x, y in pairs:
+        for x, y in paced(pairs):
             if len(x.inputs) != len(y.inputs):
                 continue
             for a, b, p, q in zip(x.inputs, y.inputs, x.ports, y.ports, strict=True):

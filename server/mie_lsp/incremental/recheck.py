@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from mie_lsp.analysis.placement import is_graph, is_opaque, misplacement
 from mie_lsp.analysis.resolver import Resolution, resolve_uses
-from mie_lsp.analysis.scopes import look_up, replace_registers
+from mie_lsp.analysis.scopes import replace_registers
 from mie_lsp.checks import dialects
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.run import check_resolution
@@ -154,7 +154,9 @@ def _only_unused_names_differ(
             return False
         if name not in new and not all(user in removed for user in register.users):
             return False
-        if name not in old and (name in part.imports or look_up(op, name).register):
+        # A new op has no index yet, so `look_up` could not place it.
+        tables = [region.registers for region in regions_around(op.region)]
+        if name not in old and (name in part.imports or any(name in table for table in tables)):
             return False
     return True
 

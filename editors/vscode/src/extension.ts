@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 
 import { registerChangeCommands } from './changes/commands';
 import { GraphCommand } from './graph/command';
+import { registerRunning } from './run/register';
 import { ProblemNotice } from './server/notice';
 import { Server } from './server/server';
 import { showLog } from './server/show-log';
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerTypingAids(),
     registerChangeCommands(current),
     vscode.window.registerWebviewPanelSerializer('mie.graph', graph),
+    registerRunning(current, context),
     vscode.commands.registerCommand('mie.showGraph', (uri: unknown, line: unknown) => graph.run(uri, line)),
     vscode.commands.registerCommand('mie.restartServer', restart),
     vscode.commands.registerCommand('mie.showLog', () => void showLog(log, context.extension.id)),

@@ -22,7 +22,7 @@ export class Client extends LanguageClient {
           { language: 'mie', scheme: 'file' },
           { language: 'mie', scheme: 'untitled' },
         ],
-        initializationOptions: { configStatus: true, graphView: true },
+        initializationOptions: { configStatus: true, debugger: true, graphView: true },
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         // The library logs all of stderr as errors, but the server's whole log goes there.

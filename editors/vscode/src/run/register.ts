@@ -1,0 +1,51 @@
+// Running and debugging, both by way of `mie-lsp debug`.
+
+import * as vscode from 'vscode';
+
+import type { Server } from '../server/server';
+import { Launcher, type Target } from './launcher';
+
+const REGISTER = /%(?:[\w.]|-(?!>))+/;
+
+export function registerRunning(server: Server, context: vscode.ExtensionContext): vscode.Disposable {
+  const launcher = new Launcher(context.workspaceState);
+  return vscode.Disposable.from(
+    vscode.commands.registerCommand('mie.run', (target?: Target) => launcher.start(target, true)),
+    vscode.commands.registerCommand('mie.debug', (target?: Target) => launcher.start(target, false)),
+    vscode.debug.registerDebugConfigurationProvider('mie', {
+      // F5 with no launch.json passes no request.
+      async resolveDebugConfiguration(_, given) {
+        if (given.request) return given;
+        const configuration = await launcher.configure();
+        return configuration && { ...given, ...configuration };
+      },
+    }),
+    vscode.debug.registerDebugAdapterDescriptorFactory('mie', {
+      createDebugAdapterDescriptor: async (session) =>
+        new vscode.DebugAdapterExecutable(await executableOf(server), ['debug'], {
+          cwd: session.workspaceFolder?.uri.fsPath ?? context.extensionPath,
+        }),
+    }),
+    // The editor's own guess would drop the sigil, and cut the name at a dot.
+    vscode.languages.registerEvaluatableExpressionProvider('mie', {
+      provideEvaluatableExpression(document, position) {
+        const range = document.getWordRangeAtPosition(position, REGISTER);
+        return range && new vscode.EvaluatableExpression(range);
+      },
+    }),
+  );
+}
+
+/** That of the language server, which a launch.json may have only just woken. */
+async function executableOf(server: Server): Promise<string> {
+  while (server.status.kind === 'starting') {
+    await new Promise<void>((resolve) => {
+      const listener = server.onDidChangeStatus(() => {
+        listener.dispose();
+        resolve();
+      });
+    });
+  }
+  if (server.status.kind !== 'running') throw new Error('mie-lsp is not running. "Mie: Show Log" says why.');
+  return server.status.executable;
+}

@@ -97,16 +97,23 @@ class Finding:
         """It is the same object as before, if nothing has moved."""
         if self.suggest and not self.is_suggested:
             self.replacement, self.is_suggested = self.suggest(), True
-        shown, other = self._shown, self.related
-        if (
-            shown is None
-            or shown.replacement != self.replacement
-            or shown.severity is not severity
-            or not shown.span.start.row == shown.span.end.row == self.statement.row_of(self.token)
-            or (other and shown.related[0].span.start.row != other.statement.row_of(other.token))
-        ):
-            shown = self._shown = self._diagnostic(severity, text)
+        shown = self._shown
+        if shown and shown.severity is severity and shown.replacement == self.replacement:
+            shown = self._moved(shown)
+        else:
+            shown = None
+        shown = self._shown = shown or self._diagnostic(severity, text)
         return shown
+
+    def _moved(self, shown: Diagnostic) -> Diagnostic | None:
+        """None if more than its row may have changed."""
+        span, other = shown.span, self.related
+        if span.start.row != span.end.row:
+            return None
+        if other and shown.related[0].span.start.row != other.statement.row_of(other.token):
+            return None
+        rows = self.statement.row_of(self.token) - span.start.row
+        return shown._replace(span=span.moved(rows)) if rows else shown
 
     def _diagnostic(self, severity: Severity, text: Text) -> Diagnostic:
         span = self.statement.syntax.span_of(self.token, self.last)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
+from itertools import filterfalse, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
-from mie_lsp.base.pausing import pause
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import did_you_mean, nearest, shortened
 from mie_lsp.base.text import Span, Text, Unchanged
 from mie_lsp.checks.finding import Reportable
@@ -18,6 +20,8 @@ from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, near_misses, p
 UNMET = "unmet-expectation"
 NEAR_MISS = "misspelled-mark"
 
+_code = attrgetter("code")
+_repeats = attrgetter("repeats")
 _row = attrgetter("row")
 _first_row = attrgetter("first_row")
 _last_row = attrgetter("last_row")
@@ -107,39 +111,45 @@ class Audit:
     def __init__(self, marks: list[Mark]) -> None:
         self._marks = marks
         self._by_code: dict[str, list[Mark]] = {}
-        for mark in marks:
-            if not mark.repeats:
-                self._by_code.setdefault(mark.code, []).append(mark)
-        self._found: dict[tuple[int, str], int] = {}
+        for code, run in groupby(filterfalse(_repeats, marks), _code):
+            self._by_code.setdefault(code, []).extend(run)
+        self._found: dict[str, list[int]] = {code: [] for code in self._by_code}
+        """For each finding that is covered, the first row of its mark."""
 
     def expects(self, code: str) -> bool:
         return code in self._by_code
 
     def unexpected(self, code: str, findings: list[Reportable]) -> list[Reportable]:
         """Those that no mark covers. `findings` have this code, and are in the text's order."""
-        marks, kept, at = self._by_code[code], [], 0
-        index = 0
-        while at < len(findings) and index < len(marks):
-            pause()
-            row, mark = _row_of(findings[at]), marks[index]
-            if row < mark.first_row:
-                reached = bisect_left(findings, mark.first_row, at, key=_row_of)
+        marks, found = self._by_code[code], self._found[code]
+        kept: list[Reportable] = []
+        at = index = 0
+        for _ in paced(range(len(findings))):
+            if at == len(findings):
+                break
+            row = findings[at].order()[0]
+            # Most often a finding is that of the same mark as the last one, or of the next.
+            index += marks[index].last_row < row
+            if index < len(marks) and marks[index].last_row < row:
+                index = bisect_left(marks, row, index, key=_last_row)
+            if index == len(marks):
+                break
+            first_row = marks[index].first_row
+            if row < first_row:
+                reached = bisect_left(findings, first_row, at, key=_row_of)
                 kept += findings[at:reached]
                 at = reached
-            elif row <= mark.last_row:
-                key = mark.first_row, code
-                self._found[key] = self._found.get(key, 0) + 1
-                at += 1
-            elif index + 1 < len(marks) and row <= marks[index + 1].last_row:
-                index += 1
             else:
-                index = bisect_left(marks, row, index, key=_last_row)
+                found.append(first_row)
+                at += 1
         return kept + findings[at:]
 
     def unmet(self) -> list[Mark]:
         """Call it when all findings have been through `unexpected`."""
-        found = self._found.get
-        return [m for m in self._marks if found((m.first_row, m.code), 0) <= m.repeats]
+        found = {code: Counter(rows) for code, rows in self._found.items()}
+        if sum(map(len, found.values())) == len(self._marks):
+            return []
+        return [mark for mark in self._marks if found[mark.code][mark.first_row] <= mark.repeats]
 
 
 def _row_of(finding: Reportable) -> int:

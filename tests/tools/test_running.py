@@ -96,3 +96,16 @@ def test_a_version_that_never_ends_is_no_difference_but_is_shown_first():
     source = function("%r: i1", "i1", "cf.br ^a", "^a:", "cf.br-cond %r, ^a, ^b", "^b:")
     found = searched(source, "^a, ^b", "^b, ^a")
     assert (found.difference, [each.arguments for each in found.doubts]) == (None, [("0",), ("1",)])
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_namesakes_are_run_beside_their_own_versions_in_any_order(step):
+    def table(name, value):
+        return f"ivy.class @{name} {{\n{g(value)}}}\n"
+
+    padded = table("A", 1).replace("\tfunc.return", "arith.constant 0 : i8\nfunc.return")
+    analyses = [analysed(table("A", 1) + table("B", 2)), analysed(table("B", 2) + padded)][::step]
+    changes = compare(*(each.module for each in analyses)).changes
+    (versions,) = changed_functions(changes, *map(Program, analyses))
+    found = search(versions, LIMITS)
+    assert (found.runs, found.difference) == (1, None)

@@ -10,6 +10,7 @@ from mie_lsp.semantics.arguments import BadCall, has_body
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.tools.diff.compare import Change
+from mie_lsp.tools.diff.tree import Node
 from mie_lsp.tools.running.inputs import inputs_for
 from mie_lsp.tools.running.outcome import Outcome, inconclusive, outcome_of
 
@@ -55,12 +56,23 @@ class Search(NamedTuple):
 
 
 def changed_functions(changes: Iterable[Change], old: Program, new: Program) -> list[list[Version]]:
-    """Both versions of each. Functions of one name are paired in their order."""
-    return [
-        [Version(old, before), Version(new, after)]
-        for name in dict.fromkeys(change.symbol for change in changes)
-        for before, after in zip(_defined(old, name), _defined(new, name), strict=False)
-    ]
+    """Both versions of each."""
+    pairs = dict.fromkeys(filter(None, (_versions_around(each, old, new) for each in changes)))
+    return [[Version(old, before), Version(new, after)] for before, after in pairs]
+
+
+def _versions_around(change: Change, old: Program, new: Program) -> tuple[Op, Op] | None:
+    """Of several functions of one name, as in two classes, those that the comparison matched."""
+    befores, afters = _defined(old, change.symbol), _defined(new, change.symbol)
+    if len(befores) == len(afters) == 1:
+        return befores[0], afters[0]
+    node: Node | None = (change.new or change.old)[0]
+    while node and not node.symbol:
+        node = node.parent
+    if not (node and node.partner):
+        return None
+    before, after = (node.partner.op, node.op) if change.new else (node.op, node.partner.op)
+    return (before, after) if before in befores and after in afters else None
 
 
 def search(versions: list[Version], limits: Limits) -> Search:

@@ -17,6 +17,7 @@ from mie_lsp.workspace.project import Project
 from tests.support import ROOT
 
 EXAMPLE = (ROOT / "examples" / "distance.mie.log").read_text("utf-8")
+OP = 'meta.source-filename "a.ivy"\n'
 BROKEN = "ptr.load %gone : ptr -> i8\n"
 
 
@@ -72,6 +73,9 @@ F, G, F2, G2 = function("f"), function("g"), function("f", 2), function("g", 2)
         ([f"{F}; -----\n{F2}", f"{F}; -----\n{F}"], ["@f"], "1 op changed in @f"),
         (['toy.op "a"\n' + F, G, 'toy.op "a"\n' + G], [], "no change"),
         (['toy.op "a"\n' + F, 'toy.op "b"\n'], ["the top level"], "1 op changed in the top level"),
+        ([module(OP, F), module(F)], ["the top level"], "1 op removed in the top level"),
+        ([module(F), F, module(OP, F)], ["the top level"], "1 op added in the top level"),
+        ([module(OP), module(), module(OP)], ["the top level"], "1 op added in the top level"),
     ],
 )
 def test_what_the_last_dump_changed(dumps, changed, description):

@@ -65,6 +65,7 @@ def steps_of(log: Log) -> Iterator[Step]:
     """One for each dump."""
     latest: dict[Key, Version] = {}
     last_module: dict[Key, Version] = {}
+    last_tops: dict[Key, Version] = {}
     bare: set[Key] = set()
     for index, dump in enumerate(log.dumps):
         versions = _versions(index, dump)
@@ -79,7 +80,15 @@ def steps_of(log: Log) -> Iterator[Step]:
         if is_module:
             gone = (key for key, each in last_module.items() if key not in versions and each.item)
             pairs += (Pair(key, latest[key], None) for key in gone)
-            last_module = versions
+            tops = {
+                (TOP_LEVEL, i): Version(index, each, None) for i, each in enumerate(dump.chunks)
+            }
+            # A module shows all its ops, so here the last of them has gone, or the first has come.
+            for key in (key for key in tops if key in last_tops):
+                if (key in versions) != (key in last_module):
+                    pairs = [each for each in pairs if each.key != key]
+                    pairs.append(Pair(key, last_tops[key], tops[key]))
+            last_module, last_tops = versions, tops
         else:
             bare.update(versions)
         yield Step(versions, pairs, not pairs and latest.keys().isdisjoint(versions))

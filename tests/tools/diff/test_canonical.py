@@ -100,3 +100,19 @@ def test_users_dialects_print_the_same_from_either_form(folder):
             assert printed(generic, folder) == text
             assert errors_in(text, folder) == []
             assert compared(generic, text, folder).changes == []
+
+
+@pytest.mark.parametrize(
+    ("type_", "values"),
+    [
+        ("f32", [["nan", "0x7fc00000"], ["-nan", "0xFFC00000"], ["0x7F800001", "0x07f800001"]]),
+        ("f16", [["nan", "0x7E00"], ["0x7E01"], ["0x7E02"]]),
+        ("f128", [["1", "1.000000", "1e+00"], ["1.00000000000000000001"], ["0"], ["-0.0"]]),
+        ("f80", [["inf"], ["1e+400"], ["1e-99999999999999999999999"], ["0.0"], ["nan"], ["-nan"]]),
+    ],
+)
+def test_floats_are_the_same_only_if_their_bits_are(type_, values):
+    texts = [[f"arith.constant {each} : {type_}\n" for each in alike] for alike in values]
+    assert [len({printed(each) for each in alike}) for alike in texts] == [1] * len(texts)
+    assert len({printed(alike[0]) for alike in texts}) == len(texts)
+    assert all(compared(one[0], other[0]).changes for one, other in permutations(texts, 2))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import struct
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Context, Decimal
 from itertools import pairwise
 
 from mie_lsp.ir import literals, types
@@ -59,14 +61,14 @@ def _parameter(value: TypeParameter) -> TypeParameter:
 
 
 def canonical_attribute(attribute: Attribute) -> Attribute:
-    """An equal one, whose `str` is the same for all that are equal."""
+    """One of the same value, whose `str` is the same for all spellings of that value."""
     match attribute:
         case IntegerAttribute(value, type_, _):
             # Python refuses to print a decimal number of thousands of digits.
             text = str(value) if value.bit_length() < 1024 else hex(value)
             return IntegerAttribute(value, canonical_type(type_), text)
-        case FloatAttribute(value, type_, _) if type_.width <= 64:
-            return FloatAttribute(value, canonical_type(type_), _shortest(value, type_.width))
+        case FloatAttribute(value, type_, text):
+            return FloatAttribute(value, canonical_type(type_), _float(value, type_.width, text))
         case TypeAttribute(type_):
             return TypeAttribute(canonical_type(type_))
         case ArrayAttribute(items):
@@ -93,6 +95,24 @@ def _respaced(verbatim: Verbatim) -> Verbatim:
             texts.append(token)
         end = start + len(token)
     return Verbatim(verbatim.tokens, joined(texts))
+
+
+def _float(value: float, width: int, text: str) -> str:
+    """The text stays where it says more than a Python float holds."""
+    if math.isnan(value):
+        return _nan(width, text)
+    if width <= 64:
+        return _shortest(value, width)
+    return repr(value) if Decimal(text, Context(traps=[])) == Decimal(repr(value)) else text
+
+
+def _nan(width: int, text: str) -> str:
+    """Its sign and its payload count."""
+    if (bits := literals.integer_value(text)) is None:
+        return text
+    code, pattern = literals.FLOAT_CODES[width], bits.to_bytes(width // 8, "little")
+    words = {struct.pack(code, float(word)): word for word in ("nan", "-nan")}
+    return words.get(pattern, f"0x{bits:X}")
 
 
 def _shortest(value: float, width: int) -> str:

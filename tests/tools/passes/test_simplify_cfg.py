@@ -38,7 +38,7 @@ def test_a_branch_on_a_constant_leaves_one_block_and_all_comments():
         +|  ; test
         +|; always
         +|  %q = arith.addi %x, %x : i32
-        +|func.return %q : i32
+        +|  func.return %q : i32
         +|; never
          |}
         """,

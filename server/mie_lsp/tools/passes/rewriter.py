@@ -107,11 +107,15 @@ class Rewriter:
                     yield Edit(syntax.span_of(use.token), self.name_of(register))
 
     def _label_before_op(self, block: Block) -> Edit | None:
-        """Removes a label that shares its line with an op."""
+        """Removes a label that shares its line with an op, which is indented as the others are."""
         if not (block.ops and block.ops[0].syntax.label and block.syntax.label):
             return None
         start = block.syntax.span_of(block.syntax.label.name).start
-        return Edit(Span(start, block.ops[0].span.start), "")
+        own = self.text.indent(start.row)
+        first = next(iter(block.region.blocks[0].ops), None)
+        wanted = self.text.indent(first.row) if first and not first.syntax.label else own
+        more = wanted[len(own) :] if wanted.startswith(own) else ""
+        return Edit(Span(start, block.ops[0].span.start), more)
 
     def _erasure(self, row: int, column: int) -> Edit | None:
         line = self.text.line(row)

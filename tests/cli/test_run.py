@@ -59,6 +59,17 @@ def test_diff_prints_commands_that_show_a_difference(tmp_path):
         assert outcome.strip().removeprefix("stops: ") in shown.stdout + shown.stderr
 
 
+def test_the_command_for_a_file_outside_the_project_has_its_dialects(tmp_path):
+    absolute, project = function("%a: f32", "f32", "%r = qc.fabs %a : f32"), ROOT / "examples/qc"
+    write(tmp_path, {"a b.mie": absolute})
+    changed = absolute.replace("fabs", "exp")
+    result = run("diff", tmp_path / "a b.mie", "-", "--run", stdin=changed, cwd=project)
+    *_, command, outcome, _, _ = result.stdout.splitlines()
+    _, *words, redirection, path = shlex.split(command)
+    assert (redirection, path) == ("<", str(tmp_path / "a b.mie"))
+    assert run(*words, stdin=absolute, cwd=project).stdout == f"{outcome.strip()}\n"
+
+
 def test_diff_never_says_equivalent(tmp_path):
     add = DIVIDE.replace("div", "add")
     write(tmp_path, {"a.mie": add, "b.mie": add.replace("%a, %b :", "%b, %a :")})

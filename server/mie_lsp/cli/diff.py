@@ -6,7 +6,7 @@ import argparse
 
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli.colour import configure_colour, wants_colour
-from mie_lsp.cli.diff_run import LIMITS, search_all, show_searches
+from mie_lsp.cli.diff_run import LIMITS, RunInput, search_all, show_searches
 from mie_lsp.cli.filters import Source, read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, Input, input_of
 from mie_lsp.cli.output import (
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
         coloured = wants_colour(arguments)
         _show(comparison, files[0].name, files[1].name, coloured)
         if arguments.runs:
-            show_searches(searches, files)
+            show_searches(searches, _run_inputs(files, projects))
     return DIFFERENT if comparison.changes else OK
 
 
@@ -74,6 +74,14 @@ def _projects_of(files: list[Input], projects: Projects) -> list[Project]:
     """A file in no project, such as a copy in a temporary folder, has the other's dialects."""
     own = [file.project(projects) for file in files]
     return [other if each is projects.of(None) else each for each, other in (own, own[::-1])]
+
+
+def _run_inputs(files: list[Input], projects: Projects) -> list[RunInput]:
+    here = input_of("-").project(projects)
+    return [
+        RunInput(file, used is here and used is not file.project(projects))
+        for file, used in zip(files, _projects_of(files, projects), strict=True)
+    ]
 
 
 def _show(comparison: Comparison, before: str, after: str, coloured: bool) -> None:

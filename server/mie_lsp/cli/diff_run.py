@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli.filters import Source
@@ -18,6 +19,12 @@ from mie_lsp.tools.running.versions import Search, Trial, Version, changed_funct
 LIMITS = Limits(steps=20_000_000)
 
 
+class RunInput(NamedTuple):
+    file: Input
+    is_redirected: bool
+    """Only as standard input does `run` read it with the dialects that `diff` lent it."""
+
+
 def search_all(comparison: Comparison, sources: Sequence[Source], limits: Limits) -> list[Search]:
     changed = changed_functions(comparison.changes, *(Program(each.analysis) for each in sources))
     searches = []
@@ -28,13 +35,13 @@ def search_all(comparison: Comparison, sources: Sequence[Source], limits: Limits
     return searches
 
 
-def show_searches(searches: Sequence[Search], files: Sequence[Input]) -> None:
+def show_searches(searches: Sequence[Search], files: Sequence[RunInput]) -> None:
     lines = [line for each in searches for line in _lines(each, files)]
     nothing = "no difference found in 0 runs: no function that both files define has changed"
     write_line("\n".join(map(one_line, lines or [nothing])))
 
 
-def _lines(found: Search, files: Sequence[Input]) -> Iterator[str]:
+def _lines(found: Search, files: Sequence[RunInput]) -> Iterator[str]:
     symbol = found.versions[0].function.symbol
     if found.difference:
         yield f"{symbol}: the results differ"
@@ -50,13 +57,17 @@ def _lines(found: Search, files: Sequence[Input]) -> Iterator[str]:
             yield f"{lead}, such as: {doubt.outcomes[0].message}"
 
 
-def _commands(found: Search, trial: Trial, files: Sequence[Input]) -> Iterator[str]:
+def _commands(found: Search, trial: Trial, files: Sequence[RunInput]) -> Iterator[str]:
     for file, version, outcome in zip(files, found.versions, trial.outcomes, strict=True):
         yield f"  {_command(file, version, trial.arguments)}"
         yield f"    {outcome}"
 
 
-def _command(file: Input, version: Version, arguments: Sequence[str]) -> str:
+def _command(input_: RunInput, version: Version, arguments: Sequence[str]) -> str:
+    file, redirection = input_.file, ""
     name = "-" if file.path is None else f"./{file.name}" if file.name[0] == "-" else file.name
+    if input_.is_redirected:
+        name, redirection = "-", f" < {shlex.quote(name)}"
     line = ["--line", str(version.function.row + 1)] if version.has_namesakes else []
-    return shlex.join(["mie-lsp", "run", name, version.function.symbol or "", *arguments, *line])
+    words = ["mie-lsp", "run", name, version.function.symbol or "", *arguments, *line]
+    return shlex.join(words) + redirection

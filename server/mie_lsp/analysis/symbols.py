@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from mie_lsp.base.pausing import paced
 from mie_lsp.ir.definitions import SYMBOL_TABLE
@@ -35,7 +35,7 @@ def build_tables(chunk: Region, definers: Iterable[Op]) -> None:
             home = homes[op.region] = _reach(op.region, tables)
         syntax = op.syntax
         if name := op.symbol:
-            defined = home[0].defined
+            defined = cast(dict[str, Op], home[0].defined)
             first = defined.setdefault(name, op)
             if first is not op and op.row < first.row:
                 defined[name] = op

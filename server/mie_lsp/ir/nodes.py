@@ -543,8 +543,8 @@ class SymbolTable:
     __slots__ = ("defined", "likeliest", "possible")
 
     def __init__(self) -> None:
-        self.defined: dict[str, Op] = {}
-        """The first definition of each name."""
+        self.defined: Mapping[str, Op] = {}
+        """The first definition of each name. It is a dict, except for a log's other dumps."""
         self.possible: dict[str, list[tuple[Op, Token]]] = {}
         """Names that an unknown op may define here, or may let out of its regions."""
         self.likeliest: dict[str, tuple[Op, Token]] = {}

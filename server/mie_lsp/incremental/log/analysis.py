@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from mie_lsp.asm.context import Context
 from mie_lsp.base.pausing import pause
@@ -23,7 +23,7 @@ from mie_lsp.incremental.log.findings import finding_groups, rows_and_counts
 from mie_lsp.incremental.log.following import follow, unchanged_between
 from mie_lsp.incremental.log.symbols import LogSymbols, OtherDumps
 from mie_lsp.ir.log import MOST_LINES_WALKED, Dump, Log, LogChunk
-from mie_lsp.ir.nodes import Chunk, Op, Region, SymbolTable
+from mie_lsp.ir.nodes import Chunk, Region, SymbolTable
 from mie_lsp.syntax.banners import Banners, rows_holding
 from mie_lsp.syntax.chatter import MASK, chatter_rows
 from mie_lsp.syntax.lines import SEPARATOR, is_separator
@@ -185,7 +185,7 @@ class LogAnalysis:
             return None
         if chunk not in self._tables:
             table = self._tables[chunk] = SymbolTable()
-            table.defined = cast(dict[str, Op], OtherDumps(self.symbols, chunk))
+            table.defined = OtherDumps(self.symbols, chunk)
         return self._tables[chunk]
 
     def finding_groups(self) -> Iterator[list[Reportables]]:

@@ -60,6 +60,16 @@ def test_an_edit_that_comes_during_a_request_does_not_change_its_answer(wire):
     assert results["after"][0]["range"]["start"]["line"] == 2
 
 
+def test_a_comparison_is_of_the_text_as_it_was_when_asked_for(wire, tmp_path):
+    saved, source = tmp_path / "saved.mie", varied(200)
+    saved.write_text(source)
+    wire.open(uri := saved.as_uri(), source)
+    params = {"textDocument": {"uri": uri}, "file": {"uri": uri}}
+    edit = changing(uri, 2, ((0, 0), (0, 0), "a.b\n"))
+    wire.send({"id": "compare", "method": "mie/compare", "params": params}, edit)
+    assert wire.response("compare")["result"]["after"] is None
+
+
 def test_a_tiny_file_is_answered_while_a_big_one_opens(wire):
     other = "file:///other.mie"
     wire.send(opening(other, varied(1000)), {"id": "short", **HOVER})

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import asyncio
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Span
 from mie_lsp.features.log_lenses import log_lenses, title_at
-from mie_lsp.lsp.buffer import Buffer
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.uris import path_of
@@ -49,7 +48,7 @@ def register(session: Session) -> None:
     @session.feature("mie/compare")
     def compare_with_file(params: Any) -> object:
         uri, other = _uri(params, "textDocument"), _uri(params, "file")
-        return asyncio.ensure_future(_compare(session, uri, other))
+        return session.ask(uri, lambda view: _compare(view, _document_at(session, other)))
 
 
 def _lenses(view: View) -> list[Json]:
@@ -80,36 +79,33 @@ def _history(view: View) -> History:
     return view.memo.history
 
 
-async def _compare(session: Session, uri: str, other: str) -> object:
-    """With the other file as it is on the disk, which may be the document's own."""
-    path = path_of(other)
+def _document_at(session: Session, uri: str) -> Document:
+    """The file as it is on the disk, even if it is open."""
+    path = path_of(uri)
     if path is None or not path.is_file():
-        raise _failure(f"{path or other} is not a file on the disk")
+        raise _failure(f"{path or uri} is not a file on the disk")
     try:
-        earlier = Document(read_source(path), session.projects.of(path), path)
+        source = read_source(path)
     except UnreadableFile as error:
         raise _failure(f"{path.name}: {error}") from None
-    # A buffer analyses it in steps, between which other documents get their answers.
-    buffer = Buffer(other, None, earlier, session.collector, session.encoding)
+    pause()
+    return Document(source, session.projects.of(path), path)
 
-    def answer(view: View) -> Json:
-        name = view.document.path.name if view.document.path else "untitled"
-        for document, shown in ((earlier, path.name), (view.document, name)):
-            if document.analysis.refusal:
-                raise _failure(f"{shown}: {document.analysis.refusal}")
-        title = f"{name}, as saved" if path == view.document.path else path.name
-        comparison = compare(earlier.analysis.module, view.module)
-        result = texts_side_by_side(comparison, title, name).as_json()
-        comparison.old.dismantle()
-        comparison.new.dismantle()
-        return result
 
-    try:
-        await buffer.ask(lambda _: None)
-        asked = session.ask(uri, answer)
-        return await asked if asked else None
-    finally:
-        buffer.close()
+def _compare(view: View, earlier: Document) -> Json:
+    path = earlier.path
+    assert path
+    name = view.document.path.name if view.document.path else "untitled"
+    for document, shown in ((earlier, path.name), (view.document, name)):
+        if refusal := document.analyse().refusal:
+            raise _failure(f"{shown}: {refusal}")
+    title = f"{name}, as saved" if path == view.document.path else path.name
+    comparison = compare(earlier.analysis.module, view.module)
+    result = texts_side_by_side(comparison, title, name).as_json()
+    comparison.old.dismantle()
+    comparison.new.dismantle()
+    earlier.discard()
+    return result
 
 
 def _uri(params: Any, name: str) -> str:

@@ -80,7 +80,7 @@ def compare(before: Side, after: Side) -> Comparison:
     pairs = match(new, old) if is_swapped else match(old, new)
     counterparts, moved = Counterparts(pairs), _moved(pairs)
     if is_swapped:
-        pairs = [(x, y) for y, x in pairs]
+        pairs = [(x, y) for y, x in paced(pairs)]
     changes = [
         *(Change("removed", _whole(node, "removed"), [node], []) for node in _unmatched(old)),
         *(Change("added", _whole(node, "added"), [], [node]) for node in _unmatched(new)),
@@ -143,7 +143,7 @@ def _moved(pairs: Sequence[Pair]) -> set[Node]:
         elif x.is_ordered and y.is_ordered and x.kind is not Kind.ENTRY:
             staying.setdefault(x.parent, []).append((x, y))
     for siblings in staying.values():
-        places = [y.index for _, y in siblings]
+        places = [y.index for _, y in paced(siblings)]
         if places != sorted(places):
             kept = _longest_increasing(places)
             moved.update(node for pair in siblings if pair[1].index not in kept for node in pair)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from operator import gt
 
-from mie_lsp.base.pausing import paced
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 from mie_lsp.ir.walk import statements_at
@@ -76,7 +76,7 @@ class _Writer:
     def _region(self, blocks: list[Node]) -> Iterator[str]:
         for block in paced(_arranged(blocks)):
             yield from self._label(block)
-            for op in paced(_arranged(block.children)):
+            for op in _arranged(block.children):
                 yield from self._op(op)
         if other := blocks[0].partner:
             region = _region_of(other)
@@ -115,6 +115,7 @@ class _Writer:
         return len(has_room) != len(needs_room) or any(map(gt, needs_room, has_room))
 
     def _op(self, node: Node, with_comments: bool = True) -> Iterator[str]:
+        pause()
         if with_comments:
             yield from self._comments(node)
         is_kept = not self._is_rewritten(node)

@@ -32,3 +32,7 @@ def test_a_dialect_that_no_text_names_is_not_read(tmp_path):
         "arith.constant",
     ]
     assert {"ivy", "scf", "memref"} <= set(builtin.unread)
+
+
+def test_what_is_no_name_is_in_no_dialect():
+    assert None not in BuiltinRegistry().ops

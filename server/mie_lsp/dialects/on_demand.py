@@ -19,6 +19,9 @@ class OnDemand(MutableMapping[str, _D]):
     def __getitem__(self, name: str) -> _D:
         return self._of(_dialect_of(name))[name]
 
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name in self._of(_dialect_of(name))
+
     def __setitem__(self, name: str, definition: _D) -> None:
         self._by_dialect[_dialect_of(name)][name] = definition
 

@@ -212,7 +212,7 @@ def test_a_habit_in_an_op(before, words, after):
 
         func.func @f(%a: i32, ; first⏎  ; second⏎  %b: i32) {} ; last
         `\\`
-        ; first⏎; second⏎func.func @f(%a: i32, \\⏎  %b: i32) {} ; last
+        ; first⏎  ; second⏎func.func @f(%a: i32, \\⏎  %b: i32) {} ; last
 
         func.func @f()⏎attributes {a = 1} {⏎}
         `attributes`

@@ -61,12 +61,16 @@ def _backslashes(text: Text, statement: Statement, diagnostic: Diagnostic) -> Ha
 
 def _continuations(text: Text, rows: list[int]) -> list[Edit]:
     """A `\\` after a comment would be part of it, so comments move above the whole line."""
-    edits, comments = [], []
+    edits, comments, top = [], [], min(rows, default=0)
+    while top and is_continued(text.lines[top - 1]):
+        top -= 1
     for row in rows:
         line = text.line(row)
         end = end_of_code(line)
         kept = len(line[:end].rstrip(BLANKS))
-        comments += [line[end:]] * (end < len(line))
+        if end < len(line):
+            # A comment on a line of its own keeps its indentation, as under the formatter.
+            comments.append(text.indent(top) + line[end:] if kept else line)
         if kept:
             edits.append(Edit(Span.on_row(row, kept, len(line)), " \\"))
         else:
@@ -74,11 +78,8 @@ def _continuations(text: Text, rows: list[int]) -> list[Edit]:
     if any(map(is_separator, comments)):  # Alone on its line, it would split the file.
         return []
     if comments:
-        top = rows[0]
-        while top and is_continued(text.lines[top - 1]):
-            top -= 1
         start = int(text.lines[top].startswith(BOM))
-        moved = "".join(text.indent(top) + each + text.line_ending(top) for each in comments)
+        moved = "".join(each + text.line_ending(top) for each in comments)
         edits.append(Edit(Span.on_row(top, start, start), moved))
     return edits
 

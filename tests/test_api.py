@@ -70,3 +70,9 @@ def test_load_names_what_is_wrong(tmp_path):
     (tmp_path / "mie.toml").write_text("dialects = 3")
     with pytest.raises(LoadError, match=r"mie\.toml:1"):
         load(tmp_path / "a.mie")
+
+
+def test_successors_are_equal_each_time_they_are_asked_for():
+    module = parse("func.func @f(%c: i1) {\ncf.br-cond %c, ^a, ^b\n^a:\n^b:\nfunc.return\n}")
+    [branch] = [op for op in module.walk() if op.successors]
+    assert len({*branch.successors, *branch.successors}) == 2

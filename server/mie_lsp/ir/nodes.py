@@ -73,6 +73,16 @@ class Successor:
         self.use_indices = use_indices
         """Which of the op's uses are its arguments."""
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Successor) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @property
+    def _key(self) -> tuple[Op, str, tuple[int, ...]]:
+        return self.op, self.name, self.use_indices
+
     @property
     def arguments(self) -> tuple[Register, ...]:
         return tuple(map(self.op._used, self.use_indices))

@@ -11,12 +11,12 @@ examples: $(INSTALLED)
 	PATH="$(CURDIR)/$(BIN):$$PATH" lit -sv examples/lit
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto -m 'not tools'
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'not tools'
 
 test-compiled:
 	$(PYTHON) -m venv --clear .tools/compiled
 	.tools/compiled/bin/python -m pip install --quiet --disable-pip-version-check '.[test]'
-	.tools/compiled/bin/pytest -q -n auto -m 'not tools'
+	.tools/compiled/bin/pytest -q -n auto --dist worksteal -m 'not tools'
 
 test-long: $(INSTALLED)
 	$(BIN)/pytest -q tests/properties --hypothesis-profile=long

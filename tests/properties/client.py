@@ -33,6 +33,7 @@ OF_DOCUMENT = {
 AT_POSITION = {
     "hover": {},
     "definition": {},
+    "implementation": {},
     "references": {"context": {"includeDeclaration": True}},
     "documentHighlight": {},
     "completion": {},
@@ -176,6 +177,9 @@ def about_range(uri, page, start, end):
         yield f"textDocument/{name}", {**document, "position": position, **more}
     for name, more in OF_RANGE.items():
         yield f"textDocument/{name}", {**document, "range": page.range(start, end), **more}
+    shown = page.range(start, end)
+    context = {"frameId": 1, "stoppedLocation": shown}
+    yield "textDocument/inlineValue", {**document, "range": shown, "context": context}
     yield "textDocument/selectionRange", {**document, "positions": [position]}
     yield "mie/graph", {**document, "line": position["line"]}
 

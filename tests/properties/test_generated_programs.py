@@ -28,14 +28,14 @@ def test_a_valid_program_gets_no_error(program):
 )
 def test_one_mistake_at_one_use_gets_one_error_there(program, code, data):
     source, uses = program
-    span, type_ = data.draw(st.sampled_from(uses), "use")
+    span, type_ = data.draw(st.sampled_from(uses), label="use")
     lines, (row, column) = Text(source).lines, span.start
     edits, name = [], "%nowhere"
     if code == "type-mismatch":
         header = next(line for line in reversed(lines[:row]) if "func.func" in line)
         parameters = re.findall(r"(%[^:]+): ([^,)]+)", header)
         others = [register for register, each in parameters if each != type_]
-        name = data.draw(st.sampled_from(others), "register")
+        name = data.draw(st.sampled_from(others), label="register")
     elif code == "not-dominated":
         end = next(n for n in range(row, len(lines)) if "func.return" in lines[n])
         assume(end > row)

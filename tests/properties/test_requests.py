@@ -63,7 +63,7 @@ def test_every_request_that_the_server_advertises_is_asked(client):
     providers = [name for name in client.advertised if name.endswith("Provider")]
     features = [re.sub("^document|provider$", "", name.lower()) for name in providers]
     assert [feature for feature in features if feature not in asked] == ["executecommand"]
-    assert client.advertised["executeCommandProvider"] == {"commands": []}
+    assert client.advertised["executeCommandProvider"] == {"commands": ["mie.draftDialect"]}
 
 
 @share_of_examples(30)
@@ -117,19 +117,19 @@ def test_after_any_edits_every_answer_is_that_of_a_fresh_open(client, start, dat
     uri, diagnostics = client.open_in(folder, source)
     try:
         version = 1
-        for _ in range(data.draw(st.integers(1, 6), "rounds")):
+        for _ in range(data.draw(st.integers(1, 6), label="rounds")):
             # Answers fill the memos, which the edits must then empty.
-            client.survey(uri, page, data.draw(at_names(page, 1), "ranges"))
-            for _ in range(data.draw(weighted({1: 2, 3: 1}), "notifications")):
+            client.survey(uri, page, data.draw(at_names(page, 1), label="ranges"))
+            for _ in range(data.draw(weighted({1: 2, 3: 1}), label="notifications")):
                 changes, version = [], version + 1
-                for _ in range(data.draw(weighted({1: 2, 2: 1}), "changes")):
-                    change, page = data.draw(changes_of(page), "change")
+                for _ in range(data.draw(weighted({1: 2, 2: 1}), label="changes")):
+                    change, page = data.draw(changes_of(page), label="change")
                     changes.append(change)
                 document = {"uri": uri, "version": version}
                 params = {"textDocument": document, "contentChanges": changes}
                 client.notify("textDocument/didChange", params)
             diagnostics = client.diagnostics(uri, version)
-        ranges = data.draw(at_names(page, 6), "ranges")
+        ranges = data.draw(at_names(page, 6), label="ranges")
         edited = client.survey(uri, page, ranges)
         assert client.reopen(uri, page.source) == diagnostics
         for after_edits, fresh in zip(edited, client.survey(uri, page, ranges), strict=True):

@@ -150,8 +150,10 @@ def test_a_rename_that_is_not_refused_keeps_every_binding(file, data):
     before = opened(file)
     analysis, names = before.analyse(), names_in(before)
     taken = [name.statement.syntax.text_of(name.token)[1:] for name in names]
-    for target in data.draw(some_of(names), "targets"):
-        new = data.draw(st.sampled_from(["fresh", "0", "a-"]) | st.sampled_from(taken), "name")
+    for target in data.draw(some_of(names), label="targets"):
+        new = data.draw(
+            st.sampled_from(["fresh", "0", "a-"]) | st.sampled_from(taken), label="name"
+        )
         with suppress(Refusal):
             after = edited(before, rename(analysis.module, References(analysis), target, new))
             assert endings(after.text) == endings(before.text)
@@ -178,9 +180,12 @@ def test_a_refactoring_keeps_the_meaning(file, selections):
         span = Span(start, end if is_range else start)
         for action in code_actions(before, span, [REWRITE]):
             after, names = edited(before, action.edits), "Renumber" not in action.title
-            assert shape(after, names) == shape(before, names), (span, action.title)
             assert comments(after.text) == comments(before.text)
-            assert_no_new_diagnostic(before, after)
+            if action.title.startswith(("Convert", "Renumber")):
+                assert shape(after, names) == shape(before, names), (span, action.title)
+                assert_no_new_diagnostic(before, after)
+            else:  # A pass changes the ops; test_passes.py holds it to the same results.
+                assert set(codes(after) - codes(before)) <= {"unused-register"}, action.title
 
 
 @share_of_examples(2)
@@ -200,7 +205,7 @@ def test_rewriting_legacy_spellings_keeps_the_meaning(file):
 def test_a_quick_fix_removes_its_diagnostic(file, data):
     before = opened(file)
     found = before.diagnostics()
-    for diagnostic in data.draw(some_of(found), "diagnostics"):
+    for diagnostic in data.draw(some_of(found), label="diagnostics"):
         for action in code_actions(before, diagnostic.span, [QUICK_FIX]):
             if action.diagnostic == diagnostic and not action.dialect_to_draft:
                 assert_mends(before, action)

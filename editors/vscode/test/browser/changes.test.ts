@@ -15,7 +15,6 @@ test('what changed, in a log and against a file', async (t) => {
   const settings = { 'diffEditor.useInlineViewWhenSpaceIsLimited': false, 'editor.autoClosingBrackets': 'never' };
   await withWorkbench(sandbox, { file: 'a.mie.log', settings }, async (workbench) => {
     const { page } = workbench;
-    const lens = (text: string) => page.locator('.codelens-decoration a', { hasText: text });
     const diff = page.locator('.monaco-diff-editor');
 
     /** Waits for a diff editor that marks one line on each side, and closes it. */
@@ -29,7 +28,7 @@ test('what changed, in a log and against a file', async (t) => {
     }
 
     await step(t, 'a log opens as Mie, with a lens above each dump', async () => {
-      await lens('first dump of @distance and @main').waitFor();
+      await workbench.lens('first dump of @distance and @main').waitFor();
       assert.equal(await workbench.squiggles.count(), 0);
     });
 
@@ -40,14 +39,14 @@ test('what changed, in a log and against a file', async (t) => {
     });
 
     await step(t, 'its lens opens both versions, with only the real change marked', async () => {
-      await lens('1 op changed in @distance').first().click();
+      await workbench.lens('1 op changed in @distance').first().click();
       await page.locator('.tab', { hasText: 'dump 3: After Renumber (renumber) ↔ dump 4' }).waitFor();
       await assertOneChange(/%4\s=\sarith.sub\s%1,\s%0/, /%4\s=\sarith.sub\s%0,\s%1/);
     });
 
     await step(t, 'the previous one, and the end of them', async () => {
       await workbench.goTo(68);
-      await lens('first dump with errors').waitFor();
+      await workbench.lens('first dump with errors').waitFor();
       await workbench.command('Mie: Go to Previous Changed Dump');
       await workbench.cursorOn(29);
       await workbench.command('Mie: Show Changes');

@@ -22,6 +22,8 @@ const SETTINGS = {
   'extensions.autoUpdate': false,
   'files.autoSave': 'off',
   'git.enabled': false,
+  // Each provider of lenses that turns up makes those on show plain text for a moment, which loses a click.
+  'merge-conflict.codeLens.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
   'workbench.colorTheme': 'Dark Modern',

@@ -33,7 +33,7 @@ test('the graph view with the real server', async (t) => {
     const right = node(/^\s*\^right/);
 
     await step(t, 'a code lens opens the graph of its function beside the text', async () => {
-      await page.locator('.codelens-decoration a', { hasText: 'flow' }).nth(1).click();
+      await workbench.lens('flow').nth(1).click();
       await right.waitFor();
       assert.equal(await node(/only\.first/).count(), 0);
       assert.equal(await page.locator('.editor-group-container').count(), 2);

@@ -70,6 +70,11 @@ export class Workbench {
     return this.page.locator('.notification-toast', { hasText: text });
   }
 
+  /** Only a link takes a click. */
+  lens(text: string): Locator {
+    return this.page.locator('.codelens-decoration a', { hasText: text });
+  }
+
   /** A piece of text that is highlighted as one token. */
   token(text: string): Locator {
     return this.page.locator('.editor-instance .view-line').getByText(text, { exact: true });

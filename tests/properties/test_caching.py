@@ -12,7 +12,7 @@ from mie_lsp.asm.context import Context
 from mie_lsp.base.diagnostics import UNREGISTERED, Severity
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.dialects.registry import builtin_registry
-from mie_lsp.incremental import bodies
+from mie_lsp.incremental import bodies, merged_findings
 from mie_lsp.incremental.analysis import Analysis, analyse
 from mie_lsp.incremental.log import analysis as log_analysis
 from mie_lsp.incremental.log import digest
@@ -132,9 +132,12 @@ def assert_same(facts, expected):
 
 
 @multiple_of_examples(2)
-@given(st.sampled_from(TEXTS), long_lists(steps, 18), st.sampled_from([2000, 3]))
-def test_after_any_edits_the_ir_is_that_of_a_fresh_open(source, steps, tallest):
-    with mock.patch.object(bodies, "TALLEST_UNKNOWN_BODY", tallest):
+@given(st.sampled_from(TEXTS), long_lists(steps, 18), st.sampled_from([2000, 3]), st.integers(1, 3))
+def test_after_any_edits_the_ir_is_that_of_a_fresh_open(source, steps, tallest, batch):
+    with (
+        mock.patch.object(bodies, "TALLEST_UNKNOWN_BODY", tallest),
+        mock.patch.object(merged_findings, "BODIES_IN_A_BATCH", batch),
+    ):
         edit_and_compare(source, steps)
 
 

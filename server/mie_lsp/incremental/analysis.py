@@ -11,7 +11,7 @@ from mie_lsp.base.stand_in import stand_in_for
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding, Reportables
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.incremental.bodies import BodyAnalysis
+from mie_lsp.incremental.body_analysis import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
 from mie_lsp.incremental.log.analysis import LogAnalysis
 from mie_lsp.ir.nodes import Module, Op, Region

@@ -8,7 +8,8 @@ from mie_lsp.asm.context import Context
 from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding
-from mie_lsp.incremental.bodies import BodyAnalysis, ChunkAnalysis, FindingsByCode
+from mie_lsp.incremental.bodies import ChunkAnalysis
+from mie_lsp.incremental.body_analysis import BodyAnalysis, FindingsByCode
 from mie_lsp.incremental.recheck import recheck
 from mie_lsp.incremental.reparse import Change, Reparser
 from mie_lsp.ir.dismantle import dismantle

@@ -16,14 +16,12 @@ from mie_lsp.checks import dialects
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.run import check_resolution
 from mie_lsp.incremental.bodies import (
-    BodyAnalysis,
     ChunkAnalysis,
     contexts_of,
     forget_uses,
     has_own_body_analysis,
-    may_look_outside,
-    symbol_ops_in,
 )
+from mie_lsp.incremental.body_analysis import BodyAnalysis, may_look_outside, symbol_ops_in
 from mie_lsp.incremental.reparse import Change
 from mie_lsp.ir.definitions import TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Register
@@ -72,6 +70,7 @@ def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
         ] + resolution.outer_uses
         part.note_imports(body, resolution.outer_names)
         part.check_unused()
+        chunk.note_new_findings(part)
     else:
         _replace_bodies(chunk, removed, added)
     kept = [op for op in part.symbol_ops if op not in gone]
@@ -202,6 +201,7 @@ def _replace_bodies(chunk: ChunkAnalysis, removed: Sequence[Op], added: Sequence
     for op in removed:
         if body := chunk.bodies.pop(op, None):
             forget_uses(body.outer_uses)
+            chunk.merged = None
             chunk.stale_bodies.pop(op, None)
             chunk.are_symbols_stale |= bool(body.exports)
     new = {
@@ -209,6 +209,7 @@ def _replace_bodies(chunk: ChunkAnalysis, removed: Sequence[Op], added: Sequence
         for op, context in contexts_of(o for o in added if o.regions)
     }
     if new:
+        chunk.merged = None
         chunk.stale_bodies.update(dict.fromkeys(new))
         bodies = list(chunk.bodies.items())
         index = bisect_left(bodies, added[0].row, key=lambda item: item[0].row)

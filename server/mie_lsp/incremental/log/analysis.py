@@ -16,7 +16,7 @@ from mie_lsp.asm.context import Context
 from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding, Reportables
-from mie_lsp.incremental.bodies import BodyAnalysis
+from mie_lsp.incremental.body_analysis import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
 from mie_lsp.incremental.log.digest import Digest, ItemReader, digest_of, findings_by_code
 from mie_lsp.incremental.log.findings import finding_groups, rows_and_counts

@@ -96,6 +96,8 @@ def facts_of(statement):
     written = instance.written
     orders = [token.order for token in written.tokens]
     assert orders == sorted(set(orders))
+    for token in written.tokens:
+        assert token.slot < 0 or syntax.token_in(token.slot) == token
     names = {field.name for field in fields(StatementTemplate)} - NOT_COMPARED
     facts = {name: plain(getattr(written, name), syntax) for name in names}
     facts["unknown_dialects"] = sorted(map(repr, plain(written.unknown_dialects, syntax)))

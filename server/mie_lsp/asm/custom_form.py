@@ -114,9 +114,12 @@ class _Assembly:
         for name in element.names:
             part = self.definition.parts[name]
             if part.role in ("operand", "parameter"):
-                takers += [replace(part, is_optional=False, is_variadic=False)] * self.counts[name]
+                one = part if part.is_fixed else replace(part, is_optional=False, is_variadic=False)
+                takers += [one] * self.counts[name]
             elif part.role == "attribute":
-                takers.append(replace(part, is_optional=name in element.optional_names))
+                is_optional = name in element.optional_names
+                is_same = part.is_optional == is_optional
+                takers.append(part if is_same else replace(part, is_optional=is_optional))
             else:
                 takers.append(part)
         shares = share_out(len(mentions), takers)

@@ -39,6 +39,14 @@ class FilledShape(TemplateInstance):
         hole = self._holes[index] if is_hole else None
         return hole.text if hole and hole.kind != INDENTATION else token.text
 
+    def token_in(self, slot: int) -> Token:
+        """One with only the indentation before it, such as a result, is placed on its own."""
+        source, token = self._source, self.shape.tokens_by_slot().get(slot)
+        if token is None or bisect_right(source.starts, token.order) > 1:
+            return super().token_in(slot)
+        added = len(self._holes[0].text) - (source.ends[0] - source.starts[0])
+        return _moved(token, token.text, added, added)
+
     def _write_out(self) -> StatementTemplate:
         shape, types = self.shape, self.types
         filler = _Filler(self._source, self._holes, types)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-
 from mie_lsp.asm.computed_types import with_computed_types
 from mie_lsp.base import limits
 from mie_lsp.base.pausing import paced
@@ -109,7 +107,7 @@ class _Solver:
     ) -> None:
         assert template.name
         self._template, self.definition, self.name = template, definition, template.name
-        self.items: dict[str, list[tuple[Type | None, Token]]] = defaultdict(list)
+        self.items: dict[str, list[tuple[Type | None, Token]]] = {}
         """For each part: the type of each item, if it has one yet, and the token to blame."""
         self.filled = filled
         unassigned = 0
@@ -118,13 +116,13 @@ class _Solver:
                 unassigned += 1
             else:
                 effective = filled.stated[index] or actual[index]
-                self.items[operand.part.name].append((effective, operand.token))
+                self.items.setdefault(operand.part.name, []).append((effective, operand.token))
         arguments = sum(len(successor.arguments) for successor in template.successors)
         self.are_operands_told = unassigned <= arguments
         for region in template.regions:
             for token, stated, part in region.parameters:
                 assert part
-                self.items[part.name].append((self._real(stated), token))
+                self.items.setdefault(part.name, []).append((self._real(stated), token))
         for name, stated_types in template.stated_results.items():
             self.items[name] = [(self._real(stated), self.name) for stated in stated_types]
         for part in definition.with_role("attribute"):
@@ -133,7 +131,7 @@ class _Solver:
                 self.items[part.name] = [(self._real(item.type), item.token) for item in each]
             elif isinstance(default := part.default_attribute, TypeAttribute):
                 self.items[part.name] = [(default.value, self.name)]
-            elif isinstance(default, IntegerAttribute | FloatAttribute):
+            elif isinstance(default, (IntegerAttribute, FloatAttribute)):
                 self.items[part.name] = [(default.type, self.name)]
         self.bound: dict[str, list[Type]] = {}
         for name, items in self.items.items():
@@ -156,11 +154,14 @@ class _Solver:
         results = [
             UNKNOWN if culprit == "result" else self._final(part, index, error is not None)
             for part in self.definition.with_role("result")
-            for index in range(len(self.items[part.name]))
+            for index in range(len(self._items(part)))
         ]
         regions = self._template.regions
         entries = tuple(None if error or misstated else self._entry(r.part) for r in regions)
         return Typing(misstated, error, tuple(results), self._parameters(bool(error)), entries)
+
+    def _items(self, part: PartDefinition) -> list[tuple[Type | None, Token]]:
+        return self.items.get(part.name) or []
 
     def _real(self, type_: Type | None) -> Type | None:
         return self.filled.actual(type_) if type_ else None
@@ -198,7 +199,7 @@ class _Solver:
             return sum(successor.part is part for successor in self._template.successors)
         if part.role == "region":
             return sum(region.part is part for region in self._template.regions)
-        return len(self.items[part.name])
+        return len(self._items(part))
 
     def _expected(self, part: PartDefinition, index: int) -> Type:
         reference = part.constraint.reference
@@ -221,7 +222,7 @@ class _Solver:
         is_counted = part.count or (part.is_variadic and part.constraint.reference)
         if not is_counted or not self._is_told(part):
             return None
-        wanted, found = self._wanted_count(part), len(self.items[part.name])
+        wanted, found = self._wanted_count(part), len(self._items(part))
         if wanted is None or wanted == found:
             return None
         reference = part.count or part.constraint.reference
@@ -239,7 +240,7 @@ class _Solver:
         if reference is None and not part.constraint.options:
             return None
         root = self.definition.parts[reference.source] if reference and not reference.part else part
-        for index, (type_, token) in enumerate(self.items[part.name]):
+        for index, (type_, token) in enumerate(self._items(part)):
             if type_ is None or type_ is UNKNOWN:
                 continue
             expected = self._expected(part, index)
@@ -286,14 +287,15 @@ class _Solver:
         return UNKNOWN
 
     def _parameters(self, has_error: bool) -> tuple[tuple[Type, ...], ...]:
-        seen: dict[str, int] = defaultdict(int)
+        seen: dict[str, int] = {}
         regions = []
         for region in self._template.regions:
             found = []
             for _, _, part in region.parameters:
                 assert part
-                found.append(self._final(part, seen[part.name], has_error))
-                seen[part.name] += 1
+                index = seen.get(part.name, 0)
+                found.append(self._final(part, index, has_error))
+                seen[part.name] = index + 1
             regions.append(tuple(found))
         return tuple(regions)
 

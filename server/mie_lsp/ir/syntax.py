@@ -50,10 +50,7 @@ class Syntax:
 
     def token_in(self, slot: int) -> Token:
         """The token of one of `lexemes`."""
-        template = self._template
-        if template.by_slot is None:
-            template.by_slot = {token.slot: token for token in template.tokens}
-        return template.by_slot[slot]
+        return self._instance.token_in(slot)
 
     def text_of(self, token: Token) -> str:
         return self.lexemes[token.slot] if token.slot >= 0 else token.text

@@ -74,6 +74,11 @@ class StatementTemplate:
     as_unknown: Callable[[], StatementTemplate] | None = None
     """How the op reads where it is misplaced. None if an earlier error hides its place."""
 
+    def tokens_by_slot(self) -> dict[int, Token]:
+        if self.by_slot is None:
+            self.by_slot = {token.slot: token for token in self.tokens}
+        return self.by_slot
+
 
 class TemplateTypes:
     """A shape with one list of types in its holes, and what follows from those."""
@@ -157,6 +162,9 @@ class TemplateInstance:
             as_unknown = self.written.as_unknown
             self._misplaced = TemplateInstance.of(as_unknown()) if as_unknown else self
         return self._misplaced
+
+    def token_in(self, slot: int) -> Token:
+        return self.written.tokens_by_slot()[slot]
 
     def _write_out(self) -> StatementTemplate:
         return self.shape

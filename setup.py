@@ -41,7 +41,8 @@ def extensions() -> list[Extension]:
         for package, modules in COMPILED.items()
         for module in modules.split()
     ]
-    return [grammar, *mypycify(paths, opt_level="2", debug_level="0", group_name="mie_lsp._all")]
+    # Level 2 takes 40% longer to install, and opens a file about 2% sooner.
+    return [grammar, *mypycify(paths, opt_level="1", debug_level="0", group_name="mie_lsp._all")]
 
 
 setup(packages=[*find_packages("server"), "mie_lsp.queries"], ext_modules=extensions())

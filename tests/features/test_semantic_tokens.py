@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks.varied import varied
 from mie_lsp.features.semantic_tokens import DECLARATION, semantic_tokens
 from tests.support import analysed
 
@@ -47,3 +48,12 @@ def test_a_range_takes_only_its_rows_of_an_op_around_it():
 
 def test_the_word_of_a_shape_is_part_of_its_type():
     assert classes("ptr.alloca !a.tensor<2x3xf32>").endswith("2=number x3xf32=type")
+
+
+def test_the_tokens_of_a_whole_text_are_those_of_its_lines_in_order():
+    body = varied(200).replace("\n\t}", " ; last\n\t}")
+    module = analysed(f"~x.outer() ({{\n{body}}}) {{after = 1}} : () -> () ; end\n").module
+    rows = range(len(module.text.lines))
+    by_line = [token for row in rows for token in sorted(semantic_tokens(module, row, row))]
+    assert len(by_line) > 500
+    assert list(semantic_tokens(module, 0, rows[-1])) == by_line

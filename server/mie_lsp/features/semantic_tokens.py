@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from heapq import heappop, heappush, merge
 from itertools import accumulate
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import find_certain
+from mie_lsp.base.pausing import paced
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.ir.definitions import FUNCTION, OpDefinition
 from mie_lsp.ir.formats import CROSS
@@ -79,12 +81,19 @@ class _Planned(NamedTuple):
     is_symbol: bool
 
 
-def semantic_tokens(module: Module, first_row: int, last_row: int) -> list[SemanticToken]:
+def semantic_tokens(module: Module, first_row: int, last_row: int) -> Iterator[SemanticToken]:
     """Those on the rows, in the order of the text."""
-    found = list(_comments(module, first_row, last_row))
+    return merge(_comments(module, first_row, last_row), _code(module, first_row, last_row))
+
+
+def _code(module: Module, first_row: int, last_row: int) -> Iterator[SemanticToken]:
+    waiting: list[SemanticToken] = []
+    """A heap. What an op has after its regions waits for the statements inside them."""
     plans: dict[Hashable, list[_Planned]] = {}
     for statement in statements_between(module, first_row, last_row):
         syntax, lexemes, top = statement.syntax, statement.syntax.lexemes, statement.row
+        while waiting and waiting[0].row < top:
+            yield heappop(waiting)
         if isinstance(statement, Block) and syntax.style != "none":
             continue  # The op on the label's line has all of the line's tokens.
         if (plan := plans.get(syntax.key)) is None:
@@ -101,13 +110,13 @@ def semantic_tokens(module: Module, first_row: int, last_row: int) -> list[Seman
                     type_, modifiers = _symbol_class(statement, token)
             start = token.column + lengths[token.end_slot] - lengths[token.first_slot]
             end = start + len(lexemes[token.slot] if token.slot >= 0 else token.text)
-            found.append(SemanticToken(row, start, end, type_, modifiers))
-    return sorted(found)
+            heappush(waiting, SemanticToken(row, start, end, type_, modifiers))
+    yield from sorted(waiting)
 
 
 def _comments(module: Module, first_row: int, last_row: int) -> Iterator[SemanticToken]:
     foreign = foreign_rows(module, range(first_row, last_row + 1))
-    for row, line in enumerate(module.text.lines[first_row : last_row + 1], first_row):
+    for row, line in enumerate(paced(module.text.lines[first_row : last_row + 1]), first_row):
         if row in foreign:
             continue
         if ";" in line and len(parts := split_at_lexemes(line)) > 1 and parts[-2][0] == ";":

@@ -32,7 +32,7 @@ class Evidence:
         self._voters: Counter[Node] = Counter()
         self._survey(one, left)
         self._survey(other, right)
-        self._counts = Counter([node.label.digest for node in (*left, *right)])
+        self._counts = Counter([node.label.digest for node in paced(left + right)])
 
     def _survey(self, tree: Tree, members: list[Node]) -> None:
         depths, contexts, users = self.depths, self._contexts, self.users
@@ -52,11 +52,13 @@ class Evidence:
                 if node.kind is Kind.OP and not node.symbol:
                     depth += tree.digest_inside(node)
                 elif node.entry:
-                    contexts[node] += hash(tuple([each.label.digest for each in node.children]))
+                    digests = [each.label.digest for each in paced(node.children)]
+                    contexts[node] += hash(tuple(digests))
             depths[node] = depth
         for node in paced(reversed(members)):
             if node.kind is not Kind.OP:
-                depths[node] = hash((depths[node], *[depths[each] for each in node.children]))
+                inside = [depths[each] for each in paced(node.children)]
+                depths[node] = hash((depths[node], *inside))
 
     def is_left(self, node: Node) -> bool:
         return node.index < len(self._left_nodes) and self._left_nodes[node.index] is node

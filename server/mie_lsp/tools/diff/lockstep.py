@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from mie_lsp.base.pausing import paced
+from mie_lsp.base.pausing import paced, paced_sorted
 from mie_lsp.tools.diff.tree import Node, Pair, Tree
 
 
@@ -41,7 +41,7 @@ def match_all_but_one(one: Tree, left: list[Node], other: Tree, right: list[Node
     """
     if len(left) != len(right):
         return False
-    written = [sorted(nodes, key=lambda node: node.written_index) for nodes in (left, right)]
+    written = [paced_sorted(nodes, lambda node: node.written_index) for nodes in (left, right)]
     for ours, theirs in (written, [left, right]):
         if _differ_at_most_once(one, ours, other, theirs):
             _pair_all(ours, theirs)
@@ -82,8 +82,9 @@ def _is_one_permutation(left: list[Node], right: list[Node]) -> bool:
         for a, b in zip(paced(left), right, strict=True)
         for use in zip(a.inputs, a.ports, b.ports, strict=True)
     )
-    moved = {(node, p, q): count for (node, p, q), count in uses.items() if p != q}
-    is_one_to_one = len(uses) == len({use[:2] for use in uses}) == len({use[::2] for use in uses})
+    moved = {(node, p, q): count for (node, p, q), count in paced(uses.items()) if p != q}
+    before, after = {use[:2] for use in paced(uses)}, {use[::2] for use in paced(uses)}
+    is_one_to_one = len(uses) == len(before) == len(after)
     is_one_node = len({node for node, _, _ in moved}) == 1
     return is_one_to_one and is_one_node and sum(moved.values()) > len(moved)
 

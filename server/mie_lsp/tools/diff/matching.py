@@ -36,13 +36,14 @@ def match(one: Tree, other: Tree) -> list[Pair]:
             doubtful += loose
             continue
         left, right = _members(one, x), _members(other, y)
+        pause()
         if not match_all_but_one(one, left, other, right):
             evidence = Evidence(one, other, left, right)
             _Matcher(left, right, evidence).run(x, y)
             exchange_twins(left, evidence)
         pairs = [(node, node.partner) for node in paced(left) if node.partner]
         doubtful += pairs
-        scopes += [(a, b) for a, b in pairs if a.is_scope]
+        scopes += [(a, b) for a, b in paced(pairs) if a.is_scope]
     return doubtful
 
 
@@ -75,8 +76,8 @@ class _Matcher:
         self._propose_children(x, y)
         self._drain(_STRONG)
         for _ in range(_MOST_ROUNDS):
-            self.left = [node for node in self.left if node.partner is None]
-            self.right = [node for node in self.right if node.partner is None]
+            self.left = [node for node in paced(self.left) if node.partner is None]
+            self.right = [node for node in paced(self.right) if node.partner is None]
             if not (self.left and self.right):
                 return
             self._propose_leftovers()
@@ -138,8 +139,8 @@ class _Matcher:
             x, y = a, b
 
     def _propose_children(self, x: Node, y: Node) -> None:
-        left = [child for child in x.children if child.is_ordered]
-        right = [child for child in y.children if child.is_ordered]
+        left = [child for child in paced(x.children) if child.is_ordered]
+        right = [child for child in paced(y.children) if child.is_ordered]
         if x.kind is not Kind.OP and left and right:
             if x.kind is not Kind.CHUNK and self.evidence.is_plain_pair(left[0], right[0]):
                 self._take(left[0], right[0])

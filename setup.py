@@ -18,6 +18,7 @@ COMPILED = {
         "blocks dialects finding flows graphs literals operand_types "
         "registers rules run signatures statements symbol_suggestions symbols terminators"
     ),
+    "semantics": "machine",
     "incremental": "recheck region_rows",
     "tools/diff": "evidence lockstep matching order summary tree values",
 }

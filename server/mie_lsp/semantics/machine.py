@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from mie_lsp.analysis.scopes import dominates
 from mie_lsp.ir.nodes import Op, Register
@@ -28,16 +27,16 @@ def run(
     return machine
 
 
-@dataclass(slots=True, eq=False)
 class Frame:
-    code: Code
-    slots: Slots
-    results: slice
-    """The caller's slots for them."""
-    address: int = 0
-    """Of the next instruction; in a caller's frame, of the call."""
-    cells: list[tuple[Cell, int]] | None = None
-    """Those that it has allocated, with their sizes."""
+    def __init__(self, code: Code, arguments: Sequence[Value], results: slice) -> None:
+        self.code = code
+        self.slots: Slots = [*arguments, *code.blanks]
+        self.results = results
+        """The caller's slots for them."""
+        self.address = 0
+        """Of the next instruction; in a caller's frame, of the call."""
+        self.cells: list[tuple[Cell, int]] | None = None
+        """Those that it has allocated, with their sizes."""
 
     @property
     def op(self) -> Op:
@@ -82,7 +81,7 @@ class Machine:
         self.results: Sequence[Value] | None = None
         self.stop: Stop | None = None
         code = program.code_of(function)
-        self.frames = [Frame(code, [*arguments, *code.blanks], results=slice(0))]
+        self.frames = [Frame(code, arguments, results=slice(0))]
         """From the outermost. They stay as they are when the run stops."""
         sizes = (size_of(each.shape) for each in arguments if isinstance(each, Buffer))
         self._room = limits.memory - code.size - sum(sizes)
@@ -145,7 +144,7 @@ class Machine:
         if code.size > self._room:
             raise self._out_of_memory()
         self._room -= code.size
-        frame = Frame(code, [*call.arguments(slots), *code.blanks], call.results)
+        frame = Frame(code, call.arguments(slots), call.results)
         self.frames.append(frame)
         return frame
 

@@ -20,8 +20,10 @@ from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.parser import Parsed, parse
 from mie_lsp.syntax.skeleton import split_skeleton
 
-_MOST_PARSED: Final = 4096
-"""Of shapes, and of skeletons that were parsed as they are. Each takes a few kilobytes."""
+_MOST_SHAPES: Final = 4096
+"""Each takes a few kilobytes."""
+_MOST_PARSED: Final = 2048
+"""Of skeletons that were parsed as they are. They are as big, and typing makes one for each key."""
 _MOST_FILLED: Final = 32_768
 """Of skeletons, and of lists of types for a shape. Each takes a few hundred bytes."""
 _LONGEST_SKELETON: Final = 2000
@@ -92,7 +94,7 @@ class Context:
         shape = self._shapes.get(split.shape)
         if shape is None and split.shape not in self._shapes:
             shape = read_shape(split, self.vocabulary)
-            remember(self._shapes, split.shape, shape, _MOST_PARSED)
+            remember(self._shapes, split.shape, shape, _MOST_SHAPES)
         if shape is None or not shape.fits(split.holes):
             return None
         types = self._types_for(shape, split.holes)

@@ -171,9 +171,9 @@ class _Filler:
 
 
 def _moved(token: Token, text: str, by: int, columns: int) -> Token:
-    kind, _, slot, order, region, line, column, first_slot, end_slot, is_spaced = token
-    fields = kind, text, slot, order + by, region, line, column + columns, first_slot, end_slot
-    return new_token((*fields, is_spaced))
+    kind, _, slot, order, region, line, column, first, end, is_spaced = token
+    order, column = order + by, column + columns
+    return new_token((kind, text, slot, order, region, line, column, first, end, is_spaced))
 
 
 def _placed(written: TypeTokens, at: Token) -> TypeTokens:
@@ -194,15 +194,18 @@ def _placed(written: TypeTokens, at: Token) -> TypeTokens:
 
 def _beside(token: Token, start: Token, at: Token) -> Token:
     """The token, moved as far as from `start` to `at`."""
-    return Token(
-        token.kind,
-        token.text,
-        at.end_slot + token.slot if token.slot >= 0 else -1,
-        at.order + token.order - start.order,
-        at.region,
-        at.line,
-        at.column + token.column - start.column,
-        at.first_slot,
-        at.end_slot + token.end_slot,
-        at.is_spaced if token.order == start.order else token.is_spaced,
+    kind, text, slot, order, _, _, column, _, end_slot, is_spaced = token
+    return new_token(
+        (
+            kind,
+            text,
+            at.end_slot + slot if slot >= 0 else -1,
+            at.order + order - start.order,
+            at.region,
+            at.line,
+            at.column + column - start.column,
+            at.first_slot,
+            at.end_slot + end_slot,
+            at.is_spaced if order == start.order else is_spaced,
+        )
     )

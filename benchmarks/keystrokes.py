@@ -32,7 +32,9 @@ KINDS = {
     "a brace left open": Keystroke(rf"{_ADDITION}.*()$", " {", breaks=True),
     "a closing brace deleted": Keystroke(r"^\t+(\}.*)$", "", breaks=True),
     # In the varied program, nothing calls a function that takes a memref.
-    "a function's name": Keystroke(r"(?:func @(?=f|.*memref)\w|object add)()", "q", breaks=False),
+    "a function's name": Keystroke(
+        r'(?:func @(?=f|.*memref)\w|object add|sym_name = "f)()', "q", breaks=False
+    ),
 }
 OUTER_KINDS = {
     "a module's header": Keystroke(r"^builtin\.module()", " ", breaks=False),

@@ -9,7 +9,7 @@ from mie_lsp.base.pausing import pause
 from mie_lsp.checks.finding import Finding
 from mie_lsp.incremental.body_analysis import BodyAnalysis, FindingsByCode
 
-BODIES_IN_A_BATCH = 64
+BODIES_IN_A_BATCH = 16
 
 
 class Batch(NamedTuple):

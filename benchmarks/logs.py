@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import median, median_low
 
 from benchmarks import programs
 from benchmarks.client import URI, Client, position
@@ -17,6 +17,7 @@ from benchmarks.varied import varied
 
 DUMPS, LINES, TARGET = 200, 5_000, 20
 
+_ROUNDS = 5
 _constant = re.compile(r"(?<=arith\.constant )\d+(?= : i(?:32|64|ndex))")
 
 
@@ -53,18 +54,24 @@ def open_seconds(text: str) -> float:
         return busy_seconds(client, lambda: client.open(text))
 
 
-def measure(name: str, program: str, changed: int, has_target: bool) -> bool:
-    log = log_of(program, changed=changed)
-    one = median(open_seconds(program) for _ in range(5))
+def _round(program: str, log: str) -> tuple[float, float, float, float]:
+    """The ratio, and the seconds of one dump, of reading the log and of opening it."""
+    opening, one = open_seconds(log), median(open_seconds(program) for _ in range(3))
     # A text past the limit on lines is read, and not analysed. Blank lines take it there.
     reading = open_seconds(log.replace("IR Dump", "ir dump") + "\n" * 1_100_000)
     reading -= open_seconds("\n" * 2_100_000) / 2
+    return (opening - reading) / one, one, reading, opening
+
+
+def measure(name: str, program: str, changed: int, has_target: bool) -> bool:
+    log = log_of(program, changed=changed)
+    # A difference of two times swings widely, so the middle one of several rounds counts.
+    ratio, one, reading, opening = median_low(_round(program, log) for _ in range(_ROUNDS))
     print(f"{name}: one dump {one * 1000:.0f} ms, reading the log {reading * 1000:.0f} ms")
+    target = f" (target {TARGET})" if has_target else ""
+    print(f"  open {opening * 1000:.0f} ms: reading, and {ratio:.1f} dumps{target}")
     with Client(OURS) as client:
-        opening = busy_seconds(client, lambda: client.open(log))
-        ratio = (opening - reading) / one
-        target = f" (target {TARGET})" if has_target else ""
-        print(f"  open {opening * 1000:.0f} ms: reading, and {ratio:.1f} dumps{target}")
+        client.open(log)
         print(f"  peak memory {client.megabytes():.0f} MB")
         _measure_requests(client, log.split("\n"))
     return ratio <= TARGET or not has_target

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from mie_lsp.tools.reduce.command import Command
+from mie_lsp.workspace.project import Project
 from tests.cli.test_check_process import read_until, terminal  # noqa: F401
 from tests.projects import NAMES_TOY, TOY, USES_TOY, write
 from tests.support import COMMAND, ROOT, run
@@ -72,7 +74,7 @@ def test_a_refusal_prints_no_text(tmp_path, options, message):
 @contextmanager
 def held(folder, condition, *options, stderr=subprocess.PIPE):
     """A run with a test whose child holds a pipe open if the condition holds. Gives both."""
-    script = f'if {condition}; then sleep 600 > pipe & wait; fi; grep -q bug "$1"'
+    script = f'if {condition}; then sleep 120 > pipe & wait; fi; grep -q bug "$1"'
     write(folder, {"a.mie": SOURCE, "test.sh": script, "tmp/.keep": ""})
     os.mkfifo(folder / "pipe")
     with subprocess.Popen(
@@ -118,6 +120,33 @@ def test_being_told_to_end_leaves_no_test_and_no_file(tmp_path):
     with held(tmp_path, "true") as process:
         process.terminate()
         assert process.wait() == -signal.SIGTERM
+
+
+@pytest.mark.parametrize("moment", ["started", "about to be killed"])
+def test_a_signal_at_the_worst_moment_leaves_no_test_running(monkeypatch, moment):
+    started, start, kill = [], subprocess.Popen, os.killpg
+
+    def starting(*arguments, **options):
+        started.append(start(*arguments, **options))
+        if moment == "started":
+            signal.raise_signal(signal.SIGINT)
+        return started[-1]
+
+    def killing(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        kill(*arguments)
+
+    monkeypatch.setattr(subprocess, "Popen", starting)
+    monkeypatch.setattr(os, "killpg", killing)
+    words = ["sh", "-c", "sleep 20"]
+    command = Command(words=words, file_name="a.mie", project=Project(), timeout=0.05)
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            command(["", ""])
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+    assert [each.poll() for each in started] == [-signal.SIGKILL] * 2
 
 
 def in_a_shell(command, folder):

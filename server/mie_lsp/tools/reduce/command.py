@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, NamedTuple
 
+from mie_lsp.tools.reduce.interrupts import DeferredInterrupts
 from mie_lsp.workspace.project import Project
 
 PLACEHOLDER = "{}"
@@ -59,9 +60,10 @@ class Command:
         return failure
 
     def _failures(self, texts: Sequence[str]) -> list[str | None]:
-        with ExitStack() as stack:
+        with DeferredInterrupts() as interrupts, ExitStack() as stack:
             running = [stack.enter_context(self._started(text)) for text in texts]
-            return list(map(self._failure, running))
+            with interrupts.allowed():
+                return list(map(self._failure, running))
 
     @contextmanager
     def _started(self, text: str) -> Iterator[_Running]:

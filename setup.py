@@ -20,7 +20,7 @@ COMPILED = {
     ),
     "semantics": "machine",
     "incremental": "recheck region_rows",
-    "tools/diff": "evidence lockstep matching order summary tree values",
+    "diff": "evidence lockstep matching order summary tree values",
 }
 
 

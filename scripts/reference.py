@@ -8,8 +8,8 @@ from pathlib import Path
 from mie_lsp.base.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING, CODES
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.ir.definitions import Definition
-from mie_lsp.tools.explain import describe
-from mie_lsp.tools.markup import Code, Paragraph, to_markdown
+from mie_lsp.views.explain import describe
+from mie_lsp.views.markup import Code, Paragraph, to_markdown
 
 FOLDER = Path(__file__).parent.parent / "docs" / "reference"
 _NOTICE = "<!-- Generated from the definitions by `make reference`. Do not edit. -->"

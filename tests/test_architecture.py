@@ -13,8 +13,9 @@ from tests.support import ROOT
 PACKAGE = ROOT / "server" / "mie_lsp"
 LAYERS = [
     *["__init__", "base", "syntax", "ir", "asm", "analysis", "checks", "semantics", "dialects"],
-    *["incremental", "workspace", "api", "tools", "features", "lsp", "dap", "cli"],
-    "__main__",
+    *["incremental", "workspace", "api"],
+    *["rewrite", "passes", "reduce", "dialect_gen", "views", "diff", "validation", "logs"],
+    *["features", "lsp", "dap", "cli", "__main__"],
 ]
 ONLY_IMPORTER = {
     "tree_sitter": "syntax",
@@ -58,6 +59,12 @@ def test_each_layer_imports_only_from_those_above_it():
         if layer(imported) > layer(module)
     ]
     assert upward == []
+
+
+def test_the_debug_adapter_does_not_import_the_language_server():
+    adapter = [tree for module, tree in TREES.items() if layer(module) == layer("dap")]
+    imported = {name for tree in adapter for name in own_imports(tree)}
+    assert [name for name in imported if layer(name) == layer("lsp")] == []
 
 
 def test_no_modules_import_each_other():

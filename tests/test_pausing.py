@@ -14,6 +14,8 @@ from mie_lsp.analysis.target import target_at
 from mie_lsp.base import pausing as module
 from mie_lsp.base.pausing import paced, paced_sorted, pausing
 from mie_lsp.base.text import Position, Span
+from mie_lsp.diff.compare import compare
+from mie_lsp.diff.line_up import line_up
 from mie_lsp.features.actions.renumber import renumber
 from mie_lsp.features.inlay_hints import inlay_hints
 from mie_lsp.features.navigation.extents import folds
@@ -22,11 +24,9 @@ from mie_lsp.features.navigation.rename import rename
 from mie_lsp.features.semantic_tokens import semantic_tokens
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.lsp.memo import Memo
-from mie_lsp.tools.conversion.convert import convert_ops
-from mie_lsp.tools.diff.compare import compare
-from mie_lsp.tools.diff.line_up import line_up
-from mie_lsp.tools.formatting import format_edits
-from mie_lsp.tools.graph import drawable, to_dot
+from mie_lsp.rewrite.conversion.convert import convert_ops
+from mie_lsp.rewrite.formatting import format_edits
+from mie_lsp.views.graph import drawable, to_dot
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 

@@ -11,7 +11,7 @@ from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX
 from mie_lsp.features.actions.fix_all import fix_all
 from mie_lsp.features.actions.offer import code_actions
-from mie_lsp.tools.formatting import format_edits
+from mie_lsp.rewrite.formatting import format_edits
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 from tests.checks.cases import PARAMETERS

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.diff.texts import GCD, MISCOMPILED
 from tests.projects import write
 from tests.support import ROOT, run
-from tests.tools.diff.texts import GCD, MISCOMPILED
 
 MANUAL = (ROOT / "docs" / "cli.md").read_text("utf-8")
 RENUMBERED = MISCOMPILED.replace("%7 = arith.sub %2, %3", "%7 = arith.sub %3, %2")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from mie_lsp.tools.reduce.command import Command
+from mie_lsp.reduce.command import Command
 from mie_lsp.workspace.project import Project
 from tests.cli.test_check_process import read_until, terminal  # noqa: F401
 from tests.projects import NAMES_TOY, TOY, USES_TOY, write

@@ -1,7 +1,7 @@
 import pytest
 
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_files, builtin_registry
-from mie_lsp.tools.explain import explain
+from mie_lsp.views.explain import explain
 from tests.dialects.support import load
 from tests.support import assert_diagnostics
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from mie_lsp.diff.canonical import canonical
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.tools.conversion.convert import convert
-from mie_lsp.tools.diff.canonical import canonical
+from mie_lsp.rewrite.conversion.convert import convert
 from tests.dialects.support import example, load, mistake, read_type, toy
 from tests.support import analysed, assert_diagnostics
 

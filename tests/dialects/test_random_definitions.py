@@ -13,8 +13,8 @@ from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.analysis import analyse
 from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.formats import Choice, Keyword, Message, Repeat, Returns, Types, Variable
-from mie_lsp.tools.conversion.convert import convert
-from mie_lsp.tools.explain import explain
+from mie_lsp.rewrite.conversion.convert import convert
+from mie_lsp.views.explain import explain
 
 SEEDS = int(os.environ.get("MIE_DEFINITION_SEEDS", "8"))
 KEYWORDS = [",", ",", ":", "->", "to", "by", "=", "<<", ">"]

@@ -13,8 +13,8 @@ from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.formats import Choice, Keyword, Repeat, Variable
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.tools.conversion.convert import convert
-from mie_lsp.tools.explain import explain
+from mie_lsp.rewrite.conversion.convert import convert
+from mie_lsp.views.explain import explain
 from tests.dialects.support import example, read_type
 from tests.dialects.test_random_definitions import SEEDS
 

@@ -9,15 +9,15 @@ from jsonschema import Draft7Validator
 from mie_lsp.dialects import amending, flows, loader, parameters, parts, rules
 from mie_lsp.dialects.expression_functions import FUNCTIONS
 from mie_lsp.dialects.registry import Registry, builtin_files, builtin_registry
+from mie_lsp.diff.canonical import canonical
 from mie_lsp.ir.definitions import OpDefinition, TraitDefinition, TypeDefinition
 from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.ir.walk import ops_in
+from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.semantics.run_rules import RUN_RULES
-from mie_lsp.tools.conversion.convert import convert
-from mie_lsp.tools.definition_json import definition_json
-from mie_lsp.tools.diff.canonical import canonical
+from mie_lsp.views.definition_json import definition_json
 from tests.dialects.support import EXAMPLES, load
 from tests.support import ROOT, analysed, assert_diagnostics, run
 

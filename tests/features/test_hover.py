@@ -2,7 +2,7 @@ import pytest
 
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.features.hover import hover
-from mie_lsp.tools.markup import to_plain_text
+from mie_lsp.views.markup import to_plain_text
 from tests.dialects.support import example
 from tests.support import analysed_at
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.tools.conversion.convert import convert
+from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.workspace.project import Projects
 from tests.dialects.support import toy
 from tests.support import ROOT, analysed

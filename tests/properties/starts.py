@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from mie_lsp.base.text import Text
 from mie_lsp.incremental.analysis import analyse
-from mie_lsp.tools.conversion.convert import convert
+from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.workspace.project import Projects
 from tests.properties.programs import valid_programs
 from tests.properties.typing_session import TEXTS, few_edits, line_endings, sometimes, weighted

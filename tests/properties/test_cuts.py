@@ -2,9 +2,9 @@
 
 from hypothesis import example, given
 
-from mie_lsp.tools.reduce.draft import Draft
-from mie_lsp.tools.reduce.steps import STEPS
-from mie_lsp.tools.reduce.survey import Survey
+from mie_lsp.reduce.draft import Draft
+from mie_lsp.reduce.steps import STEPS
+from mie_lsp.reduce.survey import Survey
 from mie_lsp.workspace.document import Document
 from tests.properties.budget import share_of_examples
 from tests.properties.starts import mutated_texts, project_of

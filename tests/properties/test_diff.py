@@ -6,12 +6,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from mie_lsp.asm.shape_syntax import attributes_of
+from mie_lsp.diff.canonical import canonical
+from mie_lsp.diff.compare import compare
+from mie_lsp.diff.line_up import line_up
+from mie_lsp.diff.render import as_json, render
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.tools.conversion.convert import convert
-from mie_lsp.tools.diff.canonical import canonical
-from mie_lsp.tools.diff.compare import compare
-from mie_lsp.tools.diff.line_up import line_up
-from mie_lsp.tools.diff.render import as_json, render
+from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.workspace.document import Document
 from tests.properties.budget import share_of_examples
 from tests.properties.edited_programs import EDITS, Program, edit

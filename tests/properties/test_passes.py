@@ -11,18 +11,18 @@ from hypothesis import strategies as st
 from benchmarks.redundant import redundant
 from mie_lsp.base.text import apply_edits
 from mie_lsp.ir.walk import ops_in
+from mie_lsp.passes.manager import TRANSFORMS, Step, run_pipeline
+from mie_lsp.rewrite.conversion.convert import convert_ops
 from mie_lsp.semantics.arguments import find_function, read_arguments
 from mie_lsp.semantics.machine import run
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.tools.conversion.convert import convert_ops
-from mie_lsp.tools.passes.manager import TRANSFORMS, Step, run_pipeline
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project, Projects
+from tests.passes.support import ALL, optimised
 from tests.properties.budget import share_of_examples
 from tests.properties.programs import valid_programs
 from tests.support import ROOT
-from tests.tools.passes.support import ALL, optimised
 
 PROJECT = Project()
 pipelines = st.lists(st.sampled_from([each.name for each in TRANSFORMS]), min_size=1, max_size=5)

@@ -17,8 +17,8 @@ from mie_lsp.features.navigation.definition import defining_span
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.rename import Refusal, rename
 from mie_lsp.ir.walk import statements_in
-from mie_lsp.tools.conversion.convert import convert
-from mie_lsp.tools.formatting import format_edits
+from mie_lsp.rewrite.conversion.convert import convert
+from mie_lsp.rewrite.formatting import format_edits
 from mie_lsp.workspace.document import Document
 from tests.ir_shape import shape_of
 from tests.properties.budget import share_of_examples

@@ -5,14 +5,14 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.semantics.arguments import BadCall, read_arguments
 from mie_lsp.semantics.machine import Machine
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.semantics.trace import traced
 from mie_lsp.semantics.values import has_type
-from mie_lsp.tools.conversion.convert import convert
-from mie_lsp.tools.running.inputs import inputs_for
+from mie_lsp.validation.inputs import inputs_for
 from tests.support import analysed
 
 CUSTOM = """

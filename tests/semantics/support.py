@@ -1,10 +1,10 @@
 """Runs snippets of Mie."""
 
+from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.semantics.arguments import find_function, read_arguments
 from mie_lsp.semantics.machine import run
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.tools.conversion.convert import convert
 from tests.support import analysed, without_marks
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mie_lsp.base.text import Edit, apply_edits
-from mie_lsp.tools.formatting import format_edits
+from mie_lsp.rewrite.formatting import format_edits
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 from tests.checks.cases import programs

@@ -11,7 +11,7 @@ from mie_lsp.cli.inputs import report_mistakes, shown_name
 from mie_lsp.cli.output import one_line, write_json, write_line
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import Definition
-from mie_lsp.tools.definition_json import is_built_in, members_of
+from mie_lsp.views.definition_json import is_built_in, members_of
 from mie_lsp.workspace.project import Projects
 
 SUMMARY = "list the known dialects, or draft a dialect file from IR or from upstream's C"

@@ -11,12 +11,12 @@ from mie_lsp.cli.dialect_target import Target, stop_unless_awaited
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, input_of, stop_at_mistakes
 from mie_lsp.cli.output import complain, one_line, write_json, write_line, write_text
 from mie_lsp.cli.progress import Progress
+from mie_lsp.dialect_gen.dialect_file import Data, to_toml
+from mie_lsp.dialect_gen.from_c.differences import Comparison, Difference
+from mie_lsp.dialect_gen.from_c.entries import with_amendments, with_entries
+from mie_lsp.dialect_gen.from_c.macros import C_SUFFIXES, macros_in
+from mie_lsp.dialect_gen.from_c.registrations import Block, Note, blocks_in, registrations
 from mie_lsp.dialects.registry import DialectFile, Registry
-from mie_lsp.tools.dialect_file import Data, to_toml
-from mie_lsp.tools.importing.differences import Comparison, Difference
-from mie_lsp.tools.importing.entries import with_amendments, with_entries
-from mie_lsp.tools.importing.macros import C_SUFFIXES, macros_in
-from mie_lsp.tools.importing.registrations import Block, Note, blocks_in, registrations
 from mie_lsp.workspace.files import UnreadableFile, read_any_encoding, sources_under
 from mie_lsp.workspace.project import Project, Projects
 

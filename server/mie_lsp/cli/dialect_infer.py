@@ -12,11 +12,11 @@ from mie_lsp.cli.dialect_target import Target, stop_unless_awaited
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, find_inputs
 from mie_lsp.cli.output import complain, write_error, write_text
 from mie_lsp.cli.progress import Progress
+from mie_lsp.dialect_gen.dialect_file import entries_in, to_toml
+from mie_lsp.dialect_gen.from_c.macros import C_SUFFIXES, looks_like_c
+from mie_lsp.dialect_gen.infer.draft import Corpus, draft
+from mie_lsp.dialect_gen.infer.update import update
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.tools.dialect_file import entries_in, to_toml
-from mie_lsp.tools.importing.macros import C_SUFFIXES, looks_like_c
-from mie_lsp.tools.inference.draft import Corpus, draft
-from mie_lsp.tools.inference.update import update
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

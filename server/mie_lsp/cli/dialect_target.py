@@ -9,8 +9,8 @@ from pathlib import Path
 from mie_lsp.cli.filters import replace_file
 from mie_lsp.cli.inputs import stop_at_mistakes
 from mie_lsp.cli.output import complain, one_line, write_line
+from mie_lsp.dialect_gen.dialect_file import CannotUpdate, Data, entries_in, updated
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
-from mie_lsp.tools.dialect_file import CannotUpdate, Data, entries_in, updated
 from mie_lsp.workspace.files import UnreadableFile, read_file, stamp_of
 from mie_lsp.workspace.project import SETTINGS_FILE, Project, Projects
 from mie_lsp.workspace.toml_file import ConfigError, TomlFile

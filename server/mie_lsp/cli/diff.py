@@ -18,8 +18,8 @@ from mie_lsp.cli.output import (
 )
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.run import configure_running, limits_of
-from mie_lsp.tools.diff.compare import Comparison, compare
-from mie_lsp.tools.diff.render import as_json, render
+from mie_lsp.diff.compare import Comparison, compare
+from mie_lsp.diff.render import as_json, render
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Project, Projects
 

@@ -11,10 +11,10 @@ from mie_lsp.cli.filters import Source
 from mie_lsp.cli.inputs import Input
 from mie_lsp.cli.output import one_line, write_line
 from mie_lsp.cli.progress import Progress
+from mie_lsp.diff.compare import Comparison
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.tools.diff.compare import Comparison
-from mie_lsp.tools.running.versions import Search, Trial, Version, changed_functions, search
+from mie_lsp.validation.versions import Search, Trial, Version, changed_functions, search
 
 LIMITS = Limits(steps=20_000_000)
 

@@ -10,9 +10,9 @@ from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.cli.inputs import CANNOT_RUN, report_mistakes
 from mie_lsp.cli.output import complain, write_json, write_line
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.tools.definition_json import Json, code_json, definition_json
-from mie_lsp.tools.explain import definitions_named, explain, explainable_names
-from mie_lsp.tools.markup import Paragraph, to_plain_text
+from mie_lsp.views.definition_json import Json, code_json, definition_json
+from mie_lsp.views.explain import definitions_named, explain, explainable_names
+from mie_lsp.views.markup import Paragraph, to_plain_text
 from mie_lsp.workspace.project import Projects
 
 SUMMARY = "describe an op, a type, an attribute, a trait, a dialect or a diagnostic code"

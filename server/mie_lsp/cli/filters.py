@@ -9,7 +9,7 @@ from mie_lsp.cli.inputs import Input, stop_at_mistakes
 from mie_lsp.cli.output import write_text
 from mie_lsp.cli.signals import cleanup_before_termination
 from mie_lsp.incremental.analysis import Analysis
-from mie_lsp.tools.formatting import limit_passed
+from mie_lsp.rewrite.formatting import limit_passed
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import Contents, UnreadableFile
 from mie_lsp.workspace.project import Project, Projects

@@ -20,7 +20,7 @@ from mie_lsp.cli.inputs import (
 )
 from mie_lsp.cli.output import complain, one_line, write_line, write_text
 from mie_lsp.cli.progress import Progress
-from mie_lsp.tools.formatting import DEFAULT_INDENT, format_edits, limit_passed
+from mie_lsp.rewrite.formatting import DEFAULT_INDENT, format_edits, limit_passed
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

@@ -8,7 +8,7 @@ from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import complain, write_text
-from mie_lsp.tools.graph import drawable, drawable_by_symbol, to_dot
+from mie_lsp.views.graph import drawable, drawable_by_symbol, to_dot
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

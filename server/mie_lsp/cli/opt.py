@@ -13,9 +13,9 @@ from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, input_of
 from mie_lsp.cli.output import complain, is_coloured, one_line, write_error, write_line, write_text
 from mie_lsp.cli.progress import Progress
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.tools.passes.analyses import Interrupted, errors_of
-from mie_lsp.tools.passes.manager import PASSES, Step, Transform, run_pipeline
-from mie_lsp.tools.passes.pipeline import PipelineError, parse_pipeline
+from mie_lsp.passes.analyses import Interrupted, errors_of
+from mie_lsp.passes.manager import PASSES, Step, Transform, run_pipeline
+from mie_lsp.passes.pipeline import PipelineError, parse_pipeline
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects

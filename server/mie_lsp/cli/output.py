@@ -12,7 +12,7 @@ import os
 import sys
 
 from mie_lsp.cli import github
-from mie_lsp.tools.markup import printable
+from mie_lsp.views.markup import printable
 
 
 class OutputFailed(Exception):

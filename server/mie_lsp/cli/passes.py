@@ -18,12 +18,12 @@ from mie_lsp.cli.output import (
 )
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.run import configure_running, limits_of
+from mie_lsp.diff.render import as_json, render
+from mie_lsp.logs.history import History
+from mie_lsp.logs.runs import first_change, outcomes_by_dump
+from mie_lsp.logs.wording import describe_dump
 from mie_lsp.semantics.arguments import BadCall
-from mie_lsp.tools.diff.render import as_json, render
-from mie_lsp.tools.history.history import History
-from mie_lsp.tools.history.wording import describe_dump
-from mie_lsp.tools.markup import cells, paint
-from mie_lsp.tools.running.dumps import first_change, outcomes_by_dump
+from mie_lsp.views.markup import cells, paint
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects

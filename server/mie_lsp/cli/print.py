@@ -7,8 +7,8 @@ import argparse
 from mie_lsp.cli.filters import read_analysed, read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import complain, write_text
-from mie_lsp.tools.conversion.convert import convert
-from mie_lsp.tools.diff.canonical import canonical
+from mie_lsp.diff.canonical import canonical
+from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

@@ -13,8 +13,8 @@ from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import complain, write_error
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.signals import cleanup_before_termination
-from mie_lsp.tools.reduce.command import Command
-from mie_lsp.tools.reduce.search import Reducer
+from mie_lsp.reduce.command import Command
+from mie_lsp.reduce.search import Reducer
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

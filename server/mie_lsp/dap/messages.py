@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any, TypeAlias, TypeVar
 
-from mie_lsp.lsp.transport import framed
+from mie_lsp.base.framing import framed
 
 Body: TypeAlias = dict[str, Any]
 T = TypeVar("T")

@@ -7,9 +7,9 @@ import threading
 from collections.abc import Callable
 from queue import SimpleQueue
 
+from mie_lsp.base.framing import read_messages
 from mie_lsp.dap.messages import Arguments, Body, Outbox, Refusal, read_request
 from mie_lsp.dap.session import Session
-from mie_lsp.lsp.transport import read_messages
 
 _log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ import os
 from pathlib import Path
 
 from mie_lsp.base.text import Position
+from mie_lsp.base.uris import path_of
 from mie_lsp.dap.messages import Arguments, Body, Refusal
 from mie_lsp.incremental.analysis import Analysis
-from mie_lsp.lsp.uris import path_of
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
 from mie_lsp.workspace.project import Projects

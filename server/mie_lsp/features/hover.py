@@ -25,8 +25,8 @@ from mie_lsp.semantics.rules import Constant
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.tools.explain import describe, describe_cases, describe_source
-from mie_lsp.tools.markup import Bullets, Code, Paragraph, Section
+from mie_lsp.views.explain import describe, describe_cases, describe_source
+from mie_lsp.views.markup import Bullets, Code, Paragraph, Section
 
 _LONGEST_LINE = 400
 _MOST_BLOCKS = 20

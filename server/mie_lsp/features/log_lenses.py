@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mie_lsp.tools.history.history import History, Note
-from mie_lsp.tools.history.wording import describe, describe_dump, describe_errors
+from mie_lsp.logs.history import History, Note
+from mie_lsp.logs.wording import describe, describe_dump, describe_errors
 
 MOST_LINES_COMPARED = 3000
 """Past this, a dump is compared only when an editor is about to show one of its lenses."""

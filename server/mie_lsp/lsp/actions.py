@@ -8,15 +8,15 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from mie_lsp.base.spelling import shortened
+from mie_lsp.base.uris import key_of
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
 from mie_lsp.features.actions.offer import code_actions
 from mie_lsp.lsp import draft_dialect
 from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
-from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import View
-from mie_lsp.tools.markup import printable
+from mie_lsp.views.markup import printable
 
 _LONGEST_TITLE = 120
 _APPLY_EDIT = "mie.applyEdit"

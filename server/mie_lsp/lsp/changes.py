@@ -9,15 +9,15 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Span
+from mie_lsp.base.uris import path_of
+from mie_lsp.diff.compare import compare
 from mie_lsp.features.log_lenses import log_lenses, title_at
+from mie_lsp.logs.browsing import changed_dump, side_by_side, texts_side_by_side
+from mie_lsp.logs.history import History
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
-from mie_lsp.lsp.uris import path_of
 from mie_lsp.lsp.view import View
-from mie_lsp.tools.diff.compare import compare
-from mie_lsp.tools.history.browsing import changed_dump, side_by_side, texts_side_by_side
-from mie_lsp.tools.history.history import History
-from mie_lsp.tools.markup import notice, printable
+from mie_lsp.views.markup import notice, printable
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
 

@@ -12,7 +12,7 @@ from mie_lsp.features.completion.items import Kind
 from mie_lsp.features.completion.signature_help import Signature, signature_help
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.tools.markup import printable
+from mie_lsp.views.markup import printable
 
 _ITEM = "text_document.completion.completion_item"
 _SIGNATURE = "text_document.signature_help.signature_information"

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from mie_lsp.base.text import Encoding
+from mie_lsp.base.uris import key_of
 from mie_lsp.lsp.diagnostics import DiagnosticSupport, to_json
-from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper
-from mie_lsp.tools.markup import notice
+from mie_lsp.views.markup import notice
 from mie_lsp.workspace.toml_file import ConfigError
 
 _Items = list[dict[str, Any]]

@@ -10,7 +10,7 @@ from lsprotocol import types
 
 from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.lsp.view import Mapper
-from mie_lsp.tools.markup import printable
+from mie_lsp.views.markup import printable
 
 SOURCE = "mie"
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

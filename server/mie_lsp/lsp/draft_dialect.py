@@ -17,7 +17,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
 from mie_lsp.syntax.tokens import is_word
-from mie_lsp.tools.markup import notice
+from mie_lsp.views.markup import notice
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.new_dialect import add_dialect_file
 from mie_lsp.workspace.project import SETTINGS_FILE

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.tools.formatting import DEFAULT_INDENT, format_edits, limit_passed
+from mie_lsp.rewrite.formatting import DEFAULT_INDENT, format_edits, limit_passed
 from mie_lsp.workspace.settings import WIDEST_INDENT
 
 _Edits = list[dict[str, Any]] | None

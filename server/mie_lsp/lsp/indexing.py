@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from mie_lsp.base.text import Encoding
+from mie_lsp.base.uris import key_of
 from mie_lsp.features.navigation.packages import Packages
 from mie_lsp.features.navigation.symbol_search import Summary, summary_of
 from mie_lsp.lsp.progress import progress
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.slices import Job
-from mie_lsp.lsp.uris import key_of
 from mie_lsp.lsp.view import Mapper, View
 from mie_lsp.workspace.index import Index, identity_of, may_name, scan
 

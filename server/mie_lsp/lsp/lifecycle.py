@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from lsprotocol import types
 
+from mie_lsp.base.uris import key_of
 from mie_lsp.lsp.buffer import Point, TextChange
 from mie_lsp.lsp.editor_process import exit_with
 from mie_lsp.lsp.progress import show_slow_open
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
-from mie_lsp.lsp.uris import key_of
 
 _T = TypeVar("_T")
 

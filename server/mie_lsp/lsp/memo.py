@@ -6,8 +6,8 @@ from functools import cached_property
 
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.symbol_search import Summary, summary_of
+from mie_lsp.logs.history import History
 from mie_lsp.semantics.constants import Constants
-from mie_lsp.tools.history.history import History
 from mie_lsp.workspace.document import Document
 
 

@@ -9,6 +9,7 @@ from lsprotocol import types
 from mie_lsp.analysis.symbols import Symbol
 from mie_lsp.analysis.target import Target, target_at
 from mie_lsp.base.text import Encoding, Position, Text
+from mie_lsp.dialect_gen.from_c.sources import find_source
 from mie_lsp.features.navigation.definition import defining_span, dialect_entry
 from mie_lsp.features.navigation.packages import is_import, is_top_level
 from mie_lsp.ir.definitions import Definition
@@ -17,7 +18,6 @@ from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import Mapper, View
 from mie_lsp.syntax.toml_keys import span_of_key
-from mie_lsp.tools.importing.sources import find_source
 from mie_lsp.workspace.files import UnreadableFile, read_source
 
 _Kind = types.DocumentHighlightKind

@@ -11,7 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from mie_lsp.lsp.session import Session
-from mie_lsp.tools.markup import notice
+from mie_lsp.views.markup import notice
 
 _SECONDS_TO_AGREE = 1.0
 SECONDS_OF_A_SLOW_OPEN = 1.0

@@ -9,8 +9,8 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from mie_lsp.base.uris import is_toml
 from mie_lsp.lsp.buffer import Buffer
-from mie_lsp.lsp.uris import is_toml
 from mie_lsp.workspace.project import Project, Projects, config_errors_of
 from mie_lsp.workspace.toml_file import ConfigError
 

@@ -18,9 +18,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
 
+from mie_lsp.base.framing import framed
 from mie_lsp.lsp.json_writer import JsonWriter
 from mie_lsp.lsp.slices import Job
-from mie_lsp.lsp.transport import framed
 
 _log = logging.getLogger(__name__)
 _Codes = types.ErrorCodes

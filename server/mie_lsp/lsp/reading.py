@@ -18,7 +18,7 @@ from mie_lsp.lsp.indexing import Files, across_files, indexer_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.tools.markup import Paragraph, Section, printable
+from mie_lsp.views.markup import Paragraph, Section, printable
 
 _LEGEND = types.SemanticTokensLegend(list(TYPES), list(MODIFIERS))
 _TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}

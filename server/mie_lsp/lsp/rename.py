@@ -20,7 +20,7 @@ from mie_lsp.lsp.navigation import exported_at
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.tools.markup import notice
+from mie_lsp.views.markup import notice
 
 _Changes = dict[str, list[Json]]
 """Text edits, by URI."""

@@ -16,15 +16,15 @@ from pygls.lsp.server import LanguageServer
 
 from mie_lsp import __version__
 from mie_lsp.base.text import Encoding
+from mie_lsp.base.uris import is_toml, key_of, path_of
 from mie_lsp.lsp.buffer import Buffer, TextChange
 from mie_lsp.lsp.collector import LINES_OF_A_BIG_TEXT, Collector
 from mie_lsp.lsp.config_errors import ConfigErrorBoard
 from mie_lsp.lsp.diagnostics import DiagnosticEncoder, DiagnosticSupport
 from mie_lsp.lsp.projects import ProjectTracker
 from mie_lsp.lsp.protocol import Json, Protocol
-from mie_lsp.lsp.uris import is_toml, key_of, path_of
 from mie_lsp.lsp.view import View
-from mie_lsp.tools.markup import Section, to_markdown, to_plain_text
+from mie_lsp.views.markup import Section, to_markdown, to_plain_text
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
 from mie_lsp.workspace.project import Projects

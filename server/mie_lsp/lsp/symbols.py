@@ -23,7 +23,7 @@ from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.view import Mapper, View
-from mie_lsp.tools.markup import printable
+from mie_lsp.views.markup import printable
 
 # Every client knows these kinds, whatever it declares.
 _KINDS: dict[Kind, types.SymbolKind] = {

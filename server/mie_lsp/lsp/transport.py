@@ -1,20 +1,18 @@
-"""The framing of messages, which the debug adapter shares, and a thread that reads them."""
+"""A thread that reads the client's messages."""
 
 from __future__ import annotations
 
 import asyncio
 import os
-import re
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+
+from mie_lsp.base.framing import read_messages
 
 _SECONDS_TO_FINISH = 1.0
 _SECONDS_BEFORE_SWITCHING = 0.001
-_CHUNK = 2**16
-
-_header = re.compile(rb"content-length: *(\d{1,12}) *\r?\n(?:[^\r\n]+\r?\n)*\r?\n", re.I).search
 
 
 def start_reading(
@@ -40,24 +38,3 @@ def start_reading(
         os._exit(1)
 
     threading.Thread(target=read, daemon=True).start()
-
-
-def read_messages(descriptor: int) -> Iterator[list[bytes]]:
-    """The bodies that each read completes, until the input ends."""
-    data = bytearray()
-    while chunk := os.read(descriptor, _CHUNK):
-        data += chunk
-        if bodies := list(take_messages(data)):
-            yield bodies
-
-
-def framed(body: bytes | bytearray) -> bytes:
-    return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)  # type: ignore[str-format]
-
-
-def take_messages(data: bytearray) -> Iterator[bytes]:
-    """Remove each whole message from the front of the data, and give its body."""
-    while (header := _header(data)) and (end := header.end() + int(header[1])) <= len(data):
-        body = bytes(memoryview(data)[header.end() : end])
-        del data[:end]
-        yield body

@@ -18,7 +18,7 @@ from mie_lsp.features.navigation.symbol_search import search, summary_of
 from mie_lsp.features.semantic_tokens import semantic_tokens
 from mie_lsp.incremental.log.analysis import LogAnalysis
 from mie_lsp.ir import log
-from mie_lsp.tools.markup import to_plain_text
+from mie_lsp.views.markup import to_plain_text
 from tests.support import analysed, analysed_at
 
 LOG = """

@@ -19,8 +19,8 @@ from mie_lsp.features.actions.type_fixes import state_right_type
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Block, Op
+from mie_lsp.passes.dce import remove_unused
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.tools.passes.dce import remove_unused
 
 _MOST_REGISTERS = 300
 

@@ -20,8 +20,8 @@ from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.log import is_long_log
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.walk import locate, statements_between
+from mie_lsp.rewrite.conversion.convert import Converted, convert_ops, keeping_nesting
 from mie_lsp.syntax.expect_comments import passage
-from mie_lsp.tools.conversion.convert import Converted, convert_ops, keeping_nesting
 from mie_lsp.workspace.document import Document
 
 _TRANSLATE = "Rewrite all MLIR and legacy spellings"

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import REWRITE, Action
 from mie_lsp.ir.nodes import Op
+from mie_lsp.passes.analyses import errors_of
+from mie_lsp.passes.manager import TRANSFORMS, Step, run_pipeline
+from mie_lsp.passes.scope import Scope
 from mie_lsp.syntax.expect_comments import passage
-from mie_lsp.tools.passes.analyses import errors_of
-from mie_lsp.tools.passes.manager import TRANSFORMS, Step, run_pipeline
-from mie_lsp.tools.passes.scope import Scope
 from mie_lsp.workspace.document import Document
 
 _MOST_ROWS_UNASKED = 100

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mie_lsp.features.completion.snippets import Template
-from mie_lsp.tools.markup import Section
+from mie_lsp.views.markup import Section
 
 Kind = Literal[
     "op", "register", "block", "function", "symbol", "type", "value", "keyword", "attribute"

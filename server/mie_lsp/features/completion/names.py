@@ -20,7 +20,7 @@ from mie_lsp.ir.walk import offset_of, statements_between
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.tools.markup import Code
+from mie_lsp.views.markup import Code
 
 MOST_NAMES = 100
 _MOST_CANDIDATES = 400

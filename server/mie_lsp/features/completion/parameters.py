@@ -17,7 +17,7 @@ from mie_lsp.ir.definitions import ParametrizedDefinition
 from mie_lsp.ir.formats import CROSS, Choice, Format, Keyword, Repeat, Variable
 from mie_lsp.ir.types import HAVE_SHORT_SPELLINGS
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.tools.markup import Paragraph
+from mie_lsp.views.markup import Paragraph
 
 _MARK = "\0"
 

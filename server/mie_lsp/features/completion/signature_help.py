@@ -16,8 +16,8 @@ from mie_lsp.features.completion.expected_types import known_types
 from mie_lsp.features.completion.typed import Typed, open_bracket, typed_at
 from mie_lsp.ir.formats import Element, Format, Message, Returns, Types, Variable, elements_in
 from mie_lsp.ir.nodes import Module
-from mie_lsp.tools.explain import describe
-from mie_lsp.tools.markup import Bullets, Code, Paragraph, Section
+from mie_lsp.views.explain import describe
+from mie_lsp.views.markup import Bullets, Code, Paragraph, Section
 
 
 class Parameter(NamedTuple):

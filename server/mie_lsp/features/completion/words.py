@@ -22,8 +22,8 @@ from mie_lsp.ir import types
 from mie_lsp.ir.decoding import enum_case
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeDefinition
 from mie_lsp.ir.formats import Keyword, Message, Returns, Types, Variable, elements_in
-from mie_lsp.tools.explain import describe
-from mie_lsp.tools.markup import Paragraph
+from mie_lsp.views.explain import describe
+from mie_lsp.views.markup import Paragraph
 
 
 def ops(typed: Typed) -> Iterator[Item]:

@@ -19,7 +19,7 @@ from mie_lsp.ir.log import Log, walked_chunks
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 from mie_lsp.ir.walk import ancestors, statements_in
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.tools.markup import Section
+from mie_lsp.views.markup import Section
 
 NAMES_PACKAGE = "ivy.names-package"
 IMPORTS_PACKAGE = "ivy.imports-package"

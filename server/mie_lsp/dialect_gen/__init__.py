@@ -1,0 +1,1 @@
+"""Writing dialect files: inferred from IR, or imported from the compiler's C."""

@@ -1,0 +1,98 @@
+"""For editors: two versions side by side, and the way from one change to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mie_lsp.base.spelling import counted
+from mie_lsp.diff.compare import Comparison
+from mie_lsp.diff.line_up import line_up
+from mie_lsp.logs.history import History, Note
+from mie_lsp.logs.pairing import Key, Pair
+from mie_lsp.logs.wording import NO_CHANGE, describe, describe_dump
+
+
+class Pane(NamedTuple):
+    title: str
+    text: str
+
+
+class SideBySide(NamedTuple):
+    summary: str
+    panes: tuple[Pane, Pane] | None = None
+    """Lined up, so that a line diff marks only real changes. None if there are none."""
+
+    def as_json(self) -> dict[str, Any]:
+        before, after = (pane._asdict() for pane in self.panes) if self.panes else (None, None)
+        return {"summary": self.summary, "before": before, "after": after}
+
+
+class Jump(NamedTuple):
+    row: int | None
+    """None if no dump in that direction has a change."""
+    message: str
+
+    def as_json(self) -> dict[str, Any]:
+        return {"line": self.row, "message": self.message}
+
+
+def texts_side_by_side(comparison: Comparison, before: str, after: str) -> SideBySide:
+    """`before` and `after` are the titles."""
+    if not comparison.changes:
+        return SideBySide(NO_CHANGE)
+    old, new = line_up(comparison)
+    panes = Pane(before, old), Pane(after, new)
+    return SideBySide(counted(len(comparison.changes), "change"), panes)
+
+
+def side_by_side(history: History, row: int) -> SideBySide:
+    """Of the outermost symbol at the row; or, anywhere else, of all that its dump changed."""
+    dump = history.log.dump_at(row)
+    if dump is None:
+        return SideBySide("this line is above the first dump")
+    key = _key_at(history, dump, row)
+    pairs = [pair for pair in _pairs(history, dump, key) if history.notes_of(pair)]
+    if key is None:
+        summary = describe_dump(history, dump)
+    elif pairs:
+        summary = describe(history.notes_of(pairs[0]))
+    elif any(key in step.versions for step in history.steps[:dump]):
+        summary = f"{NO_CHANGE} in {key[0]}"
+    else:
+        summary = f"first dump of {key[0]}"
+    if not pairs:
+        return SideBySide(summary)
+    old, new = map("\n".join, zip(*map(history.lined_up, pairs), strict=True))
+    earlier = {pair.before.dump for pair in pairs if pair.before} or {dump - 1}
+    title = history.title(min(earlier)) if len(earlier) == 1 else "earlier dumps"
+    return SideBySide(summary, (Pane(title, old), Pane(history.title(dump), new)))
+
+
+def changed_dump(history: History, row: int, is_forward: bool) -> Jump:
+    """The first change that the next or previous dump made to the function at the row.
+
+    Outside every symbol, the banner of the next or previous dump with any change.
+    """
+    start = history.log.dump_at(row)
+    key = None if start is None else _key_at(history, start, row)
+    start = -1 if start is None else start
+    for dump in range(start + 1, len(history.steps)) if is_forward else range(start - 1, -1, -1):
+        notes: list[Note] = []
+        for pair in _pairs(history, dump, key):
+            notes += history.notes_of(pair)
+        if notes:
+            rows = [note.row for note in notes if note.row is not None] if key else []
+            found = min(rows, default=history.log.dumps[dump].row)
+            return Jump(found, f"{describe(notes)}, in {history.title(dump)}")
+    direction = "later" if is_forward else "earlier"
+    return Jump(None, f"no {direction} dump changes {key[0] if key else 'anything'}")
+
+
+def _key_at(history: History, dump: int, row: int) -> Key | None:
+    versions = history.steps[dump].versions.items()
+    return next((key for key, each in versions if each.item and row in each.rows), None)
+
+
+def _pairs(history: History, dump: int, key: Key | None) -> Sequence[Pair]:
+    return [pair for pair in history.steps[dump].pairs if key in (None, pair.key)]

@@ -1,0 +1,157 @@
+"""The changes and the errors of each dump. Dumps are known by their indices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from mie_lsp.base.diagnostics import Severity
+from mie_lsp.diff.compare import Change, ChangeKind, Comparison, compare
+from mie_lsp.diff.line_up import line_up
+from mie_lsp.diff.tree import Kind, Node
+from mie_lsp.incremental.log.digest import items_in
+from mie_lsp.incremental.report import diagnose
+from mie_lsp.ir.definitions import SYMBOL_TABLE
+from mie_lsp.ir.nodes import Op, Region
+from mie_lsp.logs.pairing import Pair, Version, steps_of
+from mie_lsp.syntax.chatter import MASK
+from mie_lsp.workspace.document import Document
+
+
+class Note(NamedTuple):
+    """What is kept of a change. It holds nothing of the IR."""
+
+    kind: ChangeKind
+    noun: str | None
+    """`op` or `block`. None if a whole outermost symbol was added or removed."""
+    amount: int
+    symbol: str
+    row: int | None
+    """In the later dump: of the change, or of what held it. None if its symbol is gone."""
+    function_row: int | None
+    """Of the outermost function around it there, or else of its outermost symbol."""
+
+
+class History:
+    """Of an analysed log, until its next edit. Each comparison is made when it is asked for."""
+
+    def __init__(self, document: Document) -> None:
+        analysis = document.analysis.log
+        assert analysis
+        self.log, self._analysis, self._document = analysis.module, analysis, document
+        self.steps = list(steps_of(self.log))
+        self._notes: dict[Pair, list[Note]] = {}
+
+    def title(self, dump: int) -> str:
+        return f"dump {dump + 1}: {self.log.dumps[dump].title}"
+
+    @cached_property
+    def errors(self) -> list[int]:
+        """For each dump, how many it has."""
+        document, counts = self._document, [0] * len(self.steps)
+        severities = document.project.severities
+        codes = {code for code, severity in severities.items() if severity is Severity.ERROR}
+        if document.expectations.marks:
+            wanted = {code: Severity.ERROR if code in codes else None for code in severities}
+            found = diagnose(document.analysis, wanted, None, document.expectations)
+            by_row = [(each.span.start.row, 1) for each in found]
+        else:
+            by_row = list(self._analysis.counts(codes))
+        for row, count in by_row:
+            if count and (dump := self.log.dump_at(row)) is not None:
+                counts[dump] += count
+        return counts
+
+    def first_broken(self) -> int | None:
+        """The first dump that has errors where the one before had none."""
+        pairs = enumerate(pairwise(self.errors), 1)
+        return next((dump for dump, (before, now) in pairs if now and not before), None)
+
+    def changed(self, dump: int) -> list[str]:
+        """The symbols of the dump that differ from their last appearances."""
+        notes = (note for note in self.notes(dump) if note.row is not None)
+        return list(dict.fromkeys(note.symbol for note in notes))
+
+    def notes(self, dump: int) -> list[Note]:
+        return [note for pair in self.steps[dump].pairs for note in self.notes_of(pair)]
+
+    def notes_of(self, pair: Pair) -> list[Note]:
+        if pair not in self._notes:
+            self._notes[pair] = list(self._make_notes(pair))
+        return self._notes[pair]
+
+    def _make_notes(self, pair: Pair) -> Iterator[Note]:
+        _, before, after = pair
+        if after is None:
+            yield Note("removed", None, 1, pair.name, None, None)
+        elif before is None:
+            yield Note("added", None, 1, pair.name, after.rows.start, after.rows.start)
+        else:
+            for change in self.compare(before, after).changes:
+                yield _note(change, pair.name, after)
+
+    def comparisons(self, dump: int) -> Iterator[tuple[Pair, Comparison]]:
+        """Those with changes. A symbol that was added or removed is compared with nothing."""
+        for pair in self.steps[dump].pairs:
+            if self._notes.get(pair) != [] and (found := self.compare(*pair[1:])).changes:
+                yield pair, found
+
+    def compare(self, before: Version | None, after: Version | None) -> Comparison:
+        if before and after:
+            return compare(self._side(before), self._side(after))
+        return compare(self._excerpt(before), self._excerpt(after))
+
+    def _side(self, version: Version) -> Op | Region:
+        chunk, item = version.chunk, version.item
+        if item is None:
+            return self._excerpt(version)
+        if item.is_isolated:
+            return self._excerpt(version).blocks[0].ops[0]
+        return next(op for each, op in items_in(chunk) if each == item)
+
+    def _excerpt(self, version: Version | None) -> Region:
+        if version is None:
+            return self._analysis.excerpt(())
+        return self._analysis.excerpt(version.lines, version.rows.start)
+
+    def lined_up(self, pair: Pair) -> tuple[str, str]:
+        """Both versions, written so that they differ only by the changes."""
+        _, before, after = pair
+        if before and after and after.item:
+            return line_up(self.compare(before, after))
+        old, new = ([x for x in each.lines if x != MASK] if each else [] for each in pair[1:])
+        return line_up(compare(self._analysis.excerpt(old), self._analysis.excerpt(new)))
+
+
+def _note(change: Change, name: str, after: Version) -> Note:
+    nodes = change.new or change.old
+    start = change.new[0] if change.new else _where_it_was(change.old[0])
+    around = list(_around(start))
+    sources = [node.source for node in around if node.source]
+    functions = [n.op for n in around if n.is_scope and n.kind is Kind.OP and not _is_table(n.op)]
+    return Note(
+        change.kind,
+        "op" if nodes[0].kind is Kind.OP else "block",
+        len(nodes),
+        change.symbol or name,
+        sources[0].row if sources else after.rows.start,
+        functions[-1].row if functions else after.rows.start if after.item else None,
+    )
+
+
+def _where_it_was(removed: Node) -> Node | None:
+    """On the later side: the label of its block, or else the op that held it."""
+    holder = removed.parent and removed.parent.partner
+    return holder.parent if holder and holder.kind is Kind.ENTRY else holder
+
+
+def _around(node: Node | None) -> Iterator[Node]:
+    while node:
+        yield node
+        node = node.parent
+
+
+def _is_table(op: Op) -> bool:
+    return SYMBOL_TABLE in op.traits

@@ -1,0 +1,55 @@
+"""Says in a few words what a dump or a function changed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mie_lsp.base.spelling import counted, shortened
+from mie_lsp.logs.history import History, Note
+from mie_lsp.logs.pairing import TOP_LEVEL
+
+NO_CHANGE = "no change"
+
+_KINDS = ("changed", "added", "removed", "moved")
+_MOST_NAMES = 3
+
+
+def describe_dump(history: History, dump: int) -> str:
+    step = history.steps[dump]
+    if not step.versions and not step.pairs:
+        return "no IR"
+    if step.is_all_new:
+        names = [name for (name, _), version in step.versions.items() if version.item]
+        return f"first dump of {_names(names or [TOP_LEVEL])}"
+    return describe(history.notes(dump))
+
+
+def describe_errors(history: History, dump: int) -> str:
+    """Empty if it has none."""
+    errors = history.errors
+    if errors[dump] and not any(errors[:dump]):
+        return "first dump with errors"
+    return counted(errors[dump], "error") if errors[dump] else ""
+
+
+def describe(notes: Sequence[Note]) -> str:
+    """As in `2 ops changed, 1 block removed in @gcd; @old removed`."""
+    amounts: Counter[tuple[str, str]] = Counter()
+    for note in notes:
+        if note.noun:
+            amounts[note.kind, note.noun] += note.amount
+    ordered = sorted(amounts, key=lambda each: (_KINDS.index(each[0]), each[1] != "op"))
+    inside = ", ".join(f"{counted(amounts[kind, noun], noun)} {kind}" for kind, noun in ordered)
+    parts = [f"{inside} in {_names([n.symbol for n in notes if n.noun])}"] if inside else []
+    for kind in _KINDS:
+        if whole := [note.symbol for note in notes if not note.noun and note.kind == kind]:
+            parts.append(f"{_names(whole)} {kind}")
+    return "; ".join(parts) or NO_CHANGE
+
+
+def _names(names: Sequence[str]) -> str:
+    *others, last = (shortened(name) for name in dict.fromkeys(names))
+    if len(others) >= _MOST_NAMES:
+        return counted(len(others) + 1, "symbol")
+    return f"{', '.join(others)} and {last}" if others else last

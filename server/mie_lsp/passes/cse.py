@@ -1,0 +1,89 @@
+"""Replaces a pure op by an equal one that dominates it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
+
+from mie_lsp.analysis.scopes import dominates
+from mie_lsp.base.text import Edit
+from mie_lsp.ir.attributes import Attribute, FloatAttribute
+from mie_lsp.ir.definitions import ISOLATED
+from mie_lsp.ir.nodes import Block, Op, Region
+from mie_lsp.passes.effects import is_expression
+from mie_lsp.passes.scope import Scope
+from mie_lsp.rewrite.rewriter import Rewriter
+from mie_lsp.syntax.tokens import REGISTER
+
+
+def run(scope: Scope) -> list[Edit]:
+    rewriter, reach = Rewriter(scope.module), cache(_reach)
+    candidates = [op for op in scope.ops if op.results and is_expression(op)]
+    # In this order, an op that does not dominate the next equal one dominates no later one either.
+    latest: dict[Hashable, Op] = {}
+    for op in sorted(candidates, key=lambda op: list(_dominance_path(op))[::-1]):
+        key = reach(op.block), _meaning(op, rewriter)
+        earlier = latest.setdefault(key, op)
+        if earlier is op or not _dominates(earlier, op):
+            latest[key] = op
+            continue
+        pairs = list(zip(op.results, earlier.results, strict=True))
+        if all(rewriter.can_replace_uses(old, new) for old, new in pairs):
+            rewriter.erase(op)
+            for old, new in pairs:
+                rewriter.replace_uses(old, new)
+    return rewriter.edits()
+
+
+def _meaning(op: Op, rewriter: Rewriter) -> Hashable:
+    """Equal for two ops that give the same results, in whichever form they are written."""
+    syntax = op.syntax
+    operands = [
+        (rewriter.current(register), use.part, (use.stated or register).type.key)
+        for register, use in zip(op.operands, syntax.uses, strict=True)
+    ]
+    attributes = frozenset((name, value, _nan_bits(value)) for name, value in op.attributes.items())
+    results = tuple(result.type.key for result in op.results)
+    return op.definition, tuple(operands), attributes, results, op.words, _literals(op)
+
+
+def _nan_bits(attribute: Attribute) -> str:
+    """Attributes count all NaNs as equal, but a program can tell them apart."""
+    is_nan = isinstance(attribute, FloatAttribute) and math.isnan(attribute.value)
+    return str(attribute) if is_nan else ""
+
+
+def _literals(op: Op) -> Sequence[object]:
+    """The integers among its operands, with the whole header, since their places count."""
+    assert op.definition
+    if not any(part.takes_integer for part in op.definition.with_role("operand")):
+        return ()
+    syntax = op.syntax
+    return tuple(token.kind == REGISTER or syntax.text_of(token) for token in syntax.op_tokens)
+
+
+def _reach(block: Block) -> Block | Region:
+    """The outermost place whose registers an op of the block can be sure to use."""
+    region = block.region
+    if not (region.is_ordered and block.is_reachable):
+        return block
+    op = region.op
+    return region if op is None or op.is_function or ISOLATED in op.traits else _reach(op.block)
+
+
+def _dominance_path(op: Op) -> Iterator[tuple[int, int, int]]:
+    """From the op outwards."""
+    while True:
+        yield op.region.offset, op.block.dominator_order, op.offset
+        if op.parent is None:
+            return
+        op = op.parent
+
+
+def _dominates(earlier: Op, op: Op) -> bool:
+    while op.region is not earlier.region:
+        if op.parent is None:
+            return False
+        op = op.parent
+    return dominates(earlier.results[0], op)

@@ -1,1 +1,0 @@
-"""Work on whole texts that a command and an editor feature may both use."""

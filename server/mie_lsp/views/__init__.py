@@ -1,0 +1,1 @@
+"""IR and definitions as a person reads them: graphs, explanations and Markdown."""

@@ -89,7 +89,7 @@ def keystrokes(_: argparse.Namespace) -> Figures:
             opening = _open_valid(client, source)
             for kind, keystroke in KINDS.items():
                 typing = time_keystroke(client, source, keystroke)
-                yield Figure(f"{shape}: {kind}", typing, opening, 0.1)
+                yield Figure(f"{shape}: {kind}", typing, opening, 0.03)
 
 
 def requests(_: argparse.Namespace) -> Figures:
@@ -214,10 +214,9 @@ def memory(_: argparse.Namespace) -> Figures:
             row, text = rows[number * 7 % len(rows)], f"x{number} "
             client.edit((row, 2), (row, 2), text)
             client.edit((row, 2), (row, 2 + len(text)), "")
-        # No two of these edits are alike, so they fill the parser's caches.
-        yield now("opened again, and after 10,000 edits", 1.3)
+        yield now("opened again, and after 10,000 edits", 1.15)
         client.close()
-        yield now("closed after those", 0.65)
+        yield now("closed after those", 0.6)
         _open_valid(client, source)
         yield now("opened once more", 1.15)
 

@@ -9,10 +9,8 @@ COMPILED = {
     "base": "cache",
     "syntax": "lines nesting parser skeleton tokens",
     "ir": "log nodes syntax template typing",
-    "asm": (
-        "context cursor custom_form filling headers holes lowering matcher prediction "
-        "shape_syntax shapes spelled_types type_rules"
-    ),
+    "asm": "context cursor custom_form headers lowering matcher prediction shape_syntax type_rules",
+    "asm/cache": "filling holes shapes spelled_types",
     "analysis": "control_flow dominance flows placement resolver scopes symbols",
     "checks": (
         "blocks dialects finding flows graphs literals operand_types "

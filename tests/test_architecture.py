@@ -87,6 +87,15 @@ def uses(tree):
     return {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
 
 
+def test_only_the_parser_imports_its_cache():
+    importers = {
+        module.partition(".")[0]
+        for module, tree in TREES.items()
+        if any(name.startswith("asm.cache.") for name in own_imports(tree))
+    }
+    assert importers == {"asm"}
+
+
 def test_the_cache_entry_is_private_to_the_parser():
     users = {
         module

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final, Literal, NamedTuple
 
+from mie_lsp.asm.cache.filling import FilledShape
+from mie_lsp.asm.cache.holes import Piece, Split, Splitter
+from mie_lsp.asm.cache.shapes import Shape, read_shape
 from mie_lsp.asm.cursor import NeedsLiterals, Vocabulary
-from mie_lsp.asm.filling import FilledShape
-from mie_lsp.asm.holes import Piece, Split, Splitter
-from mie_lsp.asm.shapes import Shape, read_shape
 from mie_lsp.asm.statement_parser import StatementParser
 from mie_lsp.asm.type_rules import solve_shape
 from mie_lsp.base import limits

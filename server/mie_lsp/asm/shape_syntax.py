@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from mie_lsp.asm.filling import FilledShape
+from mie_lsp.asm.cache.filling import FilledShape
 from mie_lsp.ir.attributes import Attribute, TypeAttribute
 from mie_lsp.ir.decoding import decode_attributes
 from mie_lsp.ir.nodes import Op

@@ -6,11 +6,11 @@ from bisect import bisect_right
 from dataclasses import replace
 from typing import Any, Final
 
+from mie_lsp.asm.cache.holes import INDENTATION, Piece
+from mie_lsp.asm.cache.shapes import Shape
+from mie_lsp.asm.cache.spelled_types import TypeTokens
 from mie_lsp.asm.cursor import UnknownDialect
-from mie_lsp.asm.holes import INDENTATION, Piece
 from mie_lsp.asm.op_names import unknown_dialect
-from mie_lsp.asm.shapes import Shape
-from mie_lsp.asm.spelled_types import TypeTokens
 from mie_lsp.asm.statement_parser import StatementParser
 from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.ir.template import StatementTemplate, TemplateInstance, TemplateTypes

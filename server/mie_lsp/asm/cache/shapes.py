@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mie_lsp.asm.cache.holes import FIRST_WIDTH, INDENTATION, LONG_TYPE, SHORT_TYPE, Piece, Split
 from mie_lsp.asm.cursor import NeedsLiterals, Vocabulary
-from mie_lsp.asm.holes import FIRST_WIDTH, INDENTATION, LONG_TYPE, SHORT_TYPE, Piece, Split
 from mie_lsp.asm.statement_parser import StatementParser
 from mie_lsp.asm.type_parser import is_sized
 from mie_lsp.ir import types

@@ -10,9 +10,9 @@ from __future__ import annotations
 import re
 from typing import Final
 
+from mie_lsp.asm.cache.spelled_types import SpelledType, is_type_spelling, read_spelled_type
 from mie_lsp.asm.cursor import Vocabulary
 from mie_lsp.asm.op_names import PREFIXES, look_up
-from mie_lsp.asm.spelled_types import SpelledType, is_type_spelling, read_spelled_type
 from mie_lsp.asm.type_parser import SHORT_TYPES, is_sized
 from mie_lsp.base.cache import remember
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition

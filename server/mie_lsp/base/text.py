@@ -1,6 +1,9 @@
 """Lines of text, spans in them, edits, and the protocol's position encodings.
 
 Inside the server a column counts code points. Only LF, CRLF and CR end a line.
+
+Reading a file drops its byte-order mark, but a client may send one, and `cat` leaves them between
+files. Such a mark is a blank that takes a column, and only this module treats it differently.
 """
 
 from __future__ import annotations
@@ -45,7 +48,8 @@ class Span(NamedTuple):
     def rows(self) -> range:
         """A selection of whole lines ends at the start of the next, which is not among them."""
         start, end = self
-        return range(start.row, max(start.row + 1, end.row + bool(end.column)))
+        last = end.row if end.column else end.row - 1
+        return range(start.row, max(start.row, last) + 1)
 
     def moved(self, rows: int) -> Span:
         (first, start), (last, end) = self
@@ -88,9 +92,12 @@ class Text:
         return self.lines[row].rstrip(LINE_ENDS)
 
     def indent(self, row: int) -> str:
-        """The blanks that start the line."""
-        line = self.line(row)
-        return line.removesuffix(line.lstrip(BLANKS)).removeprefix(BOM)
+        """The blanks that follow `line_start`."""
+        return indent_of(self.line(row))
+
+    def line_start(self, row: int) -> Position:
+        """Where an edit of the whole line begins, or a new line goes: after a byte-order mark."""
+        return Position(row, 1 if self.lines[row].startswith(BOM) else 0)
 
     def line_ending(self, row: int) -> str:
         """The last line has none, and takes that of the line above."""
@@ -146,11 +153,20 @@ class Text:
 def split_lines(source: str) -> list[str]:
     lines = source.splitlines(keepends=True)
     # That is many times quicker, but also splits at form feeds and the like.
-    if len(lines) != source.count("\n") + (not source.endswith("\n")):
+    unended = 0 if source.endswith("\n") else 1
+    if len(lines) != source.count("\n") + unended:
         lines = io.StringIO(source, newline="").readlines()
     if not lines or lines[-1][-1] in LINE_ENDS:
         lines.append("")
     return lines
+
+
+def indent_of(line: str) -> str:
+    return line.removesuffix(line.lstrip(BLANKS)).removeprefix(BOM)
+
+
+def split_at_blanks(line: str) -> list[str]:
+    return line.replace(BOM, " ").split()
 
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> str:

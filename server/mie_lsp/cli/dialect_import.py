@@ -17,7 +17,7 @@ from mie_lsp.dialect_gen.from_c.entries import with_amendments, with_entries
 from mie_lsp.dialect_gen.from_c.macros import C_SUFFIXES, macros_in
 from mie_lsp.dialect_gen.from_c.registrations import Block, Note, blocks_in, registrations
 from mie_lsp.dialects.registry import DialectFile, Registry
-from mie_lsp.workspace.files import UnreadableFile, read_any_encoding, sources_under
+from mie_lsp.workspace.files import UnreadableFile, sources_under
 from mie_lsp.workspace.project import Project, Projects
 
 SUMMARY = "print a dialect file with what upstream's C registers and the project lacks"
@@ -62,7 +62,8 @@ def _run(arguments: argparse.Namespace) -> int:
     comparison = Comparison(list(registrations(blocks, notes)), registry, notes)
     status = OK
     if not blocks:
-        complain("dialect import", "the input has none of upstream's registration macros")
+        message = "the input has none of upstream's registration macros, or is not UTF-8"
+        complain("dialect import", message)
         status = CANNOT_RUN
     elif arguments.check:
         differences = list(comparison.differences())
@@ -107,7 +108,7 @@ def _read(inputs: list[Input], notes: list[Note]) -> tuple[list[Block], bool]:
     with Progress("reading", len(distinct)) as progress:
         for each in distinct.values():
             try:
-                text = read_any_encoding(each.path) if each.path else each.read().text
+                text = each.read("replace").text
                 blocks += blocks_in(each.path, macros_in(text), notes)
             except UnreadableFile as error:
                 is_whole = False

@@ -27,7 +27,7 @@ class Source(NamedTuple):
 
     def write_out(self, text: str) -> None:
         """Write the changed text to standard output."""
-        write_text(self.contents.mark + text)
+        write_text(self.contents.file_with(text))
 
     def rewrite(self, text: str) -> None:
         """Put the text in the file, if it differs. Standard input goes to standard output.

@@ -11,7 +11,14 @@ from typing import NamedTuple
 from mie_lsp.cli import formats
 from mie_lsp.cli.output import write_error
 from mie_lsp.workspace.document import Document
-from mie_lsp.workspace.files import Contents, UnreadableFile, read_file, read_stream, sources_under
+from mie_lsp.workspace.files import (
+    BadBytes,
+    Contents,
+    UnreadableFile,
+    read_file,
+    read_stream,
+    sources_under,
+)
 from mie_lsp.workspace.project import Project, Projects
 from mie_lsp.workspace.toml_file import ConfigError
 
@@ -31,15 +38,15 @@ class Input(NamedTuple):
         """Standard input has the project of the working folder."""
         return projects.of(self.path) if self.path else projects.of_folder(Path())
 
-    def read(self) -> Contents:
+    def read(self, errors: BadBytes = "strict") -> Contents:
         """Raises `UnreadableFile`."""
         if self.path is None:
             if sys.stdin is None:
                 raise UnreadableFile("standard input is closed")
-            return read_stream(sys.stdin.buffer)
+            return read_stream(sys.stdin.buffer, errors)
         if self.path.suffix == ".toml" and os.path.exists(self.path):
             raise UnreadableFile("this is TOML, not Mie; name a dialect file in `mie.toml`")
-        return read_file(self.path)
+        return read_file(self.path, errors)
 
     def open(self, projects: Projects) -> Document:
         """Raises `UnreadableFile`."""

@@ -7,7 +7,7 @@ from typing import Final
 
 from mie_lsp.base.limits import LINE_CHARACTERS
 from mie_lsp.base.pausing import paced
-from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS
+from mie_lsp.base.text import BLANKS, LINE_ENDS, indent_of
 from mie_lsp.syntax.wraps import find_wraps
 
 CLOSES: Final = 1
@@ -89,8 +89,7 @@ def end_of_code(line: str) -> int:
 
 
 def indentation(line: str) -> int:
-    blanks = line[: len(line) - len(line.lstrip(BLANKS))]
-    return len(blanks.replace(BOM, "").expandtabs(_TAB_WIDTH))
+    return len(indent_of(line).expandtabs(_TAB_WIDTH))
 
 
 def next_marked(marks: bytearray, start: int, end: int) -> int:

@@ -9,7 +9,7 @@ from functools import lru_cache
 import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
-from mie_lsp.base.text import BOM, Position, Span, Text
+from mie_lsp.base.text import Position, Span, Text
 
 _KEYS = ("bare_key", "quoted_key", "dotted_key")
 _HOLDERS = ("table", "table_array_element", "pair", "inline_table", "array", "ERROR")
@@ -38,7 +38,7 @@ def key_of(node: Node) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4)
 def _spans(source: str) -> dict[tuple[str, ...], Span]:
-    text = Text(source.replace(BOM, " ", 1) if source.startswith(BOM) else source)
+    text = Text(source)
     encoded = "\n".join(map(text.line, range(len(text.lines)))).encode("utf-8", "replace") + b"\n"
     root = parse_toml(encoded)
 

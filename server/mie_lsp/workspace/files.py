@@ -6,7 +6,7 @@ import codecs
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from mie_lsp.base import limits
 from mie_lsp.base.stand_in import too_many_characters
@@ -15,6 +15,9 @@ from mie_lsp.base.text import BOM
 SUFFIX = ".mie"
 _MOST_BYTES = 4 * limits.FILE_CHARACTERS + 4
 _CHUNK = 2**24
+
+BadBytes = Literal["strict", "replace"]
+"""Replacing suits only a text that is never written back, such as C with comments in Latin-1."""
 
 
 class Stamp(NamedTuple):
@@ -30,6 +33,10 @@ class Contents(NamedTuple):
     mark: str
     """The byte-order mark, or "" if there is none."""
     text: str
+
+    def file_with(self, text: str) -> str:
+        """What the file holds once this text has replaced its own."""
+        return self.mark + text
 
 
 class UnreadableFile(Exception):
@@ -47,25 +54,15 @@ def read_source(path: Path) -> str:
     return read_file(path).text
 
 
-def read_any_encoding(path: Path) -> str:
-    """For a text of which only the ASCII matters, such as C with comments in Latin-1."""
-    try:
-        return read_source(path)
-    except NotUtf8:
-        if not path.is_file() or b"\0" in (data := path.read_bytes()):
-            raise
-        return data.decode("utf-8-sig", "replace")
-
-
-def read_file(path: Path) -> Contents:
+def read_file(path: Path, errors: BadBytes = "strict") -> Contents:
     try:
         with path.open("rb") as stream:
-            return read_stream(stream)
+            return read_stream(stream, errors)
     except OSError as error:
         raise UnreadableFile(error.strerror or str(error)) from error
 
 
-def read_stream(stream: BinaryIO) -> Contents:
+def read_stream(stream: BinaryIO, errors: BadBytes = "strict") -> Contents:
     data = bytearray()
     try:
         while chunk := stream.read(_CHUNK):
@@ -74,13 +71,13 @@ def read_stream(stream: BinaryIO) -> Contents:
                 return Contents("", too_many_characters())
     except OSError as error:
         raise UnreadableFile(error.strerror or str(error)) from error
-    return Contents(BOM if data.startswith(codecs.BOM_UTF8) else "", decode(data))
+    return Contents(BOM if data.startswith(codecs.BOM_UTF8) else "", decode(data, errors))
 
 
-def decode(data: bytes | bytearray) -> str:
-    """Without a byte-order mark."""
+def decode(data: bytes | bytearray, errors: BadBytes = "strict") -> str:
+    """Every file of a user's becomes text here. It loses its byte-order mark."""
     try:
-        return data.decode("utf-8-sig")
+        return data.decode("utf-8-sig", errors)
     except UnicodeDecodeError as error:
         row = len((error.object[: error.start] + b".").splitlines()) - 1
         raise NotUtf8(error.object[error.start], row) from error

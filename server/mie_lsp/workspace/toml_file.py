@@ -92,7 +92,7 @@ class TomlFile:
         try:
             self._source = source = decode(content)
         except NotUtf8 as error:
-            self._text = Text(content.decode("utf-8-sig", "replace"))
+            self._text = Text(decode(content, "replace"))
             self._fail(error.row, 0, str(error))
             return
         self._text = Text(source)

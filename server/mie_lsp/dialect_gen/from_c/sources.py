@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mie_lsp.dialect_gen.from_c.macros import macros_in
 from mie_lsp.dialect_gen.from_c.registrations import Place, blocks_in
 from mie_lsp.ir.definitions import Definition
-from mie_lsp.workspace.files import UnreadableFile, read_any_encoding
+from mie_lsp.workspace.files import UnreadableFile, read_file
 
 _MOST_BYTES_SEARCHED = 200_000
 _path_and_line = re.compile(r"(.*?)(?::([0-9]{1,9}))?", re.DOTALL).fullmatch
@@ -53,7 +53,7 @@ def _lines_defining(definition: Definition, path: Path) -> list[int]:
     try:
         if path.stat().st_size > _MOST_BYTES_SEARCHED:
             return []
-        blocks = blocks_in(path, macros_in(read_any_encoding(path)), [])
+        blocks = blocks_in(path, macros_in(read_file(path, "replace").text), [])
     except (OSError, UnreadableFile):
         return []
     name, section = definition.name.split(".", 1)[-1], definition.key[-2:-1]

@@ -172,6 +172,19 @@ def test_what_is_inserted(source, label, result):
     assert accepted(source, label) == result
 
 
+@pytest.mark.parametrize(
+    ("results", "rest"),
+    [
+        ("", ""),
+        ("%r = ", " iter-args(%carried = %initial) -> T"),
+        ("%r, %s = ", " iter-args(%carried = %initial, %carried = %initial) -> (T, T)"),
+    ],
+)
+def test_a_loop_carries_a_value_for_each_result(results, rest):
+    header = completion(f"{results}scf.fo‸").items[0].template.plain().splitlines()[0]
+    assert header == f"scf.for %counter = %lower to %upper step %step{rest} {{"
+
+
 @pytest.mark.parametrize("prefix", ["", "~"])
 def test_every_ops_snippet_has_its_form(prefix):
     for item in completion(f"gpu.op {{\n{prefix}‸\n}}").items:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mie_lsp.asm.usage import GLUE, placeholder, spaced
@@ -20,6 +20,8 @@ from mie_lsp.ir.formats import (
     Types,
     Variable,
     elements_in,
+    names_in,
+    written_names,
 )
 from mie_lsp.ir.types import FUNCTION, STORAGE, UNKNOWN
 
@@ -105,7 +107,8 @@ class _Speller:
                     part = self.parts[name]
                     self.written.add(name)
                     types = self.known.of(part) if is_list else None
-                    if count := 1 if types is None else len(types):
+                    unknown_count = self.usual_count([name]) if is_list else 1
+                    if count := unknown_count if types is None else len(types):
                         yield ", ".join(self.item(part) for _ in range(count))
                 case Types():
                     yield self.types(element)
@@ -117,13 +120,27 @@ class _Speller:
                     if not is_optional or any(map(self.is_called_for, elements_in(options[0]))):
                         yield from self.pieces(options[0])
                 case Repeat(body, with_commas=True):
-                    yield from self.pieces(body)
+                    count = self.usual_count(written_names(body))
+                    yield ", ".join(spaced(self.pieces(body)) for _ in range(count))
+
+    def goes_with_results(self, name: str) -> bool:
+        """Whether the part has an item for each result that is named, as a loop's inits have."""
+        part = self.parts[name]
+        return (
+            self.known.results > 0 and part.is_variadic and self.known.root(part).role == "result"
+        )
+
+    def usual_count(self, names: Iterable[str]) -> int:
+        """For a list whose items are not known."""
+        return self.known.results if any(map(self.goes_with_results, names)) else 1
 
     def is_called_for(self, element: Element) -> bool:
         """Whether an optional group is worth its place, as the values of a return may be."""
         if self.is_generic and isinstance(element, Variable):
             part = self.parts[element.name]
             return part.role == "attribute" and part.kind != "flag"
+        if any(map(self.goes_with_results, names_in(element))):
+            return True
         names = element.names if isinstance(element, Types) else ()
         lists = (p for name in names if (p := self.parts[name]).is_variadic and p.role == "operand")
         if any(types is None or len(types) for types in map(self.known.of, lists)):
@@ -170,7 +187,7 @@ class _Speller:
                 continue
             types = None if element.is_item else self.known.of(part)
             if types is None:
-                count = self.known.results if part.role == "result" else 1
+                count = self.known.results if self.known.root(part).role == "result" else 1
                 types = [UNKNOWN] * max(1, count)
             for type_ in types:
                 is_wrapped |= type_.name in (FUNCTION, STORAGE)

@@ -7,9 +7,11 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 
 from mie_lsp.reduce.command import Command
+from mie_lsp.workspace.files import Contents
 from mie_lsp.workspace.project import Project
 from tests.cli.test_check_process import read_until, terminal  # noqa: F401
 from tests.projects import NAMES_TOY, TOY, USES_TOY, write
@@ -83,7 +85,9 @@ def held(folder, condition, *options, stderr=subprocess.PIPE):
         stdout=subprocess.PIPE,
         stderr=stderr,
         env={**os.environ, "TMPDIR": str(folder / "tmp")},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [
+            signal.signal(x, signal.SIG_DFL) for x in (signal.SIGINT, signal.SIGHUP)
+        ],
     ) as process:
         try:
             with (folder / "pipe").open("rb") as pipe:
@@ -116,15 +120,23 @@ def test_progress_shows_the_size_and_ctrl_c_prints_the_best_so_far(tmp_path, ter
         assert (process.stdout.read(), process.wait()) == (b"toy.bug\ntoy.b\n", 130)
 
 
-def test_being_told_to_end_leaves_no_test_and_no_file(tmp_path):
-    with held(tmp_path, "true") as process:
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_being_told_to_end_prints_the_best_so_far_and_leaves_nothing(tmp_path, number):
+    with held(tmp_path, AT_THE_LAST_CUT, "--timeout=600") as process:
+        process.send_signal(number)
+        assert (process.stdout.read(), process.wait()) == (b"toy.bug\ntoy.b\n", -number)
+
+
+def test_the_best_so_far_goes_to_the_output_file(tmp_path):
+    with held(tmp_path, AT_THE_LAST_CUT, "--timeout=600", "-o", "small.mie") as process:
         process.terminate()
-        assert process.wait() == -signal.SIGTERM
+        assert (process.stdout.read(), process.wait()) == (b"", -signal.SIGTERM)
+    assert (tmp_path / "small.mie").read_text() == "toy.bug\ntoy.b\n"
 
 
 @pytest.mark.parametrize("moment", ["started", "about to be killed"])
 def test_a_signal_at_the_worst_moment_leaves_no_test_running(monkeypatch, moment):
-    started, start, kill = [], subprocess.Popen, os.killpg
+    started, start, kill = [], subprocess.Popen, psutil.Process.terminate
 
     def starting(*arguments, **options):
         started.append(start(*arguments, **options))
@@ -137,16 +149,18 @@ def test_a_signal_at_the_worst_moment_leaves_no_test_running(monkeypatch, moment
         kill(*arguments)
 
     monkeypatch.setattr(subprocess, "Popen", starting)
-    monkeypatch.setattr(os, "killpg", killing)
+    monkeypatch.setattr(psutil.Process, "terminate", killing)
     words = ["sh", "-c", "sleep 20"]
-    command = Command(words=words, file_name="a.mie", project=Project(), timeout=0.05)
+    command = Command(
+        words=words, original=Contents("", ""), file_name="a.mie", project=Project(), timeout=0.05
+    )
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
             command(["", ""])
     finally:
         signal.signal(signal.SIGINT, earlier)
-    assert [each.poll() for each in started] == [-signal.SIGKILL] * 2
+    assert [each.poll() for each in started] == [-signal.SIGTERM] * 2
 
 
 def in_a_shell(command, folder):

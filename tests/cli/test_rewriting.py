@@ -8,9 +8,10 @@ import sys
 import pytest
 
 from tests.projects import NAMES_TOY, TOY, write
-from tests.support import run
+from tests.support import COMMAND, run
 
 OLD = "builtin.module {\n  ptr.alloca #ivy.id\n}\n"
+NEW = OLD.replace("  ", "\t")
 MISTAKES = {
     "settings": {"mie.toml": 'exclude = ["build"]\n[diagnostics]\nlegacy-syntax = off\n'},
     "dialect": {"mie.toml": NAMES_TOY, "dialects/toy.toml": TOY + "colour = 1\n"},
@@ -106,10 +107,80 @@ def test_under_nohup_a_hangup_stops_nothing(tmp_path):
         write(tmp_path, {"a.mie": OLD}),
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN),
     )
-    assert (result.returncode, texts(tmp_path)) == (0, {"a.mie": OLD.replace("  ", "\t")})
+    assert (result.returncode, texts(tmp_path)) == (0, {"a.mie": NEW})
 
 
-def test_another_hard_link_keeps_the_old_text(tmp_path):
-    os.link(write(tmp_path, {"a.mie": OLD}) / "a.mie", tmp_path / "copy")
-    assert run("fmt", tmp_path).returncode == 0
-    assert texts(tmp_path) == {"a.mie": OLD.replace("  ", "\t"), "copy": OLD}
+def linked(folder):
+    os.link(write(folder, {"a.mie": OLD}) / "a.mie", folder / "link")
+    return folder
+
+
+def test_hard_links_stay_one_file(tmp_path):
+    assert run("fmt", linked(tmp_path)).returncode == 0
+    assert texts(tmp_path) == {"a.mie": NEW, "link": NEW}
+    assert (tmp_path / "a.mie").samefile(tmp_path / "link")
+
+
+ONCE_OVERWRITTEN = f"if file.read_text() == {NEW!r}: "
+
+
+def test_a_disk_that_fills_up_while_a_file_is_overwritten_leaves_the_old_text(tmp_path):
+    result = run_with(ONCE_OVERWRITTEN + "raise OSError(28, 'Full')", "fmt", linked(tmp_path))
+    assert (result.returncode, texts(tmp_path)) == (2, {"a.mie": OLD, "link": OLD})
+
+
+def test_a_file_that_cannot_be_restored_has_its_text_beside_it(tmp_path):
+    event = "if os.path.samestat(os.fstat(_), file.stat()): raise OSError(5, 'Broken')"
+    result = run_with(event, "fmt", linked(tmp_path))
+    (kept,) = tmp_path.glob(".*.new")
+    assert (result.returncode, kept.read_text(), kept.name in result.stderr) == (2, NEW, True)
+
+
+def test_a_signal_waits_for_a_file_to_be_overwritten(tmp_path):
+    result = run_with(ONCE_OVERWRITTEN + "signal.raise_signal(15)", "fmt", linked(tmp_path))
+    assert (result.returncode, texts(tmp_path)) == (-15, {"a.mie": NEW, "link": NEW})
+
+
+def test_output_may_go_to_a_new_file_another_file_or_the_input(tmp_path):
+    dead = "func.func @f() {\r\n%a = arith.constant 1 : i32\r\nfunc.return\r\n}\r\n"
+    write(tmp_path, {"a.mie": b"\xef\xbb\xbf" + dead.encode(), "b.mie": OLD * 9})
+    for name in ("new.mie", "b.mie", "./a.mie"):
+        result = run("opt", "a.mie", "--passes=dce", "-o", name, cwd=tmp_path)
+        assert (result.returncode, result.stdout) == (0, "")
+        wanted = b"\xef\xbb\xbffunc.func @f() {\r\nfunc.return\r\n}\r\n"
+        assert (tmp_path / name).read_bytes() == wanted
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "words"),
+    [
+        ("opt a.mie --passes=dce -o a.mie", 1, "no pass runs"),
+        ("opt a.mie --passes=dce -o missing/b.mie", 2, "there is no folder `missing`"),
+        ("opt a.mie --passes=dce -o .", 2, "is a folder"),
+        ("reduce a.mie --test=true -o ./a.mie", 2, "the input is never changed"),
+        ("reduce a.mie --test=false -o b.mie", 2, "not interesting"),
+    ],
+)
+def test_a_command_that_fails_writes_no_output_file(tmp_path, command, status, words):
+    files = {"a.mie": "func.return %missing : i32\n"}
+    result = run(*command.split(), cwd=write(tmp_path, files))
+    assert (result.returncode, words in result.stderr, texts(tmp_path)) == (status, True, files)
+
+
+@pytest.mark.parametrize("command", ["opt --passes=dce", "print --generic", "reduce --test=true"])
+def test_an_input_that_the_shell_has_emptied_is_named(tmp_path, command):
+    with (tmp_path / "a.mie").open("w") as output:
+        words = [*COMMAND, *command.split(), "a.mie"]
+        result = subprocess.run(words, cwd=tmp_path, stdout=output, stderr=subprocess.PIPE)
+    assert (result.returncode, b"a.mie: the shell emptied" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["dialect infer", "graph", "print --generic"])
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [("toy.a {\n" * 300 + "}\n" * 300, "256 deep"), ("toy.a " + "x" * 200_000, "200,000")],
+    ids=["deep", "long"],
+)
+def test_a_file_past_a_limit_gives_no_text(command, source, words):
+    result = run(*command.split(), "-", stdin=source)
+    assert (result.returncode, result.stdout, words in result.stderr) == (2, "", True)

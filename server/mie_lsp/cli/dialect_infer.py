@@ -17,6 +17,8 @@ from mie_lsp.dialect_gen.from_c.macros import C_SUFFIXES, looks_like_c
 from mie_lsp.dialect_gen.infer.draft import Corpus, draft
 from mie_lsp.dialect_gen.infer.update import update
 from mie_lsp.dialects.registry import Registry
+from mie_lsp.rewrite.formatting import limit_passed
+from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 
@@ -47,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     sources: dict[Input, str] = {}
     for each in inputs:
         try:
-            sources[each] = _read(each)
+            sources[each] = _read(each, projects)
         except UnreadableFile as error:
             complain(each.name, error)
     if not sources:
@@ -96,12 +98,14 @@ def _update(
     return errors
 
 
-def _read(file: Input) -> str:
+def _read(file: Input, projects: Projects) -> str:
     """Raises `UnreadableFile`."""
     suffix = file.path.suffix if file.path else ""
     text = "" if suffix in C_SUFFIXES else file.read().text
     if suffix in C_SUFFIXES or looks_like_c(text):
         raise UnreadableFile("this is C, not Mie; `mie-lsp dialect import` reads C")
+    if reason := limit_passed(Document(text, file.project(projects)).analyse()):
+        raise UnreadableFile(reason)
     return text
 
 

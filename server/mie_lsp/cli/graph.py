@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from mie_lsp.base.spelling import did_you_mean, nearest
-from mie_lsp.cli.filters import read_analysed
+from mie_lsp.cli.filters import read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import complain, write_text
 from mie_lsp.views.graph import drawable, drawable_by_symbol, to_dot
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     file, projects = input_of(arguments.file), Projects()
     try:
-        analysis = read_analysed(file, projects).analysis
+        analysis = read_whole(file, projects).analysis
     except UnreadableFile as error:
         complain(file.name, error)
         return CANNOT_RUN

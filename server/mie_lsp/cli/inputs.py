@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from mie_lsp.cli import formats
 from mie_lsp.cli.output import write_error
@@ -26,6 +27,10 @@ OK, FOUND_ERRORS, CANNOT_RUN = 0, 1, 2
 """The exit codes."""
 
 NOTHING_WRITTEN = "mie-lsp: nothing is written while the settings or dialects have mistakes"
+_EMPTIED = (
+    "the shell emptied this file for `>` before the command started; restore it from your editor "
+    "or version control. `fmt`, `check --fix` and `opt -o` can change a file in place"
+)
 
 
 class Input(NamedTuple):
@@ -40,6 +45,12 @@ class Input(NamedTuple):
 
     def read(self, errors: BadBytes = "strict") -> Contents:
         """Raises `UnreadableFile`."""
+        contents = self._read(errors)
+        if not contents.text and is_same_file(self.path or sys.stdin, sys.stdout):
+            raise UnreadableFile(_EMPTIED)
+        return contents
+
+    def _read(self, errors: BadBytes) -> Contents:
         if self.path is None:
             if sys.stdin is None:
                 raise UnreadableFile("standard input is closed")
@@ -55,6 +66,17 @@ class Input(NamedTuple):
 
 def input_of(argument: str) -> Input:
     return Input("<stdin>", None) if argument == "-" else Input(argument, Path(argument))
+
+
+def is_same_file(one: Path | TextIO | None, other: Path | TextIO | None) -> bool:
+    """Whether both lead to one regular file. A standard stream that is closed is None."""
+    if one is None or other is None:
+        return False
+    try:
+        first, second = (os.stat(x if isinstance(x, Path) else x.fileno()) for x in (one, other))
+    except OSError:
+        return False
+    return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)
 
 
 def find_inputs(arguments: Sequence[str], projects: Projects) -> list[Input]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.base.text import LINE_ENDS
 from mie_lsp.cli import formats
+from mie_lsp.cli.destination import add_output_option, deliver
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, input_of
 from mie_lsp.cli.output import complain, is_coloured, one_line, write_error, write_line, write_text
@@ -34,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="as in 'fold,func.func(cse,dce)'; NAME(...) nests on an op, a trait or an interface",
     )
     what.add_argument("--list", action="store_true", help="list the passes")
+    add_output_option(parser, "write the result to FILE, which may be the input")
     parser.add_argument(
         "--fixed-point", action="store_true", help="repeat the pipeline until it changes nothing"
     )
@@ -78,8 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
                 name = f"{file.name} (transformed)"
                 _show_errors(name, document, error.errors, "a pass interrupted the run")
             return FOUND_ERRORS
-    source.write_out(str(document.text))
-    return OK
+    return deliver(source, str(document.text), arguments.output)
 
 
 def _run_passes(

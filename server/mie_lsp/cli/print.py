@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from mie_lsp.cli.filters import read_analysed, read_whole
+from mie_lsp.cli.filters import read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import complain, write_text
 from mie_lsp.diff.canonical import canonical
@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     file, projects = input_of(arguments.file), Projects()
     try:
-        source = (read_whole if arguments.canonical else read_analysed)(file, projects)
+        source = read_whole(file, projects)
     except UnreadableFile as error:
         complain(file.name, error)
         return CANNOT_RUN

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from mie_lsp.cli.output import is_terminal
+from mie_lsp.cli.output import OutputFailed, is_terminal, write_bytes
 
 _SECONDS_BEFORE_SHOWING = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.2
@@ -41,7 +40,7 @@ class Progress:
         with self._lock:
             if self._is_shown:
                 self._is_shown = False
-                print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+                _draw("")
             yield
 
     def _show(self) -> None:
@@ -53,5 +52,11 @@ class Progress:
                     seconds = time.monotonic() - started
                     done = f"{self.done:,} of {self.total:,} {self.unit} done"
                     line = f"{self.verb}: {self.status or done}, {seconds:.0f} s"
-                    print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
+                    _draw(line)
                     self._is_shown = True
+
+
+def _draw(line: str) -> None:
+    # The work goes on, or is saved, after its terminal has been closed.
+    with suppress(OutputFailed):
+        write_bytes((_CLEAR_LINE + line).encode(), stderr=True)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import argparse
 import math
-import shlex
+import sys
+from pathlib import Path
 
 from mie_lsp.base.diagnostics import CODES
+from mie_lsp.base.processes import split_command
 from mie_lsp.base.spelling import counted, did_you_mean, nearest
+from mie_lsp.cli.destination import add_output_option, deliver
 from mie_lsp.cli.filters import Source, read_analysed
-from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of, is_same_file
 from mie_lsp.cli.output import complain, write_error
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.signals import cleanup_before_termination
@@ -31,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=_words,
         help="exits 0 if a candidate is interesting; its path comes last, or in place of {}",
     )
+    add_output_option(parser, "write the result to FILE, and not to stdout")
     parser.add_argument("--keep", metavar="CODE", type=_code, help="a diagnostic that must stay")
     parser.add_argument(
         "--exit-code", metavar="N", type=int, default=0, help="the test must exit N instead of 0"
@@ -40,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--timeout",
         metavar="SECONDS",
         type=_seconds,
-        help="a slower test is killed, and fails (default: ten times the input's, at least 10)",
+        help="a slower test is ended, and fails (default: ten times the input's, at least 10)",
     )
     parser.add_argument(
         "-j", "--jobs", metavar="N", type=_jobs, default=1, help="tests at a time (default: 1)"
@@ -51,7 +55,10 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.test and (not arguments.keep or arguments.exit_code or arguments.match):
         complain("reduce", "give --test COMMAND, or only --keep CODE")
         return CANNOT_RUN
-    file = input_of(arguments.file)
+    file, output = input_of(arguments.file), arguments.output
+    if output and is_same_file(output, file.path or sys.stdin):
+        complain(file.name, "the input is never changed; name another file after `-o`")
+        return CANNOT_RUN
     try:
         source = read_analysed(file, Projects())
     except UnreadableFile as error:
@@ -60,29 +67,41 @@ def run(arguments: argparse.Namespace) -> int:
     command = _command(arguments, source) if arguments.test else None
     reducer = Reducer(source.document, command, arguments.keep, arguments.jobs if command else 1)
     lines = reducer.size.lines
-    try:
-        if reason := _reduce(reducer, command, arguments.keep):
-            complain(file.name, f"the input is not interesting: {reason}")
+    with cleanup_before_termination():
+        try:
+            reason = _reduce(reducer, command, arguments.keep)
+        except OSError as error:
+            # The work so far is not lost with a disk that has filled up.
+            if reducer.tests:
+                _save(source, reducer.best, output)
+            complain(error.filename or "reduce", f"cannot run the test: {error.strerror}")
             return CANNOT_RUN
-    except OSError as error:
-        complain(error.filename or "reduce", f"cannot run the test: {error.strerror}")
-        # The work so far is not lost with a disk that has filled up.
-        source.write_out(reducer.best if reducer.tests else "")
+        except BaseException:
+            # Nor is it lost with a signal, or with a terminal that has gone.
+            _save(source, reducer.best, output)
+            raise
+    if reason:
+        complain(file.name, f"the input is not interesting: {reason}")
         return CANNOT_RUN
-    except KeyboardInterrupt:
-        source.write_out(reducer.best)
-        raise
-    source.write_out(reducer.best)
+    status = _save(source, reducer.best, output)
     tests = f" in {counted(reducer.tests + 1, 'test')}" if command else ""
     write_error(f"reduced {counted(lines, 'line')} to {reducer.size.lines}{tests}")
-    return OK
+    return status
+
+
+def _save(source: Source, text: str, output: Path | None) -> int:
+    """It may have taken hours, so it is printed if the file cannot be written."""
+    status = deliver(source, text, output)
+    if status != OK:
+        source.write_out(text)
+    return status
 
 
 def _reduce(reducer: Reducer, command: Command | None, keep: str | None) -> str | None:
     """Why the input is not interesting, if it is not."""
     if not reducer.has_kept_code:
         return f"it has no `{keep}` diagnostic"
-    with cleanup_before_termination(), Progress("reducing") as progress:
+    with Progress("reducing") as progress:
         progress.status = "testing the input"
         if command and (reason := command.try_input(reducer.best)):
             return reason
@@ -97,23 +116,20 @@ def _command(arguments: argparse.Namespace, source: Source) -> Command:
     path = source.document.path
     return Command(
         words=arguments.test,
+        original=source.contents,
         file_name=path.name if path else "stdin.mie",
         project=source.document.project,
         timeout=arguments.timeout,
         exit_code=arguments.exit_code,
         match=arguments.match,
-        mark=source.contents.mark,
     )
 
 
 def _words(text: str) -> list[str]:
     try:
-        words = shlex.split(text)
+        return split_command(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error).lower()) from error
-    if not words:
-        raise argparse.ArgumentTypeError("expected a command")
-    return words
 
 
 def _code(text: str) -> str:

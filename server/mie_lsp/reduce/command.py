@@ -4,31 +4,22 @@ from __future__ import annotations
 
 import os
 import shutil
-import signal
-import subprocess
-import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO, NamedTuple
+from typing import IO
 
-from mie_lsp.reduce.interrupts import DeferredInterrupts
+from mie_lsp.base.interrupts import DeferredInterrupts
+from mie_lsp.base.processes import ProcessTree, end_trees, with_file
+from mie_lsp.workspace.files import Contents
 from mie_lsp.workspace.project import Project
-
-PLACEHOLDER = "{}"
 
 _LEAST_SECONDS = 10
 _TIMES_AS_LONG = 10
 """A cut often leaves a loop that never ends, so a generous fixed limit would cost hours."""
-
-
-class _Running(NamedTuple):
-    process: subprocess.Popen[bytes]
-    output: IO[bytes] | None
-    start: float
 
 
 @dataclass(kw_only=True)
@@ -36,7 +27,8 @@ class Command:
     """Running it may raise `OSError`."""
 
     words: Sequence[str]
-    """The candidate's path takes the place of each `{}`, or with none, comes last."""
+    original: Contents
+    """Each candidate is saved as this was."""
     file_name: str
     project: Project
     """Its files are copied too, so that a test which reads the candidate finds its dialects."""
@@ -45,8 +37,6 @@ class Command:
     exit_code: int = 0
     match: str | None = None
     """What the output must hold."""
-    mark: str = ""
-    """The input's byte-order mark."""
 
     def __call__(self, texts: Sequence[str]) -> list[bool]:
         return [failure is None for failure in self._failures(texts)]
@@ -60,29 +50,23 @@ class Command:
         return failure
 
     def _failures(self, texts: Sequence[str]) -> list[str | None]:
-        with DeferredInterrupts() as interrupts, ExitStack() as stack:
-            running = [stack.enter_context(self._started(text)) for text in texts]
-            with interrupts.allowed():
-                return list(map(self._failure, running))
+        tests: list[ProcessTree] = []
+        with DeferredInterrupts() as interrupts, ExitStack() as files:
+            outputs = [files.enter_context(TemporaryFile()) if self.match else None for _ in texts]
+            try:
+                for text, output in zip(texts, outputs, strict=True):
+                    words = with_file(self.words, self._write_candidate(text, files))
+                    tests.append(ProcessTree(words, output, output))
+                with interrupts.allowed():
+                    return list(map(self._failure, tests, outputs))
+            finally:
+                end_trees(tests)
 
-    @contextmanager
-    def _started(self, text: str) -> Iterator[_Running]:
-        with ExitStack() as stack:
-            folder = TemporaryDirectory(prefix="mie-reduce-", ignore_cleanup_errors=True)
-            path = self._copy_project(Path(stack.enter_context(folder))) / self.file_name
-            path.write_bytes((self.mark + text).encode())
-            words = self.words if PLACEHOLDER in self.words else [*self.words, PLACEHOLDER]
-            # A pipe would stay open for as long as anything that the test has started.
-            output = None if self.match is None else stack.enter_context(TemporaryFile())
-            process = subprocess.Popen(
-                [str(path) if word == PLACEHOLDER else word for word in words],
-                stdin=subprocess.DEVNULL,
-                stdout=output or subprocess.DEVNULL,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-            stack.callback(_kill, process)
-            yield _Running(process, output, time.monotonic())
+    def _write_candidate(self, text: str, files: ExitStack) -> Path:
+        folder = TemporaryDirectory(prefix="mie-reduce-", ignore_cleanup_errors=True)
+        path = self._copy_project(Path(files.enter_context(folder))) / self.file_name
+        path.write_bytes(self.original.file_with(text).encode())
+        return path
 
     def _copy_project(self, folder: Path) -> Path:
         """Gives the folder of the copy of `mie.toml`."""
@@ -96,15 +80,10 @@ class Command:
             shutil.copyfile(file, copy)
         return folder / root.relative_to(common)
 
-    def _failure(self, running: _Running) -> str | None:
-        process, output, start = running
-        try:
-            status = process.wait(self.timeout and max(0, start + self.timeout - time.monotonic()))
-        except subprocess.TimeoutExpired:
-            _kill(process)
+    def _failure(self, test: ProcessTree, output: IO[bytes] | None) -> str | None:
+        status = test.wait(self.timeout)
+        if status is None:
             return f"the test took more than {self.timeout:g} s; raise --timeout"
-        # As a shell reports a signal.
-        status = 128 - status if status < 0 else status
         if status != self.exit_code:
             return f"the test exited {status}, not {self.exit_code}"
         if output and self.match:
@@ -112,13 +91,3 @@ class Command:
             if os.fsencode(self.match) not in output.read():
                 return f"the test's output lacks `{self.match}`"
         return None
-
-
-def _kill(process: subprocess.Popen[bytes]) -> None:
-    """With all that it has started, even if it has ended itself."""
-    with suppress(ProcessLookupError, PermissionError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

@@ -1,6 +1,6 @@
-"""Keeps Ctrl-C and the like from landing between starting a process and noting that it must end.
+"""Holds back Ctrl-C and the like, as between starting a process and noting that it must end.
 
-Blocking the signals would not do, since the process would inherit that.
+Blocking the signals would not do, since a new process would inherit that.
 """
 
 from __future__ import annotations

@@ -18,17 +18,17 @@ _PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge
 _LATEST = 6
 
 
-class _Value(NamedTuple):
+class Value(NamedTuple):
     name: str
     type: str
 
 
-class _Function:
+class Function:
     def __init__(self, rng: Random, callees: list[str], hides_names: bool) -> None:
         self.rng, self.callees, self.hides_names = rng, callees, hides_names
         self.numbers, self.depth = count(), 1
-        self.visible: list[_Value] = []
-        self.expressions: list[tuple[str, str, list[_Value]]] = []
+        self.visible: list[Value] = []
+        self.expressions: list[tuple[str, str, list[Value]]] = []
         """Each with its type and its operands."""
         self.spare_names: list[str] = []
         self.blocks: list[list[str]] = [[]]
@@ -48,34 +48,34 @@ class _Function:
     def emit(self, text: str) -> None:
         self.blocks[-1].append("\t" * self.depth + text)
 
-    def label(self, name: str, types: Iterable[str] = ()) -> list[_Value]:
+    def label(self, name: str, types: Iterable[str] = ()) -> list[Value]:
         parameters = [self.define(each) for each in types]
         self.blocks.append([f"{_successor(name, parameters)}:"])
         return parameters
 
-    def fresh(self, type_: str) -> _Value:
+    def fresh(self, type_: str) -> Value:
         name = self.spare_names.pop() if self.spare_names else f"%v{next(self.numbers)}"
-        return _Value(name, type_)
+        return Value(name, type_)
 
-    def define(self, type_: str) -> _Value:
+    def define(self, type_: str) -> Value:
         self.visible.append(self.fresh(type_))
         return self.visible[-1]
 
-    def assign(self, text: str, type_: str, operands: Iterable[_Value] = ()) -> _Value:
+    def assign(self, text: str, type_: str, operands: Iterable[Value] = ()) -> Value:
         self.expressions.append((text, type_, list(operands)))
         value = self.define(type_)
         self.emit(f"{value.name} = {text}")
         return value
 
-    def constant(self, type_: str, number: float | None = None) -> _Value:
+    def constant(self, type_: str, number: float | None = None) -> Value:
         if number is None:
             number = self.rng.randrange(2) if type_ == "i1" else self.rng.randint(-3, 9)
         return self.assign(f"arith.constant {number}{'.3' * (type_ == 'f32')} : {type_}", type_)
 
-    def pick_all(self, types: Iterable[str]) -> list[_Value]:
+    def pick_all(self, types: Iterable[str]) -> list[Value]:
         return [self.pick(each) for each in types]
 
-    def pick(self, type_: str) -> _Value:
+    def pick(self, type_: str) -> Value:
         found = [each for each in self.visible if each.type == type_]
         if not found or self.rng.random() < 0.2:
             return self.constant(type_)
@@ -127,7 +127,7 @@ class _Function:
         types = self.some_types()
         low, high, step = (self.constant("index", each) for each in (0, self.rng.randint(0, 3), 1))
         initial, results = self.pick_all(types), [self.fresh(each) for each in types]
-        counter, *carried = (_Value(f"%v{next(self.numbers)}", t) for t in ["index", *types])
+        counter, *carried = (Value(f"%v{next(self.numbers)}", t) for t in ["index", *types])
         pairs = ", ".join(f"{a.name} = {b.name}" for a, b in zip(carried, initial, strict=True))
         bounds = f"{counter.name} = {low.name} to {high.name} step {step.name}"
         self.emit(
@@ -136,7 +136,7 @@ class _Function:
         self.region(types, "}", carried)
         self.visible += results
 
-    def region(self, types: list[str], closer: str, parameters: Iterable[_Value] = ()) -> None:
+    def region(self, types: list[str], closer: str, parameters: Iterable[Value] = ()) -> None:
         outer = self.visible, self.spare_names
         hidden = self.rng.sample(self.visible[-_LATEST:], 2) if self.hides_names else []
         self.visible = [*(each for each in self.visible if each not in hidden), *parameters]
@@ -182,19 +182,19 @@ class _Function:
         self.label(done)
 
 
-def _names(values: Iterable[_Value]) -> str:
+def _names(values: Iterable[Value]) -> str:
     return ", ".join(each.name for each in values)
 
 
-def _typed(values: Iterable[_Value]) -> str:
+def _typed(values: Iterable[Value]) -> str:
     return ", ".join(f"{each.name}: {each.type}" for each in values)
 
 
-def _listed(values: list[_Value]) -> str:
+def _listed(values: list[Value]) -> str:
     return f"{_names(values)} : {', '.join(each.type for each in values)}"
 
 
-def _successor(name: str, values: list[_Value]) -> str:
+def _successor(name: str, values: list[Value]) -> str:
     return f"{name}({_typed(values)})" if values else name
 
 
@@ -202,7 +202,7 @@ def redundant(lines: int, seed: int = 0, hides_names: bool = False) -> str:
     """The functions `@f0`, `@f1`, ... With `hides_names`, inner regions reuse outer names."""
     rng, body, names = Random(seed), list[str](), list[str]()
     while len(body) < lines:
-        function = _Function(rng, names[:1], hides_names)
+        function = Function(rng, names[:1], hides_names)
         names.append(f"@f{len(names)}")
         body += function.write(names[-1], sections=rng.randint(1, 4))
     return "\n".join([*body, ""])

@@ -140,3 +140,49 @@ def test_phis_stay():
 
 def test_a_long_chain_is_one_round():
     assert "%b" not in optimised(repeated_chain(1500), "cse")
+
+
+@pytest.mark.parametrize("is_known", [False, True])
+def test_a_branch_in_mid_block_skips_the_ops_after_it(is_known):
+    leave = """
+        [ops.leave]
+        successors = ["target"]
+        traits = ["may-terminate"]
+        format = "$target"
+    """
+    assert_rewrites(
+        "cse",
+        """
+         |func.func @f(%x: i8) {
+         |  %early = arith.constant 1 : i8
+         |  toy.leave ^end
+         |  %skipped = arith.addi %x, %x : i8
+         |  cf.br ^next
+         |^end:
+        -|  %one = arith.constant 1 : i8
+         |  %sum = arith.addi %x, %x : i8
+        -|  other.use %one, %sum
+        +|  other.use %early, %sum
+         |  func.return
+         |^next:
+        -|  %again = arith.addi %x, %x : i8
+        -|  other.use %again
+        +|  other.use %skipped
+         |  cf.br ^end
+         |}
+        """,
+        toy(leave) if is_known else None,
+    )
+
+
+def test_results_of_unknown_types_may_differ():
+    assert_keeps(
+        "cse",
+        """
+        %wide = toy.read -> i64
+        %a = arith.truncate %wide : i64 -> ?
+        %b = arith.truncate %wide : i64 -> ?
+        arith.addi %a, %a : i8
+        arith.addi %b, %b : i16
+        """,
+    )

@@ -1,3 +1,5 @@
+import pytest
+
 from benchmarks.opt import dead_chain
 from tests.dialects.support import EXAMPLES, load, toy
 from tests.passes.support import assert_keeps, assert_rewrites, optimised
@@ -124,3 +126,34 @@ def test_a_pure_op_goes_with_its_region_unless_that_has_an_effect():
 
 def test_a_long_chain_is_one_round():
     assert "arith" not in optimised(dead_chain(1500), "dce")
+
+
+@pytest.mark.parametrize("type_", ["?", "!toy.lanes<4>"])
+def test_a_division_of_what_may_be_integers_stays(type_):
+    assert_rewrites(
+        "dce",
+        f"""
+         |%u = toy.read -> {type_}
+         |%zero = arith.constant 0 : i32
+        -|%two = arith.constant 2 : i32
+         |%a = arith.div %u, %u : ({type_}, {type_}) -> {type_}
+         |%b = arith.div %u, %zero : (?, ?) -> ?
+        -|%c = arith.div %u, %two : (?, ?) -> ?
+        """,
+    )
+
+
+@pytest.mark.parametrize("name", ["dce", "cse"])
+def test_an_op_stays_if_an_unknown_ops_parameter_would_become_a_use(name):
+    assert_keeps(
+        name,
+        """
+        %i = arith.constant 1 : i1
+        scf.if %i {
+          toy.each %i {
+            toy.use %i
+          }
+          %i = arith.constant 1 : i1
+        }
+        """,
+    )

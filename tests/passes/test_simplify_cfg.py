@@ -149,3 +149,23 @@ def test_the_edges_that_a_phi_lists_stay():
 
 def test_a_long_chain_is_one_round():
     assert "^" not in optimised(branch_chain(1500), "simplify-cfg")
+
+
+def test_no_register_comes_to_dominate_an_unknown_ops_parameter_of_its_name():
+    assert_keeps(
+        "simplify-cfg,fold",
+        """
+        func.func @f() {
+          %yes = arith.constant 1 : i1
+          cf.br-cond %yes, ^set, ^loop
+        ^set:
+          %n = arith.constant 3 : i8
+          cf.br ^loop
+        ^loop:
+          toy.each %n {
+            %sum = arith.addi %n, %n : i8
+          }
+          func.return
+        }
+        """,
+    )

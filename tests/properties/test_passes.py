@@ -21,6 +21,7 @@ from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project, Projects
 from tests.passes.support import ALL, optimised
 from tests.properties.budget import share_of_examples
+from tests.properties.disguises import disguised, undisguised
 from tests.properties.programs import valid_programs
 from tests.support import ROOT
 
@@ -63,7 +64,7 @@ def diagnostics(document):
 def outcomes(source, inputs):
     """The results of the first two functions, or why they stop."""
     program, found = Program(Document(source, PROJECT).analyse()), []
-    for name in sorted(program.functions)[:2]:
+    for name in sorted(name for name in program.functions if name.startswith("@f"))[:2]:
         function = find_function(program, name)
         machine = run(program, function, read_arguments(function, [*map(str, inputs)]), Limits())
         found.append(machine.stop.diagnostic().code if machine.stop else machine.spelled_results())
@@ -76,6 +77,22 @@ def test_the_output_runs_to_the_same_results(source, names, inputs):
     result = optimised(source, ",".join(names))
     assert_is_clean_and_has_the_comments(result, source)
     assert outcomes(result, inputs) == outcomes(source, inputs)
+
+
+@share_of_examples(3)
+@given(st.integers(0, 2**32).map(disguised), pipelines, arguments)
+def test_unknown_ops_and_types_may_be_anything(source, names, inputs):
+    result = optimised(source, ",".join(names))
+    assert_is_clean_and_has_the_comments(result, source)
+    assert unknown_parameters(result) <= unknown_parameters(source)
+    assert outcomes(undisguised(result), inputs) == outcomes(undisguised(source), inputs)
+
+
+def unknown_parameters(source):
+    """Those in the header of each unknown loop, which its counter tells from the others."""
+    ops = ops_in(Document(source, PROJECT).analyse().module.chunks)
+    loops = (op for op in ops if op.name == "toy.for")
+    return {tuple(each.name for each in op.regions[0].header_parameters) for op in loops}
 
 
 @share_of_examples(20)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from mie_lsp.analysis.dominance import compute_dominance
 from mie_lsp.base.pausing import paced
 from mie_lsp.ir.definitions import MAY_TERMINATE, TERMINATOR
-from mie_lsp.ir.nodes import Block, Op, Region
+from mie_lsp.ir.nodes import Block, BlockTail, Op, Region
 
 
 class TerminatorError(NamedTuple):
@@ -34,12 +34,17 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
     errors: list[TerminatorError] = []
     for index, block in enumerate(paced(blocks)):
         terminator = None
+        tails: list[BlockTail] = []
         for op in paced(block.ops):
             if op.is_plain:
                 continue
             if terminator is None and TERMINATOR in op.traits:
                 terminator = op
+            edges_before = len(block.successors)
             is_sound &= _add_edges(op) and not (op.has_error and op.syntax.has_syntax_error)
+            if len(block.successors) > edges_before and op is not block.ops[-1]:
+                tails.append(BlockTail(op))
+        block.tails = tuple(tails)
         if terminator is None:
             last = block.ops[-1] if block.ops else None
             following = blocks[index + 1] if index + 1 < len(blocks) else None

@@ -1,53 +1,107 @@
-"""Dominators, by Lengauer and Tarjan's algorithm, with no recursion and in near-linear time."""
+"""Dominators, by Lengauer and Tarjan's algorithm, with no recursion and in near-linear time.
+
+Control may leave a block at a branch in its middle. So the nodes of the graph are segments: the
+start of each block, and the tail after each such branch.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import TypeAlias
 
 from mie_lsp.base.pausing import paced
-from mie_lsp.ir.nodes import Block
+from mie_lsp.ir.nodes import Block, BlockTail, Op, Register
+
+Segment: TypeAlias = Block | BlockTail
+FlowGraph: TypeAlias = dict[Segment, list[Segment]]
+"""The successors of each segment. The entry comes first."""
 
 
-def compute_dominance(blocks: Sequence[Block]) -> None:
-    """Set what `Block.dominates` and `Block.is_reachable` tell, from the blocks' edges."""
-    number, parents = _depth_first(blocks[0])
-    order = list(number)
-    dominators = _immediate_dominators(order, number, parents)
-    sizes = [1] * len(order)
-    for index in range(len(order) - 1, 0, -1):
-        sizes[dominators[index]] += sizes[index]
+def dominates(register: Register, op: Op) -> bool:
+    """Whether a register dominates an op of the same region."""
+    if register.block is None:
+        return True
+    if register.block is op.block:
+        return register.index < op.index
+    segment = segment_at(register.block, register.index)
+    return segment.dominator_order <= op.block.dominator_order < segment.dominated_end
+
+
+def segment_at(block: Block, index: int) -> Segment:
+    """The one that holds the op with that `index`; for a parameter's -1, the block's start."""
+    if not block.tails or index <= block.tails[0].branch.index:
+        return block
+    return block.tails[bisect_left(block.tails, index, key=_branch_index) - 1]
+
+
+def _branch_index(tail: BlockTail) -> int:
+    return tail.branch.index
+
+
+def branch_targets(op: Op) -> list[Block]:
+    return [each.block for each in op.successors if each.block and each.is_branch]
+
+
+def compute_dominance(blocks: list[Block]) -> None:
+    """Set what `dominates` and `Block.is_reachable` tell, from the blocks' edges."""
+    graph = flow_graph(blocks)
+    for segment in graph:
+        segment.dominator_order = segment.dominated_end = -1
+    segments, parents = dominator_tree(graph)
+    sizes = [1] * len(segments)
+    for node in range(len(segments) - 1, 0, -1):
+        sizes[parents[node]] += sizes[node]
+    # Number the tree in preorder: each subtree gets a run of numbers.
+    next_free = [0] * len(segments)
+    for node, segment in enumerate(paced(segments)):
+        start = next_free[parents[node]]
+        next_free[parents[node]] += sizes[node]
+        next_free[node] = start + 1
+        segment.dominator_order, segment.dominated_end = start, start + sizes[node]
     for block in blocks:
-        block.is_reachable = False
-        block.dominator_order = block.dominated_end = -1
-    # Number the dominator tree in preorder: each subtree gets a run of numbers.
-    next_free = [1] * len(order)
-    for index, block in enumerate(paced(order)):
-        start = next_free[dominators[index]] if index else 0
-        if index:
-            next_free[dominators[index]] += sizes[index]
-        next_free[index] = start + 1
-        block.is_reachable = True
-        block.dominator_order, block.dominated_end = start, start + sizes[index]
+        block.is_reachable = block.dominator_order >= 0
 
 
-def _depth_first(entry: Block) -> tuple[dict[Block, int], list[int]]:
-    number: dict[Block, int] = {}
+def flow_graph(blocks: Iterable[Block]) -> FlowGraph:
+    graph: FlowGraph = {}
+    for block in paced(blocks):
+        if not block.tails:
+            graph[block] = [*block.successors]
+            continue
+        segment: Segment = block
+        for tail in block.tails:
+            graph[segment] = [*branch_targets(tail.branch), tail]
+            segment = tail
+        graph[segment] = [*branch_targets(block.ops[-1])]
+    return graph
+
+
+def dominator_tree(graph: FlowGraph) -> tuple[list[Segment], list[int]]:
+    """The reachable segments, and for each the index of its immediate dominator, an earlier one.
+
+    An edge that leaves the graph is ignored.
+    """
+    numbers: dict[Segment, int] = {}
     parents: list[int] = []
-    pending = [(entry, 0)]
+    predecessors: list[list[int]] = []
+    pending = [(next(iter(graph)), 0)]
     while pending:
-        block, parent = pending.pop()
-        if block not in number:
-            own = number[block] = len(parents)
-            parents.append(parent)
-            for successor in block.successors:
+        segment, source = pending.pop()
+        if segment in numbers:
+            predecessors[numbers[segment]].append(source)
+        elif segment in graph:
+            own = numbers[segment] = len(parents)
+            parents.append(source)
+            predecessors.append([source])
+            for successor in graph[segment]:
                 pending.append((successor, own))
-    return number, parents
+    return list(numbers), _immediate_dominators(parents, predecessors)
 
 
-def _immediate_dominators(
-    order: list[Block], number: dict[Block, int], parents: list[int]
-) -> list[int]:
-    count = len(order)
+def _immediate_dominators(parents: list[int], predecessors: list[list[int]]) -> list[int]:
+    """The nodes are numbered in the preorder of a depth-first search, whose tree is `parents`."""
+    count = len(parents)
     semi, best, dominators = list(range(count)), list(range(count)), [0] * count
     ancestors = [-1] * count
     waiting: dict[int, list[int]] = {}
@@ -66,8 +120,7 @@ def _immediate_dominators(
         return best[node]
 
     for node in paced(range(count - 1, 0, -1)):
-        for predecessor in order[node].predecessors:
-            source = number.get(predecessor, node)
+        for source in predecessors[node]:
             candidate = source if source <= node else semi[lowest_on_path(source)]
             if candidate < semi[node]:
                 semi[node] = candidate

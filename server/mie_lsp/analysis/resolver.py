@@ -10,11 +10,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mie_lsp.analysis.control_flow import TerminatorError, link_blocks
+from mie_lsp.analysis.dominance import dominates
 from mie_lsp.analysis.placement import is_graph, is_opaque, misplacement
 from mie_lsp.analysis.scopes import Binding, look_up
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base.pausing import paced
-from mie_lsp.ir.nodes import Block, Op, Region, Register
+from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.types import UNKNOWN
 
 
@@ -63,8 +64,7 @@ def resolve_uses(ops: list[Op], own_regions: set[Region]) -> Resolution:
     resolver.own_regions.update(own_regions)
     resolver.resolution.ops = ops
     resolver.resolution.nontrivial_ops = [op for op in ops if not op.is_plain]
-    for op in ops:
-        resolver.bind(op.block, [op], {})
+    resolver.bind(ops, {})
     return resolver.resolution
 
 
@@ -101,7 +101,7 @@ class _Resolver:
         if region.duplicates:
             table = {name: each for name, each in table.items() if name not in region.duplicates}
         for block in paced(region.blocks):
-            self.bind(block, block.ops, table)
+            self.bind(block.ops, table)
         nontrivial = resolution.nontrivial_ops[first_nontrivial:]
         _infer([op for op in nontrivial if op.infers and op.results])
         for op in paced(nontrivial):
@@ -150,19 +150,13 @@ class _Resolver:
             self.resolution.misplaced.append((op, reason))
         op.place(is_misplaced=reason is not None)
 
-    def bind(self, block: Block, ops: list[Op], plain_names: dict[str, Register]) -> None:
-        """`plain_names` may hold any registers that the block's region defines just once."""
-        find, order = plain_names.get, block.dominator_order
+    def bind(self, ops: list[Op], plain_names: dict[str, Register]) -> None:
+        """`plain_names` may hold any registers that the ops' region defines just once."""
         for op in paced(ops):
             operands: list[Register | None] = []
             for name in op.use_names:
-                register = find(name)
-                # Most uses are of a register of this region that plainly dominates them.
-                if register is not None and (
-                    register.index < op.index
-                    if (home := register.block) is block
-                    else home is None or home.dominator_order <= order < home.dominated_end
-                ):
+                register = plain_names.get(name)
+                if register is not None and dominates(register, op):
                     register.add_user(op)
                 else:
                     register = self._bind_other(op, name, operands)

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from mie_lsp.analysis.dominance import dominates
 from mie_lsp.analysis.placement import is_opaque
 from mie_lsp.ir.definitions import ISOLATED
 from mie_lsp.ir.nodes import Op, Region, Register
@@ -56,11 +57,11 @@ def look_up(op: Op, name: str, is_strict: bool = False) -> Binding:
     return Binding(register, None, None, region)
 
 
-def dominates(register: Register, op: Op) -> bool:
-    """Whether a register dominates an op of the same region."""
-    if register.block is op.block:
-        return register.index < op.index
-    return register.block is None or register.block.dominates(op.block)
+def outer_namesakes(op: Op) -> list[Register]:
+    """The registers that an unknown op's parameters would be uses of, if only they dominated it."""
+    parameters = op.regions[0].header_parameters if op.regions and not op.definition else ()
+    bindings = [look_up(op, each.name, is_strict=True) for each in parameters]
+    return [each.register for each in bindings if each.register and each.error == "not-dominated"]
 
 
 def nearest_write(op: Op, name: str) -> Register | None:
@@ -104,4 +105,4 @@ def _place(register: Register) -> float:
     """Orders definitions; a parameter comes before an op on its label's line."""
     if register.block is None:
         return -1
-    return register.owner.offset - 0.5 * (register.index < 0)
+    return register.owner.offset if register.defining_op else register.owner.offset - 0.5

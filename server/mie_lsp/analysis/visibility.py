@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from mie_lsp.analysis.dominance import compute_dominance
+from mie_lsp.analysis.dominance import Segment, dominates, dominator_tree, flow_graph, segment_at
 from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.ir.definitions import GRAPH_SCOPE, ISOLATED
 from mie_lsp.ir.nodes import Block, Op, Register
@@ -41,7 +41,7 @@ class Visible:
         return None
 
     def nearby(self) -> Iterator[Register]:
-        """Every definition close above the op. Some may be hidden by inner ones."""
+        """Every definition close above the op. Some may be hidden by inner ones, or skipped."""
         return chain.from_iterable(level.nearby() for level in self.levels)
 
     def parameters(self) -> Iterator[Register]:
@@ -68,8 +68,8 @@ class _Level:
         if home is op.block:
             return register.index < op.index
         if home in self.window or len(self.window) < _MOST_BLOCKS:
-            return home in self.dominators
-        return home.offset < op.offset and home.dominates(op.block)
+            return segment_at(home, register.index) in self.dominators
+        return home.offset < op.offset and dominates(register, op)
 
     def nearby(self) -> Iterator[Register]:
         op, ops = self.op, self.op.block.ops
@@ -79,8 +79,9 @@ class _Level:
         yield from _results(chain(above, below))
         yield from op.block.label_parameters
         for block in self.dominators:
-            yield from _results(reversed(block.ops))
-            yield from block.label_parameters
+            if isinstance(block, Block):
+                yield from _results(reversed(block.ops))
+                yield from block.label_parameters
         yield from op.region.header_parameters
 
 
@@ -99,22 +100,25 @@ def _leading_to(target: Block) -> dict[Block, None]:
     return found
 
 
-def _dominators(target: Block, window: dict[Block, None]) -> dict[Block, None]:
+def _dominators(target: Block, window: dict[Block, None]) -> dict[Segment, None]:
     """Nearest first, without the target. For a block that nothing leads to yet, those above it."""
     blocks = target.region.blocks
-    if not blocks or target is (entry := blocks[0]):
+    if not blocks or target is blocks[0]:
         return {}
-    copies = {block: Block() for block in (entry, *window)}
+    entry = blocks[0]
+    graph = flow_graph(dict.fromkeys([entry, *window]))
     for block in window:
-        for predecessor in islice(block.predecessors, _MOST_BLOCKS + 1):
-            # Whatever lies beyond the window may be reached from the entry by any path.
-            source = copies.get(predecessor, copies[entry])
-            source.successors.append(copies[block])
-            copies[block].predecessors.append(source)
-    compute_dominance(list(copies.values()))
-    own = copies.pop(target)
-    if not own.is_reachable:
+        # Whatever lies beyond the window may be reached from the entry by any path.
+        if any(each not in graph for each in islice(block.predecessors, _MOST_BLOCKS + 1)):
+            graph[entry.tails[-1] if entry.tails else entry].append(block)
+    segments, parents = dominator_tree(graph)
+    if target not in segments:
         index = bisect_left(blocks, target.offset, key=offset_of)
-        return dict.fromkeys([*reversed(blocks[max(0, index - _MOST_BLOCKS) : index]), entry])
-    dominators = [block for block, copy in copies.items() if copy.dominates(own)]
-    return dict.fromkeys(sorted(dominators, key=lambda block: -copies[block].dominator_order))
+        above = [*reversed(blocks[max(0, index - _MOST_BLOCKS) : index]), entry]
+        return dict.fromkeys(flow_graph(above))
+    dominators: dict[Segment, None] = {}
+    node = segments.index(target)
+    while node:
+        node = parents[node]
+        dominators[segments[node]] = None
+    return dominators

@@ -22,6 +22,7 @@ def dismantle(regions: Iterable[Region]) -> None:
             pause()
             block = region.blocks.pop()
             block.label_parameters, block.predecessors, block.successors = (), [], []
+            block.tails = ()
             for _ in paced(range(len(block.ops))):
                 op = block.ops.pop()
                 pending += op.regions

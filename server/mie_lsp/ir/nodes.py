@@ -341,6 +341,7 @@ class Block(Statement):
         "ops",
         "predecessors",
         "successors",
+        "tails",
     )
 
     def __init__(
@@ -377,6 +378,8 @@ class Block(Statement):
         self.dominator_order = 0
         self.dominated_end = 1
         """It dominates the blocks whose `dominator_order` is from its own up to this."""
+        self.tails: tuple[BlockTail, ...] = ()
+        """One for each branch that is not its last op, in order."""
 
     def __repr__(self) -> str:
         return f"<Block {self.name or 'entry'}>"
@@ -399,6 +402,17 @@ class Block(Statement):
 
     def dominates(self, other: Block) -> bool:
         return self.dominator_order <= other.dominator_order < self.dominated_end
+
+
+class BlockTail:
+    """The ops that a branch in mid-block skips. For dominance, they are a block of their own."""
+
+    __slots__ = ("branch", "dominated_end", "dominator_order")
+
+    def __init__(self, branch: Op) -> None:
+        self.branch = branch
+        self.dominator_order = 0
+        self.dominated_end = 1
 
 
 class Region:

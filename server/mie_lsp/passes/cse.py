@@ -6,11 +6,12 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 
-from mie_lsp.analysis.scopes import dominates
+from mie_lsp.analysis.dominance import dominates, segment_at
 from mie_lsp.base.text import Edit
 from mie_lsp.ir.attributes import Attribute, FloatAttribute
 from mie_lsp.ir.definitions import ISOLATED
 from mie_lsp.ir.nodes import Block, Op, Region
+from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.passes.effects import is_expression
 from mie_lsp.passes.scope import Scope
 from mie_lsp.rewrite.rewriter import Rewriter
@@ -19,7 +20,7 @@ from mie_lsp.syntax.tokens import REGISTER
 
 def run(scope: Scope) -> list[Edit]:
     rewriter, reach = Rewriter(scope.module), cache(_reach)
-    candidates = [op for op in scope.ops if op.results and is_expression(op)]
+    candidates = [op for op in scope.ops if _has_known_results(op) and is_expression(op)]
     # In this order, an op that does not dominate the next equal one dominates no later one either.
     latest: dict[Hashable, Op] = {}
     for op in sorted(candidates, key=lambda op: list(_dominance_path(op))[::-1]):
@@ -34,6 +35,11 @@ def run(scope: Scope) -> list[Edit]:
             for old, new in pairs:
                 rewriter.replace_uses(old, new)
     return rewriter.edits()
+
+
+def _has_known_results(op: Op) -> bool:
+    """Two results whose types are not known may be of different types."""
+    return bool(op.results) and all(result.type is not UNKNOWN for result in op.results)
 
 
 def _meaning(op: Op, rewriter: Rewriter) -> Hashable:
@@ -75,7 +81,7 @@ def _reach(block: Block) -> Block | Region:
 def _dominance_path(op: Op) -> Iterator[tuple[int, int, int]]:
     """From the op outwards."""
     while True:
-        yield op.region.offset, op.block.dominator_order, op.offset
+        yield op.region.offset, segment_at(op.block, op.index).dominator_order, op.offset
         if op.parent is None:
             return
         op = op.parent

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 from mie_lsp.base.text import Edit
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register
+from mie_lsp.ir.walk import ops_in, regions_around
 from mie_lsp.passes.effects import is_pure, is_removable
 from mie_lsp.passes.flow import KnownValues, edges_into
-from mie_lsp.passes.scope import Scope, is_marked
+from mie_lsp.passes.scope import Scope, is_marked, pinned_registers
 from mie_lsp.rewrite.lists import argument_removal, parameter_removal
 from mie_lsp.rewrite.rewriter import Rewriter
 from mie_lsp.syntax.tokens import REGISTER
@@ -35,9 +37,17 @@ def run(scope: Scope) -> list[Edit]:
 
 def remove_unused(module: Module, op: Op) -> list[Edit]:
     """Just this op, as a user asks, so even one that may stop a run. Empty if it must stay."""
-    rewriter, is_used = Rewriter(module), any(each.users for each in op.results)
-    if is_pure(op) and not (is_used or is_marked(module.text, op)):
-        rewriter.erase(op)
+    if not is_pure(op) or any(each.is_used for each in op.results) or is_marked(module.text, op):
+        return []
+    hides_a_name = any(
+        result.name in region.registers
+        for region in islice(regions_around(op.region), 1, None)
+        for result in op.results
+    )
+    if hides_a_name and not pinned_registers(ops_in([op.region])).isdisjoint(op.results):
+        return []
+    rewriter = Rewriter(module)
+    rewriter.erase(op)
     return rewriter.edits()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mie_lsp.ir.definitions import MAY_TERMINATE, PURE, RETURN, TERMINATOR
 from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.types import DEFAULT_INTEGER
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.rules import Signature, bind
@@ -42,12 +43,13 @@ def _stays_inside(op: Op) -> bool:
 
 
 def _may_stop(op: Op, values: Constants) -> bool:
-    """Whether it divides by what may be zero."""
-    if not (op.definition and op.definition.run and op.uses and len(op.result_types) == 1):
+    """Whether it divides by what may be the integer zero."""
+    rule, operands = op.definition and op.definition.run, op.operands
+    if not (rule and operands):
         return False
-    operands = op.operands
-    result = op.results[0].type if op.results else op.result_types[0]
-    operation = bind(op.definition.run, Signature(tuple(each.type for each in operands), result))
+    # Only a float is sure to be no integer: any other type may be unknown, or hold integers.
+    types = tuple(each.type if each.type.is_float else DEFAULT_INTEGER for each in operands)
+    operation = bind(rule, Signature(types, DEFAULT_INTEGER))
     if not (operation and operation.divides):
         return False
     divisor = values.of(operands[-1])

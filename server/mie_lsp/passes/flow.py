@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
+from mie_lsp.analysis.order import reverse_postorder
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Successor
 from mie_lsp.rewrite.builder import BRANCH
 from mie_lsp.semantics.constants import Constants
@@ -39,7 +40,7 @@ class KnownValues(Constants):
 
     def _propagate(self, region: Region) -> None:
         """One visit to each block will do, as a value that comes round a loop counts as unknown."""
-        entry, *others = reverse_postorder(region, lambda block: block.successors)
+        entry, *others = reverse_postorder(region.blocks[0], lambda block: block.successors)
         edges, is_entered = edges_into(region), {entry: True}
 
         def may_take(edge: Successor) -> bool:
@@ -76,23 +77,6 @@ def edges_into(region: Region) -> Edges:
 
 def successors_in(block: Block) -> Iterator[Successor]:
     return (successor for op in block.ops if not op.is_plain for successor in op.successors)
-
-
-def reverse_postorder(
-    region: Region, successors: Callable[[Block], Iterable[Block]]
-) -> list[Block]:
-    """The blocks that can be reached, each after those that dominate it."""
-    entry = region.blocks[0]
-    order, seen, pending = [], {entry}, [(entry, iter(successors(entry)))]
-    while pending:
-        block, rest = pending[-1]
-        if following := next((each for each in rest if each not in seen), None):
-            seen.add(following)
-            pending.append((following, iter(successors(following))))
-        else:
-            order.append(block)
-            pending.pop()
-    return order[::-1]
 
 
 def _keeps(edge: Successor, index: int, parameter: Register) -> bool:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from mie_lsp.analysis.placement import is_one_of
+from mie_lsp.analysis.scopes import outer_namesakes
 from mie_lsp.base.diagnostics import CODES, Severity
 from mie_lsp.base.text import Text
 from mie_lsp.incremental.analysis import Analysis
-from mie_lsp.ir.nodes import Op, Region
+from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import chunk_of, locate, ops_in, regions_around
 from mie_lsp.syntax.expect_comments import marked_codes, passage
 from mie_lsp.workspace.document import Document
@@ -33,16 +34,35 @@ class Scope:
 
         unsound, home = _unsound_homes(analysis, self.roots), cache(_home)
         marked = [row for root in self.roots for row in _marked_rows(self.module.text, root)]
-        self.ops = [
-            op
-            for op in self.all_ops
-            if not (unsound and home(op.region) in unsound) and not _holds_any(op, marked)
-        ]
+        unmarked = [op for op in self.all_ops if not _holds_any(op, marked)]
+        pinned = pinned_registers(self._neighbourhood())
+        sound = (op for op in unmarked if home(op.region) not in unsound)
+        self.ops = [op for op in sound if pinned.isdisjoint(op.results)]
         """Those that may change: an error makes the IR untrue, and a mark is there on purpose."""
-        holders = [op for op in self.all_ops if op.regions and not _holds_any(op, marked)]
-        regions = [*([] if marked else chunks), *(r for op in holders for r in op.regions)]
-        self.regions = [each for each in regions if each.is_ordered and home(each) not in unsound]
+        regions = [*([] if marked else chunks), *(each for op in unmarked for each in op.regions)]
+        fixed = {register.owner.region for register in pinned}
+        self.regions = [
+            region
+            for region in regions
+            if region.is_ordered and home(region) not in unsound and region not in fixed
+        ]
         """Those whose blocks may change, outer ones first."""
+
+    def _neighbourhood(self) -> Iterable[Op]:
+        """The ops that can see a register which is defined in the scope."""
+        if self.is_whole:
+            return self.all_ops
+        around = {root.region for root in self.roots if root.results}
+        return [*self.all_ops, *ops_in(around)]
+
+
+def pinned_registers(ops: Iterable[Op]) -> set[Register]:
+    """Those that must stay as they are, with the blocks around them.
+
+    A register in an unknown op's header is a parameter only because its namesake does not dominate
+    the op. If that one came to dominate it, or no longer hid another, it would turn into a use.
+    """
+    return {register for op in ops if op.regions for register in outer_namesakes(op)}
 
 
 def select(document: Document, filters: Sequence[str]) -> Scope:

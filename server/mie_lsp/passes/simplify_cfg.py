@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from mie_lsp.analysis.order import reverse_postorder
 from mie_lsp.asm.type_rules import effective_types
 from mie_lsp.base.text import Edit
 from mie_lsp.ir.definitions import TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Successor, UnboundRegister
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.passes.flow import KnownValues, reverse_postorder, successors_in
+from mie_lsp.passes.flow import KnownValues, successors_in
 from mie_lsp.passes.scope import Scope
 from mie_lsp.rewrite.builder import Builder
 from mie_lsp.rewrite.rewriter import Rewriter, rows_of
@@ -43,7 +44,7 @@ def rewire(rewriter: Rewriter, builder: Builder, region: Region, taken: Taken) -
         edges = [taken[block]] if block in taken and block not in jumps else successors_in(block)
         return [edge.block for edge in edges if edge.block and edge.is_branch]
 
-    order = reverse_postorder(region, targets)
+    order = reverse_postorder(region.blocks[0], targets)
     dropped = set(region.blocks) - set(order)
     if not (named.isdisjoint(dropped) and _is_self_contained(dropped)):
         return

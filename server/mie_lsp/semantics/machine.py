@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from mie_lsp.analysis.scopes import dominates
+from mie_lsp.analysis.dominance import dominates
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import Type
 from mie_lsp.semantics.code import Allocate, Call, Code, Return, Slots

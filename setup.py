@@ -9,8 +9,10 @@ COMPILED = {
     "base": "cache",
     "syntax": "lines nesting parser skeleton tokens",
     "ir": "log nodes syntax template typing",
-    "asm": "context cursor custom_form headers lowering matcher prediction shape_syntax type_rules",
-    "asm/cache": "filling holes shapes spelled_types",
+    "asm": (
+        "context cursor custom_form headers lowering matcher meaning_reader prediction type_rules"
+    ),
+    "asm/cache": "filling holes shape_syntax shapes spelled_types",
     "analysis": "control_flow dominance flows placement resolver scopes symbols",
     "checks": (
         "blocks dialects finding flows graphs literals operand_types "
@@ -18,7 +20,7 @@ COMPILED = {
     ),
     "semantics": "machine",
     "incremental": "recheck region_rows",
-    "diff": "evidence lockstep matching order summary tree values",
+    "diff": "evidence lockstep matching order tree values",
 }
 
 

@@ -5,11 +5,12 @@ from difflib import unified_diff
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from mie_lsp.asm.shape_syntax import attributes_of
+from mie_lsp.asm.cache.shape_syntax import attributes_of
 from mie_lsp.diff.canonical import canonical
 from mie_lsp.diff.compare import compare
 from mie_lsp.diff.line_up import line_up
 from mie_lsp.diff.render import as_json, render
+from mie_lsp.ir.decoding import written_attributes
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.workspace.document import Document
@@ -114,4 +115,5 @@ def test_broken_texts_are_compared_too(mutated, other):
         assert line_up(comparison)[0].count("\n") >= len(comparison.old.side.text.lines) - 1
     assert canonical(before) == canonical(after) or comparison.changes
     for op in ops_in(before.chunks):
-        assert attributes_of(op) == op.attributes
+        if op.definition:
+            assert attributes_of(op) == written_attributes(op.syntax, op.definition)

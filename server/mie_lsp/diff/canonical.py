@@ -6,15 +6,18 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
+from mie_lsp.asm.meaning_reader import BLOCK_GAP, REGISTER_GAP
+from mie_lsp.asm.printer.canonical import with_names
 from mie_lsp.asm.printer.op_text import REGION
+from mie_lsp.asm.printer.print_op import print_op
+from mie_lsp.asm.printer.printed import Printed
 from mie_lsp.base.text import BLANKS
-from mie_lsp.diff.canonical_op import Header, header_of
 from mie_lsp.diff.order import put_in_order
-from mie_lsp.diff.spelling import joined
-from mie_lsp.diff.summary import BLOCK_GAP, REGISTER_GAP
 from mie_lsp.diff.tree import Kind, Labels, Node, Tree
+from mie_lsp.ir.canonical import joined
 from mie_lsp.ir.definitions import ISOLATED, SYMBOL_TABLE
 from mie_lsp.ir.log import Log
+from mie_lsp.ir.meaning import type_texts
 from mie_lsp.ir.nodes import Block, Module
 from mie_lsp.rewrite.formatting import DEFAULT_INDENT
 from mie_lsp.syntax.lines import SEPARATOR
@@ -68,11 +71,11 @@ class _Printer:
         self.names: dict[Node, list[str]] = {}
         """By port: a block's own name is last."""
         self.undefined = count()
-        self.headers: dict[Hashable, Header] = {}
+        self.printed: dict[Hashable, Printed] = {}
         self.targets = {
             target
             for node in tree.nodes
-            if node.summary.argument_counts
+            if node.meaning.successors
             for target, port in zip(node.inputs, node.ports, strict=True)
             if port < 0
         }
@@ -96,14 +99,14 @@ class _Printer:
 
     def _print_label(self, block: Node, in_header: int, block_count: int, depth: int) -> None:
         *names, label = self.names[block]
-        summary, indent = block.summary, DEFAULT_INDENT * max(0, depth - 1)
+        meaning, indent = block.meaning, DEFAULT_INDENT * max(0, depth - 1)
         own = len(block.source.label_parameters) if isinstance(block.source, Block) else 0
         start = max(in_header, len(names) - own) if _is_opaque(block) else in_header
-        if summary.tokens:
+        if meaning.tokens:
             gaps = {BLOCK_GAP: iter([label]), REGISTER_GAP: iter(names[start:])}
-            texts = (next(gaps[t], t) if t in gaps else t for t in summary.tokens)
+            texts = (next(gaps[t], t) if t in gaps else t for t in meaning.tokens)
             self.lines.append(indent + joined(texts))
-        elif listed := list(zip(names, summary.result_types, strict=True))[start:]:
+        elif listed := list(zip(names, type_texts(meaning.results), strict=True))[start:]:
             parameters = ", ".join(f"{name}: {type_}" for name, type_ in listed)
             self.lines.append(f"{indent}{label}({parameters}):")
         elif (
@@ -114,47 +117,46 @@ class _Printer:
             self.lines.append(f"{indent}{label}:")
 
     def _print_op(self, node: Node, depth: int) -> None:
-        header, regions = self._header(node), node.regions
-        listed = zip(regions, header.parameter_counts, strict=True)
-        names = {
-            "in": [self._name(*each) for each in zip(node.inputs, node.ports, strict=True)],
-            "out": self.names[node],
-            "arg": [name for blocks, size in listed for name in self.names[blocks[0]][:size]],
-        }
-        first, *rest = header.filled(names).split(REGION)
-        indent, closers = DEFAULT_INDENT * depth, iter(rest)
-        self.lines.append(indent + first)
-        for blocks, size, has_body in zip(
-            regions, header.parameter_counts, header.has_bodies, strict=True
-        ):
-            if has_body:
+        printed = self._printed(node)
+        regions = list(zip(node.regions, printed.meaning.regions, strict=True))
+        parameters = []
+        for blocks, region in regions:
+            parameters += self.names[blocks[0]][: len(region.parameters)]
+        inputs = [self._name(*each) for each in zip(node.inputs, node.ports, strict=True)]
+        text = with_names(printed.text, inputs, self.names[node], parameters)
+        indent, pieces = DEFAULT_INDENT * depth, iter(text.split(REGION))
+        self.lines.append(indent + next(pieces))
+        for blocks, region in regions:
+            if not region.is_inline:
                 self.lines[-1] += "{"
-                self.print_region(blocks, size, depth + 1)
-                self.lines.append(f"{indent}}}{next(closers)}")
+                self.print_region(blocks, len(region.parameters), depth + 1)
+                self.lines.append(f"{indent}}}{next(pieces)}")
 
-    def _header(self, node: Node) -> Header:
+    def _printed(self, node: Node) -> Printed:
         op = node.op
         if op.regions:
-            return header_of(op, node.summary)
-        key = node.label.text, len(op.results), *[each and each.type for each in op.uses]
-        if key not in self.headers:
-            self.headers[key] = header_of(op, node.summary)
-        return self.headers[key]
+            return print_op(op, "canonical")
+        key = node.label.text, *[register and register.type for register in op.uses]
+        if key not in self.printed:
+            self.printed[key] = print_op(op, "canonical")
+        return self.printed[key]
 
     def _name(self, node: Node, port: int) -> str:
         if node not in self.names:
-            name = node.summary.name
+            name = node.meaning.name
             is_machine = node.kind is Kind.OUTSIDE
             self.names[node] = [name if is_machine else f"{name}undefined{next(self.undefined)}"]
         return self.names[node][port]
 
 
 def _names(node: Node, prefix: str, numbers: Iterator[int]) -> list[str]:
-    summary = node.summary
-    machine = summary.machine_results or [""] * max(len(summary.result_types), len(node.outputs))
-    return [name or f"{prefix}{next(numbers)}" for name in machine]
+    """A machine register keeps its name."""
+    results = node.meaning.results
+    return [
+        each.name if each.name.startswith("$") else f"{prefix}{next(numbers)}" for each in results
+    ]
 
 
 def _is_opaque(block: Node) -> bool:
     """Whether its op is unknown, and so may have parameters in its header that it does not list."""
-    return block.parent is not None and bool(block.parent.summary.tokens)
+    return block.parent is not None and bool(block.parent.meaning.tokens)

@@ -127,7 +127,7 @@ class Evidence:
             if is_in_block or has_votes:
                 return score + 3
             return None if disagreed else score + 1
-        if x.summary.name == y.summary.name:
+        if x.meaning.name == y.meaning.name:
             is_plausible = is_in_place or has_votes or (is_in_block and not x.is_scope)
             return score + 1 if is_plausible else None
         has_same_inputs = agreed > 0 and agreed == 2 * max(len(x.inputs), len(y.inputs))

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import count
 from operator import gt
 
+from mie_lsp.asm.meaning_reader import input_tokens
 from mie_lsp.base.pausing import paced, pause
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.diff.compare import Comparison
 from mie_lsp.diff.messages import name_of
-from mie_lsp.diff.summary import input_tokens
 from mie_lsp.diff.tree import Kind, Node, Side
 from mie_lsp.diff.values import Value, inputs_of
 from mie_lsp.ir.nodes import Block, Module, Op, Region
@@ -146,7 +146,7 @@ class _Writer:
             yield from _gap_above(self.old_text, source.region, source.offset)
 
     def _names_in(self, node: Node) -> dict[Token, Value]:
-        names = dict(zip(input_tokens(node.op, node.summary), inputs_of(node), strict=True))
+        names = dict(zip(input_tokens(node.op, node.meaning), inputs_of(node), strict=True))
         for owner in (node, *(block for block in node.children if block.kind is Kind.ENTRY)):
             names |= self._definitions(owner, node.op)
         return names
@@ -186,7 +186,7 @@ class _Names:
                 self.taken.add(node.source.name)
             if any(each.parent is None for each in node.inputs):
                 for token, each in zip(
-                    input_tokens(node.op, node.summary), node.inputs, strict=True
+                    input_tokens(node.op, node.meaning), node.inputs, strict=True
                 ):
                     if each.parent is None:
                         self.taken.add(name := node.op.syntax.text_of(token))

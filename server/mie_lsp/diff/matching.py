@@ -180,9 +180,9 @@ class _Matcher:
             evidence.depths.get,
             lambda node: node.label.digest,
             lambda node: (place(node.parent), node.label.digest),
-            lambda node: (place(node.parent), node.symbol or node.summary.name),
+            lambda node: (place(node.parent), node.symbol or node.meaning.name),
             lambda node: (gaps[node], node.label.digest),
-            lambda node: (gaps[node], node.summary.name),
+            lambda node: (gaps[node], node.meaning.name),
             lambda node: node.symbol or node,
             gaps.get,
         ]

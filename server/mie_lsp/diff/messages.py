@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from mie_lsp.asm.printer.read_back import has_errors
+from mie_lsp.asm.meaning_reader import has_errors, input_tokens, use_order
 from mie_lsp.base.spelling import counted, shortened
-from mie_lsp.diff.spelling import joined
-from mie_lsp.diff.summary import input_tokens, use_order
 from mie_lsp.diff.tree import Kind, Node
 from mie_lsp.diff.values import Counterparts, Value, inputs_of
+from mie_lsp.ir.canonical import joined
+from mie_lsp.ir.meaning import part_name, type_texts
 from mie_lsp.ir.nodes import Block, Op
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.syntax.tokens import Token
@@ -48,7 +48,7 @@ def _is_reported_at_label(x: Node, y: Node) -> bool:
 def title(node: Node) -> str:
     """What a message calls an op or a block."""
     if node.kind is Kind.OP:
-        name = node.symbol or node.summary.name
+        name = node.symbol or node.meaning.name
         return quoted(name) if name else "line"
     if node.kind is Kind.CHUNK:
         return "part of the file"
@@ -77,7 +77,7 @@ def _listed(types: Sequence[str]) -> str:
 
 
 def _parameters(x: Node, y: Node, owner: str, counterparts: Counterparts) -> Iterator[str]:
-    old, new = x.summary.result_types, y.summary.result_types
+    old, new = type_texts(x.meaning.results), type_texts(y.meaning.results)
     if len(old) != len(new):
         yield _recount("parameter", len(old), len(new), owner)
     elif x in counterparts.reordered:
@@ -102,7 +102,7 @@ def _differing(old: Sequence[str], new: Sequence[str]) -> tuple[str, str]:
 class _OpDifference:
     def __init__(self, x: Node, y: Node, counterparts: Counterparts) -> None:
         self.x, self.y, self.counterparts = x, y, counterparts
-        self.old, self.new = x.summary, y.summary
+        self.old, self.new = x.meaning, y.meaning
         self.title = title(y)
 
     def phrases(self) -> Iterator[str]:
@@ -138,7 +138,7 @@ class _OpDifference:
             yield f"{quoted(was or now)} {'removed from' if was else 'added to'} {self.title}"
 
     def _attributes(self) -> Iterator[str]:
-        old, new = dict(self.old.attributes), dict(self.new.attributes)
+        old, new = self.old.attribute_texts, self.new.attribute_texts
         definition = self.y.op.definition
         for name in sorted(old.keys() | new.keys()):
             was, now = old.get(name), new.get(name)
@@ -165,21 +165,23 @@ class _OpDifference:
     def _types(self, has_new_inputs: bool) -> Iterator[str]:
         """A type that only follows from an operand's is a change of what defines that operand."""
         old, new, x, y = self.old, self.new, self.x.op, self.y.op
-        if old.tokens or (old.types, old.result_types) == (new.types, new.result_types):
+        old_uses, new_uses = type_texts(old.uses), type_texts(new.uses)
+        old_results, new_results = type_texts(old.results), type_texts(new.results)
+        if old.tokens or (old_uses, old_results) == (new_uses, new_results):
             return
         follows = has_new_inputs or self._has_retyped_operands()
-        if old.result_types != new.result_types:
+        if old_results != new_results:
             is_written = bool(x.syntax.result_mentions and y.syntax.result_mentions)
-            if len(old.result_types) != len(new.result_types):
-                yield _recount("result", len(old.result_types), len(new.result_types), self.title)
+            if len(old_results) != len(new_results):
+                yield _recount("result", len(old_results), len(new_results), self.title)
                 return
             if is_written or not follows:
-                types = _differing(old.result_types, new.result_types)
+                types = _differing(old_results, new_results)
                 yield _changed(f"type of {self.title}", *types)
                 return
         if has_new_inputs:
             return
-        for was, now, i, j in zip(old.types, new.types, use_order(x), use_order(y), strict=True):
+        for was, now, i, j in zip(old_uses, new_uses, use_order(x), use_order(y), strict=True):
             if was != now and (
                 not follows or (x.syntax.uses[i].stated and y.syntax.uses[j].stated)
             ):
@@ -197,14 +199,12 @@ class _OpDifference:
         """One that is added or removed is a change of its own."""
         ours = [block for block in self.x.children if block.kind is Kind.ENTRY and block.partner]
         theirs = [block for block in self.y.children if block.kind is Kind.ENTRY and block.partner]
+        old_parts = [part_name(region) for region in self.old.regions]
+        new_parts = [part_name(region) for region in self.new.regions]
         if [block.partner for block in ours] != theirs:
             yield f"regions of {self.title} {'swapped' if len(ours) == 2 else 'reordered'}"
-        elif (
-            len(self.old.regions) == len(self.new.regions) and self.old.regions != self.new.regions
-        ):
-            yield _changed(
-                f"region of {self.title}", *_differing(self.old.regions, self.new.regions)
-            )
+        elif len(old_parts) == len(new_parts) and old_parts != new_parts:
+            yield _changed(f"region of {self.title}", *_differing(old_parts, new_parts))
         elif not is_explained:
             for block, other in zip(ours, theirs, strict=True):
                 if not (_is_reported_at_label(block, other) or self._is_inferred(block, other)):
@@ -229,8 +229,7 @@ class _OpDifference:
                 owner = f"the branch to {quoted(new.name(now))}"
                 ours, theirs = old.arguments[index], new.arguments[index]
                 yield from self._list("argument", owner, old, ours, new, theirs)
-        counts = self.old.operand_count, self.new.operand_count
-        if counts[0] == counts[1] and self.old.parts != self.new.parts:
+        if len(old.operands) == len(new.operands) and old.parts != new.parts:
             yield f"operands of {self.title} regrouped"
 
     def _list(
@@ -254,8 +253,8 @@ class _OpDifference:
             )
 
     def _identity(self, value: Value, is_old: bool) -> object:
-        if value[0].kind is Kind.OUTSIDE and value[0].summary.name[0] == "$":
-            return value[0].summary.name
+        if value[0].kind is Kind.OUTSIDE and value[0].meaning.name[0] == "$":
+            return value[0].meaning.name
         return self.counterparts.of(value) or value if is_old else value
 
     def _rewired(self, subject: str, was: str, now: str, value: Value) -> str:
@@ -283,15 +282,17 @@ class _Inputs:
 
     def __init__(self, node: Node) -> None:
         self.node, self.values = node, inputs_of(node)
-        summary = node.summary
-        self.operands = range(summary.operand_count)
-        ends = list(accumulate(summary.argument_counts, initial=summary.operand_count))
+        meaning = node.meaning
+        self.operands = range(len(meaning.operands))
+        self.parts = [part_name(item) for item in (*meaning.operands, *meaning.successors)]
+        counts = (len(successor.arguments) for successor in meaning.successors)
+        ends = list(accumulate(counts, initial=len(meaning.operands)))
         self.arguments = [range(*pair) for pair in pairwise(ends)]
         self.targets = range(ends[-1], len(self.values))
 
     @cached_property
     def _tokens(self) -> list[Token]:
-        return input_tokens(self.node.op, self.node.summary)
+        return input_tokens(self.node.op, self.node.meaning)
 
     def name(self, slot: int) -> str:
         return self.node.op.syntax.text_of(self._tokens[slot])

@@ -60,7 +60,7 @@ class _Sorter:
         seen: set[Node] = set()
 
         def targets(block: Node) -> list[Node]:
-            ops = [op for op in block.children if op.summary.argument_counts]
+            ops = [op for op in block.children if op.meaning.successors]
             named = (pair for op in ops for pair in zip(op.inputs, op.ports, strict=True))
             return [each for each, port in named if port < 0 and each.parent][::-1]
 
@@ -89,8 +89,8 @@ class _Sorter:
         symbols = self._sorted([op for op in ops if not op.is_ordered])
         others = [op for op in ops if op.is_ordered]
         ending = [others.pop()] if others and _is_terminator(others[-1]) else []
-        defining = [op for op in paced(symbols) if op.summary.result_types]
-        rest = [op for op in symbols if not op.summary.result_types]
+        defining = [op for op in paced(symbols) if op.meaning.results]
+        rest = [op for op in symbols if not op.meaning.results]
         if not defining:
             return [*others, *rest, *ending]
         rank = {op: rank for rank, op in enumerate([*defining, *others, *rest, *ending])}

@@ -7,11 +7,12 @@ from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
+from mie_lsp.asm.meaning_reader import input_tokens
 from mie_lsp.diff.compare import Change, Comparison, own_descendants
-from mie_lsp.diff.spelling import spelled_tokens
-from mie_lsp.diff.summary import input_tokens
 from mie_lsp.diff.tree import Kind, Node
 from mie_lsp.diff.values import Counterparts, inputs_of
+from mie_lsp.ir.canonical import spelled_tokens
+from mie_lsp.ir.meaning import type_texts
 from mie_lsp.ir.nodes import Block, Op
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -152,7 +153,7 @@ def _marks_across_forms(
     x: Node, old: dict[Token, Hashable], y: Node, new: dict[Token, Hashable]
 ) -> tuple[set[Token], set[Token]]:
     """The two forms share no layout, so inputs, attributes and types are compared as such."""
-    ours, theirs = input_tokens(x.op, x.summary), input_tokens(y.op, y.summary)
+    ours, theirs = input_tokens(x.op, x.meaning), input_tokens(y.op, y.meaning)
     same = [(a, b) for a, b in zip(ours, theirs, strict=False) if old[a] == new[b]]
     return (
         (set(ours) - {a for a, _ in same}) | _unshared(x, y),
@@ -161,14 +162,16 @@ def _marks_across_forms(
 
 
 def _unshared(node: Node, other: Node) -> set[Token]:
-    syntax, theirs = node.op.syntax, other.summary
-    if node.summary.name != theirs.name:
+    syntax, theirs = node.op.syntax, other.meaning
+    if node.meaning.name != theirs.name:
         return {syntax.name} if syntax.name else set()
-    names = {name for name, _ in set(node.summary.attributes) - set(theirs.attributes)}
+    names = {
+        name for name, _ in node.meaning.attribute_texts.items() - theirs.attribute_texts.items()
+    }
     written = [syntax.attributes[name] for name in names if name in syntax.attributes]
     spans = [(each.first, each.last) for each in written]
-    types = {*node.summary.types, *node.summary.result_types}
-    types -= {*theirs.types, *theirs.result_types}
+    types = set(type_texts([*node.meaning.uses, *node.meaning.results]))
+    types -= set(type_texts([*theirs.uses, *theirs.results]))
     spans += [(each.first, each.last) for each in syntax.mentions if str(each.type) in types]
     return {token for first, last in spans for token in syntax.tokens_between(first, last)}
 
@@ -182,7 +185,7 @@ def _keys(node: Node, counterparts: Counterparts, is_old: bool) -> dict[Token, H
         for token, text in spelled_tokens(syntax, _tokens(node))
     }
     if node.kind is Kind.OP:
-        for token, value in zip(input_tokens(node.op, node.summary), inputs_of(node), strict=True):
+        for token, value in zip(input_tokens(node.op, node.meaning), inputs_of(node), strict=True):
             if token.kind != kinds.MACHINE_REGISTER:
                 keys[token] = counterparts.of(value) or value if is_old else value
     return keys

@@ -9,21 +9,15 @@ from zlib import crc32
 
 from mie_lsp.analysis.placement import is_graph, is_opaque
 from mie_lsp.analysis.surroundings import intended_traits
-from mie_lsp.asm.printer.read_back import has_errors
+from mie_lsp.asm.meaning import meaning_of, spelling_key
+from mie_lsp.asm.meaning_reader import has_errors, input_tokens, use_order, without_names
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base.pausing import paced
-from mie_lsp.diff.spelling import canonical_type, spelled_tokens
-from mie_lsp.diff.summary import (
-    GAPS,
-    Summary,
-    input_tokens,
-    summarize,
-    summary_key,
-    use_order,
-)
 from mie_lsp.ir.definitions import FUNCTION, SYMBOL_TABLE
 from mie_lsp.ir.log import Log, LogChunk
+from mie_lsp.ir.meaning import Meaning, PartItem
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register
+from mie_lsp.ir.types import Type
 from mie_lsp.syntax import tokens as kinds
 
 Side: TypeAlias = Module | Region | Op
@@ -47,30 +41,32 @@ class Kind(Enum):
 class Label(NamedTuple):
     """What a node says by itself. Nodes that say the same share one object."""
 
-    summary: Summary
+    meaning: Meaning
     text: str
     digest: int
     """Unlike `hash` of a string, it is the same in every process."""
+    input_count: int
 
 
 class Labels:
     """The labels of both sides."""
 
     def __init__(self) -> None:
-        self._by_summary: dict[Summary, Label] = {}
-        self._by_key: dict[Hashable, Label] = {}
+        self._by_meaning: dict[Hashable, Label] = {}
+        self._by_spelling: dict[Hashable, Label] = {}
 
-    def of(self, summary: Summary) -> Label:
-        if (label := self._by_summary.get(summary)) is None:
-            text = ascii(tuple(summary))
-            label = self._by_summary[summary] = Label(summary, text, crc32(text.encode()))
+    def of(self, meaning: Meaning) -> Label:
+        key = meaning.key
+        if (label := self._by_meaning.get(key)) is None:
+            text, input_count = ascii(key), len(meaning.uses) + len(meaning.successors)
+            label = self._by_meaning[key] = Label(meaning, text, crc32(text.encode()), input_count)
         return label
 
     def of_op(self, op: Op) -> Label:
         if op.regions:
-            return self.of(summarize(op))
-        if (label := self._by_key.get(key := summary_key(op))) is None:
-            label = self._by_key[key] = self.of(summarize(op))
+            return self.of(meaning_of(op))
+        if (label := self._by_spelling.get(key := spelling_key(op))) is None:
+            label = self._by_spelling[key] = self.of(meaning_of(op))
         return label
 
 
@@ -121,8 +117,8 @@ class Node:
         """What it is matched with on the other side."""
 
     @property
-    def summary(self) -> Summary:
-        return self.label.summary
+    def meaning(self) -> Meaning:
+        return self.label.meaning
 
     @property
     def regions(self) -> list[list[Node]]:
@@ -150,10 +146,10 @@ class Tree:
         self._blocks: dict[Block | None, tuple[Node, int]] = {}
         self._users: list[tuple[Node, dict[Hashable, Node]]] = []
         """Each op that has inputs, with the undefined names of the function around it."""
-        self._chunk_label = labels.of(Summary("chunk"))
+        self._chunk_label = labels.of(Meaning("chunk"))
         self.root = self._add(Kind.CHUNK, None, self._chunk_label, None)
         self.root.is_scope = True
-        top = self._add(Kind.ENTRY, None, labels.of(Summary("entry")), self.root)
+        top = self._add(Kind.ENTRY, None, labels.of(Meaning("entry")), self.root)
         top.entry = top
         if isinstance(side, Op):
             self._add_op(side, top, None, {})
@@ -201,15 +197,14 @@ class Tree:
             if function is None and node.is_scope:
                 function, undefined = None if SYMBOL_TABLE in op.traits else node, {}
             for region, declared in zip(op.regions, typing_of(op).entries, strict=True):
-                texts = [canonical_type(each).text for each in declared or ()]
-                self._add_region(region, node, texts, function, undefined)
+                self._add_region(region, node, declared or (), function, undefined)
         return node
 
     def _add_region(
         self,
         region: Region,
         parent: Node,
-        declared: Sequence[str],
+        declared: Sequence[Type],
         function: Node | None,
         undefined: dict[Hashable, Node],
     ) -> None:
@@ -229,13 +224,13 @@ class Tree:
                 if in_graph or (is_table and op.symbol):
                     child.is_ordered = False
 
-    def _add_entry(self, region: Region, parent: Node, declared: Sequence[str]) -> Node:
+    def _add_entry(self, region: Region, parent: Node, declared: Sequence[Type]) -> Node:
         block = region.blocks[0] if region.blocks else None
         # The regions of an unknown op share the parameters of its header.
         header = [each for each in region.header_parameters if each not in self._outputs]
         label = self._block_label("entry", block, header)
         if block is None and not header:
-            label = self._labels.of(Summary("entry", result_types=tuple(declared)))
+            label = self._labels.of(Meaning("entry", results=[PartItem("", t) for t in declared]))
         entry = self._add(Kind.ENTRY, block or region, label, parent)
         entry.entry = entry
         self._define(entry, [*header, *(block.label_parameters if block else ())])
@@ -243,11 +238,9 @@ class Tree:
 
     def _block_label(self, name: str, block: Block | None, header: Sequence[Register]) -> Label:
         parameters = [*header, *(block.label_parameters if block else ())]
-        types = tuple([canonical_type(each.type).text for each in parameters])
-        names = tuple([each.name if each.name[0] == "$" else "" for each in parameters])
+        results = [PartItem(each.name, each.type) for each in parameters]
         tokens = _faulty_label_tokens(block) if block else ()
-        machine = names if any(names) else ()
-        return self._labels.of(Summary(name, 0, (), (), types, machine, tokens=tokens))
+        return self._labels.of(Meaning(name, results=results, tokens=tokens))
 
     def _define(self, node: Node, registers: Sequence[Register]) -> None:
         node.outputs = registers
@@ -255,22 +248,22 @@ class Tree:
             self._outputs[register] = node, port
 
     def _link(self, node: Node, undefined: dict[Hashable, Node]) -> None:
-        op, summary = node.op, node.summary
+        op, meaning = node.op, node.meaning
         found = [self._outputs.get(register) for register in op.uses]
-        if summary.argument_counts and not summary.tokens:
+        if meaning.successors and not meaning.tokens:
             found = [found[index] for index in use_order(op)]
             found += [self._blocks.get(successor.block) for successor in op.successors]
-        if None in found or len(found) != summary.input_count:
-            found = list(self._named_by(op, summary, undefined))
+        if None in found or len(found) != node.label.input_count:
+            found = list(self._named_by(op, meaning, undefined))
         if found:
             node.inputs, node.ports = zip(*found, strict=True)
 
     def _named_by(
-        self, op: Op, summary: Summary, undefined: dict[Hashable, Node]
+        self, op: Op, meaning: Meaning, undefined: dict[Hashable, Node]
     ) -> list[tuple[Node, int]]:
         syntax, found = op.syntax, []
         bound = {use.token.order: each for use, each in zip(syntax.uses, op.uses, strict=True)}
-        for token in input_tokens(op, summary):
+        for token in input_tokens(op, meaning):
             name, register = syntax.text_of(token), bound.get(token.order)
             if register and register.owner is op and register not in self._outputs:
                 register = None  # The parameter of a region that the op lacks.
@@ -287,13 +280,15 @@ class Tree:
 
     def _stand_in(self, name: str, register: Register | None) -> Node:
         if register and (op := register.defining_op):
-            summary = Summary(self._labels.of_op(op).text, list(op.results).index(register))
+            meaning = Meaning(
+                f"result {op.results.index(register)} of {self._labels.of_op(op).text}"
+            )
         elif register:
-            summary = Summary("parameter", result_types=(canonical_type(register.type).text,))
+            meaning = Meaning("parameter", results=[PartItem("", register.type)])
         else:
-            summary = Summary(name if name[0] == "$" else name[0])
+            meaning = Meaning(name if name[0] == "$" else name[0])
         kind = Kind.OUTSIDE if register or name[0] == "$" else Kind.UNDEFINED
-        return Node(kind, None, self._labels.of(summary), None)
+        return Node(kind, None, self._labels.of(meaning), None)
 
 
 def _chunks(side: Module | Region) -> list[Region]:
@@ -311,8 +306,7 @@ def _faulty_label_tokens(block: Block) -> tuple[str, ...]:
     syntax = block.syntax
     if not ((block.is_malformed or has_errors(syntax.label_errors)) and (label := syntax.label)):
         return ()
-    spelled = spelled_tokens(syntax, syntax.tokens_between(label.name, label.last))
-    return tuple([GAPS.get(token.kind, text) for token, text in spelled])
+    return without_names(syntax, syntax.tokens_between(label.name, label.last))
 
 
 def _likely_symbol(op: Op) -> str | None:

@@ -47,7 +47,7 @@ class Counterparts:
         return (node.partner, port) if node.partner else None
 
     def agree(self, one: Value, other: Value) -> bool:
-        is_machine = one[0].kind is Kind.OUTSIDE and one[0].summary.name[0] == "$"
+        is_machine = one[0].kind is Kind.OUTSIDE and one[0].meaning.name[0] == "$"
         return one[0].label is other[0].label if is_machine else self.of(one) == other
 
     def have_same_inputs(self, x: Node, y: Node) -> bool:

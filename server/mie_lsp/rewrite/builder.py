@@ -6,8 +6,8 @@ import math
 from collections.abc import Hashable, Iterable, Iterator
 
 from mie_lsp.analysis.placement import misplacement
+from mie_lsp.asm.meaning_reader import is_sound
 from mie_lsp.asm.printer.print_op import print_op
-from mie_lsp.asm.printer.read_back import is_sound
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import PURE, OpDefinition
@@ -84,7 +84,7 @@ def _spelled(beside: Op, definition: OpDefinition, rest: str) -> str | None:
         return None
     if beside.syntax.style == "generic" or definition.format is None:
         return text
-    printed = print_op(op, to_generic=False)
+    printed = print_op(op, "custom")
     return printed.text if printed else None
 
 

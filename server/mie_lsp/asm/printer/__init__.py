@@ -1,1 +1,4 @@
-"""Prints a known op in custom or generic form. `print_op` is the entry."""
+"""Prints an op in custom, generic or canonical mode. `print_op` is the entry.
+
+Each mode takes the op's `Meaning`, spells it, and reads the text back to see that it is the same.
+"""

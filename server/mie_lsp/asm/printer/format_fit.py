@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from mie_lsp.asm.printer.contents import Contents, Item
+from mie_lsp.asm.printer.attribute_text import in_format
+from mie_lsp.ir.attributes import MessageAttribute, TypeAttribute
 from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.formats import (
     Choice,
@@ -23,6 +24,7 @@ from mie_lsp.ir.formats import (
     Types,
     Variable,
 )
+from mie_lsp.ir.meaning import Meaning, PartItem
 from mie_lsp.ir.types import UNKNOWN
 
 _STEPS_FOR_EACH_ITEM = 200
@@ -33,7 +35,7 @@ class Step(NamedTuple):
     """An element that is printed, with the items that it took."""
 
     element: Element
-    items: tuple[Item, ...] = ()
+    items: tuple[PartItem, ...] = ()
 
 
 class Fit(NamedTuple):
@@ -79,12 +81,12 @@ class _Way:
         return replace(self, counts=counts, taken=taken)
 
 
-def fits(contents: Contents, format_: Format, quotas: Mapping[str, int]) -> Iterator[Fit]:
+def fits(meaning: Meaning, format_: Format, quotas: Mapping[str, int]) -> Iterator[Fit]:
     """Earlier parts take the most first. `quotas` fixes the counts of some parts."""
-    search = _Search(contents, quotas)
-    size = 10 + len(contents.operands) + len(contents.successors)
-    size += sum(1 + len(body.parameters) for body in contents.bodies)
-    size += sum(len(value.custom) for value in contents.attributes.values())
+    search = _Search(meaning, quotas)
+    size = 10 + len(meaning.operands) + len(meaning.successors)
+    size += sum(1 + len(body.parameters) for body in meaning.regions)
+    size += sum(map(len, search.texts.values()))
     ways = [_Way(None).then(*format_)]
     for _ in range(size * _STEPS_FOR_EACH_ITEM):
         if not ways:
@@ -102,13 +104,17 @@ def fits(contents: Contents, format_: Format, quotas: Mapping[str, int]) -> Iter
 
 
 class _Search:
-    def __init__(self, contents: Contents, quotas: Mapping[str, int]) -> None:
-        self.contents, self.quotas = contents, quotas
-        self.parts = contents.definition.parts
+    def __init__(self, meaning: Meaning, quotas: Mapping[str, int]) -> None:
+        self.meaning, self.quotas = meaning, quotas
+        self.parts = meaning.parts
+        self.texts = {
+            name: in_format(value, self.parts.get(name))
+            for name, value in meaning.attributes.items()
+        }
         self.lists = {
-            "operand": contents.operands,
-            "successor": contents.successors,
-            "region": [Item("", part=body.part) for body in contents.bodies],
+            "operand": meaning.operands,
+            "successor": meaning.successors,
+            "region": [PartItem("", part=body.part) for body in meaning.regions],
         }
 
     def is_complete(self, way: _Way) -> bool:
@@ -116,8 +122,8 @@ class _Search:
             all(way.taken.get(role, 0) == len(items) for role, items in self.lists.items())
             and all(way.counts.get(name, 0) == count for name, count in self.quotas.items())
             and all(
-                way.counts.get(name, 0) in (0, len(value.custom) or 1)
-                for name, value in self.contents.attributes.items()
+                way.counts.get(name, 0) in (0, len(texts) or 1)
+                for name, texts in self.texts.items()
             )
         )
 
@@ -139,16 +145,16 @@ class _Search:
             case Variable(name):
                 return self._take(element, self.parts[name], 1, way)
             case Message(values, attribute):
-                value = self.contents.attributes.get(attribute)
-                if not (value and value.selector):
+                value = self.meaning.attributes.get(attribute)
+                if not isinstance(value, MessageAttribute):
                     return []
                 way = way.taking(self.parts[attribute])
-                return self._take(element, self.parts[values], value.selector.register_count, way)
+                return self._take(element, self.parts[values], value.value.register_count, way)
             case Returns(name):
-                value = self.contents.attributes.get(name)
-                if not (value and value.type):
+                value = self.meaning.attributes.get(name)
+                if not isinstance(value, TypeAttribute):
                     return []
-                return [way.after(Step(element), says=bool(value.type.part("results")))]
+                return [way.after(Step(element), says=bool(value.value.part("results")))]
             case Types():
                 return self._types(element, way)
         return [way.after(Step(element), says=False)]
@@ -156,8 +162,7 @@ class _Search:
     def _take(self, element: Element, part: PartDefinition, count: int, way: _Way) -> list[_Way]:
         done, start = way.counts.get(part.name, 0), way.taken.get(part.role, 0)
         if part.role == "attribute":
-            value = self.contents.attributes.get(part.name)
-            items = [Item(text) for text in value.custom[done : done + 1]] if value else []
+            items = [PartItem(text) for text in self.texts.get(part.name, ())[done : done + 1]]
         elif part.role == "parameter":
             items = [*self._parameters(way)[start : start + count]]
         else:
@@ -174,23 +179,23 @@ class _Search:
         taken = tuple(item._replace(part=part) for item in items)
         return [way.taking(part, count).after(Step(element, taken))]
 
-    def _parameters(self, way: _Way) -> tuple[Item, ...]:
+    def _parameters(self, way: _Way) -> tuple[PartItem, ...]:
         """Those of the region that comes next."""
-        bodies, index = self.contents.bodies, way.taken.get("region", 0)
+        bodies, index = self.meaning.regions, way.taken.get("region", 0)
         return bodies[index].parameters if index < len(bodies) else ()
 
     def _types(self, element: Types, way: _Way) -> list[_Way]:
         says = False
         for part in map(self.parts.__getitem__, element.names):
             if part.role == "attribute":
-                if part.name in self.contents.attributes:
+                if part.name in self.meaning.attributes:
                     way, says = way.taking(part), True
                 elif part.name not in element.optional_names:
                     return []
             elif part.role == "result":
-                says |= any(item.part is part for item in self.contents.results)
+                says |= any(item.part is part for item in self.meaning.results)
             elif part.role == "parameter":
                 says |= part.name in way.counts
             elif not element.is_item and part.name in way.counts:
-                says |= any(item.type is not UNKNOWN for item in self.contents.operands)
+                says |= any(item.type is not UNKNOWN for item in self.meaning.operands)
         return [way.after(Step(element), says)]

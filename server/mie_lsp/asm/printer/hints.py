@@ -4,67 +4,69 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import count
+from collections.abc import Sequence
 
-from mie_lsp.asm.printer.contents import Contents, Item, Value
+from mie_lsp.ir.attributes import ArrayAttribute, Attribute, IntegerAttribute, StringAttribute
 from mie_lsp.ir.decoding import PARAMETER_NAMES, SEGMENT_SIZES
-from mie_lsp.ir.definitions import OpDefinition
-from mie_lsp.ir.types import Type
+from mie_lsp.ir.meaning import Meaning, PartItem, RegionItem, part_name
+from mie_lsp.ir.types import DEFAULT_INTEGER
 
-_are_names = re.compile(r'\["%[\w.-]+"(?:, "%[\w.-]+")*\]', re.ASCII).fullmatch
-_are_sizes = re.compile(r"\[[0-9]{1,9} : i64(?:, [0-9]{1,9} : i64)*\]").fullmatch
+_is_register = re.compile(r"%[\w.-]+", re.ASCII).fullmatch
 
 
-def naming(parameters: Sequence[Item]) -> dict[str, Value]:
+def names_hint(parameters: Sequence[PartItem]) -> dict[str, Attribute]:
     """No attribute if the names are those that the way back gives anyway."""
     names = [item.name for item in parameters]
-    if all(name == default for name, default in zip(names, _numbered(), strict=False)):
+    if names == _numbered(len(names)):
         return {}
-    listed = ", ".join(f'"{name}"' for name in names)
-    return {PARAMETER_NAMES: Value(f"[{listed}]")}
+    return {PARAMETER_NAMES: ArrayAttribute(tuple(map(StringAttribute, names)))}
 
 
-def sizing(contents: Contents) -> tuple[dict[str, Value], dict[str, int]]:
-    """The attribute for an op in custom form, and the counts that it holds."""
-    parameters = [item for body in contents.bodies for item in body.parameters]
-    items = [*contents.operands, *contents.successors, *parameters]
-    parts = [*(item.part for item in items), *(body.part for body in contents.bodies)]
-    found = Counter(part.name for part in parts if part)
-    counts = {name: found[name] for name in _open_parts(contents.definition)}
-    listed = ", ".join(f"{size} : i64" for size in counts.values())
-    return {SEGMENT_SIZES: Value(f"[{listed}]")}, counts
+def sizes_hint(sizes: dict[str, int]) -> dict[str, Attribute]:
+    numbers = (IntegerAttribute(size, DEFAULT_INTEGER, str(size)) for size in sizes.values())
+    return {SEGMENT_SIZES: ArrayAttribute(tuple(numbers))}
 
 
-def take_hints(contents: Contents, declared: int) -> tuple[Contents, dict[str, int], Iterator[str]]:
-    """The op without its hints, the counts of its parts, and names for `declared` parameters.
-
-    An attribute that only has a hint's name is left in.
-    """
-    attributes, parts = dict(contents.attributes), _open_parts(contents.definition)
-    quotas, names = {}, _numbered()
-    if (value := attributes.get(SEGMENT_SIZES)) and _are_sizes(value.generic):
-        sizes = re.findall(r"([0-9]+) :", value.generic)
-        if len(sizes) == len(parts) > 1:
-            quotas = dict(zip(parts, map(int, sizes), strict=True))
-            del attributes[SEGMENT_SIZES]
-    if (value := attributes.get(PARAMETER_NAMES)) and _are_names(value.generic):
-        listed = re.findall(r'"(%.*?)"', value.generic)
-        if len(listed) == declared:
-            names = iter(listed)
-            del attributes[PARAMETER_NAMES]
-    return replace(contents, attributes=attributes), quotas, names
+def part_sizes(meaning: Meaning) -> dict[str, int]:
+    """How many items each optional or variadic part has, of an op in custom form."""
+    items: list[PartItem | RegionItem] = [*meaning.operands, *meaning.successors, *meaning.regions]
+    items += [item for region in meaning.regions for item in region.parameters]
+    found = Counter(map(part_name, items))
+    return {name: found[name] for name in _varying_parts(meaning)}
 
 
-def parameters_of(types: Sequence[Type], names: Iterator[str]) -> tuple[Item, ...]:
-    return tuple(Item(next(names), type_) for type_ in types)
+def take_names(attributes: dict[str, Attribute], count: int) -> list[str]:
+    """For so many parameters. It removes the hint, but no attribute that only has its name."""
+    items = _items(attributes.get(PARAMETER_NAMES))
+    strings = [item.value for item in items if isinstance(item, StringAttribute)]
+    if items and len(items) == len(strings) == count and all(map(_is_register, strings)):
+        del attributes[PARAMETER_NAMES]
+        return strings
+    return _numbered(count)
 
 
-def _numbered() -> Iterator[str]:
-    return (f"%{number}" for number in count())
+def take_sizes(attributes: dict[str, Attribute], meaning: Meaning) -> dict[str, int]:
+    """Likewise, for the parts. Nothing without the hint."""
+    items, parts = _items(attributes.get(SEGMENT_SIZES)), _varying_parts(meaning)
+    sizes = [
+        item.value
+        for item in items
+        if isinstance(item, IntegerAttribute) and item.type is DEFAULT_INTEGER and item.value >= 0
+    ]
+    if len(parts) > 1 and len(items) == len(sizes) == len(parts):
+        del attributes[SEGMENT_SIZES]
+        return dict(zip(parts, sizes, strict=True))
+    return {}
 
 
-def _open_parts(definition: OpDefinition) -> list[str]:
-    parts = definition.parts.values()
+def _items(attribute: Attribute | None) -> tuple[Attribute, ...]:
+    return attribute.value if isinstance(attribute, ArrayAttribute) else ()
+
+
+def _numbered(count: int) -> list[str]:
+    return [f"%{number}" for number in range(count)]
+
+
+def _varying_parts(meaning: Meaning) -> list[str]:
+    parts = meaning.parts.values()
     return [p.name for p in parts if p.role not in ("attribute", "result") and not p.is_fixed]

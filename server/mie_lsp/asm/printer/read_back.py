@@ -1,81 +1,92 @@
-"""Reads a newly printed op, and tells whether it is the op that it is to replace."""
+"""Reads a newly printed op, and tells whether it may stand for the op that it was printed from."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
-from mie_lsp.asm.printer.contents import Body, Contents, Item
-from mie_lsp.asm.shape_syntax import shape_syntax
+from mie_lsp.asm.meaning_reader import has_errors, is_sound, meaning_by_parts, use_order
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base import limits
-from mie_lsp.ir import types
-from mie_lsp.ir.definitions import TERMINATOR, PartDefinition
+from mie_lsp.ir.definitions import TERMINATOR
+from mie_lsp.ir.meaning import Meaning, PartItem, RegionItem
 from mie_lsp.ir.nodes import Op, Region
-from mie_lsp.syntax.errors import ParseError
+
+_Item = TypeVar("_Item", PartItem, RegionItem)
 
 
-def read_back(op: Op, text: str) -> Op | None:
-    """The op that a text gives in this one's place, if it is sound."""
-    results = ", ".join(register.name for register in op.results)
+class Reading(NamedTuple):
+    op: Op
+    meaning: Meaning
+
+
+def name_to_convert(op: Op) -> str | None:
+    """The op's name for the other form. None if it has no other form, or a mistake in its text."""
+    definition = op.definition
+    if not (definition and is_sound(op)) or definition.name[0] in "+*":
+        return None
+    labels = (region.blocks[0].syntax.label for region in op.regions if region.blocks)
+    if any(label and has_errors(label.errors) for label in labels):
+        return None
+    name = op.syntax.spelling.lstrip("~*")
+    return name if name in definition.aliases else definition.name
+
+
+def read_back(op: Op, printed: Meaning, text: str) -> Reading | None:
+    """What a text gives in the op's place, if it is sound and has the names that were printed."""
+    results = ", ".join(item.name for item in printed.results if item.name)
     source = f"{results} = {text}" if results else text
     if len(source) > limits.LINE_CHARACTERS:
         return None
     new = op.region.module.parser.parse_op(source)
     if new.definition is not op.definition or not is_sound(new):
         return None
-    bound = dict(zip(op.use_names, op.uses, strict=True))
-    new.uses = tuple(map(bound.get, new.use_names))
-    return new
+    uses = zip(printed.uses, use_order(op), strict=True)
+    registers = {item.name: op.uses[index] for item, index in uses}
+    new.uses = tuple(map(registers.get, new.use_names))
+    read = meaning_by_parts(new)
+    return Reading(new, read) if _names(read) == _names(printed) else None
 
 
-def is_sound(op: Op) -> bool:
-    """Whether the op's parts hold all that its text says, and none of them is in error."""
-    syntax = shape_syntax(op)
-    if op.is_broken or op.words or (syntax.label and syntax.label.is_malformed):
-        return False
-    return not (syntax.has_syntax_error or has_errors(syntax.errors))
+def _names(meaning: Meaning) -> list[str]:
+    return [item.name for item in (*meaning.uses, *meaning.successors)]
 
 
-def has_errors(errors: Sequence[ParseError]) -> bool:
-    return any(error.code != "legacy-syntax" for error in errors)
-
-
-def is_same(op: Op, held: Contents, new: Op, read: Contents) -> bool:
-    return (
-        _spellings(held) == _spellings(read)
-        and [item.type for item in held.results] == [item.type for item in read.results]
-        and _agree(held.results, read.results)
-        and _agree(held.operands, read.operands)
-        and _agree(held.successors, read.successors)
-        and len(held.bodies) == len(read.bodies)
-        and all(map(_region_agrees, op.regions, held.bodies, read.bodies))
-        and _mistakes(op) == _mistakes(new)
+def is_same(printed: Meaning, read: Meaning) -> bool:
+    """Whether they are equal, once a part that only one of the two forms tells is set aside."""
+    expected = replace(
+        printed,
+        operands=_with_untold_parts(printed.operands, read.operands),
+        successors=_with_untold_parts(printed.successors, read.successors),
+        regions=_with_untold_parts(printed.regions, read.regions),
     )
+    return expected == read
 
 
-def _spellings(contents: Contents) -> dict[str, str]:
-    return {name: value.generic for name, value in contents.attributes.items()}
+def _with_untold_parts(printed: Sequence[_Item], read: Sequence[_Item]) -> Sequence[_Item]:
+    if len(printed) != len(read):
+        return printed
+    return [
+        ours if ours.part and theirs.part else ours._replace(part=theirs.part)
+        for ours, theirs in zip(printed, read, strict=True)
+    ]
 
 
-def _agree(old: Sequence[Item], new: Sequence[Item]) -> bool:
-    return len(old) == len(new) and all(
-        (a.name, a.arguments) == (b.name, b.arguments)
-        and types.matches(a.type, b.type)
-        and (a.part is b.part or (None in (a.part, b.part) and _is_ordinary(a.part or b.part)))
-        for a, b in zip(old, new, strict=True)
-    )
-
-
-def _is_ordinary(part: PartDefinition | None) -> bool:
-    """Whether an item is checked alike when its part is not known."""
-    return part is None or (part.must_dominate and part.is_branch)
-
-
-def _region_agrees(region: Region, old: Body, new: Body) -> bool:
-    if old.part and new.part:
-        return old.part is new.part
-    part = old.part or new.part
-    return part is None or part.terminator == "never" or is_ended(region)
+def is_checked_alike(op: Op, printed: Meaning, reading: Reading) -> bool:
+    """Whether the new op gets the same diagnostics. Some need an item's part to be known."""
+    read = reading.meaning
+    items = [*printed.operands, *printed.successors], [*read.operands, *read.successors]
+    for ours, theirs in zip(*items, strict=True):
+        part = ours.part or theirs.part
+        if part and ours.part is not theirs.part and not (part.must_dominate and part.is_branch):
+            return False
+    for region, old, new in zip(op.regions, printed.regions, read.regions, strict=True):
+        part = old.part or new.part
+        needs_terminator = part is not None and part.terminator != "never"
+        if old.part is not new.part and needs_terminator and not is_ended(region):
+            return False
+    return _type_mistakes(op) == _type_mistakes(reading.op)
 
 
 def is_ended(region: Region) -> bool:
@@ -83,7 +94,7 @@ def is_ended(region: Region) -> bool:
     return bool(ops) and (ops[-1].definition is None or TERMINATOR in ops[-1].traits)
 
 
-def _mistakes(op: Op) -> tuple[set[str], str | None]:
+def _type_mistakes(op: Op) -> tuple[set[str], str | None]:
     typing = typing_of(op)
-    misstated = {op.syntax.text_of(op.syntax.uses[index].token) for index in typing.misstated}
+    misstated = {op.use_names[index] for index in typing.misstated}
     return misstated, typing.error.code if typing.error else None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from itertools import chain
 
 from mie_lsp.asm.printer.print_op import print_op
@@ -49,7 +48,7 @@ def convert_ops(
 
     In a text with a syntax error, the result must go through `keeping_nesting`.
     """
-    remembered = Remembering(partial(print_op, to_generic=to_generic))
+    remembered = Remembering(lambda op: print_op(op, "generic" if to_generic else "custom"))
     style = "custom" if to_generic else "generic"
     return {
         op: edits
@@ -57,7 +56,7 @@ def convert_ops(
         if op.syntax.style == style
         and (printed := remembered(op))
         and not _would_lose_a_mark(module.text.lines, op)
-        and (edits := edits_for(module, op, *printed))
+        and (edits := edits_for(module, op, printed.text, printed.labels))
     }
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import chain, count
 
-from mie_lsp.asm.printer.contents import Item
 from mie_lsp.asm.printer.op_text import REGION, typed_registers
 from mie_lsp.base.text import BLANKS, BOM, Edit, Position, Span, Text
+from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import SEPARATOR, code_of, end_of_code
@@ -17,7 +17,7 @@ _ENTRY = "^args"
 
 
 def edits_for(
-    module: Module, op: Op, printed: str, labels: Sequence[Sequence[Item] | None]
+    module: Module, op: Op, printed: str, labels: Sequence[Sequence[PartItem] | None]
 ) -> list[Edit] | None:
     """`printed` starts at the op's name. `labels` has each entry's new parameters, if they change.
 
@@ -68,7 +68,7 @@ def _comments(text: Text, span: Span, indent: str) -> list[str] | None:
     return comments
 
 
-def _entry_edit(text: Text, region: Region, parameters: Sequence[Item], indent: str) -> Edit:
+def _entry_edit(text: Text, region: Region, parameters: Sequence[PartItem], indent: str) -> Edit:
     entry = region.blocks[0] if region.blocks else None
     if entry is None or (label := entry.syntax.label) is None:
         line = f"{indent}{_fresh_label(region)}{typed_registers(parameters)}:"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from mie_lsp.asm.printer.print_op import Printed, region_facts
+from mie_lsp.asm.printer.print_op import region_facts
+from mie_lsp.asm.printer.printed import Printed
 from mie_lsp.ir.nodes import Op
 from mie_lsp.syntax.skeleton import split_at_lexemes
 
@@ -68,4 +69,4 @@ def _renamed(printed: Printed, names: dict[str, str]) -> Printed:
         items and [item._replace(name=names.get(item.name, item.name)) for item in items]
         for items in printed.labels
     ]
-    return Printed("".join(pieces), labels)
+    return printed._replace(text="".join(pieces), labels=labels)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from mie_lsp.asm.cache.filling import FilledShape
 from mie_lsp.ir.attributes import Attribute, TypeAttribute
-from mie_lsp.ir.decoding import decode_attributes
+from mie_lsp.ir.decoding import written_attributes
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.syntax import Syntax
 from mie_lsp.ir.template import StatementTemplate
@@ -35,16 +33,17 @@ def shape_syntax(op: Op) -> Syntax:
     return _ShapeSyntax(op._template, op._lexemes, op.row_of)
 
 
-def attributes_of(op: Op) -> Mapping[str, Attribute]:
-    """The same as `op.attributes`, and for most known ops much sooner."""
+def attributes_of(op: Op) -> dict[str, Attribute]:
+    """The attributes that a known op writes. Most can be read without making its tokens."""
     syntax, definition = shape_syntax(op), op.definition
-    if definition is None or any(
+    assert definition
+    if any(
         name not in definition.parts or written.kind not in _SIMPLE
         for name, written in syntax.attributes.items()
     ):
-        return op.attributes
+        return written_attributes(op.syntax, definition)
     actual = op._template.types.actual
     return {
         name: TypeAttribute(actual(each.value)) if type(each) is TypeAttribute else each
-        for name, each in decode_attributes(syntax, definition).items()
+        for name, each in written_attributes(syntax, definition).items()
     }

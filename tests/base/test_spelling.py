@@ -41,3 +41,19 @@ def test_wording():
 
 def test_another_case_of_the_same_word_is_nearest():
     assert nearest("I32", ["f32", "i32"]) == "i32"
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "intended"),
+    [
+        ("^loop.end.0", ["^loop.cond.0", "^loop.end"], "^loop.end"),
+        ("^loop.end", ["^loop.cond", "^loop.end.12"], "^loop.end.12"),
+        ("%x.0", ["%y.0", "%x"], "%x"),
+        ("%x.0", ["%a.0", "%x.1"], "%x.1"),
+        ("%x.10", [*(f"%other{number}" for number in range(400)), "%x"], "%x"),
+        ("^loop.end.0", ["^loop.cond.0"], None),
+        ("^loop.edn.0", ["^loop.cond.0", "^loop.end.0"], "^loop.end.0"),
+    ],
+)
+def test_the_words_of_a_name_count_for_more_than_its_number(name, table, intended):
+    assert nearest(name, table) == intended

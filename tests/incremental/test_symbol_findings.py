@@ -35,8 +35,10 @@ def test_renaming_a_function_keeps_the_diagnostics_of_other_names():
     codes = ["duplicate-symbol", "undefined-symbol", "undefined-symbol", "signature-mismatch"]
     assert [each.code for each in before] == codes
     rename(document, 0, "firstly")
-    with mock.patch.object(spelling, "_distance", side_effect=AssertionError("searched anew")):
+    with mock.patch.object(spelling, "_similar", wraps=spelling._similar) as search:
         assert list(map(id, document.diagnostics())) == list(map(id, before))
+    # Only the new name is compared, with the old suggestion.
+    assert {name for call in search.mock_calls for name in call.args[1]} == {"@firstly", "@second"}
 
 
 def test_a_suggestion_follows_the_names():

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 import string
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from os.path import commonprefix
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 
 _SCAN_AT_MOST = 300
+_MOST_EDITS = 3
 _LONGEST = 100
 _LONG_WORD = 5
 _split_words = re.compile(r"[._-]").split
+_NUMBER_SUFFIX = re.compile(r"[._-][0-9]+\Z")
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 
 
@@ -19,37 +21,29 @@ def nearest(name: str, *tables: Collection[str], excluded: Collection[str] = ())
     """The closest name in any table, if one is close enough to be a typo. Earlier tables win."""
     if len(name) > _LONGEST:
         return None
-    allowed = reach_of(name, None)
+    stem, allowed = _stem(name), _allowed_edits(name)
     ranked = []
     for depth, table in enumerate(tables):
-        small = is_scanned(table)
-        for candidate in table if small else filter(table.__contains__, _one_edit(name)):
-            if candidate == name or candidate in excluded:
+        for candidate, distance in _similar(name, table):
+            # A number that is left off or added, as in `^end.0` for `^end`, is one mistake.
+            is_other_stem = _stem(candidate) != stem
+            mistakes = 1 if not is_other_stem and stem in (name, candidate) else distance
+            if mistakes > allowed or candidate == name or candidate in excluded:
                 continue
-            if (distance := _distance(name, candidate, allowed)) <= allowed:
-                allowed = distance
-                # Keys are missed or swapped more often than hit by mistake: `adi` is `addi`.
-                needless = (Counter(name) - Counter(candidate)).total()
-                is_other_word = candidate.lower() != name.lower()
-                ranked.append((distance, depth, is_other_word, needless, candidate))
-    return min(ranked)[-1] if ranked else None
+            if name.startswith(("%", "^")) and _has_other_word(name, candidate):
+                continue
+            allowed = mistakes
+            is_other_case = candidate.lower() == name.lower()
+            # Keys are missed or swapped more often than hit by mistake: `adi` is `addi`.
+            needless = (Counter(name) - Counter(candidate)).total()
+            rank = mistakes, depth, not is_other_case, is_other_stem, distance, needless
+            ranked.append((rank, candidate))
+    return min(ranked)[1] if ranked else None
 
 
 def is_scanned(table: Collection[str]) -> bool:
     """A big table is probed instead, for names one edit away, so that many errors stay linear."""
     return len(table) <= _SCAN_AT_MOST
-
-
-def reach_of(name: str, best: str | None) -> int:
-    """The most edits that another name may be away, and still be suggested in place of `best`."""
-    allowed = min(3, max(1, len(name) // 3))
-    return _distance(name, best, allowed) if best else allowed
-
-
-def letters_of(name: str) -> frozenset[str]:
-    """`aba` has `a`, `aa` and `b`. One edit adds at most one of these, and removes at most one."""
-    counts = Counter(name).items()
-    return frozenset(letter * n for letter, count in counts for n in range(1, count + 1))
 
 
 def is_slip(name: str, meant: str, rivals: Iterable[str] = ()) -> bool:
@@ -90,7 +84,7 @@ def _slips(name: str, meant: str) -> int | None:
 
 
 def _is_mistyped(word: str, meant: str) -> bool:
-    if _distance(word, meant, 1) > 1:
+    if _metric()(word, meant) > 1:
         return False
     # A letter is missed, swapped or doubled. Only in a long word is any other a slip too.
     return len(meant) >= _LONG_WORD or len(word) < len(meant) or set(word) == set(meant)
@@ -106,24 +100,37 @@ def _one_edit(name: str) -> Iterator[str]:
             yield head + character + tail[1:]
 
 
-def _distance(a: str, b: str, allowed: int) -> int:
-    """Edits between two different names; swapping neighbours is one. Exact only up to `allowed`."""
-    if abs(len(a) - len(b)) > allowed or len(set(a) - set(b)) > allowed:
-        return allowed + 1
-    shared = len(commonprefix([a, b]))  # noqa: RUF071 (these are not paths)
-    a, b = a[shared:], b[shared:]
-    if allowed == 1:
-        is_swap = a[:2] == b[1::-1] and a[2:] == b[2:]
-        return 1 if is_swap or a[1:] in (b, b[1:]) or a == b[1:] else 2
-    older = previous = list(range(len(b) + 1))
-    for i, left in enumerate(a, 1):
-        current = [i]
-        for j, right in enumerate(b, 1):
-            cost = min(previous[j] + 1, current[-1] + 1, previous[j - 1] + (left != right))
-            if i > 1 and j > 1 and left == b[j - 2] and right == a[i - 2]:
-                cost = min(cost, older[j - 2] + 1)
-            current.append(cost)
-        if min(current) > allowed:
-            return allowed + 1
-        older, previous = previous, current
-    return previous[-1]
+def _similar(name: str, table: Collection[str]) -> list[tuple[str, int]]:
+    """Each with its distance."""
+    if not is_scanned(table):
+        table = [each for each in (_stem(name), *_one_edit(name)) if each in table]
+    distance = _metric()
+    return [(each, edits) for each in table if (edits := distance(name, each)) <= _MOST_EDITS]
+
+
+def _stem(name: str) -> str:
+    return _NUMBER_SUFFIX.sub("", name)
+
+
+def _allowed_edits(name: str) -> int:
+    return min(_MOST_EDITS, max(1, len(name) // 3))
+
+
+def _has_other_word(name: str, candidate: str) -> bool:
+    """Registers and blocks share long prefixes, yet `^loop.end` is no typo for `^loop.cond`."""
+    typed, meant = _split_words(name.lower()), _split_words(candidate.lower())
+    if len(typed) == 1 or len(typed) != len(meant):
+        return False
+    return any(
+        _metric()(a, b) > _allowed_edits(max(a, b, key=len))
+        for a, b in zip(typed, meant, strict=True)
+        if not (a.startswith(b) or b.startswith(a))
+    )
+
+
+@cache
+def _metric() -> Callable[[str, str], int]:
+    """Counts edits; swapping neighbours is one. Its 12 ms of imports wait for the first typo."""
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance

@@ -6,10 +6,9 @@ can change only the suggestions that are that name, or near it.
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import NamedTuple
 
-from mie_lsp.base.spelling import is_scanned, letters_of, nearest, reach_of
+from mie_lsp.base.spelling import is_scanned, nearest
 from mie_lsp.ir.nodes import SymbolTable
 
 Tables = tuple[SymbolTable, ...]
@@ -20,16 +19,13 @@ _MOST_NAMES_ADDED = 20
 
 class _Suggestion:
     def __init__(self, name: str, tables: Tables) -> None:
-        self.tables = tables
+        self.name, self.tables = name, tables
         self.nearest = nearest(name, *[table.defined for table in tables])
-        self.letters = letters_of(name)
-        self.reach = reach_of(name, self.nearest)
 
 
 class _Difference(NamedTuple):
-    added: list[frozenset[str]]
-    """The letters of each name."""
-    removed: Collection[str]
+    added: set[str]
+    removed: set[str]
 
 
 class SymbolSuggestions:
@@ -58,10 +54,13 @@ class SymbolSuggestions:
         difference = self._differences[key]
         if difference is None or known.nearest in difference.removed:
             return False
-        for letters in difference.added:
-            if max(len(letters - known.letters), len(known.letters - letters)) <= known.reach:
-                return False
-        return True
+        if not difference.added:
+            return True
+        if known.nearest is None:
+            return nearest(known.name, difference.added) is None
+        # The earlier table wins a tie, so the old name stays only if it is plainly nearer.
+        rival = nearest(known.name, difference.added, [known.nearest])
+        return rival not in difference.added
 
 
 def _difference(before: Tables, after: Tables) -> _Difference | None:
@@ -77,4 +76,4 @@ def _difference(before: Tables, after: Tables) -> _Difference | None:
         removed |= old.defined.keys() - new.defined.keys()
     if len(added) > _MOST_NAMES_ADDED:
         return None
-    return _Difference([letters_of(name) for name in added], removed)
+    return _Difference(added, removed)

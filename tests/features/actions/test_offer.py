@@ -236,3 +236,18 @@ def test_a_huge_selection_is_not_converted(monkeypatch):
     source = "ptr.alloca i8\n" * 3
     found = code_actions(document_of(source), span_of(source, source), ["refactor"])
     assert [each.title for each in found] == ["Convert `ptr.alloca` to generic form"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "first"),
+    [
+        (["‸%sum = arith.addi %a, %a : i32"], "Add `func.return`"),
+        (["‸%sum = arith.addf %real, %rael : f32", "func.return"], "Change to `%real`"),
+    ],
+)
+def test_an_errors_fix_comes_before_a_hints(lines, first):
+    text, position = with_cursor(function(*lines))
+    offered = list(code_actions(document_of(text), Span(position, position), ["quickfix"]))
+    assert offered[0].title == first
+    assert [each.title for each in offered if each.is_preferred] == [first]
+    assert any(each.title.startswith("Remove the unused") for each in offered)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from mie_lsp.analysis.target import statements_on
-from mie_lsp.base.diagnostics import Diagnostic
+from mie_lsp.base.diagnostics import Diagnostic, Severity
 from mie_lsp.base.text import Span
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
 from mie_lsp.features.actions.expectations import mark_edit
@@ -71,11 +71,17 @@ def code_actions(
 
 
 def _diagnostics_at(diagnostics: list[Diagnostic], span: Span) -> list[Diagnostic]:
-    """Those that the selection touches; or with none such, those on its lines."""
+    """Errors first. Those that the selection touches, or with none such, those on its lines."""
     rows = span.rows
     near = [d for d in diagnostics if d.span.start.row < rows.stop and d.span.end.row >= rows.start]
-    touched = [d for d in near if d.span.start <= span.end and span.start <= d.span.end]
-    return (touched or near)[:_MOST_DIAGNOSTICS]
+    chosen = [d for d in near if d.span.start <= span.end and span.start <= d.span.end] or near
+    if not any(map(_is_error, chosen)):
+        chosen = [*filter(_is_error, near), *chosen]
+    return sorted(chosen, key=lambda each: each.severity)[:_MOST_DIAGNOSTICS]
+
+
+def _is_error(diagnostic: Diagnostic) -> bool:
+    return diagnostic.severity == Severity.ERROR
 
 
 def _fixes(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Action]:
@@ -85,8 +91,10 @@ def _fixes(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Action
             break
         first, last = passage(lines, diagnostic.span.start.row)
         characters += sum(map(len, lines[first : last + 1]))
+        # An editor may apply a preferred fix unseen, which must not remove an op that has an error.
+        may_prefer = _is_error(diagnostic) or not _is_error(diagnostics[0])
         for rank, fix in enumerate(quick_fixes(analysis, diagnostic)):
-            yield fix._replace(diagnostic=diagnostic, is_preferred=rank == 0)
+            yield fix._replace(diagnostic=diagnostic, is_preferred=may_prefer and rank == 0)
     for diagnostic in diagnostics:
         if diagnostic.code == "unknown-dialect":
             dialect = analysis.module.text.slice(diagnostic.span).lstrip("~+*!#").partition(".")[0]

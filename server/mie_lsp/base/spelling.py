@@ -12,6 +12,7 @@ _SCAN_AT_MOST = 300
 _MOST_EDITS = 3
 _LONGEST = 100
 _LONG_WORD = 5
+_MOST_LISTED = 100
 _split_words = re.compile(r"[._-]").split
 _NUMBER_SUFFIX = re.compile(r"[._-][0-9]+\Z")
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
@@ -58,6 +59,20 @@ def is_slip(name: str, meant: str, rivals: Iterable[str] = ()) -> bool:
 
 def did_you_mean(name: str | None) -> str:
     return f"; did you mean `{name}`?" if name else ""
+
+
+def hint(name: str, choices: Collection[str]) -> str:
+    """The end of a message: all that is allowed, and the nearest if the name may be a typo."""
+    if not choices:
+        return ""
+    listed = [f"`{choice}`" for choice in choices]
+    if len(listed) > _MOST_LISTED:
+        listed[_MOST_LISTED:] = ["another"]
+    close = nearest(name, choices) if len(choices) > 1 else None
+    # One changed letter in three makes another word, not a typo: `and` is not meant as `add`.
+    if close and len(close) == len(name) <= 3 and sorted(close) != sorted(name.lower()):
+        close = None
+    return f"; write {one_of(listed)}{did_you_mean(close)}"
 
 
 def counted(count: int, noun: str) -> str:

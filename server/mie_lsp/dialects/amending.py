@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
-from mie_lsp.base.spelling import did_you_mean, nearest
-from mie_lsp.dialects.table import Table, hint
+from mie_lsp.base.spelling import did_you_mean, hint, nearest
+from mie_lsp.dialects.table import Table
 from mie_lsp.ir.definitions import Definition
 
 AMENDING_KEYS = ("amend", "drop")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mie_lsp.asm.cursor import Vocabulary
 from mie_lsp.asm.parameter_reader import is_type_word, parameter_value
-from mie_lsp.base.spelling import counted
+from mie_lsp.base.spelling import counted, hint
 from mie_lsp.dialects import expression_sorts as sorts
 from mie_lsp.dialects.constraints import compile_constraint, compile_type
 from mie_lsp.dialects.errors import DefinitionError, Key
@@ -22,7 +22,6 @@ from mie_lsp.dialects.expression_functions import (
 )
 from mie_lsp.dialects.expression_parser import Node, parse_expression
 from mie_lsp.dialects.expression_sorts import ANY, BOOL, NAMED, NUMBER, TEXT, TYPE, Sort
-from mie_lsp.dialects.table import hint
 from mie_lsp.dialects.type_building import build_type
 from mie_lsp.ir import types
 from mie_lsp.ir.attributes import DialectAttribute

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from mie_lsp.base.spelling import hint
 from mie_lsp.dialects.errors import DefinitionError
-from mie_lsp.dialects.table import Table, hint
+from mie_lsp.dialects.table import Table
 from mie_lsp.ir.definitions import ALL_RESULTS, Flow, OpDefinition, PartDefinition
 
 FLOW_KEYS = ("parent", "region", "operand", "to")

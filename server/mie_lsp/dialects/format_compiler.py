@@ -6,9 +6,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from mie_lsp.base.spelling import did_you_mean, nearest
+from mie_lsp.base.spelling import did_you_mean, hint, nearest
 from mie_lsp.dialects.errors import DefinitionError, Key
-from mie_lsp.dialects.table import hint
 from mie_lsp.ir.definitions import PartDefinition, Role
 from mie_lsp.ir.formats import (
     Choice,

@@ -10,7 +10,7 @@ from typing import Any
 
 from mie_lsp.asm.cursor import Vocabulary
 from mie_lsp.asm.generic_layout import split_error
-from mie_lsp.base.spelling import did_you_mean, nearest
+from mie_lsp.base.spelling import did_you_mean, hint, nearest
 from mie_lsp.dialects.amending import AMENDING_KEYS, amended
 from mie_lsp.dialects.constraints import compile_type
 from mie_lsp.dialects.errors import DefinitionError
@@ -20,7 +20,7 @@ from mie_lsp.dialects.format_compiler import compile_format
 from mie_lsp.dialects.parameters import load_enum, load_format, load_parameters
 from mie_lsp.dialects.parts import SECTIONS, load_parts
 from mie_lsp.dialects.rules import load_rules
-from mie_lsp.dialects.table import Table, hint
+from mie_lsp.dialects.table import Table
 from mie_lsp.ir import definitions, types
 from mie_lsp.ir.definitions import (
     AttributeDefinition,

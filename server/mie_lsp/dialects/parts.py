@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from mie_lsp.asm.attribute_parser import KINDS
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.base.spelling import hint
 from mie_lsp.dialects.constraints import compile_constraint, compile_reference, compile_type
 from mie_lsp.dialects.defaults import with_default_attribute
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.dialects.rules import with_computed_type
-from mie_lsp.dialects.table import Table, hint
+from mie_lsp.dialects.table import Table
 from mie_lsp.dialects.type_references import with_root_references
 from mie_lsp.ir.definitions import SYMBOL_NAME, PartDefinition, Role, TypeReference
 from mie_lsp.syntax.tokens import is_word

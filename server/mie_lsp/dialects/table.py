@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 
-from mie_lsp.base.spelling import did_you_mean, nearest, one_of
+from mie_lsp.base.spelling import hint
 from mie_lsp.dialects.errors import DefinitionError, Key
-
-_MOST_LISTED = 100
 
 
 class Table:
@@ -53,17 +51,3 @@ class Table:
         if not isinstance(value, bool):
             raise self.error(name, f"expected `{name} = true` or `false`, with no quotes")
         return value
-
-
-def hint(name: str, choices: Collection[str]) -> str:
-    """The end of a message: all that is allowed, and the nearest if the name may be a typo."""
-    if not choices:
-        return ""
-    listed = [f"`{choice}`" for choice in choices]
-    if len(listed) > _MOST_LISTED:
-        listed[_MOST_LISTED:] = ["another"]
-    close = nearest(name, choices) if len(choices) > 1 else None
-    # One changed letter in three makes another word, not a typo: `and` is not meant as `add`.
-    if close and len(close) == len(name) <= 3 and sorted(close) != sorted(name.lower()):
-        close = None
-    return f"; write {one_of(listed)}{did_you_mean(close)}"

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.base.spelling import hint
 from mie_lsp.dialects.errors import DefinitionError, Key
-from mie_lsp.dialects.table import hint
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import PartDefinition, TypeReference
 from mie_lsp.ir.types import Type

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from mie_lsp.base.diagnostics import CODES, Severity
+from mie_lsp.base.spelling import hint
 from mie_lsp.dialects.errors import DefinitionError
-from mie_lsp.dialects.table import Table, hint
+from mie_lsp.dialects.table import Table
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES
 from mie_lsp.syntax.banners import STANDARD_BANNERS, TITLE, Banners
 

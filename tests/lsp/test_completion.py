@@ -43,6 +43,30 @@ async def test_the_whole_word_is_replaced_in_the_clients_encoding(editor, plain_
         assert corners(items["%name"].text_edit.range) == ((1, start), (1, start + 5))
 
 
+async def test_an_editor_asks_again_at_each_key_and_a_finished_word_closes_its_list(editor):
+    again = types.CompletionContext(types.CompletionTriggerKind.TriggerForIncompleteCompletions)
+    for word, labels in (("%", ["%a", "%ab"]), ("%a", []), ("%a,", [])):
+        place = await editor.open_at(f"^b(%a: i8, %ab: i8): x.y {word}‸")
+        params = types.CompletionParams(**place, context=None if word == "%" else again)
+        found = await editor.client.text_document_completion_async(params)
+        assert sorted(item.label for item in found.items) == labels
+        assert found.is_incomplete or not labels
+
+
+async def test_an_editors_own_score_cannot_prefer_an_instruction(editor):
+    items = await items_at(editor, "func.func @f() {\nret‸\n}")
+    filters = {label: item.filter_text for label, item in items.items()}
+    assert next(iter(filters.items())) == ("func.return", ".return")
+    assert filters["*risc-v.RET"] == ".ret"
+
+
+async def test_nothing_is_of_a_kind_that_gets_brackets(editor):
+    op = (await items_at(editor, "cf.b‸"))["cf.br"]
+    function = (await items_at(editor, "func.func @f() {}\nivy.global-ref @‸"))["@f"]
+    assert op.kind == types.CompletionItemKind.Keyword
+    assert function.kind == types.CompletionItemKind.Module
+
+
 async def test_signature_help(editor, plain_editor):
     signature, active = await help_at(editor, "arith.addi %a, ‸")
     assert signature.label[slice(*active.label)] == "%rhs"

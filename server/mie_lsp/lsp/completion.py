@@ -7,9 +7,12 @@ from typing import Any
 
 from lsprotocol import types
 
+from mie_lsp.base.text import Span
 from mie_lsp.features.completion.complete import Completion, complete
 from mie_lsp.features.completion.items import Kind
+from mie_lsp.features.completion.matching import filter_text
 from mie_lsp.features.completion.signature_help import Signature, signature_help
+from mie_lsp.features.completion.typed import Word
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
 from mie_lsp.views.markup import printable
@@ -17,17 +20,17 @@ from mie_lsp.views.markup import printable
 _ITEM = "text_document.completion.completion_item"
 _SIGNATURE = "text_document.signature_help.signature_information"
 _KINDS: dict[Kind, types.CompletionItemKind] = {
-    "op": types.CompletionItemKind.Function,
+    "op": types.CompletionItemKind.Keyword,
     "register": types.CompletionItemKind.Variable,
     "block": types.CompletionItemKind.Reference,
-    "function": types.CompletionItemKind.Function,
     "symbol": types.CompletionItemKind.Module,
     "type": types.CompletionItemKind.Class,
     "value": types.CompletionItemKind.Value,
     "keyword": types.CompletionItemKind.Keyword,
     "attribute": types.CompletionItemKind.Property,
 }
-"""All are of the protocol's first version, which every client knows."""
+"""All are of the protocol's first version, which every client knows. None is `Function`, to
+which some clients add brackets."""
 
 
 def register(session: Session) -> None:
@@ -37,8 +40,13 @@ def register(session: Session) -> None:
     @session.on_document(types.TEXT_DOCUMENT_COMPLETION, completion_options)
     def offer(view: View, params: types.CompletionParams) -> dict[str, Any]:
         found = complete(view.module, view.registry, view.position(params.position))
-        items = list(_items(session, view, found)) if found else []
-        return {"isIncomplete": bool(found and found.is_incomplete), "items": items}
+        if found is None or (_is_follow_up(params) and not found.word.typed):
+            return {"isIncomplete": False, "items": []}
+        items = list(_items(session, view, found))
+        if not items and found.word.typed[-1:].isalnum() and _is_neovim(session):
+            items = [_hidden_item(view, found.word)]
+        # An incomplete list is asked for again at each key, which lets a finished word close it.
+        return {"isIncomplete": True, "items": items}
 
     @session.on_document(types.TEXT_DOCUMENT_SIGNATURE_HELP, signature_options)
     def show_form(view: View, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
@@ -47,6 +55,28 @@ def register(session: Session) -> None:
             return None
         signature = _signature(session, found)
         return types.SignatureHelp([signature], 0, signature.active_parameter)
+
+
+def _is_follow_up(params: types.CompletionParams) -> bool:
+    """Neovim asks again even for the space or comma that ends a word."""
+    again = types.CompletionTriggerKind.TriggerForIncompleteCompletions
+    return params.context is not None and params.context.trigger_kind == again
+
+
+def _is_neovim(session: Session) -> bool:
+    client = session.initialize_params and session.initialize_params.client_info
+    return client is not None and client.name == "Neovim"
+
+
+def _hidden_item(view: View, word: Word) -> dict[str, Any]:
+    """An item that matches nothing, and would change nothing. Given no items at all, nvim-cmp keeps
+    its last list open, and blink.cmp opens one with the buffer's words."""
+    row, start = word.span.start
+    cursor = start + len(word.typed)
+    # If the range took in a sigil or a dot, nvim-cmp would match by that text instead.
+    last = view.json_range(Span.on_row(row, cursor - 1, cursor))
+    edit = {"range": last, "newText": word.typed[-1]}
+    return {"label": word.typed, "filterText": " ", "textEdit": edit}
 
 
 def _items(session: Session, view: View, completion: Completion) -> Iterator[dict[str, Any]]:
@@ -58,7 +88,7 @@ def _items(session: Session, view: View, completion: Completion) -> Iterator[dic
             "label": printable(item.label),
             "kind": _KINDS[item.kind].value,
             "sortText": f"{rank:04}",
-            "filterText": completion.filter_text(item),
+            "filterText": filter_text(completion.word.typed, item),
             "textEdit": {
                 "range": view.json_range(completion.span_of(item)),
                 "newText": template.snippet() if template else item.text or item.label,
@@ -66,6 +96,8 @@ def _items(session: Session, view: View, completion: Completion) -> Iterator[dic
         }
         if template:
             result["insertTextFormat"] = types.InsertTextFormat.Snippet.value
+        if item.is_certain and not completion.word.typed:
+            result["preselect"] = True
         if item.detail:
             result["detail"] = printable(item.detail)
         if item.docs:

@@ -117,6 +117,21 @@ def test_nothing_is_offered(lines):
     assert labels(in_function(lines)) == []
 
 
+@pytest.mark.parametrize(
+    ("lines", "certain"),
+    [
+        ("arith.addf %b, %b : ‸T", ["f32"]),
+        ("arith.add %b, %b : (f32, f32) -> ‸T", ["f32"]),
+        ("%r = scf.for %j = %i to %i step %i iter-args(%x = %b) -> ‸T {\n}", ["f32"]),
+        ("arith.addi %lhs, %rhs : ‸T", []),
+        ("ptr.alloca ‸T", []),
+    ],
+)
+def test_the_type_for_a_placeholder_is_certain_only_if_the_rules_give_it(lines, certain):
+    items = completion(in_function(lines)).items
+    assert [item.label for item in items if item.is_certain] == certain
+
+
 def test_predicates():
     assert labels("arith.cmp ‸") == ["eq", "ne", "gt", "ge", "lt", "le"]
     assert accepted("~arith.cmpi() {predicate = ‸}", "slt") == "~arith.cmpi() {predicate = 2}"
@@ -270,30 +285,77 @@ def test_the_order_of_symbols_does_not_depend_on_earlier_edits(count, op, word):
 
 
 @pytest.mark.parametrize(
-    ("source", "first"),
+    "source",
     [
-        ("cf.br ^loop‸\n^loop.body:\n^loop:", "^loop"),
-        ("^b(%acc: i8, %a: f32): arith.addi %a‸", "%a"),
-        ("func.func @fg() {}\nfunc.func @f() {}\nfunc.call @f‸", "@f"),
-        ("^b(%a: i16): arith.addi %a, %a : i1‸", "i1"),
+        "cf.br ^loop‸\n^loop.body:\n^loop:",
+        "cf.br ^loop‸\n^loop(%i: i8):",
+        "^b(%acc: i8, %a: f32): arith.addi %a‸",
+        "^b(%acc: i8, %a: f32): arith.addi %a‸, %acc : i8",
+        "func.func @fg() {}\nfunc.func @f() {}\nfunc.call @f‸",
+        "*ivy.PUSH $X1 : i8\n*ivy.PUSH $X10 : i8\n*ivy.PUSH $X1‸",
+        "^b(%a: i16): arith.addi %a, %a : i1‸",
+        "ptr.alloca index‸",
+        "ptr.alloca memref‸",
+        "ptr.alloca !ivy.id‸",
+        "arith.cmpi slt‸",
+        "func.func @f() -> i8 {\nfunc.return‸\n}",
+        "scf.while {\nscf.yield‸\n} do {\n}",
+        "arith.add‸ %a, %b : (i8, i8) -> i8",
+        # Labels that are still to be written.
+        "cf.br ^loop‸\n^loop.body:",
+        "cf.br ^end‸\n^if.end:",
     ],
 )
-def test_a_word_that_is_complete_comes_before_longer_ones(source, first):
+def test_a_finished_word_gets_no_list(source):
+    assert labels(source) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "offered"),
+    [
+        ("arith.add‸", ["arith.add", "arith.addf", "arith.addi"]),
+        ("scf.if %c {\n} else‸", ["else"]),
+        ("~arith.cmpi() {predicate = slt‸}", ["slt"]),
+        ("cf.br ^loo‸\n^loop.body:\n^loop:\n^other:", ["^loop.body", "^loop"]),
+        ("cf.br ^loop.‸\n^loop.body:\n^loop:", ["^loop.body"]),
+        ("^b(%old_sum: i8, %sum: i8, %s.u: i8): x.y %su‸", ["%sum", "%old_sum"]),
+        ("^b(%next: i8): x.y %nt‸", []),
+    ],
+)
+def test_a_word_that_needs_more_gets_what_it_may_mean(source, offered):
+    assert labels(source) == offered
+
+
+@pytest.mark.parametrize(
+    ("source", "first"),
+    [
+        ("fu‸", "func.func"),
+        (in_function("ret‸"), "func.return"),
+        (in_function("RET‸"), "*risc-v.RET"),
+        (in_function("%m = add‸"), "arith.add"),
+        (in_function("%z = const‸"), "arith.constant"),
+        (in_function("%r = for‸"), "scf.for"),
+        (in_function("brc‸"), "cf.br-cond"),
+    ],
+)
+def test_an_op_is_found_by_a_part_of_its_name(source, first):
     assert labels(source)[0] == first
 
 
 def test_a_long_list_is_cut_and_a_longer_word_finds_the_rest():
     lines = "".join(f"%v{n} = arith.constant 1 : i32\n" for n in range(1500))
     found = completion(f"{lines}arith.addi %‸")
-    assert (found.is_incomplete, len(found.items)) == (True, MOST_NAMES)
+    assert len(found.items) == MOST_NAMES
     assert found.items[0].label == "%v1499"
-    assert set(labels(f"{lines}arith.addi %v49‸")) == {"%v49", *(f"%v49{n}" for n in range(10))}
+    without = lines.replace("%v49 ", "%w ")
+    assert set(labels(f"{without}arith.addi %v49‸")) == {f"%v49{n}" for n in range(10)}
+    assert labels(f"%v1 = ptr.alloca i8\n{lines.replace('%v1 ', '%w ')}arith.addi %v1‸") == []
 
 
 def test_a_register_is_found_beyond_a_long_chain_of_blocks():
     chain = "".join(f"^b{n}:\n%v{n} = ptr.alloca i8\ncf.br ^b{n + 1}\n" for n in range(400))
     assert labels(f"{chain}^b400:\nptr.load %‸")[0] == "%v399"
-    assert "%v7" in labels(f"{chain}^b400:\nptr.load %v7‸")
+    assert "%v7" in labels(f"{chain}^b400:\nptr.load %v7‸x")
 
 
 def test_a_users_dialect():

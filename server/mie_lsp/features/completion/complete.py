@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from mie_lsp.asm.matcher import A_BLOCK, A_REGISTER, A_SYMBOL
@@ -11,7 +12,7 @@ from mie_lsp.asm.prediction import Expected
 from mie_lsp.asm.type_parser import A_TYPE
 from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.features.completion import names, words
+from mie_lsp.features.completion import matching, names, words
 from mie_lsp.features.completion.expected import (
     BY_SIGIL,
     expected_in,
@@ -20,7 +21,7 @@ from mie_lsp.features.completion.expected import (
     open_successor,
 )
 from mie_lsp.features.completion.expected_types import ANY, wanted_of_register, wanted_of_type
-from mie_lsp.features.completion.items import Item, Offer
+from mie_lsp.features.completion.items import Item
 from mie_lsp.features.completion.parameters import expected_inside
 from mie_lsp.features.completion.typed import Header, Typed, Word, open_bracket, sigil_of, typed_at
 from mie_lsp.ir.formats import Types
@@ -31,8 +32,7 @@ from mie_lsp.syntax import tokens as kinds
 class Completion(NamedTuple):
     word: Word
     items: list[Item]
-    """The best first."""
-    is_incomplete: bool
+    """The best first. They hold for this word alone: a longer one needs a new list."""
 
     def span_of(self, item: Item) -> Span:
         """The whole word; but just before a word of another kind, nothing."""
@@ -40,57 +40,48 @@ class Completion(NamedTuple):
         is_other = not typed and sigil_of(text).strip(PREFIXES) != _name_sigil(item)
         return Span(span.start, span.start) if is_other else span
 
-    def filter_text(self, item: Item) -> str:
-        """The label with the sigil that was typed, so that `iv` and `#iv` both find `!ivy.id`."""
-        return self.word.sigil + _bare(item.label) if self.word.typed else item.label
-
 
 def complete(module: Module, registry: Registry, position: Position) -> Completion | None:
     typed = typed_at(module, registry, position)
     if typed is None or typed.in_string or typed.word.typed[:1] in tuple("0123456789.-"):
         return None
-    offers = list(_offers(typed))
     distinct: dict[str, Item] = {}
-    for offer in offers:
-        for item in offer.items:
-            distinct.setdefault(item.label, item)
-    is_incomplete = any(offer.is_incomplete for offer in offers)
-    written, start = typed.word.typed, _bare(typed.word.typed)
-    items = sorted(
-        distinct.values(),
-        key=lambda item: (
-            item.label != written,
-            not item.label.startswith(written),
-            not _bare(item.label).startswith(start),
-        ),
-    )
-    return Completion(typed.word, items, is_incomplete)
+    for item in chain.from_iterable(_offers(typed)):
+        distinct.setdefault(item.label, item)
+    return Completion(typed.word, _meant(typed.word, distinct.values()))
 
 
-def _bare(text: str) -> str:
-    return text.removeprefix(sigil_of(text))
+def _meant(word: Word, items: Iterable[Item]) -> list[Item]:
+    """A finished word gets none, since an open list takes Enter, Tab and Down for itself."""
+    written = word.typed
+    if not written:
+        return list(items)
+    matches = [(item, found) for item in items if (found := matching.match(written, item))]
+    if written == word.text and any(matching.is_finished(written, *each) for each in matches):
+        return []
+    return [item for item, _ in sorted(matches, key=lambda each: matching.rank(written, *each))]
 
 
 def _name_sigil(item: Item) -> str:
     return sigil_of(item.label).strip(PREFIXES)
 
 
-def _offers(typed: Typed) -> Iterator[Offer]:
+def _offers(typed: Typed) -> Iterator[Iterable[Item]]:
     sigil, header = typed.word.sigil, typed.header
     if typed.stage in ("start", "name"):
         if header and not sigil and (definition := header.named.definition):
             expected, is_at_end = expected_in(header, typed.registry)
             clauses = [e for e in expected if is_at_end and words.starts_clause(e, definition)]
-            yield Offer([i for i in _form_words(typed, header, clauses) if i.kind == "keyword"])
+            yield [i for i in _form_words(typed, header, clauses) if i.kind == "keyword"]
         if sigil in PREFIXES:
-            yield Offer(list(words.ops(typed)))
+            yield words.ops(typed)
     elif sigil in "!#" and (inside := expected_inside(typed)):
-        yield Offer([] if sigil else inside.words)
-        yield Offer(words.type_names(typed, ANY, None) if inside.takes_type else [])
+        yield [] if sigil else inside.words
+        yield words.type_names(typed, ANY, None) if inside.takes_type else []
     elif typed.stage == "label":
         is_type_due = typed.tokens[-1].text not in ("(", ",") and open_bracket(typed.tokens)
         if is_type_due and typed.tokens[-1].kind == kinds.PUNCTUATION and sigil in "!#":
-            yield Offer(words.type_names(typed, ANY, None))
+            yield words.type_names(typed, ANY, None)
     elif header is None:
         yield from _by_sigil(typed, [])
     elif open_bracket(typed.tokens, "{") and not _opens_generic_region(typed):
@@ -103,7 +94,7 @@ def _opens_generic_region(typed: Typed) -> bool:
     return [token.text for token in typed.tokens[-2:]] == ["(", "{"]
 
 
-def _in_form(typed: Typed, header: Header) -> Iterator[Offer]:
+def _in_form(typed: Typed, header: Header) -> Iterator[Iterable[Item]]:
     expected, is_at_end = expected_in(header, typed.registry)
     if open_successor(typed.tokens) or not is_at_end:
         expected = _guessed(typed)
@@ -112,10 +103,10 @@ def _in_form(typed: Typed, header: Header) -> Iterator[Offer]:
         return
     for each in {each.description: each for each in reversed(expected)}.values():
         yield _offer(typed, each.description, each)
-    yield Offer(_form_words(typed, header, expected))
+    yield _form_words(typed, header, expected)
     for each in (each for each in expected if _opens_type_list(typed, each)):
         listed = words.type_names(typed, wanted_of_type(typed, each), None)
-        yield Offer([item._replace(text=f"({item.label}", template=None) for item in listed])
+        yield [item._replace(text=f"({item.label}", template=None) for item in listed]
 
 
 def _opens_type_list(typed: Typed, expected: Expected) -> bool:
@@ -138,19 +129,19 @@ def _guessed(typed: Typed) -> list[Expected]:
     return [Expected(A_TYPE if is_type else A_REGISTER, None, ())] if is_expected else []
 
 
-def _by_sigil(typed: Typed, expected: list[Expected]) -> Iterator[Offer]:
+def _by_sigil(typed: Typed, expected: list[Expected]) -> Iterator[Iterable[Item]]:
     if description := BY_SIGIL.get(typed.word.sigil):
         upcoming = next((each for each in expected if each.description == description), None)
         if typed.word.sigil == "#" and upcoming is None:
-            yield Offer(list(words.dialect_attributes(typed)))
+            yield words.dialect_attributes(typed)
         yield _offer(typed, description, upcoming)
 
 
-def _offer(typed: Typed, description: str, expected: Expected | None) -> Offer:
+def _offer(typed: Typed, description: str, expected: Expected | None) -> list[Item]:
     definition = typed.header.named.definition if typed.header else None
     part = expected_part(expected, definition) if expected else None
     if description == A_TYPE:
-        return Offer(words.type_names(typed, wanted_of_type(typed, expected), expected))
+        return words.type_names(typed, wanted_of_type(typed, expected), expected)
     if description == A_BLOCK:
         return names.blocks(typed, takes_arguments=part is None or part.is_branch)
     # The name of a parameter, of the op's own symbol or a plain `@name` is the user's to choose.
@@ -161,18 +152,18 @@ def _offer(typed: Typed, description: str, expected: Expected | None) -> Offer:
     if description == A_SYMBOL and (part is None or part.kind == "symbol"):
         is_callee = part is not None and definition is not None and part.name == definition.calls
         return names.symbols(typed, only_functions=is_callee)
-    return Offer([])
+    return []
 
 
 def _form_words(typed: Typed, header: Header, expected: Iterable[Expected]) -> list[Item]:
     return [item for each in expected if (item := words.form_word(typed, header, each))]
 
 
-def _in_dictionary(typed: Typed, header: Header) -> Iterator[Offer]:
+def _in_dictionary(typed: Typed, header: Header) -> Iterator[Iterable[Item]]:
     tokens, sigil, definition = typed.tokens, typed.word.sigil, header.named.definition
     last = tokens[-1].text
     if open_bracket(tokens) == open_bracket(tokens, "{") and last in ("{", ","):
-        yield Offer([] if sigil else list(words.attribute_names(typed, header)))
+        yield [] if sigil else list(words.attribute_names(typed, header))
         return
     part = definition.parts.get(open_entry(tokens) or "") if definition else None
     kind = part.kind if part and last in ("=", "[", ",") else "any"
@@ -180,10 +171,10 @@ def _in_dictionary(typed: Typed, header: Header) -> Iterator[Offer]:
         is_callee = part is not None and definition is not None and part.name == definition.calls
         yield names.symbols(typed, only_functions=is_callee)
     elif part and kind == "enum" and not sigil:
-        yield Offer(list(words.enum_values(part)))
+        yield words.enum_values(part)
     elif part and part.dialect_attribute and kind != "any" and sigil in "#":
-        yield Offer(list(words.dialect_attributes(typed, part.dialect_attribute)))
+        yield words.dialect_attributes(typed, part.dialect_attribute)
     elif sigil:
         yield from _by_sigil(typed, [])
     elif kind in ("any", "type", "function-type") and tokens[-1].kind == kinds.PUNCTUATION:
-        yield Offer(words.type_names(typed, ANY, None))
+        yield words.type_names(typed, ANY, None)

@@ -55,6 +55,8 @@ class KnownTypes:
             return source
         if sibling := self._tied_type(part):
             return [sibling]
+        if carried := self._tied_list(part):
+            return carried
         exact = self.root(part).constraint.exact or part.default
         return [exact] if exact and (not part.is_variadic or part.default) else None
 
@@ -73,6 +75,16 @@ class KnownTypes:
         if part.role == "operand":
             return owed_types(self.definition, self.region)
         return None
+
+    def _tied_list(self, part: PartDefinition) -> Sequence[Type] | None:
+        """The types of a list that has an item for each of this one's, as a loop's inits have."""
+        parts = self.definition.parts
+        tied = (
+            types
+            for name, types in self.items.items()
+            if name != part.name and parts[name].is_variadic and self.root(parts[name]) is part
+        )
+        return next(tied, None) if part.is_variadic else None
 
     def _tied_type(self, part: PartDefinition) -> Type | None:
         root, parts = self.root(part), self.definition.parts

@@ -8,9 +8,7 @@ from typing import Literal, NamedTuple
 from mie_lsp.features.completion.snippets import Template
 from mie_lsp.views.markup import Section
 
-Kind = Literal[
-    "op", "register", "block", "function", "symbol", "type", "value", "keyword", "attribute"
-]
+Kind = Literal["op", "register", "block", "symbol", "type", "value", "keyword", "attribute"]
 
 
 class Item(NamedTuple):
@@ -22,10 +20,7 @@ class Item(NamedTuple):
     """What to insert, if that is not the label."""
     template: Template | None = None
     """What to insert instead, for a client that has snippets."""
-
-
-class Offer(NamedTuple):
-    items: list[Item]
-    """The best first."""
-    is_incomplete: bool = False
-    """Whether a longer word would bring others."""
+    stands_alone: bool = False
+    """Whether the label is valid without the rest of the template."""
+    is_certain: bool = False
+    """Whether the op's rules allow nothing else here."""

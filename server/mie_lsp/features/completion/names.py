@@ -10,7 +10,7 @@ from itertools import chain, islice
 from mie_lsp.analysis.symbols import Symbol, find_symbol, tables_around
 from mie_lsp.analysis.visibility import Visible
 from mie_lsp.base.spelling import shortened
-from mie_lsp.features.completion.items import Item, Kind, Offer
+from mie_lsp.features.completion.items import Item
 from mie_lsp.features.completion.snippets import Blank, Template
 from mie_lsp.features.completion.typed import Typed
 from mie_lsp.ir.definitions import Constraint
@@ -28,23 +28,25 @@ _ROWS_AROUND = 200
 _LONGEST_LINE = 200
 
 
-def registers(typed: Typed, wanted: Constraint) -> Offer:
+def registers(typed: Typed, wanted: Constraint) -> list[Item]:
     """Those of the wanted type come first, then those of no known type; the nearest first."""
     if typed.op is None:
-        return Offer([])
+        return []
     visible = Visible(typed.op)
     tables = visible.tables
     nearby = (register.name for register in visible.nearby())
     parameters = (register.name for register in visible.parameters())
     near = chain(islice(nearby, _MOST_CANDIDATES), islice(parameters, MOST_NAMES))
-    names, is_cut = _candidates(typed, "%", near, tables)
+    names = _candidates(typed, "%", near, tables)
     found = [register for name in names if (register := visible.find(name))]
     if wanted.options:
-        found.sort(key=lambda each: 1 if each.type is UNKNOWN else 2 - 2 * wanted.admits(each.type))
-    return Offer([_register(typed, each) for each in found[:MOST_NAMES]], is_cut)
+        found.sort(key=lambda each: (not wanted.admits(each.type), each.type is UNKNOWN))
+    # The cut must spare the name that is typed, or it would not count as finished.
+    found.sort(key=lambda each: each.name != typed.word.typed)
+    return [_register(typed, each) for each in found[:MOST_NAMES]]
 
 
-def machine_registers(typed: Typed) -> Offer:
+def machine_registers(typed: Typed) -> list[Item]:
     """No table holds these, so they are the ones that the lines nearby name."""
     row = typed.word.span.start.row
     names = {
@@ -54,30 +56,28 @@ def machine_registers(typed: Typed) -> Offer:
         if token.kind == kinds.MACHINE_REGISTER
         and statement.syntax.span_of(token) != typed.word.span
     }
-    return Offer([Item(name, "register") for name in sorted(names)[:MOST_NAMES]])
+    first = sorted(names, key=lambda name: (not name.startswith(typed.word.typed), name))
+    return [Item(name, "register") for name in first[:MOST_NAMES]]
 
 
-def blocks(typed: Typed, takes_arguments: bool) -> Offer:
+def blocks(typed: Typed, takes_arguments: bool) -> list[Item]:
     """The later blocks come first, then the earlier ones; the nearest first."""
     region = typed.region
     index = bisect_right(region.blocks, typed.word.span.start.row - region.row, key=offset_of)
     later = region.blocks[index : index + MOST_NAMES]
     earlier = region.blocks[max(0, index - MOST_NAMES) : index][::-1]
     near = (name for block in (*later, *earlier) if (name := block.name))
-    names, is_cut = _candidates(typed, "^", near, [region.labels])
+    names = _candidates(typed, "^", near, [region.labels])
     has_arguments = re.match(r"\(|:\s*\(\s*[%$]", typed.following) is not None
     adds_arguments = takes_arguments and not has_arguments
-    items = [
-        _block(typed, name, region.labels[name], adds_arguments) for name in names[:MOST_NAMES]
-    ]
-    return Offer(items, is_cut)
+    return [_block(typed, name, region.labels[name], adds_arguments) for name in names[:MOST_NAMES]]
 
 
-def symbols(typed: Typed, only_functions: bool) -> Offer:
+def symbols(typed: Typed, only_functions: bool) -> list[Item]:
     """The innermost table's come first, each table's in the order of the text."""
     tables = [names for table in tables_around(typed.region) for names in _in_text_order(table)]
     near = chain.from_iterable(islice(names, MOST_NAMES) for names in tables)
-    names, is_cut = _candidates(typed, "@", near, tables)
+    names = _candidates(typed, "@", near, tables)
     found = ((name, find_symbol(typed.region, name)) for name in names if kinds.is_symbol(name))
     items = (
         _symbol(typed, name, symbol)
@@ -85,7 +85,7 @@ def symbols(typed: Typed, only_functions: bool) -> Offer:
         if symbol and symbol.op.syntax.span_of(symbol.token) != typed.word.span
         if not only_functions or _may_be_function(symbol.op)
     )
-    return Offer(list(islice(items, MOST_NAMES)), is_cut)
+    return list(islice(items, MOST_NAMES))
 
 
 def _in_text_order(table: SymbolTable) -> tuple[list[str], list[str]]:
@@ -100,16 +100,16 @@ def _in_text_order(table: SymbolTable) -> tuple[list[str], list[str]]:
 
 def _candidates(
     typed: Typed, sigil: str, near: Iterable[str], tables: Sequence[Collection[str]]
-) -> tuple[list[str], bool]:
-    """The names to consider, and whether there are too many to offer them all."""
+) -> list[str]:
+    """All names; or if there are too many, those that start with what is typed."""
     if sum(map(len, tables)) <= MOST_NAMES:
-        return list(dict.fromkeys(chain(near, *tables))), False
+        return list(dict.fromkeys(chain(near, *tables)))
     start = sigil + typed.word.typed.removeprefix(sigil)
     names = [start] * any(start in table for table in tables)
     names += [name for name in near if name.startswith(start)]
     if start != sigil and len(names) < MOST_NAMES:
         names += islice(_starting_with(start, tables), _MOST_CANDIDATES)
-    return list(dict.fromkeys(names)), True
+    return list(dict.fromkeys(names))
 
 
 def _starting_with(start: str, tables: Sequence[Collection[str]]) -> Iterator[str]:
@@ -141,8 +141,7 @@ def _block(typed: Typed, name: str, block: Block, adds_arguments: bool) -> Item:
 def _symbol(typed: Typed, name: str, symbol: Symbol) -> Item:
     op = symbol.op
     detail = shortened(op.signature.text) if op.signature else op.syntax.spelling
-    kind: Kind = "function" if op.is_function else "symbol"
-    return Item(name, kind, detail, [_line(typed, op, symbol.token)])
+    return Item(name, "symbol", detail, [_line(typed, op, symbol.token)])
 
 
 def _may_be_function(op: Op) -> bool:

@@ -31,7 +31,7 @@ def ops(typed: Typed) -> Iterator[Item]:
     prefix = typed.word.sigil
     dialect, dot, _ = typed.word.typed.removeprefix(prefix).partition(".")
     start = f"{dialect}." if dot and typed.registry.knows(dialect) else ""
-    for name, definition in sorted(typed.registry.ops.items(), key=_by_bare_name):
+    for name, definition in sorted(typed.registry.ops.items(), key=_usual_first):
         if name[0] not in PREFIXES and (prefix == "~" or definition.format is None):
             name = f"~{name}"
         fits = not typed.results or share_out(typed.results, definition.with_role("result"))
@@ -40,8 +40,10 @@ def ops(typed: Typed) -> Iterator[Item]:
             yield _op(typed, name, definition)
 
 
-def _by_bare_name(entry: tuple[str, OpDefinition]) -> str:
-    return entry[0].lstrip(PREFIXES)
+def _usual_first(entry: tuple[str, OpDefinition]) -> tuple[bool, str]:
+    """So that `for` means `scf.for` before `ivy.for`, which only upstream's samples have."""
+    name, definition = entry
+    return definition.status in ("sampled", "assumed"), name.lstrip(PREFIXES)
 
 
 def _op(typed: Typed, name: str, definition: OpDefinition) -> Item:
@@ -51,10 +53,11 @@ def _op(typed: Typed, name: str, definition: OpDefinition) -> Item:
     item = Item(name, "op", detail, describe(definition, typed.registry)[1:])
     if typed.following:
         return item
+    known = KnownTypes(definition, typed.intended_region, typed.results)
+    is_typed = name == typed.word.typed
     return item._replace(
-        template=template(
-            name, format_, KnownTypes(definition, typed.intended_region, typed.results), is_generic
-        )
+        template=template(name, format_, known, is_generic),
+        stands_alone=is_typed and typed.module.parser.parse_op(name).definition is not None,
     )
 
 
@@ -103,7 +106,10 @@ def type_names(typed: Typed, wanted: Constraint, expected: Expected | None) -> l
     registry, is_long = typed.registry, typed.word.sigil in ("!", "#")
     short = [*(each for each in wanted.options if isinstance(each, types.Type)), *_short_types()]
     ranked = [
-        (not wanted.admits(type_), _type(type_, registry))
+        (
+            not wanted.admits(type_),
+            _type(type_, registry)._replace(is_certain=type_ == wanted.exact),
+        )
         for type_ in dict.fromkeys(short)
         if not is_long or type_.text[0] == "!"
     ]
@@ -141,7 +147,8 @@ def _memref(typed: Typed, prefix: str) -> Item:
     whole = Template.of(f"{prefix}memref<", Blank("?"), "*", Blank("T"), ">")
     parameters = None if typed.following[:1] == "<" else whole
     docs = [Paragraph(definition.summary)]
-    return Item(f"{prefix}memref", "type", describe_type(definition), docs, template=parameters)
+    detail = describe_type(definition)
+    return Item(f"{prefix}memref", "type", detail, docs, template=parameters, stands_alone=True)
 
 
 def _dialect_type(typed: Typed, definition: TypeDefinition) -> Item:

@@ -64,7 +64,7 @@ def _is_follow_up(params: types.CompletionParams) -> bool:
 
 
 def _is_neovim(session: Session) -> bool:
-    client = session.initialize_params and session.initialize_params.client_info
+    client = session.initialize_params.client_info if session.initialize_params else None
     return client is not None and client.name == "Neovim"
 
 

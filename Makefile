@@ -2,9 +2,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+COMPILED := .tools/compiled
+# What `test-tools` tests. CI names $(COMPILED).
+TESTED ?= $(VENV)
+SOURCES := $(shell find server/mie_lsp grammar/queries -name '*.py' -o -name '*.toml' -o -name '*.scm')
+BUILD_FILES := pyproject.toml setup.py grammar/src/parser.c grammar/bindings/python/binding.c
 FUZZ_SECONDS ?= 400
 
-.PHONY: examples test test-compiled lint reference test-grammar test-tools test-long fuzz
+.PHONY: examples test test-compiled test-install lint reference test-grammar test-tools test-long fuzz
 
 examples: $(INSTALLED)
 	$(BIN)/mie-lsp check --verify examples
@@ -13,10 +18,13 @@ examples: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --dist worksteal -m 'not tools'
 
-test-compiled:
-	$(PYTHON) -m venv --clear .tools/compiled
-	.tools/compiled/bin/python -m pip install --quiet --disable-pip-version-check '.[test]'
-	.tools/compiled/bin/pytest -q -n auto --dist worksteal -m 'not tools'
+test-compiled: $(COMPILED)/.installed
+	$(COMPILED)/bin/pytest -q -n auto --dist worksteal -m 'not tools'
+	$(COMPILED)/bin/pytest -q tests/packaging -k wheel
+
+# Installing from the sdist and from git compiles again each time, so CI leaves them out.
+test-install: $(COMPILED)/.installed
+	$(COMPILED)/bin/pytest -q tests/packaging
 
 test-long: $(INSTALLED)
 	$(BIN)/pytest -q tests/properties --hypothesis-profile=long
@@ -29,9 +37,9 @@ fuzz: $(INSTALLED)
 	for target in parser analysis dialect; do $(BIN)/python -m tests.fuzz $$target $(FUZZ_SECONDS) || exit; done
 
 # The browser test comes first: it installs the Node packages that the highlighter test uses.
-test-tools: $(INSTALLED)
-	PATH="$(CURDIR)/$(BIN):$$PATH" editors/vscode/check
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest -q -m tools
+test-tools: $(TESTED)/.installed
+	PATH="$(abspath $(TESTED))/bin:$$PATH" editors/vscode/check
+	PATH="$(abspath $(TESTED))/bin:$$PATH" $(TESTED)/bin/pytest -q -m tools --ignore tests/packaging
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -41,8 +49,16 @@ lint: $(INSTALLED)
 reference: $(INSTALLED)
 	$(BIN)/python scripts/reference.py
 
-$(INSTALLED): pyproject.toml setup.py grammar/src/parser.c grammar/bindings/python/binding.c
+$(INSTALLED): $(BUILD_FILES)
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	$(BIN)/python -m compileall -q server
+	touch $@
+
+# The wheel is built from the sdist, which shows that the sdist lacks nothing.
+$(COMPILED)/.installed: $(BUILD_FILES) MANIFEST.in $(SOURCES)
+	$(PYTHON) -m venv --clear $(COMPILED)
+	$(COMPILED)/bin/python -m pip install --quiet --disable-pip-version-check build
+	$(COMPILED)/bin/python -m build --quiet --outdir $(COMPILED)/dist
+	$(COMPILED)/bin/python -m pip install --quiet --disable-pip-version-check "$$(echo $(COMPILED)/dist/*.whl)[dev]"
 	touch $@

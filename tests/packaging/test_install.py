@@ -15,30 +15,27 @@ def call(*command, cwd, stdin=None):
     )
 
 
-@pytest.fixture(scope="module")
-def sources(tmp_path_factory):
-    """What is committed, as a repository, as an sdist and as a wheel."""
-    folder = tmp_path_factory.mktemp("sources")
-    call("git", "clone", "--quiet", ROOT, "clone", cwd=folder).check_returncode()
-    built = call(sys.executable, "-m", "build", "--outdir", "dist", "clone", cwd=folder)
-    assert built.returncode == 0, built.stdout + built.stderr
-    return {
-        "git": f"git+{(folder / 'clone').as_uri()}",
-        "sdist": next(folder.glob("dist/*.tar.gz")),
-        "wheel": next(folder.glob("dist/*.whl")),
-    }
+def source(kind):
+    if kind == "git":
+        return f"git+{ROOT.as_uri()}"
+    built = list(Path(sys.prefix).glob("dist/*.whl" if kind == "wheel" else "dist/*.tar.gz"))
+    assert built, "run `make test-install`, which builds the sdist and the wheel"
+    return built[0]
 
 
 @pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
-def test_it_installs_and_runs(kind, sources, tmp_path):
+def test_it_installs_and_runs(kind, tmp_path):
     call(sys.executable, "-m", "venv", "venv", cwd=tmp_path).check_returncode()
     programs = tmp_path / "venv" / "bin"
-    installed = call(programs / "pip", "install", sources[kind], cwd=tmp_path)
+    installed = call(programs / "pip", "install", source(kind), cwd=tmp_path)
     assert installed.returncode == 0, installed.stdout + installed.stderr
 
     command = programs / "mie-lsp"
     checked = call(command, "check", "-", cwd=tmp_path, stdin="arith.constant 300 : i8")
     assert (checked.returncode, "[bad-literal]" in checked.stdout) == (1, True)
+
+    # It imports every command, and so each library that one of them needs.
+    assert call(command, "--help", cwd=tmp_path).returncode == 0
 
     request = '{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}'
     served = call(command, cwd=tmp_path, stdin=f"Content-Length: {len(request)}\r\n\r\n{request}")

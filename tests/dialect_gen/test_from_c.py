@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from mie_lsp.dialect_gen.from_c.differences import Comparison
+from mie_lsp.dialect_gen.from_c.differences import RegistryComparison
 from mie_lsp.dialect_gen.from_c.entries import with_entries
 from mie_lsp.dialect_gen.from_c.macros import macros_in
 from mie_lsp.dialect_gen.from_c.registrations import blocks_in, registrations
@@ -66,14 +66,14 @@ def test_a_c_name_means_the_definition_in_the_dialects_own_file():
 
 def test_a_trait_that_nothing_defines_is_left_out():
     found, notes = read(ADDS + DEFINES + 'MIE_OP_DEFINITION_TRAIT("gpu", "fast");')
-    data = with_entries({}, Comparison(found, builtin_registry(), notes), Path())
+    data = with_entries({}, RegistryComparison(found, builtin_registry(), notes), Path())
     assert Registry([DialectFile(Path(), data)], builtin_registry()).errors == []
     assert ["`gpu.fast`" in note.message for note in notes] == [True]
 
 
 def test_an_instruction_is_known_without_its_star():
     found, _ = read((ADDS + DEFINES).replace("wave", "ivy").replace("sum", "ADD"))
-    assert with_entries({}, Comparison(found, builtin_registry(), []), Path()) == {}
+    assert with_entries({}, RegistryComparison(found, builtin_registry(), []), Path()) == {}
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,10 @@ def path_of(uri: str) -> Path | None:
         return None
     # Some clients leave `#` and `?` in a file name unescaped, so neither ends the path.
     host, path = match[1], unquote(match[2], errors="surrogateescape")
-    path = _drive.sub(lambda drive: drive[0].lower()[os.name == "nt" :], path)
+    if drive := _drive.match(path):
+        path = drive[0].lower() + path[drive.end() :]
+        if os.name == "nt":
+            path = path.removeprefix("/")
     path = f"//{host}{path}" if host and host != "localhost" else path
     try:
         return None if b"\0" in os.fsencode(path) else Path(path).absolute()

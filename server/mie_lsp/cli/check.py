@@ -160,8 +160,10 @@ class _Report:
         if outcome.failure:
             self._failures.append({"file": outcome.name, "message": outcome.failure})
             complain(outcome.name, outcome.failure)
-        self._checked += not outcome.failure
-        self._fixed += outcome.is_fixed
+        else:
+            self._checked += 1
+        if outcome.is_fixed:
+            self._fixed += 1
         self._counts += outcome.counts
         self._is_cut_short |= outcome.is_cut_short
         if self._options.format == "json":

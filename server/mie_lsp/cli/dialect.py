@@ -48,7 +48,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _row(dialect: Definition, registry: Registry) -> tuple[str, ...]:
     members = members_of(dialect.name, registry)
     counts = (counted(len(members["ops"]), "op"), counted(len(members["types"]), "type"))
-    origins = ["built-in"] * is_built_in(dialect) + _files(dialect, registry)
+    origins = _files(dialect, registry)
+    if is_built_in(dialect):
+        origins = ["built-in", *origins]
     return dialect.name, *counts, ", ".join(origins), " ".join(dialect.summary.split())
 
 

@@ -7,15 +7,15 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mie_lsp.cli.dialect_target import Target, stop_unless_awaited
+from mie_lsp.cli.dialect_target import UpdatedFile, stop_unless_awaited
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, input_of, stop_at_mistakes
 from mie_lsp.cli.output import complain, one_line, write_json, write_line, write_text
 from mie_lsp.cli.progress import Progress
 from mie_lsp.dialect_gen.dialect_file import Data, to_toml
-from mie_lsp.dialect_gen.from_c.differences import Comparison, Difference
+from mie_lsp.dialect_gen.from_c.differences import Difference, RegistryComparison
 from mie_lsp.dialect_gen.from_c.entries import with_amendments, with_entries
 from mie_lsp.dialect_gen.from_c.macros import C_SUFFIXES, macros_in
-from mie_lsp.dialect_gen.from_c.registrations import Block, Note, blocks_in, registrations
+from mie_lsp.dialect_gen.from_c.registrations import MacroBlock, Omission, blocks_in, registrations
 from mie_lsp.dialects.registry import DialectFile, Registry
 from mie_lsp.workspace.files import UnreadableFile, sources_under
 from mie_lsp.workspace.project import Project, Projects
@@ -51,15 +51,15 @@ def run(arguments: argparse.Namespace) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     projects = Projects()
     project = projects.of_folder(Path())
-    target = Target(arguments.update, projects, project) if arguments.update else None
+    target = UpdatedFile(arguments.update, projects, project) if arguments.update else None
     if arguments.check:
         stop_at_mistakes(project.config_errors)
     elif not target:
         stop_unless_awaited(projects.config_errors())
-    notes: list[Note] = []
+    notes: list[Omission] = []
     blocks, is_whole = _read(list(_inputs(arguments.paths)), notes)
     registry = target.registry(target.data) if target else project.registry
-    comparison = Comparison(list(registrations(blocks, notes)), registry, notes)
+    comparison = RegistryComparison(list(registrations(blocks, notes)), registry, notes)
     status = OK
     if not blocks:
         message = "the input has none of upstream's registration macros, or is not UTF-8"
@@ -79,7 +79,7 @@ def _run(arguments: argparse.Namespace) -> int:
     return status if is_whole else CANNOT_RUN
 
 
-def _print(comparison: Comparison, project: Project) -> None:
+def _print(comparison: RegistryComparison, project: Project) -> None:
     def load(data: Data) -> Registry:
         return Registry([DialectFile(Path(), data)], project.registry)
 
@@ -101,7 +101,7 @@ def _inputs(arguments: Sequence[str]) -> Iterator[Input]:
         yield from (Input(str(p), Path(p)) for p in paths + [e.filename for e in unlisted])
 
 
-def _read(inputs: list[Input], notes: list[Note]) -> tuple[list[Block], bool]:
+def _read(inputs: list[Input], notes: list[Omission]) -> tuple[list[MacroBlock], bool]:
     """Also whether every file could be read."""
     blocks, is_whole = [], True
     distinct = {each.path and os.path.realpath(each.path): each for each in inputs}

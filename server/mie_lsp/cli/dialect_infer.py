@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli import formats
-from mie_lsp.cli.dialect_target import Target, stop_unless_awaited
+from mie_lsp.cli.dialect_target import UpdatedFile, stop_unless_awaited
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, find_inputs
 from mie_lsp.cli.output import complain, write_error, write_text
 from mie_lsp.cli.progress import Progress
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     corpus = Corpus(list(sources.values()), project.banners)
     try:
         if arguments.update:
-            errors = _update(corpus, Target(arguments.update, projects, project), arguments)
+            errors = _update(corpus, UpdatedFile(arguments.update, projects, project), arguments)
         else:
             errors = _draft(corpus, project.registry, arguments.dialect)
     except UnreadableFile as error:
@@ -85,7 +85,7 @@ def _draft(corpus: Corpus, registry: Registry, only: str | None) -> list[tuple[i
 
 
 def _update(
-    corpus: Corpus, target: Target, arguments: argparse.Namespace
+    corpus: Corpus, target: UpdatedFile, arguments: argparse.Namespace
 ) -> list[tuple[int, Diagnostic]]:
     with Progress("updating") as progress:
         progress.status = counted(len(corpus.sources), "file")

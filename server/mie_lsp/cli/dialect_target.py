@@ -16,7 +16,7 @@ from mie_lsp.workspace.project import SETTINGS_FILE, Project, Projects
 from mie_lsp.workspace.toml_file import ConfigError, TomlFile
 
 
-class Target:
+class UpdatedFile:
     def __init__(self, name: str, projects: Projects, of_the_input: Project) -> None:
         """Raises `UnreadableFile`. A mistake in the file or in its project ends the command."""
         self.name, self.path = name, Path(os.path.abspath(name))

@@ -85,8 +85,10 @@ def _diff(name: str, old: str, new: str) -> Iterator[str]:
         hunks.append(range(start, min(len(before), row + _CONTEXT + 1)))
     yield f"--- {name}\n+++ {name}\n"
     for hunk in hunks:
-        kept = sum(bool(after[row]) for row in hunk)
-        yield f"@@ -{hunk.start + 1},{len(hunk)} +{hunk.start + bool(kept)},{kept} @@\n"
+        kept = sum(1 for row in hunk if after[row])
+        # An empty range is named by the line before it.
+        first_kept = hunk.start + 1 if kept else hunk.start
+        yield f"@@ -{hunk.start + 1},{len(hunk)} +{first_kept},{kept} @@\n"
         for is_same, group in groupby(hunk, key=lambda row: before[row] == after[row]):
             rows = list(group)
             for sign, lines in [(" ", before)] if is_same else [("-", before), ("+", after)]:

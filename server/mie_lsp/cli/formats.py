@@ -68,9 +68,9 @@ def _excerpt(text: Text, span: Span, colour: str, coloured: bool) -> str:
     end = min(span.end, Position(row, len(line))).column
     left = max(0, start - _WIDEST_EXCERPT // 2) if len(line) > _WIDEST_EXCERPT else 0
     right = left + _WIDEST_EXCERPT
-    before = "..." * bool(left) + _shown(line[left:start])
+    before = ("..." if left else "") + _shown(line[left:start])
     marked = _shown(line[start : min(end, right)])
-    after = _shown(line[end:right]) + "..." * (right < len(line))
+    after = _shown(line[end:right]) + ("..." if right < len(line) else "")
     number = f"{row + 1:5}"
     underline = paint("^" * max(1, cells(marked)), colour, coloured)
     source = f"{number} | {before}{marked}{after}"

@@ -1,6 +1,6 @@
 """Worker processes that end with their parent, however that ends, and never leave it waiting.
 
-`multiprocessing.Pool` hangs when a worker is killed, as one is that runs out of memory.
+`concurrent.futures` hangs if a worker ends as it sends a result, as under `check . | head`.
 """
 
 from __future__ import annotations

@@ -129,7 +129,8 @@ class Audit:
                 break
             row = findings[at].order()[0]
             # Most often a finding is that of the same mark as the last one, or of the next.
-            index += marks[index].last_row < row
+            if marks[index].last_row < row:
+                index += 1
             if index < len(marks) and marks[index].last_row < row:
                 index = bisect_left(marks, row, index, key=_last_row)
             if index == len(marks):

@@ -11,7 +11,7 @@ from mie_lsp.checks.finding import Finding
 from mie_lsp.incremental.bodies import ChunkAnalysis
 from mie_lsp.incremental.body_analysis import BodyAnalysis, FindingsByCode
 from mie_lsp.incremental.recheck import recheck
-from mie_lsp.incremental.reparse import Change, Reparser
+from mie_lsp.incremental.reparse import Reparser, Replacement
 from mie_lsp.ir.dismantle import dismantle
 from mie_lsp.ir.nodes import Module, Region
 from mie_lsp.ir.walk import regions_around
@@ -70,7 +70,7 @@ class FileAnalysis:
         analysis = self._chunks[chunk]
         return [analysis.item_tree, *analysis.bodies.values()]
 
-    def _take(self, region: Region, change: Change) -> None:
+    def _take(self, region: Region, change: Replacement) -> None:
         if not change.removed and not change.added:
             return
         *inner, outermost = regions_around(region)

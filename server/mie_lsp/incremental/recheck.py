@@ -22,7 +22,7 @@ from mie_lsp.incremental.bodies import (
     has_own_body_analysis,
 )
 from mie_lsp.incremental.body_analysis import BodyAnalysis, may_look_outside, symbol_ops_in
-from mie_lsp.incremental.reparse import Change
+from mie_lsp.incremental.reparse import Replacement
 from mie_lsp.ir.definitions import TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Register
 from mie_lsp.ir.walk import regions_around
@@ -31,7 +31,7 @@ _ABOUT_THE_REGION = ("missing-terminator", "duplicate-register")
 """They point at an op, but checking that op alone does not find them."""
 
 
-def recheck(chunk: ChunkAnalysis, body: Op | None, change: Change) -> bool:
+def recheck(chunk: ChunkAnalysis, body: Op | None, change: Replacement) -> bool:
     """Bring a body, or else the item tree, up to date. If that is not safe, do nothing."""
     removed = [each for each in change.removed if isinstance(each, Op)]
     added = [each for each in change.added if isinstance(each, Op)]

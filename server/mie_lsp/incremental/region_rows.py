@@ -29,8 +29,10 @@ def _region_holding(outer: Region, origin: int, start: int, end: int) -> tuple[R
         return None
     for region, (token, _, _) in zip(op.regions, op.syntax.regions, strict=True):
         top = origin + op.offset + region.offset
-        # Whether a row at the very end of an open region is in it is yet to be seen.
-        bottom = top + region.height - (not region.is_closed)
+        bottom = top + region.height
+        if not region.is_closed:
+            # Whether a row at the very end of an open region is in it is yet to be seen.
+            bottom -= 1
         if token.kind == kinds.REGION and top <= start and end <= bottom:
             return region, top
     return None

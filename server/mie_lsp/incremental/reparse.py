@@ -32,7 +32,7 @@ from mie_lsp.syntax.wraps import with_wraps
 
 
 @dataclass
-class Change:
+class Replacement:
     """The statements of one region that were replaced. With no region, the whole module was."""
 
     region: Region | None
@@ -58,15 +58,13 @@ class Reparser:
         self.repairs: dict[Region, set[Repair]] = {}
         """For each file whose braces do not balance, by rows from its start."""
 
-    def update(self, text: Text, unchanged: Unchanged) -> Change | None:
+    def update(self, text: Text, unchanged: Unchanged) -> Replacement | None:
         old = self.module.text.lines
         start, end, new = differing_lines(old, text.lines, unchanged)
         if start == end and not new:
             return None
-        self._old_lines, self._damage = (
-            old[start:end],
-            _Damage(start, end, len(new) - (end - start)),
-        )
+        self._old_lines = old[start:end]
+        self._damage = _Damage(start, end, growth=len(new) - (end - start))
         old_marks, new_marks = self.marks[start:end], mark_lines(new)
         self.module.text.replace_lines(start, end, new)
         self.marks[start:end] = new_marks
@@ -78,7 +76,7 @@ class Reparser:
         keeps_braces = old_marks == new_marks or not (any(old_marks) or any(new_marks))
         return self._reparse(chunk, keeps_braces)
 
-    def _rebuild(self) -> Change:
+    def _rebuild(self) -> Replacement:
         lines, marks = self.module.text.lines, self.marks
         pool = self._new_pool(self.module.chunks)
         for chunk in self.module.chunks:
@@ -98,9 +96,9 @@ class Reparser:
             chunk.blocks = fill(chunk, statements)
             chunks.append(chunk)
         self.module.chunks = chunks
-        return Change(None)
+        return Replacement(None)
 
-    def _reparse(self, chunk: Region, keeps_braces: bool) -> Change:
+    def _reparse(self, chunk: Region, keeps_braces: bool) -> Replacement:
         lines, marks, growth = self.module.text.lines, self.marks, self._damage.growth
         chunk_end = chunk.offset + chunk.height
         start, end = self._damage.start, self._damage.end
@@ -130,7 +128,7 @@ class Reparser:
         lowering = Lowering(lines, marks, nesting, self.context, pool.offer(lines, nesting))
         lowering.lower(first, last + growth, origin, len(path), added)
         cut.replace(self.module, added, growth)
-        return Change(region, cut.statements, added, last + growth - origin)
+        return Replacement(region, cut.statements, added, last + growth - origin)
 
     def _new_pool(self, chunks: list[Region]) -> OpPool:
         rows = (chunk.offset + row for chunk in chunks for row, _ in self.repairs.get(chunk, ()))
@@ -152,7 +150,7 @@ class Reparser:
         for row, until in self.repairs.get(chunk, ()):
             row, until = row + base, until + base
             is_touched = start <= row < end or (start <= until <= end and until != row)
-            moved = (row + growth * (row >= end), until + growth * (until >= end))
+            moved = (row + growth if row >= end else row, until + growth if until >= end else until)
             if not is_touched and moved in new:
                 new.remove(moved)
             else:

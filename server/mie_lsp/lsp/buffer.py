@@ -144,7 +144,8 @@ class Buffer:
                 self.version = item.version
                 for change in paced(item.changes):
                     self._apply(change)
-            self._is_announced &= isinstance(item, _Request)
+            if not isinstance(item, _Request):
+                self._is_announced = False
 
     def _apply(self, change: TextChange) -> None:
         document = self.document

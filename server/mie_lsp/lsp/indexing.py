@@ -39,7 +39,7 @@ class _Open(NamedTuple):
     refusal: str | None
 
 
-class Gap(NamedTuple):
+class Unindexed(NamedTuple):
     """A text that the summaries leave out."""
 
     uri: str
@@ -51,7 +51,7 @@ class Gap(NamedTuple):
 class Files:
     """The summaries of all files at one moment, by URI. A file with several names has one."""
 
-    def __init__(self, files: Collection[_File], gaps: list[Gap], encoding: Encoding) -> None:
+    def __init__(self, files: Collection[_File], gaps: list[Unindexed], encoding: Encoding) -> None:
         self._gaps = gaps
         self.summaries = {file.uri: file.summary for file in files}
         self.versions = {file.uri: file.version for file in files}
@@ -61,7 +61,7 @@ class Files:
     def packages(self) -> Packages:
         return Packages({uri: summary.links for uri, summary in self.summaries.items()})
 
-    def gap_naming(self, symbol: str) -> Gap | None:
+    def gap_naming(self, symbol: str) -> Unindexed | None:
         """One that may hold this bare name. It may read files."""
         return next((gap for gap in self._gaps if not gap.path or may_name(gap.path, symbol)), None)
 
@@ -100,14 +100,14 @@ class Indexer:
         known.update(zip(asked, await asyncio.gather(*asked.values()), strict=True))
         await self._refresh(known, _FILES_WORTH_PROGRESS)
         opened: dict[Hashable, _Open] = {}
-        gaps: list[Gap] = []
+        gaps: list[Unindexed] = []
         for each in known.values():
             first = opened.setdefault(each.identity, each)
             if each.refusal:
-                gaps.append(Gap(each.file.uri, each.refusal))
+                gaps.append(Unindexed(each.file.uri, each.refusal))
             elif first is not each and first.lines != each.lines:
                 cause = f"{first.file.uri} is the same file, open with another text"
-                gaps.append(Gap(each.file.uri, cause))
+                gaps.append(Unindexed(each.file.uri, cause))
 
         def is_closed(path: Path) -> bool:
             return path.as_uri() not in known and self._index.identity(path) not in opened
@@ -116,7 +116,9 @@ class Indexer:
         for path, summary in sorted(self._index.digests.items()):
             if is_closed(path):
                 files.append(_File(path.as_uri(), None, summary))
-        gaps += (Gap(p.as_uri(), why, p) for p, why in self._index.unread.items() if is_closed(p))
+        gaps += (
+            Unindexed(p.as_uri(), why, p) for p, why in self._index.unread.items() if is_closed(p)
+        )
         return Files(files, gaps, self._session.encoding)
 
     async def _refresh(self, open_keys: Container[str], least_with_progress: int) -> None:
@@ -125,7 +127,8 @@ class Indexer:
             scanned = await asyncio.to_thread(scan, folders) if folders else {}
             self._session.projects.expire()
             stale = self._index.take_stock(scanned)
-            is_shown = sum(path.as_uri() not in open_keys for path in stale) >= least_with_progress
+            closed = [path for path in stale if path.as_uri() not in open_keys]
+            is_shown = len(closed) >= least_with_progress
             shown = progress(self._session, "Indexing Mie files", len(stale)) if is_shown else None
             async with shown or nullcontext(lambda _: None) as report:
                 for done, path in enumerate(stale, 1):

@@ -56,7 +56,8 @@ class Protocol(LanguageServerProtocol):
         if not isinstance(message, dict):
             self._refuse(None, _Codes.InvalidRequest, "the message is not an object")
             return
-        self.is_past_handshake |= message.get("method") not in (types.INITIALIZE, types.INITIALIZED)
+        if message.get("method") not in (types.INITIALIZE, types.INITIALIZED):
+            self.is_past_handshake = True
         if "method" not in message and ("result" in message or "error" in message):
             self._attempt("a response", lambda: self.handle_message(self._structure(message)))
         elif not isinstance(message.get("method"), str):

@@ -1,6 +1,6 @@
 """Changes values in a TOML text, and leaves every other byte as it is.
 
-tomlkit would do, but it adds a key below the comment that introduces the next table.
+tomlkit adds a key below the comment that introduces the next table, and with LF in a CRLF file.
 """
 
 from __future__ import annotations
@@ -80,7 +80,7 @@ class TomlEditor:
         node, text = _value_of(self._pair(key)), spell_value(value)
         if isinstance(value, str) and (node.text or b"").startswith((b'"""', b"'''")):
             lines = "\n".join(spell_value(line)[1:-1] for line in value.split("\n"))
-            text = '"""' + "\n" * ("\n" in value) + lines + '"""'
+            text = f'"""\n{lines}"""' if "\n" in value else f'"""{lines}"""'
         self._edits.append((node.start_byte, node.end_byte, text))
 
     def remove(self, key: Key) -> None:

@@ -1,4 +1,7 @@
-"""The path patterns of `mie.toml`: `*`, `?` and `[abc]` within a name, and `**` for any folders."""
+"""The path patterns of `mie.toml`: `*`, `?` and `[abc]` within a name, and `**` for any folders.
+
+pathspec reads `./build` and `!a` otherwise, and neither wcmatch nor `glob` bounds its search.
+"""
 
 from __future__ import annotations
 
@@ -16,10 +19,7 @@ class TooBroad(Exception):
 
 
 def expand(root: Path, pattern: str) -> list[Path]:
-    """The paths that match, sorted. No wildcard takes a hidden name, and `**` follows no link.
-
-    `glob` does follow links there, and has no bound on the folders that it lists.
-    """
+    """The paths that match, sorted. No wildcard takes a hidden name, and `**` follows no link."""
     listings: dict[str, list[os.DirEntry[str]]] = {}
 
     def entries(folder: str) -> list[os.DirEntry[str]]:

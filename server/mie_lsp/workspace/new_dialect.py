@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from mie_lsp.syntax.toml_edits import TomlEditor, spell_value
@@ -26,7 +26,8 @@ def add_dialect_file(root: Path, dialect: str, text: str) -> Path:
     settings = root / SETTINGS_FILE
     patterns = Settings(TomlFile(settings).data).dialects
     folder = next((match[1] for match in map(_whole_folder, patterns) if match), None)
-    paths = (root / (folder or "") / f"{dialect}{f'-{n}' * (n > 1)}.toml" for n in count(1))
+    stems = chain([dialect], (f"{dialect}-{number}" for number in count(2)))
+    paths = (root / (folder or "") / f"{stem}.toml" for stem in stems)
     path = next(each for each in paths if each.name != SETTINGS_FILE and _serves(each, dialect))
     is_created = False
     try:

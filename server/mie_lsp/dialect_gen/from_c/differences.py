@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from mie_lsp.dialect_gen.dialect_file import EntryKey
-from mie_lsp.dialect_gen.from_c.registrations import Note, Place, Registration
+from mie_lsp.dialect_gen.from_c.registrations import Omission, Registration, SourcePlace
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import GRAPH_ONLY, Definition, OpDefinition, TraitDefinition
 
@@ -18,7 +18,7 @@ class Difference(NamedTuple):
     kind: Literal["missing", "missing-trait", "status", "not-registered"]
     name: str
     message: str
-    place: Place | None = None
+    place: SourcePlace | None = None
 
     @property
     def is_lacking(self) -> bool:
@@ -26,7 +26,7 @@ class Difference(NamedTuple):
         return self.kind in ("missing", "missing-trait")
 
 
-class Match(NamedTuple):
+class RegisteredEntry(NamedTuple):
     """Something that the C registers, and the project's entry for it."""
 
     found: Registration
@@ -38,9 +38,9 @@ class Match(NamedTuple):
     """Under `traits` and `interfaces`, those of an op that the entry does not have."""
 
 
-class Comparison:
+class RegistryComparison:
     def __init__(
-        self, found: Sequence[Registration], registry: Registry, notes: list[Note]
+        self, found: Sequence[Registration], registry: Registry, notes: list[Omission]
     ) -> None:
         self._registry, self.notes = registry, notes
         self._is_interface = {name: each.is_interface for name, each in registry.traits.items()}
@@ -73,7 +73,7 @@ class Comparison:
             "trait": registry.traits,
         }
 
-    def _match(self, found: Registration) -> Match:
+    def _match(self, found: Registration) -> RegisteredEntry:
         table = self._tables()[found.block.kind.replace("interface", "trait")]
         name = _spelling(found)
         # The macros have no way to say that an op is an instruction.
@@ -83,11 +83,13 @@ class Comparison:
         for trait in dict.fromkeys(found.block.traits):
             if trait not in self._is_interface:
                 message = f"`{name}` has `{trait}`, which neither the C nor the project defines"
-                self.notes.append(Note(found.block.place, f"{message}, so that is left out"))
+                self.notes.append(Omission(found.block.place, f"{message}, so that is left out"))
             elif trait not in own:
                 section = "interfaces" if self._is_interface[trait] else "traits"
                 lacking.setdefault(section, []).append(trait)
-        return Match(found, name, definition, self._registry.knows(found.dialect), lacking)
+        return RegisteredEntry(
+            found, name, definition, self._registry.knows(found.dialect), lacking
+        )
 
     def _not_registered(self) -> Iterator[Difference]:
         """Only in the dialects that the C has, and only what is not known to be unregistered."""
@@ -107,4 +109,5 @@ class Comparison:
 
 
 def _spelling(each: Registration) -> str:
-    return _SIGILS.get(each.block.kind, "+" * (GRAPH_ONLY in each.block.traits)) + each.name
+    op_sigil = "+" if GRAPH_ONLY in each.block.traits else ""
+    return _SIGILS.get(each.block.kind, op_sigil) + each.name

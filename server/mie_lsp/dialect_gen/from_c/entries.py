@@ -7,15 +7,15 @@ from copy import deepcopy
 from pathlib import Path
 
 from mie_lsp.dialect_gen.dialect_file import Data, EntryKey, dialect_table, merge
-from mie_lsp.dialect_gen.from_c.differences import Comparison, Match
-from mie_lsp.dialect_gen.from_c.registrations import Note
+from mie_lsp.dialect_gen.from_c.differences import RegisteredEntry, RegistryComparison
+from mie_lsp.dialect_gen.from_c.registrations import Omission
 from mie_lsp.dialect_gen.from_c.sources import source_of
 from mie_lsp.dialects.registry import Registry
 
 _ANY_PARAMETERS = {"parameters": {"kind": "any", "variadic": True}}
 
 
-def with_entries(data: Data, comparison: Comparison, folder: Path) -> Data:
+def with_entries(data: Data, comparison: RegistryComparison, folder: Path) -> Data:
     """With all that the project has no entry for. The paths of the sources start from `folder`."""
     added: Data = {}
     # An empty file takes the name of a new dialect, if there is one.
@@ -38,7 +38,7 @@ def with_entries(data: Data, comparison: Comparison, folder: Path) -> Data:
 
 def with_amendments(
     data: Data,
-    comparison: Comparison,
+    comparison: RegistryComparison,
     folder: Path | None,
     load: Callable[[Data], Registry],
 ) -> Data:
@@ -46,7 +46,7 @@ def with_amendments(
 
     An entry that would then not load stays as it is, with a note.
     """
-    changes: dict[EntryKey, tuple[Match, Data]] = {}
+    changes: dict[EntryKey, tuple[RegisteredEntry, Data]] = {}
     for match in comparison.matches:
         definition = match.definition
         if definition and match.found.block.kind != "dialect":
@@ -66,10 +66,10 @@ def with_amendments(
             return amended
         for key, error in refused.items():
             message = f"`{key.name}` is left as it is, since it would not load: {error.message}"
-            comparison.notes.append(Note(changes.pop(key)[0].found.block.place, message))
+            comparison.notes.append(Omission(changes.pop(key)[0].found.block.place, message))
 
 
-def _amend(data: Data, key: EntryKey, match: Match, origin: Data) -> tuple[str, ...]:
+def _amend(data: Data, key: EntryKey, match: RegisteredEntry, origin: Data) -> tuple[str, ...]:
     """Gives the entry's TOML key."""
     table = dialect_table(data, key.dialect)
     section = table.setdefault(key.section, {})
@@ -81,6 +81,6 @@ def _amend(data: Data, key: EntryKey, match: Match, origin: Data) -> tuple[str, 
     return (*(() if table is data else ("dialects", key.dialect)), key.section, name)
 
 
-def _origin(match: Match, folder: Path) -> Data:
+def _origin(match: RegisteredEntry, folder: Path) -> Data:
     place = match.found.block.place
     return {"status": "registered"} | ({"source": source_of(place, folder)} if place.path else {})

@@ -57,7 +57,10 @@ def macros_in(text: str) -> Iterator[Macro]:
         if token == "(" and previous[0].startswith("MIE_"):
             macro, depth = Macro(previous[0], [[]], previous[1]), 1
         elif macro:
-            depth += (token == "(") - (token == ")")
+            if token == "(":
+                depth += 1
+            elif token == ")":
+                depth -= 1
             if not depth:
                 yield macro
                 macro = None
@@ -75,9 +78,11 @@ def _code(text: str) -> Iterator[tuple[str, int]]:
         if (directive := match["directive"]) is not None:
             if skipped_depth == 1 and directive.startswith(("else", "elif")):
                 skipped_depth = 0
-            elif skipped_depth:
-                skipped_depth += directive.startswith("if") - directive.startswith("endif")
-            elif _is_never(directive):
+            elif skipped_depth and directive.startswith("if"):
+                skipped_depth += 1
+            elif skipped_depth and directive.startswith("endif"):
+                skipped_depth -= 1
+            elif not skipped_depth and _is_never(directive):
                 skipped_depth = 1
         elif not (skipped_depth or match["comment"]):
             line, counted = line + text.count("\n", counted, match.start()), match.start()

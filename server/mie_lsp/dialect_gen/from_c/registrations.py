@@ -18,7 +18,7 @@ _adds = re.compile(rf"MIE_DIALECT_ADD_({_KINDS})").fullmatch
 _ATTACHES = ("MIE_OP_DEFINITION_TRAIT", "MIE_OP_INTERFACE_BEGIN")
 
 
-class Place(NamedTuple):
+class SourcePlace(NamedTuple):
     path: Path | None
     """None for standard input."""
     line: int
@@ -31,15 +31,15 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}"
 
 
-class Note(NamedTuple):
+class Omission(NamedTuple):
     """Something in the C that is left out, and why."""
 
-    place: Place
+    place: SourcePlace
     message: str
 
 
 @dataclass(eq=False)
-class Block:
+class MacroBlock:
     """What stands between a `BEGIN` macro and its `END`."""
 
     kind: str
@@ -47,7 +47,7 @@ class Block:
     c_name: str
     name: str
     """Without a dialect's."""
-    place: Place
+    place: SourcePlace
     macros: list[Macro] = field(default_factory=list)
 
     @property
@@ -58,7 +58,7 @@ class Block:
 
 class Registration(NamedTuple):
     dialect: str
-    block: Block
+    block: MacroBlock
 
     @property
     def name(self) -> str:
@@ -66,19 +66,23 @@ class Registration(NamedTuple):
         return self.dialect if is_dialect else f"{self.dialect}.{self.block.name}"
 
 
-def blocks_in(path: Path | None, macros: Iterable[Macro], notes: list[Note]) -> list[Block]:
-    blocks: list[Block] = []
+def blocks_in(
+    path: Path | None, macros: Iterable[Macro], notes: list[Omission]
+) -> list[MacroBlock]:
+    blocks: list[MacroBlock] = []
     block = None
     for macro in macros:
         if begun := _begins(macro.name):
-            block, place = None, Place(path, macro.line)
+            block, place = None, SourcePlace(path, macro.line)
             c_name, name = macro.identifier(0), "".join(macro.strings()[:1])
             words = [name] if begun[1] else name.split(".")
             if c_name and all(map(is_word, words)):
-                blocks.append(block := Block((begun[1] or begun[2]).lower(), c_name, name, place))
+                blocks.append(
+                    block := MacroBlock((begun[1] or begun[2]).lower(), c_name, name, place)
+                )
             else:
                 expected = "a C name, and a string that Mie can spell as a name"
-                notes.append(Note(place, f"`{macro.name}` is left out: expected {expected}"))
+                notes.append(Omission(place, f"`{macro.name}` is left out: expected {expected}"))
         elif _ends(macro.name):
             block = None
         elif block:
@@ -86,7 +90,7 @@ def blocks_in(path: Path | None, macros: Iterable[Macro], notes: list[Note]) -> 
     return blocks
 
 
-def registrations(blocks: Sequence[Block], notes: list[Note]) -> Iterator[Registration]:
+def registrations(blocks: Sequence[MacroBlock], notes: list[Omission]) -> Iterator[Registration]:
     """Each dialect, then what it adds."""
     # A definition in the dialect's own file may be static, and so hides another of its name.
     defined = {(each.kind, each.c_name, ""): each for each in reversed(blocks)}
@@ -104,8 +108,8 @@ def registrations(blocks: Sequence[Block], notes: list[Note]) -> Iterator[Regist
                 yield Registration(dialect.name, block)
             else:
                 message = f"no file of the input defines the {kind} `{c_name}`, so it is left out"
-                notes.append(Note(dialect.place._replace(line=macro.line), message))
+                notes.append(Omission(dialect.place._replace(line=macro.line), message))
     for block in blocks:
         if block.kind != "dialect" and (block.kind, block.c_name) not in added:
             message = f"no dialect adds the {block.kind} `{block.c_name}`, so it is not registered"
-            notes.append(Note(block.place, message))
+            notes.append(Omission(block.place, message))

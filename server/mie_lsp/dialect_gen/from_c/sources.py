@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mie_lsp.dialect_gen.from_c.macros import macros_in
-from mie_lsp.dialect_gen.from_c.registrations import Place, blocks_in
+from mie_lsp.dialect_gen.from_c.registrations import SourcePlace, blocks_in
 from mie_lsp.ir.definitions import Definition
 from mie_lsp.workspace.files import UnreadableFile, read_file
 
@@ -23,7 +23,7 @@ class SourceLine(NamedTuple):
     line: int
 
 
-def source_of(place: Place, folder: Path) -> str:
+def source_of(place: SourcePlace, folder: Path) -> str:
     """For an entry. The path is from the folder, unless it was given whole and lies outside."""
     assert place.path
     is_elsewhere = place.path.is_absolute() and not place.path.is_relative_to(folder)

@@ -49,7 +49,7 @@ class Corpus(NamedTuple):
         return [analyse(source, registry, context, self.banners) for source in self.sources]
 
 
-class Draft(NamedTuple):
+class DraftedDialect(NamedTuple):
     data: dict[str, Any]
     """The file's TOML. Empty if nothing is unknown."""
     errors: list[tuple[int, Diagnostic]]
@@ -61,7 +61,7 @@ def draft(
     registry: Registry,
     only: str | None = None,
     analyses: list[Analysis] | None = None,
-) -> Draft:
+) -> DraftedDialect:
     """`only` names the one dialect to draft. Giving the corpus's `analyses` saves making them."""
     drafter = _Drafter(corpus, analyses or corpus.analyses(registry), registry, only)
     while data := drafter.data():
@@ -72,8 +72,8 @@ def draft(
         if not drafter.mend_uses(errors):
             for error in drafted.errors:
                 _remove(data, error.key)
-            return Draft(data, errors)
-    return Draft({}, [])
+            return DraftedDialect(data, errors)
+    return DraftedDialect({}, [])
 
 
 class _Drafter:

@@ -62,7 +62,9 @@ PARAMETERS = Unit(("parameter", ":", "own-type"), with_commas=True)
 
 def lay_out(uses: list[Use], layout: Layout, lists: Iterable[Unit] = ()) -> list[list[Column]]:
     """The options of a format. `lists` repeat wherever they stand. Raises `TooLong`."""
-    lists = {*lists, *[OPERANDS] * (layout is Layout.OPEN_LISTS)}
+    lists = set(lists)
+    if layout is Layout.OPEN_LISTS:
+        lists.add(OPERANDS)
     shapes = dict.fromkeys(tuple(piece.kind for piece in use.pieces) for use in uses)
     if layout is Layout.SPELLED_OUT:
         lists = units = set()

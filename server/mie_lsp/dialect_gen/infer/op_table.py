@@ -123,7 +123,7 @@ class _Drafter:
         return format_
 
     def _add_options(self) -> None:
-        lists = [PARAMETERS] * ("function" in self.traits)
+        lists = [PARAMETERS] if "function" in self.traits else []
         options = lay_out(self.custom, self.guess.layout, lists)
         filled = [option for option in options if option]
         for index, option in enumerate(filled):
@@ -197,7 +197,8 @@ class _Drafter:
             self.pieces.append(f"${self._add_attribute(kind, texts, column, is_repeated)}")
 
     def _add_part(self, role: str, entry: Entry, column: Column | None = None) -> str:
-        name = self._name(_NAMES[role] + "s" * ("variadic" in entry and role != "region"))
+        is_plural = "variadic" in entry and role != "region"
+        name = self._name(f"{_NAMES[role]}s" if is_plural else _NAMES[role])
         dropped = self.guess.dropped
         # An op that names blocks but does not end its own is taken for a phi.
         is_phi = "terminator" not in self.traits and any(u.op.syntax.successors for u in self.uses)
@@ -227,7 +228,7 @@ class _Drafter:
         # A generic use has its own name for the attribute, so it must not be required there.
         if is_variadic or len(column.found) < len(self.uses):
             entry["variadic" if is_variadic else "optional"] = True
-        name = self._name(stem + "s" * is_variadic)
+        name = self._name(f"{stem}s" if is_variadic else stem)
         self.sections["attributes"][name] = entry
         return name
 

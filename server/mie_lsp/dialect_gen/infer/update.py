@@ -206,7 +206,10 @@ def _mention(tokens: list[Token]) -> list[Token]:
     for index, token in enumerate(tokens[1:], 1):
         if depth == 0 and (index > 1 or token.text != "<"):
             return tokens[:index]
-        depth += (token.text == "<") - (token.text == ">")
+        if token.text == "<":
+            depth += 1
+        elif token.text == ">":
+            depth -= 1
     return tokens
 
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from lsprotocol import types
 
 from benchmarks.varied import varied
+from mie_lsp.base import limits
 from mie_lsp.base.pausing import pause
 from mie_lsp.lsp import json_writer, progress, slices
 from mie_lsp.lsp.buffer import Buffer, TextChange
 from mie_lsp.lsp.collector import Collector
-from mie_lsp.lsp.json_writer import JsonWriter
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 from tests.lsp.wire import Wire, at, changing, opening
@@ -125,7 +125,13 @@ _values = st.recursive(
 @given(_values)
 def test_json_in_pieces_is_the_same_json(value):
     expected = json.loads(json.dumps(value))
-    sizes = {"_ITEMS_AT_A_TIME": 2, "_CHARACTERS_AT_A_TIME": 2, "_LONG_LIST": 3}
-    with mock.patch.multiple(json_writer, **sizes):
-        written = JsonWriter(repr).write(json.loads(json.dumps(value)))
+    with mock.patch.object(json_writer, "_ITEMS_AT_A_TIME", 2):
+        written = json_writer.encode_result(json.loads(json.dumps(value)), repr)
     assert json.loads(written) == expected
+
+
+def test_the_outline_of_the_deepest_nesting_is_encoded():
+    outline = []
+    for _ in range(limits.NESTING):
+        outline = [{"children": outline}]
+    assert json.loads(json_writer.encode_result(outline, repr)) == outline

@@ -20,8 +20,8 @@ def read_messages(descriptor: int) -> Iterator[list[bytes]]:
             yield bodies
 
 
-def framed(body: bytes | bytearray) -> bytes:
-    return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)  # type: ignore[str-format]
+def framed(body: bytes) -> bytes:
+    return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
 
 
 def take_messages(data: bytearray) -> Iterator[bytes]:

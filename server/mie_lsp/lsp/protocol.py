@@ -19,7 +19,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
 
 from mie_lsp.base.framing import framed
-from mie_lsp.lsp.json_writer import JsonWriter
+from mie_lsp.lsp.json_writer import encode_result
 from mie_lsp.lsp.slices import Job
 
 _log = logging.getLogger(__name__)
@@ -41,7 +41,6 @@ class Protocol(LanguageServerProtocol):
         self.is_past_handshake = False
         """Whether the client has sent anything but `initialize` and `initialized`."""
         self._is_initialized = False
-        self._json = JsonWriter(self._serialize_message)
         for each in vars(types).values():
             if isinstance(each, type) and issubclass(each, Enum):
                 self._converter.register_structure_hook(each, _member_or_value)
@@ -176,10 +175,10 @@ class Protocol(LanguageServerProtocol):
 
     def _send_result(self, msg_id: int | str, result: Any) -> None:
         """A long one is encoded in slices, during which its request can still be cancelled."""
-        message = {"jsonrpc": self.VERSION, "id": msg_id, "result": result}
-        job = Job(lambda: self._json.write(message))
+        head = f'{{"jsonrpc":"{self.VERSION}","id":{json.dumps(msg_id)},"result":'.encode()
+        job = Job(lambda: b"%b%b}" % (head, encode_result(result, self._serialize_message)))
 
-        def send(done: asyncio.Future[bytearray]) -> None:
+        def send(done: asyncio.Future[bytes]) -> None:
             if done.cancelled() or done.exception():
                 self._send_handler_result(done, msg_id=msg_id)
             else:
@@ -193,7 +192,7 @@ class Protocol(LanguageServerProtocol):
             self._request_futures[msg_id] = rest  # type: ignore[assignment]
             rest.add_done_callback(send)
 
-    def _write(self, body: bytes | bytearray) -> None:
+    def _write(self, body: bytes) -> None:
         assert self.writer
         try:
             self.writer.write(framed(body))

@@ -9,10 +9,9 @@ COMPILED = {
     "base": "cache",
     "syntax": "lines nesting parser skeleton tokens",
     "ir": "log nodes syntax template typing",
-    "asm": (
-        "context cursor custom_form headers lowering matcher meaning_reader prediction type_rules"
-    ),
+    "asm": "context cursor custom_form headers lowering meaning_reader type_rules",
     "asm/cache": "filling holes shape_syntax shapes spelled_types",
+    "asm/format": "matcher op_matcher parameter_matcher prediction",
     "analysis": "control_flow dominance flows placement resolver scopes symbols",
     "checks": (
         "blocks dialects finding flows graphs literals operand_types "

@@ -4,7 +4,10 @@ import re
 
 import pytest
 
-from mie_lsp.ir.formats import Choice, Keyword, Repeat, Types, Variable
+from mie_lsp.asm.format.directives import Types
+from mie_lsp.asm.format.groups import Choice, Repeat
+from mie_lsp.asm.format.keyword import Keyword
+from mie_lsp.asm.format.variable import Variable
 from tests.dialects.support import mistake, toy
 
 PARTS = {

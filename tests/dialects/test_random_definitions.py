@@ -8,11 +8,14 @@ from pathlib import Path
 
 import pytest
 
+from mie_lsp.asm.format.directives import Message, Returns, Types
+from mie_lsp.asm.format.groups import Choice, Repeat
+from mie_lsp.asm.format.keyword import Keyword
+from mie_lsp.asm.format.variable import Variable
 from mie_lsp.dialects.parts import ATTRIBUTE_KINDS
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.analysis import analyse
 from mie_lsp.incremental.report import diagnose
-from mie_lsp.ir.formats import Choice, Keyword, Message, Repeat, Returns, Types, Variable
 from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.views.explain import explain
 

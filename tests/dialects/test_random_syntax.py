@@ -5,12 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from mie_lsp.asm.format.groups import Choice, Repeat
+from mie_lsp.asm.format.keyword import Keyword
+from mie_lsp.asm.format.variable import Variable
 from mie_lsp.dialects.expression_functions import FUNCTIONS, OPERATORS
 from mie_lsp.dialects.parameters import PARAMETER_KINDS
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.analysis import analyse
 from mie_lsp.incremental.report import diagnose
-from mie_lsp.ir.formats import Choice, Keyword, Repeat, Variable
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.rewrite.conversion.convert import convert
@@ -61,7 +63,7 @@ def words(rng, format_, definition):
             case Keyword(text):
                 yield text
             case Variable(name, is_list):
-                count, part = rng.randint(0, 2) if is_list else 1, definition.parameter(name)
+                count, part = rng.randint(0, 2) if is_list else 1, definition.parts[name]
                 yield ", ".join(item(rng, part, definition) for _ in range(count))
             case Choice(options, is_optional):
                 yield from words(rng, rng.choice([*options, *[()] * is_optional]), definition)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from mie_lsp.asm.cursor import Cursor, NestedSymbol, UnknownDialect
-from mie_lsp.asm.parameter_printer import speller
-from mie_lsp.asm.type_parser import read_angled, read_parameters, read_type, read_type_before_arrow
+from mie_lsp.asm.format.parameter_printer import speller
+from mie_lsp.asm.type_parser import read_parameters, read_type, read_type_before_arrow
+from mie_lsp.asm.verbatim import read_angled
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.ir import types
 from mie_lsp.ir.attributes import Attribute, DialectAttribute

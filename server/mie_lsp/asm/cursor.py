@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, NoReturn, Protocol
+from typing import Final, NamedTuple, NoReturn, Protocol
 
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import did_you_mean, is_slip, nearest, one_of
 from mie_lsp.ir.definitions import AttributeDefinition, Definition, OpDefinition, TypeDefinition
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import END, END_TOKEN, PUNCTUATION, REGIONS, WORD, Token
+
+# What was expected, as a message says it. Completion goes by the same words.
+A_REGISTER: Final = "a register"
+A_BLOCK: Final = "a block"
+A_SYMBOL: Final = "a symbol"
+A_REGION: Final = "a region"
+A_TYPE: Final = "a type"
 
 
 class Vocabulary(Protocol):

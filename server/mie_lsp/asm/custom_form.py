@@ -7,19 +7,20 @@ from dataclasses import replace
 
 from mie_lsp.asm.attribute_parser import read_dictionary
 from mie_lsp.asm.cursor import Cursor, Mismatch
-from mie_lsp.asm.matcher import (
+from mie_lsp.asm.format.directive import Format
+from mie_lsp.asm.format.matched import (
     MatchedAttribute,
+    MatchedReturns,
     MatchedSuccessor,
     MatchedToken,
     MatchedTypes,
     MatchedWords,
-    Matcher,
 )
+from mie_lsp.asm.format.op_matcher import OpMatcher
 from mie_lsp.asm.parsed_op import ParsedOp, describe_count, share_out
 from mie_lsp.base.spelling import counted
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition, TypeReference
-from mie_lsp.ir.formats import Format, Returns, Types
 from mie_lsp.ir.syntax_nodes import (
     AttributeSyntax,
     NumberSyntax,
@@ -43,7 +44,7 @@ def read_custom(
     """Raises `Mismatch` if the tokens do not fit the format."""
     name = cursor.previous
     entries = take_dictionary(cursor)
-    Matcher(cursor, definition, number_type).match(format_)
+    OpMatcher(cursor, definition, number_type).match(format_)
     cursor.expect_end()
     assembly = _Assembly(cursor, definition, name)
     assembly.collect()
@@ -92,32 +93,31 @@ class _Assembly:
                 items[note.part].append(note.attribute)
             elif isinstance(note, MatchedWords):
                 self.parsed_op.words += note.words
+            elif isinstance(note, MatchedReturns):
+                self.returns[note.name] = tuple([mention.type for mention in note.mentions])
+            elif isinstance(note, MatchedTypes) and note.is_item:
+                name = note.names[0]
+                self.stated[name, self.counts[name] - 1] = note.mentions[0]
             elif isinstance(note, MatchedTypes):
-                element, listed = note
-                if isinstance(element, Returns):
-                    self.returns[element.name] = listed.types
-                elif element.is_item:
-                    name = element.names[0]
-                    self.stated[name, self.counts[name] - 1] = listed.mentions[0]
-                else:
-                    lists.append((element, listed.mentions))
+                lists.append(note)
         for part, found in items.items():
             first, last = found[0].first, found[-1].last
             array = AttributeSyntax("array", first, first, last, items=tuple(found))
             self.parsed_op.attributes[part.name] = array if part.is_variadic else found[0]
             self.counts[part.name] = len(found)
-        for element, mentions in lists:
-            self._hand_out(element, mentions)
+        for listed in lists:
+            self._hand_out(listed)
 
-    def _hand_out(self, element: Types, mentions: list[TypeSyntax]) -> None:
+    def _hand_out(self, listed: MatchedTypes) -> None:
+        mentions = listed.mentions
         takers: list[PartDefinition] = []
-        for name in element.names:
+        for name in listed.names:
             part = self.definition.parts[name]
             if part.role in ("operand", "parameter"):
                 one = part if part.is_fixed else replace(part, is_optional=False, is_variadic=False)
                 takers += [one] * self.counts[name]
             elif part.role == "attribute":
-                is_optional = name in element.optional_names
+                is_optional = name in listed.optional_names
                 is_same = part.is_optional == is_optional
                 takers.append(part if is_same else replace(part, is_optional=is_optional))
             else:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from mie_lsp.asm.attribute_parser import read_dictionary
-from mie_lsp.asm.cursor import Cursor
+from mie_lsp.asm.cursor import A_REGION, A_REGISTER, Cursor
 from mie_lsp.asm.generic_layout import leaders, turns, untold
-from mie_lsp.asm.matcher import A_REGION, A_REGISTER, read_successor
 from mie_lsp.asm.parsed_op import ParsedOp, describe_count, share_out
+from mie_lsp.asm.successor_parser import read_successor
 from mie_lsp.asm.type_parser import read_parenthesized, read_type_list
 from mie_lsp.base.spelling import counted
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition, Role

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from mie_lsp.asm.format.groups import repeated_together
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition, Role
-from mie_lsp.ir.formats import Repeat, Variable, elements_in
 
 
 def leaders(op: OpDefinition, role: Role) -> dict[str, PartDefinition]:
@@ -31,8 +31,7 @@ def untold(op: OpDefinition, role: Role) -> list[PartDefinition]:
 
 def turns(op: OpDefinition, role: Role) -> list[list[PartDefinition]]:
     """The parts that take turns in a repetition, as in `list($key `=` $value)`."""
-    bodies = (each.body for each in elements_in(op.format or ()) if isinstance(each, Repeat))
-    named = ([op.parts[e.name] for e in body if isinstance(e, Variable)] for body in bodies)
+    named = ([op.parts[name] for name in names] for names in repeated_together(op.format or ()))
     return [own for parts in named if len(own := [p for p in parts if p.role == role]) > 1]
 
 

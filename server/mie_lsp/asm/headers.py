@@ -5,10 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 
 from mie_lsp.asm.cursor import Cursor, Mismatch
-from mie_lsp.asm.matcher import Matcher
+from mie_lsp.asm.format.directive import Format
+from mie_lsp.asm.format.op_matcher import OpMatcher
 from mie_lsp.asm.parsed_op import ParsedOp
 from mie_lsp.ir.definitions import OpDefinition
-from mie_lsp.ir.formats import Element, Format, Variable
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.syntax.tokens import Token
 
@@ -28,15 +28,15 @@ def mark_parameters(
     ]
 
 
-class _OperandFinder(Matcher):
+class _OperandFinder(OpMatcher):
     """The cursor forgets what an optional group matched if the group is left half typed."""
 
     def __init__(self, cursor: Cursor, definition: OpDefinition) -> None:
         super().__init__(cursor, definition)
         self.operands: set[Token] = set()
 
-    def match_element(self, element: Element) -> None:
+    def item(self, name: str) -> None:
         token = self.cursor.token
-        super().match_element(element)
-        if isinstance(element, Variable) and self.definition.parts[element.name].role == "operand":
+        super().item(name)
+        if self.parts[name].role == "operand":
             self.operands.add(token)

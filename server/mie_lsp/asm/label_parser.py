@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
-from mie_lsp.asm.matcher import read_typed_registers
+from mie_lsp.asm.successor_parser import read_typed_registers
 from mie_lsp.ir.syntax_nodes import LabelSyntax, ParameterSyntax
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.errors import ParseError

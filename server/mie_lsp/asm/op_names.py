@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from mie_lsp.asm.cursor import UnknownDialect, Vocabulary
+from mie_lsp.asm.format.directive import Format
 from mie_lsp.asm.type_parser import is_sized, sized_type
 from mie_lsp.base.spelling import did_you_mean, is_slip, nearest
 from mie_lsp.ir.definitions import OpDefinition
-from mie_lsp.ir.formats import Format
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mie_lsp.asm.cursor import Cursor
-from mie_lsp.asm.matcher import MatchedSuccessor
+from mie_lsp.asm.format.matched import MatchedSuccessor
 from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.syntax_nodes import (
     AttributeSyntax,

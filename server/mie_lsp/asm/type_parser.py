@@ -5,17 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit, UnknownDialect
-from mie_lsp.asm.parameter_printer import describe_parameters, speller
-from mie_lsp.asm.parameter_reader import A_TYPE as A_TYPE
-from mie_lsp.asm.parameter_reader import (
-    ParameterReader,
-    angle_step,
-    broken_rule,
-    read_integer,
-    read_since,
-    verbatim,
-)
+from mie_lsp.asm.cursor import A_TYPE, Cursor, Mismatch, PastLimit, UnknownDialect
+from mie_lsp.asm.format.parameter_matcher import ParameterMatcher, read_integer
+from mie_lsp.asm.format.parameter_printer import describe_parameters, speller
+from mie_lsp.asm.parameter_rules import broken_rule
+from mie_lsp.asm.verbatim import angle_step, read_angled, verbatim
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import did_you_mean, nearest, one_of
 from mie_lsp.ir import types
@@ -126,24 +120,6 @@ def sized_type(word: str, token: Token) -> Type | None:
     return types.integer(int(digits)) if digits != "0" else None
 
 
-def read_angled(cursor: Cursor) -> list[Token]:
-    """The tokens from a `<` to its `>`, if the cursor is at one."""
-    start, angles, brackets = cursor.index, 0, 0
-    while cursor.sees("<") or angles:
-        token = cursor.token
-        if token.kind == kinds.PUNCTUATION:
-            angles += angle_step(cursor, cursor.index) if angles else 1
-            brackets += (token.text in "([{") - (token.text in ")]}")
-        if brackets < 0 or token.kind in (kinds.END, kinds.REGION):
-            cursor.fail("`>`")
-        if angles > limits.NESTING:
-            raise PastLimit(token, f"types nest more than {limits.NESTING} deep")
-        cursor.advance()
-        if not angles:
-            break
-    return read_since(cursor, start)
-
-
 def _arrows_ahead(cursor: Cursor) -> int:
     """0 if no `->` follows the parentheses at the cursor; 2 if another follows that one."""
     depth = arrows = 0
@@ -155,7 +131,7 @@ def _arrows_ahead(cursor: Cursor) -> int:
                 arrows += 1
             if arrows in (0, 2) or text in (",", ":", ")", "]", "}", ">"):
                 break
-        depth += (text == "(") - (text == ")") + angle_step(cursor, index)
+        depth += {"(": 1, ")": -1}.get(text, 0) + angle_step(cursor, index)
     return arrows
 
 
@@ -256,13 +232,13 @@ def read_parameters(
     cursor: Cursor, definition: ParametrizedDefinition, first: Token
 ) -> dict[str, TypeParameter] | None:
     """After the name of a type or an attribute. None after an error, which is reported."""
-    start, reader = cursor.mark(), ParameterReader(cursor, definition, read_type)
+    start, matcher = cursor.mark(), ParameterMatcher(cursor, definition, read_type)
     try:
-        values = reader.read()
+        values = matcher.read()
     except Mismatch:
         cursor.back_up(start)
         read_angled(cursor)
-        message = reader.complaint()
+        message = matcher.complaint()
     else:
         message = broken_rule(definition, values) or ""
         if not message:

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from mie_lsp.asm.attribute_parser import read_attribute, read_dictionary
 from mie_lsp.asm.cursor import Cursor, Mismatch
-from mie_lsp.asm.matcher import read_successor
-from mie_lsp.asm.parameter_reader import angle_step
 from mie_lsp.asm.parsed_op import ParsedOp
+from mie_lsp.asm.successor_parser import read_successor
 from mie_lsp.asm.type_parser import is_sized, read_type, read_type_list
+from mie_lsp.asm.verbatim import angle_step
 from mie_lsp.ir.definitions import SYMBOL_NAME
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, OperandSyntax, RegionSyntax, SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN, Type

@@ -7,7 +7,8 @@ from functools import reduce
 from typing import NamedTuple
 
 from mie_lsp.asm.cursor import Vocabulary
-from mie_lsp.asm.parameter_reader import is_type_word, parameter_value
+from mie_lsp.asm.format.parameter_matcher import is_type_word
+from mie_lsp.asm.parameter_rules import parameter_value
 from mie_lsp.base.spelling import counted, hint
 from mie_lsp.dialects import expression_sorts as sorts
 from mie_lsp.dialects.constraints import compile_constraint, compile_type

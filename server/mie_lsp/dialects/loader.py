@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.asm.format.directive import Format, keywords_in, written_names
+from mie_lsp.asm.format.op_checks import format_errors
+from mie_lsp.asm.format.parameter_checks import shapes_before_types
 from mie_lsp.asm.generic_layout import split_error
 from mie_lsp.base.spelling import did_you_mean, hint, nearest
 from mie_lsp.dialects.amending import AMENDING_KEYS, amended
 from mie_lsp.dialects.constraints import compile_type
 from mie_lsp.dialects.errors import DefinitionError
 from mie_lsp.dialects.flows import load_flows
-from mie_lsp.dialects.format_checks import format_errors
-from mie_lsp.dialects.format_compiler import compile_format
-from mie_lsp.dialects.parameters import load_enum, load_format, load_parameters
+from mie_lsp.dialects.formats import load_format, load_parameter_format
+from mie_lsp.dialects.parameters import load_enum, load_parameters
 from mie_lsp.dialects.parts import SECTIONS, load_parts
 from mie_lsp.dialects.rules import load_rules
 from mie_lsp.dialects.table import Table
@@ -30,7 +32,6 @@ from mie_lsp.ir.definitions import (
     TraitDefinition,
     TypeDefinition,
 )
-from mie_lsp.ir.formats import Format, Keyword, elements_in, written_names
 from mie_lsp.ir.types import Type
 from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.semantics.run_rules import RUN_RULES, misfit, shape_of
@@ -153,14 +154,15 @@ class Loader:
         if prefix:
             traits.add(definitions.GRAPH_ONLY if prefix == "+" else definitions.GRAPH_OP)
         parts = load_parts(table, vocabulary, is_symbol=definitions.SYMBOL in traits)
-        format_ = _format(table, "format", parts)
+        format_ = load_format(table, "format", parts)
         if (ordered := _in_order_of(format_ or (), parts)) is not parts:
-            parts, format_ = ordered, _format(table, "format", ordered)
+            parts, format_ = ordered, load_format(table, "format", ordered)
         op_name = partial(self._op_name, op_names)
         return OpDefinition(
             name=prefix + self._name(table, may_have_prefix=True),
             parts=parts,
             format=() if _is_opaque(table) else format_,
+            in_format=frozenset(written_names(format_ or ())),
             is_opaque=_is_opaque(table),
             traits=frozenset(traits),
             aliases=tuple(prefix + self._alias(table, a) for a in table.strings("aliases")),
@@ -173,7 +175,7 @@ class Loader:
             run=_run(table, parts),
             allows_unsplit=table.boolean("unsplit-generic"),
             legacy_words=_legacy_words(table, format_ or ()),
-            type_prefixed_format=_format(table, "type-prefixed-format", parts),
+            type_prefixed_format=load_format(table, "type-prefixed-format", parts),
             **self._entry(table),
         )
 
@@ -260,10 +262,14 @@ def split_enums(root: Table) -> tuple[Table, Table]:
 def _parametrized(
     entry: Table, parameters: tuple[PartDefinition, ...], vocabulary: Vocabulary
 ) -> dict[str, Any]:
+    parts = {part.name: part for part in parameters}
+    format_ = load_parameter_format(entry, parts)
     return {
         "parameters": parameters,
-        "format": load_format(entry, parameters),
-        "rules": load_rules(entry, {part.name: part for part in parameters}, vocabulary),
+        "format": format_,
+        "has_cross": types.CROSS in keywords_in(format_ or ()),
+        "shapes_before_types": shapes_before_types(format_ or (), parts),
+        "rules": load_rules(entry, parts, vocabulary),
     }
 
 
@@ -325,17 +331,11 @@ def _run(table: Table, parts: Mapping[str, PartDefinition]) -> str | None:
 def _legacy_words(table: Table, format_: Format) -> dict[str, str]:
     words = table.table("legacy-words")
     for word in words:
-        keywords = [
-            e.text for e in elements_in(format_) if isinstance(e, Keyword) and is_word(e.text)
-        ]
+        keywords = [text for text in keywords_in(format_) if is_word(text)]
         if not is_word(word) or word in keywords or words.string(word) not in keywords:
             message = 'expected an earlier word and a keyword of the format: `old = "new"`'
             raise words.error(word, message)
     return {word: words.string(word) for word in words}
-
-
-def _format(table: Table, key: str, parts: Mapping[str, PartDefinition]) -> Format | None:
-    return compile_format(table.string(key), parts, (*table.key, key)) if key in table else None
 
 
 def _attribute(

@@ -1,38 +1,18 @@
-"""Loads the parameters of a type or an attribute, and the format that they are written in."""
+"""Loads the parameters of a type or an attribute."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 from mie_lsp.asm.cursor import Vocabulary
-from mie_lsp.dialects.ambiguity import ambiguity
 from mie_lsp.dialects.defaults import with_default_parameter
 from mie_lsp.dialects.errors import DefinitionError
-from mie_lsp.dialects.format_checks import occurrences, unbalanced
-from mie_lsp.dialects.format_compiler import compile_format
-from mie_lsp.dialects.format_graph import FormatGraph, reached_freely
 from mie_lsp.dialects.parts import KEYS, MOST_PARTS, entries, load_cases, load_common, with_kind
 from mie_lsp.dialects.table import Table
 from mie_lsp.ir.definitions import PartDefinition
-from mie_lsp.ir.formats import (
-    CROSS,
-    Choice,
-    Element,
-    Format,
-    Keyword,
-    Repeat,
-    Variable,
-    elements_in,
-    names_in,
-    telling_words,
-    written_names,
-)
 
 PARAMETER_KINDS = ("type", "integer", "string", "word", "enum", "flag", "shape", "any")
 
-_PUNCTUATION = ("", ",", ":", "=", "*", "+", "?", "(", ")", "[", "]", "<", ">", "->")
 _STARTS = {
     "type": {"word", "?"},
     "integer": {"1"},
@@ -89,19 +69,6 @@ def load_enum(entry: Table, name: str) -> PartDefinition:
     return part
 
 
-def load_format(entry: Table, parameters: tuple[PartDefinition, ...]) -> Format | None:
-    if "format" not in entry:
-        return None
-    # In this role, one that is optional needs no group around it.
-    named = {part.name: replace(part, role="parameter") for part in parameters}
-    format_ = compile_format(entry.string("format"), named, (*entry.key, "format"), "the entry")
-    parts = {part.name: part for part in parameters}
-    format_ = _without_crosses(format_, parts)
-    if message := next(_format_errors(format_, parts), None):
-        raise entry.error("format", message)
-    return format_
-
-
 def _refuse_dots(part: PartDefinition, table: Table) -> None:
     """Only an op's own enum may have dotted cases."""
     if any("." in case for case in part.values):
@@ -114,96 +81,3 @@ def _overlap(a: PartDefinition, b: PartDefinition) -> bool:
     if ours == theirs == {"case"}:
         return not set(a.values or [a.name]).isdisjoint(b.values or [b.name])
     return not ours.isdisjoint(theirs)
-
-
-def _without_crosses(format_: Format, parts: dict[str, PartDefinition]) -> Format:
-    """A shape brings the `x` before a type itself, since a shape with no sizes has none."""
-
-    def kind(element: Element) -> str | None:
-        return parts[element.name].kind if isinstance(element, Variable) else None
-
-    kept: list[Element] = []
-    for element in format_:
-        if isinstance(element, Choice):
-            options = tuple(_without_crosses(option, parts) for option in element.options)
-            element = replace(element, options=options)
-        elif isinstance(element, Repeat):
-            element = replace(element, body=_without_crosses(element.body, parts))
-        elif kind(element) == "type":
-            end = len(kept)
-            while end and kept[end - 1] in (Keyword(""), Keyword(CROSS)):
-                end -= 1
-            if end and kind(kept[end - 1]) == "shape":
-                del kept[end:]
-        kept.append(element)
-    return tuple(kept)
-
-
-def _format_errors(format_: Format, parts: dict[str, PartDefinition]) -> Iterator[str]:
-    for element in elements_in(format_):
-        yield from _element_errors(element, parts)
-    least, most = occurrences(format_, names_in)
-    for name, part in parts.items():
-        if most[name] != 1:
-            yield (
-                f"`${name}` is in the format twice; keep one"
-                if most[name]
-                else f"the format leaves out the parameter `{name}`; add `${name}`"
-            )
-        elif part.is_fixed and not least[name]:
-            yield f"the format lets `${name}` be left out; give it `optional = true`"
-    yield from unbalanced(format_, {"(": ")", "[": "]", "<": ">"})
-    yield from _shape_errors(format_, parts)
-    # The closing `>` is text too, which an element must not take.
-    graph = FormatGraph((*format_, Keyword(">")), parts)
-    for element, after in graph.leaves:
-        kind = parts[element.name].kind if isinstance(element, Variable) else None
-        following = {t for n in reached_freely(after) for edge in n.edges for t in edge.tokens}
-        if kind == "any" and not following <= {",", ")", "]", ">"}:
-            yield f"`${names_in(element)[0]}` takes all up to a `,` or a bracket; put one after it"
-        if kind == "shape" and CROSS in following:
-            yield f"`${names_in(element)[0]}` would take the `x` after it; put a type after that"
-
-    def is_final(element: Element) -> bool:
-        return any(parts[name].kind in ("type", "any") for name in names_in(element))
-
-    if message := ambiguity(graph, is_final):
-        yield message
-
-
-def _element_errors(element: Element, parts: dict[str, PartDefinition]) -> Iterator[str]:
-    """What would keep the values from being printed as they were read."""
-    match element:
-        case Keyword(text) if not (text in _PUNCTUATION or text[0].isalpha() or text[0] == "_"):
-            allowed = " ".join(_PUNCTUATION[1:])
-            yield f"`{text}` cannot stand here; write a word, or one of `{allowed}`"
-        case Choice(options, is_optional):
-            ways = (*options, *[()] * is_optional)
-            for index, option in enumerate(options):
-                rivals = ways[:index] + ways[index + 1 :]
-                if words := telling_words(option, rivals, set(written_names(option))):
-                    yield (
-                        f"no parameter tells whether `{words[0]}` was written; make it one, "
-                        'with `kind = "flag"` or `values`'
-                    )
-        case Repeat(body):
-            if any(isinstance(each, Choice) for each in body) or not written_names(body):
-                yield "a repetition holds parameters and keywords, and no group; move it out"
-        case Keyword() | Variable():
-            pass
-        case _:
-            yield "the format of a type or an attribute has only keywords, parameters and groups"
-
-
-def _shape_errors(format_: Format, parts: dict[str, PartDefinition]) -> Iterator[str]:
-    for first, second in pairwise(
-        e for e in elements_in(format_) if not isinstance(e, Choice | Repeat)
-    ):
-        if isinstance(first, Variable) and isinstance(second, Variable):
-            shape, element = parts[first.name], parts[second.name]
-            if (
-                shape.kind == "shape"
-                and element.kind == "type"
-                and not (shape.is_fixed and element.is_fixed)
-            ):
-                yield f"`${shape.name}` and the type after it must each be one, and not optional"

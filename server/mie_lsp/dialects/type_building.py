@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from mie_lsp.asm.parameter_printer import print_parameters, speller
-from mie_lsp.asm.parameter_reader import broken_rule
+from mie_lsp.asm.format.parameter_printer import print_parameters, speller
+from mie_lsp.asm.parameter_rules import broken_rule
 from mie_lsp.base import limits
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import PartDefinition, TypeDefinition

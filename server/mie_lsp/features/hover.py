@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import Symbol
 from mie_lsp.analysis.target import OpName, Target, target_at
-from mie_lsp.asm.parameter_reader import parameter_value
+from mie_lsp.asm.parameter_rules import parameter_value
 from mie_lsp.base.spelling import counted, shortened
 from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry

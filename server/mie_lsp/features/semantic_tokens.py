@@ -11,11 +11,11 @@ from mie_lsp.analysis.symbols import find_certain
 from mie_lsp.base.pausing import paced
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.ir.definitions import FUNCTION, OpDefinition
-from mie_lsp.ir.formats import CROSS
 from mie_lsp.ir.log import foreign_rows
 from mie_lsp.ir.nodes import Block, Module, Op
 from mie_lsp.ir.syntax import Syntax
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
+from mie_lsp.ir.types import CROSS
 from mie_lsp.ir.walk import statements_between
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.skeleton import split_at_lexemes

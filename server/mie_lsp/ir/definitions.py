@@ -6,19 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 from mie_lsp.ir.attributes import Attribute
 from mie_lsp.ir.expressions import Input, Rule
-from mie_lsp.ir.formats import (
-    CROSS,
-    Format,
-    Keyword,
-    Variable,
-    elements_in,
-    neighbours,
-    written_names,
-)
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, matches
 
 # The traits and interfaces that the checks implement.
@@ -38,6 +29,8 @@ SYMBOL_NAME: Final = "sym_name"
 ALL_RESULTS: Final = "results"
 
 Role = Literal["operand", "result", "attribute", "successor", "region", "parameter"]
+Directives: TypeAlias = tuple[Any, ...]
+"""A compiled format. A definition only carries it: its directives are those of `asm/format`."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -159,8 +152,10 @@ class OpDefinition(Definition):
     """`name` has the op's `+` or `*`, if it is written with one."""
 
     parts: Mapping[str, PartDefinition]
-    format: Format | None
+    format: Directives | None
     """None if the op has only the generic form."""
+    in_format: frozenset[str] = frozenset()
+    """The names of the parts that the custom form writes."""
     traits: frozenset[str] = frozenset()
     """With the interfaces, by their full names."""
     aliases: tuple[str, ...] = ()
@@ -179,7 +174,7 @@ class OpDefinition(Definition):
     allows_unsplit: bool = False
     """Whether the generic form may leave it open which part an operand or a successor is."""
     legacy_words: Mapping[str, str] = field(default_factory=dict)
-    type_prefixed_format: Format | None = None
+    type_prefixed_format: Directives | None = None
     """The form of the legacy spelling that has the result type for a dialect: `i32.constant`."""
 
     def with_role(self, role: Role) -> tuple[PartDefinition, ...]:
@@ -205,11 +200,6 @@ class OpDefinition(Definition):
         return sorted(parts, key=lambda part: part.role == "result")
 
     @cached_property
-    def in_format(self) -> frozenset[str]:
-        """The names of the parts that the custom form writes."""
-        return frozenset(written_names(self.format or ()))
-
-    @cached_property
     def _by_role(self) -> dict[Role, tuple[PartDefinition, ...]]:
         parts = self.parts.values()
         roles = {part.role for part in parts}
@@ -221,28 +211,17 @@ class ParametrizedDefinition(Definition):
     """A type or an attribute."""
 
     parameters: tuple[PartDefinition, ...] = ()
-    format: Format | None = None
+    format: Directives | None = None
     """Of what stands between `<` and `>`. None for the parameters with commas between them."""
+    has_cross: bool = False
+    """Whether the format has the keyword `x`, which the lexer joins to a number before it."""
+    shapes_before_types: frozenset[str] = frozenset()
+    """The parameters that are written as in `2x3xf32`, with an `x` after each size."""
     rules: tuple[Rule, ...] = ()
 
-    def parameter(self, name: str) -> PartDefinition:
-        return next(part for part in self.parameters if part.name == name)
-
     @cached_property
-    def has_cross(self) -> bool:
-        return Keyword(CROSS) in elements_in(self.format or ())
-
-    @cached_property
-    def shapes_before_types(self) -> frozenset[str]:
-        """Those that are written as in `2x3xf32`, with an `x` after each size."""
-        return frozenset(
-            first.name
-            for first, second in neighbours(self.format or ())
-            if isinstance(first, Variable)
-            and isinstance(second, Variable)
-            and (self.parameter(first.name).kind, self.parameter(second.name).kind)
-            == ("shape", "type")
-        )
+    def parts(self) -> Mapping[str, PartDefinition]:
+        return {part.name: part for part in self.parameters}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -21,6 +21,8 @@ FUNCTION: Final = "function"
 STORAGE: Final = "storage"
 UNKNOWN_SIZE: Final = "?"
 UNKNOWN_SHAPE: Final = "*"
+CROSS: Final = "x"
+"""What stands between the sizes of a shape."""
 FLOAT_WIDTHS = (16, 32, 64, 80, 128)
 SHORT_NAMES = {"builtin.index": "index", "builtin.string": "str", "ptr.ptr": "ptr"}
 LONG_NAMES = {short: name for name, short in SHORT_NAMES.items()}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from mie_lsp.asm.format.usage import usage
 from mie_lsp.asm.type_parser import describe_type
-from mie_lsp.asm.usage import usage
 from mie_lsp.base.diagnostics import Code
 from mie_lsp.dialects.parts import SECTIONS
 from mie_lsp.dialects.registry import Registry, builtin_registry

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from mie_lsp.asm.attribute_parser import KINDS
-from mie_lsp.asm.parameter_printer import describe_parameters
+from mie_lsp.asm.format.parameter_printer import describe_parameters
+from mie_lsp.asm.format.usage import usage
 from mie_lsp.asm.type_parser import describe_type, is_sized
-from mie_lsp.asm.usage import usage
 from mie_lsp.base.diagnostics import CODES
 from mie_lsp.dialect_gen.from_c.sources import find_source
 from mie_lsp.dialects.loader import STATUSES

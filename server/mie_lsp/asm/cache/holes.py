@@ -12,11 +12,11 @@ from typing import Final
 
 from mie_lsp.asm.cache.spelled_types import SpelledType, is_type_spelling, read_spelled_type
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.asm.format.directive import keywords_in
 from mie_lsp.asm.op_names import PREFIXES, look_up
 from mie_lsp.asm.type_parser import SHORT_TYPES, is_sized
 from mie_lsp.base.cache import remember
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
-from mie_lsp.ir.formats import Keyword, elements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.syntax.tokens import Token
@@ -200,9 +200,8 @@ def _keywords(definition: OpDefinition) -> frozenset[str]:
     words = {*definition.parts, *definition.legacy_words}
     for part in definition.parts.values():
         words.update(part.values)
-    for element in elements_in(
-        (*(definition.format or ()), *(definition.type_prefixed_format or ()))
-    ):
-        if isinstance(element, Keyword):
-            words.add("<" if element.text == "<<" else element.text)
+    for format_ in (definition.format, definition.type_prefixed_format):
+        words |= keywords_in(format_ or ())
+    if "<<" in words:
+        words.add("<")
     return frozenset(words)

@@ -12,11 +12,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from mie_lsp.asm.format.fitting import custom_text
 from mie_lsp.asm.meaning import meaning_of
 from mie_lsp.asm.meaning_reader import input_tokens
 from mie_lsp.asm.printer.custom import best_fits, header_lists_parameters, header_parameters
 from mie_lsp.asm.printer.generic import generic_text, may_be_declaration
-from mie_lsp.asm.printer.op_text import REGION, custom_text
+from mie_lsp.asm.printer.op_text import REGION
 from mie_lsp.asm.printer.printed import Printed
 from mie_lsp.asm.printer.read_back import is_same, read_back
 from mie_lsp.asm.type_rules import typing_of

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from mie_lsp.asm.format.fitting import Fit, custom_text, fits, leftovers
 from mie_lsp.asm.meaning_reader import meaning_by_parts
-from mie_lsp.asm.printer.format_fit import Fit, fits
 from mie_lsp.asm.printer.hints import part_sizes, take_names, take_sizes
-from mie_lsp.asm.printer.op_text import custom_text, leftovers
 from mie_lsp.asm.printer.printed import Printed
 from mie_lsp.asm.printer.read_back import is_checked_alike, is_same, name_to_convert, read_back
 from mie_lsp.asm.type_rules import typing_of

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mie_lsp.asm.attribute_parser import read_attribute, sees_number
 from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
 from mie_lsp.asm.custom_form import take_dictionary
-from mie_lsp.asm.matcher import read_successor
+from mie_lsp.asm.successor_parser import read_successor
 from mie_lsp.asm.type_parser import read_type_before_arrow, read_type_list
 from mie_lsp.dialect_gen.infer.evidence import types_from_uses
 from mie_lsp.dialects.registry import Registry

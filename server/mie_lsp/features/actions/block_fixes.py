@@ -8,8 +8,8 @@ from itertools import chain, count
 from mie_lsp.analysis.placement import is_graph, misplacement
 from mie_lsp.analysis.surroundings import as_intended
 from mie_lsp.analysis.visibility import Visible
+from mie_lsp.asm.format.usage import generic_format
 from mie_lsp.asm.type_rules import effective_types
-from mie_lsp.asm.usage import generic_format
 from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import Action
 from mie_lsp.features.actions.new_lines import label_indent, lines_after, op_indent

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from mie_lsp.asm.matcher import A_BLOCK, A_REGISTER, A_SYMBOL
+from mie_lsp.asm.cursor import A_BLOCK, A_REGISTER, A_SYMBOL, A_TYPE
+from mie_lsp.asm.format.prediction import Expected
 from mie_lsp.asm.op_names import PREFIXES
-from mie_lsp.asm.prediction import Expected
-from mie_lsp.asm.type_parser import A_TYPE
 from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.completion import matching, names, words
@@ -24,7 +23,6 @@ from mie_lsp.features.completion.expected_types import ANY, wanted_of_register, 
 from mie_lsp.features.completion.items import Item
 from mie_lsp.features.completion.parameters import expected_inside
 from mie_lsp.features.completion.typed import Header, Typed, Word, open_bracket, sigil_of, typed_at
-from mie_lsp.ir.formats import Types
 from mie_lsp.ir.nodes import Module
 from mie_lsp.syntax import tokens as kinds
 
@@ -113,7 +111,7 @@ def _opens_type_list(typed: Typed, expected: Expected) -> bool:
     place = expected.place
     if place is None or expected.description != "`(`" or place.start != len(typed.tokens):
         return False
-    return isinstance(place.element, Types) and bool(place.element.names)
+    return bool(place.directive.typed)
 
 
 def _guessed(typed: Typed) -> list[Expected]:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from mie_lsp.asm.cursor import A_BLOCK, A_REGISTER, A_SYMBOL, A_TYPE
+from mie_lsp.asm.format.matched import MatchedToken
+from mie_lsp.asm.format.prediction import Expected, Place, Prediction, predict, predict_custom
+from mie_lsp.asm.format.usage import generic_item, generic_types
 from mie_lsp.asm.generic_form import read_generic
-from mie_lsp.asm.matcher import A_BLOCK, A_REGISTER, A_SYMBOL, MatchedToken
-from mie_lsp.asm.prediction import Expected, Place, Prediction, predict, predict_custom
-from mie_lsp.asm.type_parser import A_TYPE
-from mie_lsp.asm.usage import generic_types
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.completion.typed import Header, open_bracket
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition
-from mie_lsp.ir.formats import Message, Variable
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
@@ -36,10 +35,8 @@ def expected_in(header: Header, registry: Registry) -> Prediction:
 
 
 def expected_part(expected: Expected, definition: OpDefinition | None) -> PartDefinition | None:
-    match expected.place.element if expected.place else None:
-        case Variable(name) | Message(name) if definition:
-            return definition.parts[name]
-    return None
+    written = expected.place.directive.written if expected.place else ()
+    return definition.parts[written[0]] if definition and written else None
 
 
 def open_successor(tokens: Sequence[Token]) -> tuple[str, int] | None:
@@ -78,8 +75,7 @@ def _placed(expected: Expected, definition: OpDefinition, tokens: list[Token]) -
     ]
     colon = _outer(tokens, ":")
     if colon is None and (part := _open_part(definition, tokens)):
-        is_list = part.is_variadic and part.role != "attribute"
-        return Expected(expected.description, Place(Variable(part.name, is_list), 0), notes)
+        return Expected(expected.description, Place(generic_item(part), 0), notes)
     arrow = _outer(tokens, "->")
     types = generic_types(definition, "operand" if arrow is None else "result")
     start = len(tokens) if colon is None else arrow or colon

@@ -8,13 +8,12 @@ from mie_lsp.analysis.scopes import look_up
 from mie_lsp.analysis.surroundings import owed_types, reread
 from mie_lsp.analysis.symbols import find_symbol
 from mie_lsp.analysis.target import statements_on
-from mie_lsp.asm.matcher import MatchedAttribute, MatchedToken, MatchedTypes
-from mie_lsp.asm.prediction import Expected
+from mie_lsp.asm.format.matched import MatchedAttribute, MatchedToken, MatchedTypes
+from mie_lsp.asm.format.prediction import Expected
 from mie_lsp.base.text import Edit
 from mie_lsp.features.completion.expected import expected_in, expected_part, open_successor
 from mie_lsp.features.completion.typed import Typed, open_bracket
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition
-from mie_lsp.ir.formats import Types
 from mie_lsp.ir.nodes import Op, Region
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.syntax import tokens as kinds
@@ -116,8 +115,8 @@ def known_types(typed: Typed, definition: OpDefinition, notes: Iterable[object])
                 known.items.setdefault(part.name, []).append(type_of(typed, token))
             case MatchedAttribute(part, attribute):
                 known.items[part.name] = [attribute.type or UNKNOWN]
-            case MatchedTypes(Types([name]), listed) if definition.parts[name].role == "result":
-                known.items[name] = list(listed.types)
+            case MatchedTypes([name], mentions) if definition.parts[name].role == "result":
+                known.items[name] = [mention.type for mention in mentions]
     if typed.op and definition.calls and (names := typed.op.syntax.references):
         callee = find_symbol(
             typed.region, typed.op.syntax.symbol_name(typed.op.syntax.callee or names[0])
@@ -179,8 +178,8 @@ def wanted_of_type(typed: Typed, expected: Expected | None) -> Constraint:
     definition = typed.header.named.definition if typed.header else None
     if not (definition and expected and expected.place):
         return exactly(last)
-    element = expected.place.element
-    if not isinstance(element, Types):
+    directive = expected.place.directive
+    if not directive.states_types:
         is_float = follows_register and tokens[-2].kind == kinds.FLOAT
         is_integer = follows_register and tokens[-2].kind == kinds.INTEGER
         return Constraint(options=("float",) * is_float + ("integer",) * is_integer)
@@ -191,9 +190,9 @@ def wanted_of_type(typed: Typed, expected: Expected | None) -> Constraint:
     if bracket is None or bracket[0]:
         return ANY
     known, index = known_types(typed, definition, expected.notes), bracket[1]
-    for part in (definition.parts[name] for name in element.names):
+    for part in (definition.parts[name] for name in directive.typed):
         types = known.of(part)
-        if element.is_item:
+        if directive.follows:
             return exactly(types[-1]) if types else ANY
         if types is None or index < len(types):
             type_ = _at(types, index)

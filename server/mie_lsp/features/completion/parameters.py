@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
-from mie_lsp.asm.parameter_reader import A_TYPE, ParameterReader
+from mie_lsp.asm.cursor import A_TYPE, Cursor, Mismatch, PastLimit
+from mie_lsp.asm.format.directive import SnippetWriter, snippet_of
+from mie_lsp.asm.format.parameter_matcher import ParameterMatcher
+from mie_lsp.asm.format.spacing import GLUE, spaced
+from mie_lsp.asm.format.usage import parameters_format
 from mie_lsp.asm.type_parser import read_type
-from mie_lsp.asm.usage import GLUE, spaced
 from mie_lsp.features.completion.items import Item
 from mie_lsp.features.completion.snippets import Blank, Template
 from mie_lsp.features.completion.typed import Typed, open_bracket
 from mie_lsp.ir.definitions import ParametrizedDefinition
-from mie_lsp.ir.formats import CROSS, Choice, Format, Keyword, Repeat, Variable
-from mie_lsp.ir.types import HAVE_SHORT_SPELLINGS
+from mie_lsp.ir.types import CROSS, HAVE_SHORT_SPELLINGS
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.views.markup import Paragraph
 
@@ -38,14 +38,14 @@ def expected_inside(typed: Typed) -> Inside | None:
     if not (definition and definition.parameters) or definition.name in HAVE_SHORT_SPELLINGS:
         return None
     cursor = Cursor(typed.tokens[index:], registry)
-    reader, end = ParameterReader(cursor, definition, read_type), len(cursor.tokens) - 1
+    matcher, end = ParameterMatcher(cursor, definition, read_type), len(cursor.tokens) - 1
     with suppress(Mismatch, PastLimit):
-        reader.read()
+        matcher.read()
     words = [
         Item(text[1:-1], "value", part.name, [Paragraph(part.summary)] if part.summary else ())
         if part
         else Item(text[1:-1], "keyword")
-        for text, part in (reader.expected if reader.farthest == end else ())
+        for text, part in (matcher.expected if matcher.farthest == end else ())
         if text[0] == "`" and kinds.is_word(text[1:-1])
     ]
     return Inside(words, cursor.farthest == end and A_TYPE in cursor.expected)
@@ -53,31 +53,25 @@ def expected_inside(typed: Typed) -> Inside | None:
 
 def parameters_template(name: str, definition: ParametrizedDefinition) -> Template | None:
     """The name with its sigil, and a blank for each parameter that is not optional."""
-    format_ = definition.format
-    if format_ is None:
-        variables = [Variable(p.name, False) for p in definition.parameters if not p.is_optional]
-        format_ = tuple(element for each in variables for element in (Keyword(","), each))[1:]
-    blanks: list[Blank] = []
-    text = spaced(_pieces(format_, definition, blanks))
-    return Template(f"{name}<{text}>".split(_MARK), blanks) if text else None
+    speller = _Speller(definition)
+    text = spaced(snippet_of(parameters_format(definition), speller))
+    return Template(f"{name}<{text}>".split(_MARK), speller.blanks) if text else None
 
 
-def _pieces(
-    format_: Format, definition: ParametrizedDefinition, blanks: list[Blank]
-) -> Iterator[str]:
-    for element in format_:
-        match element:
-            case Keyword(text):
-                yield text
-            case Variable(name):
-                part = definition.parameter(name)
-                if part.kind == "flag":
-                    yield name
-                    continue
-                blanks.append(Blank("?" if part.kind == "shape" else name, choices=part.values))
-                yield f'"{_MARK}"' if part.kind == "string" else _MARK
-                yield from (GLUE, CROSS, GLUE) * (name in definition.shapes_before_types)
-            case Choice(options, is_optional=False):
-                yield from _pieces(options[0], definition, blanks)
-            case Repeat(body, with_commas=True):
-                yield from _pieces(body, definition, blanks)
+class _Speller(SnippetWriter):
+    def __init__(self, definition: ParametrizedDefinition) -> None:
+        self.definition = definition
+        self.blanks: list[Blank] = []
+
+    def blank(self, text: str, choices: tuple[str, ...] = ()) -> str:
+        self.blanks.append(Blank(text, choices=choices))
+        return _MARK
+
+    def items(self, name: str, is_list: bool) -> list[str]:
+        part = self.definition.parts[name]
+        if part.kind == "flag":
+            return [name]
+        blank = self.blank("?" if part.kind == "shape" else name, part.values)
+        if name in self.definition.shapes_before_types:
+            return [blank, GLUE, CROSS, GLUE]
+        return [f'"{blank}"' if part.kind == "string" else blank]

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
-from mie_lsp.asm.matcher import A_REGION
-from mie_lsp.asm.prediction import Expected, Prediction
-from mie_lsp.asm.usage import Slot, generic_format, spell
+from mie_lsp.asm.cursor import A_REGION
+from mie_lsp.asm.format.directive import Directive, Format, Slot, directives_in
+from mie_lsp.asm.format.prediction import Expected, Prediction
+from mie_lsp.asm.format.usage import generic_format, spell
 from mie_lsp.base.text import Position
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.completion.expected import BY_SIGIL, expected_in
 from mie_lsp.features.completion.expected_types import known_types
 from mie_lsp.features.completion.typed import Typed, open_bracket, typed_at
-from mie_lsp.ir.formats import Element, Format, Message, Returns, Types, Variable, elements_in
 from mie_lsp.ir.nodes import Module
 from mie_lsp.views.explain import describe
 from mie_lsp.views.markup import Bullets, Code, Paragraph, Section
@@ -63,11 +63,11 @@ def _active(typed: Typed, prediction: Prediction, format_: Format, slots: Sequen
     place = max(placed, key=lambda each: _fit(typed, each)).place
     assert place
     # A keyword leads to the next blank of the form.
-    later = dropwhile(lambda each: each is not place.element, elements_in(format_))
-    for element in (place.element, *elements_in(place.rest), *later):
-        equal = [index for index, slot in enumerate(slots) if slot.element == element]
+    later = dropwhile(lambda each: each is not place.directive, directives_in(format_))
+    for directive in (place.directive, *directives_in(place.rest), *later):
+        equal = [index for index, slot in enumerate(slots) if slot.directive == directive]
         if equal:
-            return next((index for index in equal if slots[index].element is element), equal[0])
+            return next((index for index in equal if slots[index].directive is directive), equal[0])
     return len(slots) - 1
 
 
@@ -83,14 +83,9 @@ def _fit(typed: Typed, expected: Expected) -> tuple[bool, bool]:
     return description == ("a string" if typed.in_string else BY_SIGIL.get(word[:1])), True
 
 
-def _docs(element: Element, parts: Sequence[str]) -> list[Section]:
+def _docs(directive: Directive, parts: Sequence[str]) -> list[Section]:
     """`parts` has the line that hover shows for each of the op's parts."""
-    match element:
-        case Variable(name) | Message(_, name):
-            return [Paragraph(line) for line in parts if line.startswith(f"`{name}`")]
-        case Types(names) if names:
-            listed = ", ".join(f"`{name}`" for name in names)
-            return [Paragraph(f"The type{'s' * element.is_list} of {listed}")]
-        case Returns():
-            return [Paragraph("The types that the function returns")]
-    return []
+    if directive.summary:
+        return [Paragraph(directive.summary)]
+    names = tuple(f"`{name}`" for name in directive.written[-1:])
+    return [Paragraph(line) for line in parts if line.startswith(names)]

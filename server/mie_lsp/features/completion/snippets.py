@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mie_lsp.asm.usage import GLUE, placeholder, spaced
+from mie_lsp.asm.format.directive import (
+    Directive,
+    Format,
+    SnippetWriter,
+    snippet_of,
+)
+from mie_lsp.asm.format.placeholders import placeholder
+from mie_lsp.asm.format.spacing import GLUE, spaced
 from mie_lsp.features.completion.expected_types import KnownTypes
 from mie_lsp.ir.definitions import PartDefinition
-from mie_lsp.ir.formats import (
-    Choice,
-    Element,
-    Format,
-    Keyword,
-    Message,
-    Repeat,
-    Returns,
-    Types,
-    Variable,
-    elements_in,
-    names_in,
-    written_names,
-)
 from mie_lsp.ir.types import FUNCTION, STORAGE, UNKNOWN
 
 _special = re.compile(r"[\\$]").sub
@@ -77,11 +70,11 @@ class Template(NamedTuple):
 def template(head: str, format_: Format, known: KnownTypes, is_generic: bool = False) -> Template:
     """The head, then the shortest way through the format that holds all that is known."""
     speller = _Speller(known, is_generic)
-    text = _without_loose_commas("", spaced([head, *speller.pieces(format_)]))
+    text = _without_loose_commas("", spaced([head, *snippet_of(format_, speller)]))
     return Template(text.split(_MARK), speller.blanks)
 
 
-class _Speller:
+class _Speller(SnippetWriter):
     def __init__(self, known: KnownTypes, is_generic: bool) -> None:
         self.known, self.parts, self.is_generic = known, known.definition.parts, is_generic
         self.blanks: list[Blank] = []
@@ -98,30 +91,14 @@ class _Speller:
         self.blanks.append(Blank("", is_final=True))
         return f"{{\n\t{_MARK}\n}}"
 
-    def pieces(self, format_: Format) -> Iterator[str]:
-        for element in format_:
-            match element:
-                case Keyword(text):
-                    yield text
-                case Variable(name, is_list):
-                    part = self.parts[name]
-                    self.written.add(name)
-                    types = self.known.of(part) if is_list else None
-                    unknown_count = self.usual_count([name]) if is_list else 1
-                    if count := unknown_count if types is None else len(types):
-                        yield ", ".join(self.item(part) for _ in range(count))
-                case Types():
-                    yield self.types(element)
-                case Returns():
-                    yield self.blank("T")
-                case Message():
-                    yield self.blank("message")
-                case Choice(options, is_optional):
-                    if not is_optional or any(map(self.is_called_for, elements_in(options[0]))):
-                        yield from self.pieces(options[0])
-                case Repeat(body, with_commas=True):
-                    count = self.usual_count(written_names(body))
-                    yield ", ".join(spaced(self.pieces(body)) for _ in range(count))
+    def items(self, name: str, is_list: bool) -> list[str]:
+        part = self.parts[name]
+        self.written.add(name)
+        count = 1
+        if is_list:
+            types = self.known.of(part)
+            count = self.usual_count([name]) if types is None else len(types)
+        return [", ".join(self.item(part) for _ in range(count))] if count else []
 
     def goes_with_results(self, name: str) -> bool:
         """Whether the part has an item for each result that is named, as a loop's inits have."""
@@ -130,18 +107,17 @@ class _Speller:
             self.known.results > 0 and part.is_variadic and self.known.root(part).role == "result"
         )
 
-    def usual_count(self, names: Iterable[str]) -> int:
-        """For a list whose items are not known."""
+    def usual_count(self, names: Sequence[str]) -> int:
         return self.known.results if any(map(self.goes_with_results, names)) else 1
 
-    def is_called_for(self, element: Element) -> bool:
+    def is_called_for(self, directive: Directive) -> bool:
         """Whether an optional group is worth its place, as the values of a return may be."""
-        if self.is_generic and isinstance(element, Variable):
-            part = self.parts[element.name]
+        if self.is_generic and directive.written:
+            part = self.parts[directive.written[0]]
             return part.role == "attribute" and part.kind != "flag"
-        if any(map(self.goes_with_results, names_in(element))):
+        if any(map(self.goes_with_results, directive.written)):
             return True
-        names = element.names if isinstance(element, Types) else ()
+        names = directive.typed
         lists = (p for name in names if (p := self.parts[name]).is_variadic and p.role == "operand")
         if any(types is None or len(types) for types in map(self.known.of, lists)):
             return True
@@ -179,13 +155,13 @@ class _Speller:
     def key(self, part: PartDefinition) -> object:
         return None if part.is_variadic else self.known.root(part).name
 
-    def types(self, element: Types) -> str:
-        spelled, is_wrapped = [], element.parenthesized
-        parts = [self.parts[n] for n in element.names if n not in element.optional_names]
+    def types(self, names: Sequence[str], is_item: bool, parenthesized: bool) -> str:
+        spelled, is_wrapped = [], parenthesized
+        parts = [self.parts[name] for name in names]
         for part in parts:
             if part.role == "operand" and part.is_optional and part.name not in self.written:
                 continue
-            types = None if element.is_item else self.known.of(part)
+            types = None if is_item else self.known.of(part)
             if types is None:
                 count = self.known.results if self.known.root(part).role == "result" else 1
                 types = [UNKNOWN] * max(1, count)

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from mie_lsp.analysis.placement import misplacement
+from mie_lsp.asm.format.directive import directives_in, written_names
+from mie_lsp.asm.format.prediction import Expected
+from mie_lsp.asm.format.spacing import GLUE
+from mie_lsp.asm.format.usage import generic_format, spell
 from mie_lsp.asm.op_names import PREFIXES
 from mie_lsp.asm.parsed_op import share_out
-from mie_lsp.asm.prediction import Expected
 from mie_lsp.asm.type_parser import describe_type
-from mie_lsp.asm.usage import GLUE, generic_format, spell
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.completion.expected import expected_part
 from mie_lsp.features.completion.expected_types import KnownTypes, known_types
@@ -21,7 +23,6 @@ from mie_lsp.features.completion.typed import Header, Typed
 from mie_lsp.ir import types
 from mie_lsp.ir.decoding import enum_case
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeDefinition
-from mie_lsp.ir.formats import Keyword, Message, Returns, Types, Variable, elements_in
 from mie_lsp.views.explain import describe
 from mie_lsp.views.markup import Paragraph
 
@@ -66,14 +67,14 @@ def form_word(typed: Typed, header: Header, expected: Expected) -> Item | None:
     definition, word = header.named.definition, expected.description.strip("`")
     if definition is None or expected.place is None or word == expected.description:
         return None
-    element, _, rest = expected.place
+    directive, _, rest = expected.place
     part = expected_part(expected, definition)
     if part and (word in part.values or word == part.name):
         return Item(word, "value", part.name, [Paragraph(part.summary)] if part.summary else ())
     if part and word == f"#{part.dialect_attribute}":
         return next(dialect_attributes(typed, part.dialect_attribute))
     known = known_types(typed, definition, expected.notes)
-    if isinstance(element, Keyword) and (word[0].isalpha() or word[0] == "_"):
+    if word in directive.keywords and (word[0].isalpha() or word[0] == "_"):
         rest_of_form = template(word, rest, known)
         detail = " ".join(rest_of_form.plain().split())
         return Item(word, "keyword", detail, template=None if typed.following else rest_of_form)
@@ -81,9 +82,9 @@ def form_word(typed: Typed, header: Header, expected: Expected) -> Item | None:
         return None
     for operand in definition.with_role("operand"):
         known.items.setdefault(operand.name, [])
-    if isinstance(element, Types) and word == "(" and expected.place.start == len(typed.tokens):
-        stated = template(GLUE, (element, *rest), known)
-    elif isinstance(element, Keyword) and rest and isinstance(rest[0], Types):
+    if directive.states_types and word == "(" and expected.place.start == len(typed.tokens):
+        stated = template(GLUE, (directive, *rest), known)
+    elif directive.keywords and rest and rest[0].states_types:
         stated = template(word, rest, known)
     else:
         return None
@@ -96,8 +97,7 @@ def starts_clause(expected: Expected, definition: OpDefinition) -> bool:
     """Whether this is a word that may begin a line of its own: one that leads to a region."""
     place = expected.place
     return place is not None and any(
-        isinstance(element, Variable) and definition.parts[element.name].role == "region"
-        for element in elements_in(place.rest)
+        definition.parts[name].role == "region" for name in written_names(place.rest)
     )
 
 
@@ -115,8 +115,7 @@ def type_names(typed: Typed, wanted: Constraint, expected: Expected | None) -> l
     ]
     if not is_long:
         ranked.append((_is_unwanted(types.MEMREF, wanted), _memref(typed, "")))
-        element = expected.place.element if expected and expected.place else None
-        if isinstance(element, Returns) or (isinstance(element, Types) and element.is_list):
+        if expected and expected.place and expected.place.directive.takes_void:
             ranked.append((bool(wanted.options), Item("void", "type", "no types")))
     ranked += [
         (_is_unwanted(name, wanted), _dialect_type(typed, definition))
@@ -170,12 +169,8 @@ def attribute_names(typed: Typed, header: Header) -> Iterator[Item]:
         if following.text == "=" and op.syntax.span_of(key) != typed.word.span
     }
     if not header.named.is_generic:
-        for element in elements_in(header.named.format or ()):
-            match element:
-                case Variable(name) | Returns(name) | Message(_, name):
-                    given.add(name)
-                case Types(names):
-                    given.update(names)
+        for directive in directives_in(header.named.format or ()):
+            given.update(directive.written, directive.typed, directive.partly_written)
     for part in definition.with_role("attribute") if definition else ():
         if part.name not in given:
             text = part.name if typed.following[:1] == "=" else f"{part.name} = "

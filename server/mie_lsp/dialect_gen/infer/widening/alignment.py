@@ -9,11 +9,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
-from mie_lsp.asm.matcher import Matcher
+from mie_lsp.asm.format.directive import Format
+from mie_lsp.asm.format.directives import compile_format
+from mie_lsp.asm.format.op_matcher import OpMatcher
 from mie_lsp.dialect_gen.infer.uses import BRACKETS, Piece, has_stray_word
-from mie_lsp.dialects.format_compiler import compile_format
 from mie_lsp.ir.definitions import OpDefinition
-from mie_lsp.ir.formats import Format, Types
 
 _MOST_STEPS = 20_000
 _COST_OF_A_GAP = 2
@@ -21,12 +21,12 @@ _format_tokens = re.compile(r"`[^`]*`|\$?[\w-]+\(?|:\(|\S").finditer
 
 
 class Item(NamedTuple):
-    """An element of a format that is in no group, or such a group."""
+    """A directive of a format that is in no group, or such a group."""
 
     start: int
     end: int
     text: str
-    elements: Format
+    directives: Format
 
 
 class Gap(NamedTuple):
@@ -54,8 +54,8 @@ def items_of(text: str, definition: OpDefinition) -> list[Item]:
         depth += token[0].endswith("(") - (token[0] == ")")
     if spans and text[spans[-1][0] :].strip() == "attr-dict":
         spans.pop()
-    # An element's meaning depends on those after it, so all come from the whole format.
-    ends = [len(compile_format(text[:end], definition.parts, ())) for _, end in spans]
+    # A directive's meaning depends on those after it, so all come from the whole format.
+    ends = [len(compile_format(text[:end], definition.parts)) for _, end in spans]
     whole = definition.format or ()
     return [
         Item(start, end, text[start:end], whole[first:last])
@@ -79,7 +79,7 @@ class _Search:
     def __init__(
         self, items: Sequence[Item], pieces: Sequence[Piece], cursor: Cursor, op: OpDefinition
     ) -> None:
-        self.items, self.cursor, self.matcher = items, cursor, Matcher(cursor, op)
+        self.items, self.cursor, self.matcher = items, cursor, OpMatcher(cursor, op)
         self.starts = [*(piece.start for piece in pieces), len(cursor.tokens) - 1]
         self.piece_at = {start: index for index, start in enumerate(self.starts)}
         self.results = {piece.start for piece in pieces if piece.kind == "results"}
@@ -128,7 +128,7 @@ class _Search:
             return None
         self.cursor.back_up((token, 0, 0))
         try:
-            self.matcher.match(self.items[item].elements)
+            self.matcher.match(self.items[item].directives)
         except (Mismatch, PastLimit):
             return None
         # The type of an operand is no match for all of `(i32) -> f32`.
@@ -137,10 +137,8 @@ class _Search:
         return None if is_too_much or has_stray_word(self.cursor, 0) else self.cursor.index
 
     def _lists_operand_types(self, item: Item) -> bool:
-        match item.elements:
-            case [Types(names)]:
-                return {self.matcher.definition.parts[name].role for name in names} == {"operand"}
-        return False
+        roles = [{self.matcher.parts[name].role for name in each.typed} for each in item.directives]
+        return roles == [{"operand"}]
 
     def _retrace(self, state: _State, before: dict[_State, _State]) -> list[Gap]:
         gaps = []

@@ -8,6 +8,10 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 
+from mie_lsp.asm.format.compiler import FormatError
+from mie_lsp.asm.format.directive import written_names
+from mie_lsp.asm.format.groups import Choice
+from mie_lsp.asm.format.keyword import Keyword
 from mie_lsp.dialect_gen.dialect_file import Data
 from mie_lsp.dialect_gen.infer.layout import OPERANDS, Layout, TooLong, Unit
 from mie_lsp.dialect_gen.infer.op_table import Guess, draft_group, draft_op, tidy
@@ -20,11 +24,9 @@ from mie_lsp.dialect_gen.infer.widening.entry import (
     make_variadic,
     parts_in,
 )
-from mie_lsp.dialects.errors import DefinitionError
 from mie_lsp.dialects.parts import SECTIONS
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
-from mie_lsp.ir.formats import Choice, Keyword, written_names
 from mie_lsp.ir.nodes import Op
 from mie_lsp.syntax.tokens import is_word
 
@@ -38,7 +40,7 @@ def with_use(entry: Data, use: Use, registry: Registry) -> Iterator[Data]:
     assert definition
     if use.is_generic:
         return
-    with suppress(TooLong, DefinitionError):
+    with suppress(TooLong, FormatError):
         if "format" not in entry:
             yield from (_with_first_format(entry, use, definition, each) for each in Layout)
             return
@@ -110,14 +112,14 @@ class _Editor:
             self._add("attributes", name, {"values": [word, new[0].text]})
             return f"${name}"
         parts = parts_in(self.entry)
-        written = [name for item in old for name in written_names(item.elements)]
+        written = [name for item in old for name in written_names(item.directives)]
         for name in set(written) & parts.keys():
             make_optional(parts[name])
         if word and not written and word not in self._taken():
             # Without a part to show that the group is there, the generic form would lose it.
             self._add("attributes", word, {"kind": "flag"})
             old_text = f"${word}{old_text.removeprefix(old[0].text)}"
-        match [element for item in old for element in item.elements]:
+        match [directive for item in old for directive in item.directives]:
             case [Choice(_, is_optional)] if old_text.startswith("(") and "):(" not in old_text:
                 old_text, suffix = old_text[1 : old_text.rindex(")")], "?" * is_optional
             case _:
@@ -157,14 +159,14 @@ def _spelled_out(text: str, items: Sequence[Item]) -> str:
     """Their text, fit for a group: only outside one may an optional `$name` be left out."""
     pieces, done = [], items[0].start if items else 0
     for item in items:
-        is_implied = item.text[0] != "(" and [type(each) for each in item.elements] == [Choice]
+        is_implied = item.text[0] != "(" and [type(each) for each in item.directives] == [Choice]
         pieces += [text[done : item.start], f"({item.text})?" if is_implied else item.text]
         done = item.end
     return "".join(pieces)
 
 
 def _keyword(item: Item) -> str | None:
-    match item.elements:
+    match item.directives:
         case [Keyword(text)] if is_word(text):
             return text
     return None

@@ -6,37 +6,36 @@ import re
 from collections.abc import Callable
 from typing import NoReturn
 
-from mie_lsp.asm.cursor import Cursor, Mismatch, NestedSymbol, PastLimit
-from mie_lsp.asm.parameter_printer import describe_parameters, print_parameters, sigiled_name
+from mie_lsp.asm.cursor import A_TYPE, Cursor, Mismatch, PastLimit
+from mie_lsp.asm.format.matcher import Matcher, Parsable
+from mie_lsp.asm.format.parameter_printer import describe_parameters, print_parameters, sigiled_name
+from mie_lsp.asm.verbatim import read_to_comma, verbatim
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import one_of, shortened
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import ParametrizedDefinition, PartDefinition
-from mie_lsp.ir.expressions import Inputs, Value, first_broken, of_parameter
-from mie_lsp.ir.formats import CROSS, Choice, Format, Keyword, Repeat, Variable
 from mie_lsp.ir.literals import integer_value
 from mie_lsp.ir.syntax_nodes import TypeSyntax
-from mie_lsp.ir.types import TypeParameter, Verbatim
+from mie_lsp.ir.types import CROSS, TypeParameter
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
 
-A_TYPE = "a type"
-A_SIZE = "a size"
-
+_A_SIZE = "a size"
 _TYPE_STARTS = (kinds.WORD, kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE)
 is_type_word = re.compile(r"[if][0-9]+|index|str|ptr|memref|void").fullmatch
 _size_before_cross = re.compile(r"-?[0-9]+(?=x)").match
 _is_decimal = re.compile(r"-?[0-9]+").fullmatch
 
 
-class ParameterReader:
+class ParameterMatcher(Matcher):
     def __init__(
         self,
         cursor: Cursor,
         definition: ParametrizedDefinition,
         read_type: Callable[[Cursor], TypeSyntax],
     ) -> None:
-        self.cursor, self.definition, self.read_type = cursor, definition, read_type
+        super().__init__(cursor, definition.parts)
+        self.definition, self.read_type = definition, read_type
         self.items: list[tuple[str, TypeParameter]] = []
         self.split: list[tuple[int, Token]] = []
         """The tokens that stand cut in the cursor's list, as they were."""
@@ -50,11 +49,15 @@ class ParameterReader:
     def read(self) -> dict[str, TypeParameter]:
         """Raises `Mismatch`. An optional or variadic parameter's value is a tuple."""
         cursor, format_ = self.cursor, self.definition.format
-        is_open = cursor.sees("<") and bool(cursor.advance())
+        is_open = cursor.sees("<")
         if is_open:
+            cursor.advance()
             try:
-                self._list() if format_ is None else self._match(format_)
-                self._expect(">")
+                if format_ is None:
+                    self._list()
+                else:
+                    self.match(format_)
+                self.keyword(">")
             finally:
                 self._mend_tokens(0)
         values = self._values()
@@ -92,11 +95,11 @@ class ParameterReader:
             while part.is_fixed or not cursor.sees(">"):
                 start = cursor.index
                 if self.items:
-                    self._expect(",")
+                    self.keyword(",")
                 if part.is_optional and self._is_for_another(part, parameters[index + 1 :]):
                     cursor.index = start
                     break
-                self._item(part)
+                self.item(part.name)
                 if not part.is_variadic:
                     break
 
@@ -113,29 +116,11 @@ class ParameterReader:
                 break
         return False
 
-    def _match(self, format_: Format) -> None:
-        for element in format_:
-            match element:
-                case Keyword(text) if text:
-                    self._expect(text)
-                case Variable(name, is_list=True):
-                    self._attempt((Repeat((Variable(name, False),), with_commas=True),))
-                case Variable(name):
-                    self._item(self.definition.parameter(name))
-                case Choice(options, is_optional):
-                    if not (any(map(self._attempt, options)) or is_optional):
-                        raise Mismatch
-                case Repeat(body, with_commas):
-                    if with_commas:
-                        self._match(body)
-                    while self._attempt((Keyword(","), *body) if with_commas else body):
-                        pass
-
-    def _attempt(self, format_: Format) -> bool:
+    def attempt(self, format_: tuple[Parsable, ...]) -> bool:
         mark, items, split = self.cursor.mark(), len(self.items), len(self.split)
         types_read = self.types_read
         try:
-            self._match(format_)
+            self.match(format_)
         except Mismatch:
             # To read a type twice at each level would take exponential time.
             if self.types_read > types_read:
@@ -146,9 +131,9 @@ class ParameterReader:
             return False
         return True
 
-    def _item(self, part: PartDefinition) -> None:
-        cursor, kind = self.cursor, part.kind
-        token = cursor.token
+    def item(self, name: str) -> None:
+        cursor, part = self.cursor, self.parts[name]
+        token, kind = cursor.token, part.kind
         value: TypeParameter
         if kind == "type" and (token.kind in _TYPE_STARTS or token.text in ("(", "?")):
             self.types_read += 1
@@ -157,12 +142,12 @@ class ParameterReader:
             self.has_bad_type |= value is types.UNKNOWN and token.text != "?"
         elif kind == "shape":
             value = self._shape(part)
-        elif kind == "integer" and (integer := self._integer(self.definition.has_cross)):
-            value = integer[0]
+        elif kind == "integer" and self._sees_integer(self.definition.has_cross):
+            value = self._integer(self.definition.has_cross)
         elif kind in ("type", "integer") or not _starts(part, token):
             self._fail(part, *_descriptions(part))
         elif kind == "any":
-            value = verbatim(cursor, _read_to_comma(cursor))
+            value = verbatim(cursor, read_to_comma(cursor))
         else:
             value = cursor.literal(cursor.advance())
         self.items.append((part.name, value))
@@ -172,33 +157,36 @@ class ParameterReader:
         has_element = part.name in self.definition.shapes_before_types
         if self._accept(types.UNKNOWN_SHAPE):
             if has_element:
-                self._expect(CROSS)
+                self.keyword(CROSS)
             return types.UNKNOWN_SHAPE
         sizes: list[TypeParameter] = []
         while True:
             # A `?` with no `x` after it is the element's type.
             if cursor.sees("?") and (not has_element or _is_cross(cursor.peek())):
                 sizes.append(cursor.advance().text)
-            elif cursor.token.text[:1].isdigit() and (integer := self._integer(True)):
-                sizes.append(integer[0])
+            elif cursor.token.text[:1].isdigit() and self._sees_integer(may_cross=True):
+                sizes.append(self._integer(may_cross=True))
             elif has_element:
-                self._note(part, A_SIZE)
+                self._note(part, _A_SIZE)
                 return tuple(sizes)
             else:
-                self._fail(part, A_SIZE)
+                self._fail(part, _A_SIZE)
             if not self._accept(CROSS):
                 if has_element:
                     raise Mismatch
                 return tuple(sizes)
 
-    def _integer(self, may_cross: bool) -> tuple[int] | None:
-        cursor = self.cursor
-        token = cursor.token
+    def _sees_integer(self, may_cross: bool) -> bool:
+        token = self.cursor.token
+        return token.kind == kinds.INTEGER or (may_cross and bool(_size_before_cross(token.text)))
+
+    def _integer(self, may_cross: bool) -> int:
+        token = self.cursor.token
         # The lexer takes the `0xf32` of `<0xf32>` for one number.
         if may_cross and (size := _size_before_cross(token.text)):
             self._cut(size.end())
-            return (_bounded(size[0], token),)
-        return (read_integer(cursor),) if token.kind == kinds.INTEGER else None
+            return _bounded(size[0], token)
+        return read_integer(self.cursor)
 
     def _accept(self, text: str) -> bool:
         cursor = self.cursor
@@ -214,7 +202,7 @@ class ParameterReader:
         self._note(None, f"`{text}`")
         return False
 
-    def _expect(self, text: str) -> None:
+    def keyword(self, text: str) -> None:
         if not self._accept(text):
             self.cursor.fail(f"`{text}`")
 
@@ -250,58 +238,9 @@ class ParameterReader:
         self.cursor.fail(*descriptions)
 
 
-def broken_rule(definition: ParametrizedDefinition, values: dict[str, TypeParameter]) -> str | None:
-    """The message of the first of its rules that the parameters break."""
-    if not definition.rules:
-        return None
-    inputs: Inputs = {
-        each: values[each.name] != ()
-        if each.aspect == "has"
-        else parameter_value(definition.parameter(each.name), values[each.name])
-        for rule in definition.rules
-        for each in rule.inputs
-    }
-    rule = first_broken(definition.rules, inputs)
-    return rule.explain(inputs) if rule else None
-
-
-def parameter_value(part: PartDefinition, held: TypeParameter) -> Value:
-    """As an expression sees it: an optional one is its item, or unknown."""
-    if part.is_optional and part.default_parameter is None:
-        assert isinstance(held, tuple)
-        if part.kind == "flag":
-            return bool(held)
-        return of_parameter(held[0]) if held else None
-    return of_parameter(held)
-
-
-def angle_step(cursor: Cursor, index: int) -> int:
-    """1 if the token there opens a `<...>`, and -1 if it closes one. `<=` and `>=` do neither."""
-    text = cursor.tokens[index].text
-    if text not in ("<", ">"):
-        return 0
-    following = cursor.tokens[index + 1]
-    if following.text == "=" and not following.is_spaced:
-        return 0
-    return 1 if text == "<" else -1
-
-
 def read_integer(cursor: Cursor) -> int:
     token = cursor.take([kinds.INTEGER], "an integer")
     return _bounded(cursor.literal(token), token)
-
-
-def read_since(cursor: Cursor, start: int) -> list[Token]:
-    """Tokens that are taken as they stand. The symbols among them are still references."""
-    tokens = cursor.tokens[start : cursor.index]
-    cursor.notes += [NestedSymbol(token) for token in tokens if token.kind == kinds.SYMBOL]
-    return tokens
-
-
-def verbatim(cursor: Cursor, tokens: list[Token]) -> Verbatim:
-    texts = tuple(map(cursor.literal, tokens))
-    spaced = (" " * token.is_spaced + text for token, text in zip(tokens, texts, strict=True))
-    return Verbatim(texts, "".join(spaced).lstrip())
 
 
 def _bounded(text: str, token: Token) -> int:
@@ -340,20 +279,5 @@ def _starts(part: PartDefinition, token: Token) -> bool:
 def _descriptions(part: PartDefinition) -> list[str]:
     if part.kind in ("enum", "flag"):
         return [f"`{word}`" for word in part.values or (part.name,)]
-    named = {"integer": "an integer", "shape": A_SIZE, "any": f"the {part.name}"}
+    named = {"integer": "an integer", "shape": _A_SIZE, "any": f"the {part.name}"}
     return [named.get(part.kind, f"a {part.kind}")]
-
-
-def _read_to_comma(cursor: Cursor) -> list[Token]:
-    """The tokens of one parameter, whatever they are."""
-    start, depth = cursor.index, 0
-    while depth or not (
-        cursor.token.text in (",", ")", "]") or angle_step(cursor, cursor.index) < 0
-    ):
-        token = cursor.advance()
-        if token.kind == kinds.PUNCTUATION:
-            depth += (token.text in "([{") - (token.text in ")]}")
-            depth += angle_step(cursor, cursor.index - 1)
-        if depth < 0 or token.kind in (kinds.END, kinds.REGION):
-            raise Mismatch
-    return read_since(cursor, start)

@@ -5,39 +5,30 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial, reduce
-from operator import and_, eq, or_
+from operator import and_, or_
 
-from mie_lsp.dialects.ambiguity import ambiguity
-from mie_lsp.dialects.format_graph import FormatGraph, nodes_before
+from mie_lsp.asm.format.ambiguity import ambiguity
+from mie_lsp.asm.format.directive import Directive, Format, directives_in
+from mie_lsp.asm.format.directives import Dictionary
+from mie_lsp.asm.format.graph import Edge, FormatGraph, nodes_before
+from mie_lsp.asm.format.groups import Choice, Repeat
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition, TypeReference
-from mie_lsp.ir.formats import (
-    Choice,
-    Dictionary,
-    Element,
-    Format,
-    Keyword,
-    Repeat,
-    Returns,
-    Types,
-    Variable,
-    elements_in,
-    names_in,
-)
 
 _CLOSERS = {"(": ")", "[": "]"}
-_Names = Callable[[Element], Iterable[str]]
 
 
 def format_errors(format_: Format, op: OpDefinition) -> Iterator[str]:
     """Each says what to write. Only the first is sure to be a mistake of its own."""
 
-    def written(element: Element) -> Iterable[str]:
-        attributes = (name for name in _typed(element) if op.parts[name].role == "attribute")
-        return (*names_in(element), *attributes)
+    def written(directive: Directive) -> Iterable[str]:
+        attributes = (name for name in directive.typed if op.parts[name].role == "attribute")
+        return (*directive.written, *attributes)
 
+    for directive in directives_in(format_):
+        yield from directive.errors(format_, op)
     least, most = occurrences(format_, written)
     yield from _coverage(format_, op, least, most)
-    always_typed, ever_typed = occurrences(format_, _typed)
+    always_typed, ever_typed = occurrences(format_, lambda directive: directive.typed)
     for name, count in ever_typed.items():
         if count > 1:
             yield f"the type of `${name}` is in the format twice; keep one"
@@ -52,27 +43,30 @@ def format_errors(format_: Format, op: OpDefinition) -> Iterator[str]:
     yield from unbalanced(format_, _CLOSERS)
     graph = FormatGraph(format_, op.parts)
     yield from _misplaced_parameters(graph, op, most)
-    yield from _early_types(format_, set())
+    yield from _out_of_order(format_, set())
     if message := ambiguity(graph):
         yield message
 
 
-def _typed(element: Element) -> Iterable[str]:
-    return element.names if isinstance(element, Types) else ()
-
-
-def occurrences(format_: Format, names: _Names) -> tuple[Counter[str], Counter[str]]:
+def occurrences(
+    format_: Format, names: Callable[[Directive], Iterable[str]]
+) -> tuple[Counter[str], Counter[str]]:
     """The least and the most times that each name is met. A repetition counts as one round."""
     least: Counter[str] = Counter()
     most: Counter[str] = Counter()
-    for element in format_:
-        if isinstance(element, Choice):
-            lows, highs = zip(*(occurrences(each, names) for each in element.options), strict=True)
-            low, high = Counter() if element.is_optional else reduce(and_, lows), reduce(or_, highs)
-        elif isinstance(element, Repeat):
-            low, high = occurrences(element.body, names)
+    for directive in format_:
+        if isinstance(directive, Choice):
+            lows, highs = zip(
+                *(occurrences(each, names) for each in directive.options), strict=True
+            )
+            low, high = (
+                Counter() if directive.is_optional else reduce(and_, lows),
+                reduce(or_, highs),
+            )
+        elif isinstance(directive, Repeat):
+            low, high = occurrences(directive.body, names)
         else:
-            low = high = Counter(names(element))
+            low = high = Counter(names(directive))
         least += low
         most += high
     return least, most
@@ -81,15 +75,7 @@ def occurrences(format_: Format, names: _Names) -> tuple[Counter[str], Counter[s
 def _coverage(
     format_: Format, op: OpDefinition, least: Counter[str], most: Counter[str]
 ) -> Iterator[str]:
-    elements = list(elements_in(format_))
-    has_dictionary = Dictionary() in elements
-    if elements.count(Dictionary()) != min(1, format_.count(Dictionary())):
-        yield "write `attr-dict` once, outside any group"
-    for name in (element.name for element in elements if isinstance(element, Returns)):
-        if name != op.signature:
-            yield f'`returns(${name})` is part of a function\'s type; add `signature = "{name}"`'
-        elif name in most:
-            yield f"`${name}` already holds its results; drop `returns(${name})`"
+    has_dictionary = Dictionary() in format_
     for name, part in op.parts.items():
         is_attribute = part.role == "attribute"
         is_required = part.is_fixed and not (is_attribute and part.kind == "flag")
@@ -107,7 +93,8 @@ def _coverage(
                 "group, or give it `optional = true`"
             )
     signature = op.signature
-    if isinstance(signature, str) and not most[signature] and Returns(signature) not in elements:
+    has_results = any(signature in each.partly_written for each in directives_in(format_))
+    if isinstance(signature, str) and not most[signature] and not has_results:
         inputs = TypeReference(signature, "inputs")
         if not any(
             part.constraint.reference == inputs and most[part.name] for part in op.parts.values()
@@ -131,15 +118,13 @@ def _is_inferable(result: PartDefinition, op: OpDefinition, always_written: Coun
 def unbalanced(format_: Format, pairs: Mapping[str, str]) -> Iterator[str]:
     """Text whose brackets do not balance is a syntax error, whatever the format says."""
     closers: list[str] = []
-    for element in format_:
-        match element:
-            case Choice(options):
-                yield from (error for option in options for error in unbalanced(option, pairs))
-            case Repeat(body):
-                yield from unbalanced(body, pairs)
-            case Keyword(text) if text in pairs:
+    for directive in format_:
+        for nested in directive.nested:
+            yield from unbalanced(nested, pairs)
+        for text in directive.keywords:
+            if text in pairs:
                 closers.append(pairs[text])
-            case Keyword(text) if text in pairs.values() and (not closers or closers.pop() != text):
+            elif text in pairs.values() and (not closers or closers.pop() != text):
                 yield f"`{text}` closes nothing; open and close a bracket in the same group"
     if closers:
         yield f"a bracket is not closed; add `{closers[-1]}` in the same group"
@@ -150,11 +135,11 @@ def _misplaced_parameters(
 ) -> Iterator[str]:
     """A parameter belongs to the next region of the text, so that must be its own."""
 
-    def is_region(element: Element) -> bool:
-        return isinstance(element, Variable) and op.parts[element.name].role == "region"
+    def is_region(edge: Edge) -> bool:
+        return any(op.parts[name].role == "region" for name in edge.directive.written)
 
     for region in op.with_role("region"):
-        own = Variable(region.name, is_list=False)
+        own = (region.name,)
         # With none of them in the header, the entry block's label lists the parameters.
         if not any(written[part.name] for part in region.parameters):
             continue
@@ -162,30 +147,30 @@ def _misplaced_parameters(
             name = part.name
             if not written[name]:
                 yield f"the format leaves out the parameter `{name}`; add `${name}`"
-            for after in (after for element, after in graph.leaves if name in names_in(element)):
+            for after in (after for directive, after in graph.ends if name in directive.written):
                 nodes = list(nodes_before(after, is_region))
-                following = {
-                    e.element for node in nodes for e in node.edges if is_region(e.element)
-                }
+                edges = (edge for node in nodes for edge in node.edges)
+                following = {edge.directive.written for edge in edges if is_region(edge)}
                 if graph.end in nodes or following != {own}:
                     yield (
                         f"the parameter `${name}` must be followed by its region `${region.name}`, "
                         "before any other; put the two in one group"
                     )
-            bypass = nodes_before(graph.start, partial(eq, Variable(name, is_list=False)))
-            if part.is_fixed and any(e.element == own for node in bypass for e in node.edges):
+            bypass = nodes_before(graph.start, partial(_writes, name))
+            edges = (edge for node in bypass for edge in node.edges)
+            if part.is_fixed and any(_writes(region.name, edge) for edge in edges):
                 yield f"the format lets `${name}` be left out; give it `optional = true`"
 
 
-def _early_types(format_: Format, before: set[str]) -> Iterator[str]:
-    """The type of one item belongs to the item just before it."""
-    for element in format_:
-        if isinstance(element, Choice):
-            for option in element.options:
-                yield from _early_types(option, set(before))
-        elif isinstance(element, Repeat):
-            yield from _early_types(element.body, set())
-        elif isinstance(element, Types) and element.is_item and element.names[0] not in before:
-            name = element.names[0]
-            yield f"`type(${name})` must come after `${name}`, in the same group"
-        before.update(names_in(element))
+def _writes(name: str, edge: Edge) -> bool:
+    return name in edge.directive.written
+
+
+def _out_of_order(format_: Format, before: set[str]) -> Iterator[str]:
+    """What tells about one item, as its type may, belongs to the item just before it."""
+    for directive in format_:
+        for nested in directive.nested:
+            yield from _out_of_order(nested, set() if isinstance(directive, Repeat) else {*before})
+        if directive.follows and directive.follows not in before:
+            yield f"{directive} must come after `${directive.follows}`, in the same group"
+        before.update(directive.written)

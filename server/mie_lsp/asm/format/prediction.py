@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit, Vocabulary
-from mie_lsp.asm.matcher import Matcher
+from mie_lsp.asm.format.directive import Directive, Format
+from mie_lsp.asm.format.matcher import Parsable
+from mie_lsp.asm.format.op_matcher import OpMatcher
 from mie_lsp.ir.definitions import OpDefinition
-from mie_lsp.ir.formats import Choice, Element, Format, Repeat
 from mie_lsp.syntax.tokens import END, Token
 
 
 class Place(NamedTuple):
-    """An element of a format that is being matched."""
+    """A directive that is being matched."""
 
-    element: Element
+    directive: Directive
     start: int
     """The index of its first token."""
     rest: Format = ()
@@ -52,18 +53,19 @@ class _Recorder(Cursor):
             self.recorded.append(Expected(description, self.place, notes))
 
 
-class _Follower(Matcher):
-    def match(self, format_: Format) -> None:
+class _Follower(OpMatcher):
+    def match(self, format_: tuple[Parsable, ...]) -> None:
         cursor = self.cursor
         assert isinstance(cursor, _Recorder)
         if cursor.place:
             super().match(format_)
             return
-        for index, element in enumerate(format_):
-            if not isinstance(element, Choice | Repeat):
-                cursor.place = Place(element, cursor.index, format_[index + 1 :])
+        directives = cast(Format, format_)
+        for index, directive in enumerate(directives):
+            if not directive.nested:
+                cursor.place = Place(directive, cursor.index, directives[index + 1 :])
             try:
-                self.match_element(element)
+                directive.parse(self)
             finally:
                 cursor.place = None
 

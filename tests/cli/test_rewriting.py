@@ -167,6 +167,15 @@ def test_a_command_that_fails_writes_no_output_file(tmp_path, command, status, w
     assert (result.returncode, words in result.stderr, texts(tmp_path)) == (status, True, files)
 
 
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_output_may_name_standard_output(tmp_path, name):
+    write(tmp_path, {"a.mie": "toy.a\n", "log": "earlier\n"})
+    with (tmp_path / "log").open("a") as log:
+        words = [*COMMAND, "opt", "a.mie", "--passes=dce", "-o", name]
+        subprocess.run(words, cwd=tmp_path, stdout=log, check=True)
+    assert (tmp_path / "log").read_text() == "earlier\ntoy.a\n"
+
+
 @pytest.mark.parametrize("command", ["opt --passes=dce", "print --generic", "reduce --test=true"])
 def test_an_input_that_the_shell_has_emptied_is_named(tmp_path, command):
     with (tmp_path / "a.mie").open("w") as output:

@@ -21,7 +21,8 @@ def add_output_option(parser: argparse.ArgumentParser, help_text: str) -> None:
 
 def deliver(source: Source, text: str, output: Path | None) -> int:
     """Write the text to the file or to standard output, and give the exit code."""
-    if output is None:
+    # Replacing the file behind `/dev/stdout` would lose what else is written there.
+    if output is None or is_same_file(output, sys.stdout):
         source.write_out(text)
         return OK
     try:
@@ -42,7 +43,7 @@ def deliver(source: Source, text: str, output: Path | None) -> int:
 def _destination(argument: str) -> Path | None:
     """None for standard output. A mistake is found now, and not after the work."""
     path = Path(argument)
-    if argument == "-" or is_same_file(path, sys.stdout):
+    if argument == "-":
         return None
     if os.path.isdir(path):
         raise argparse.ArgumentTypeError(f"`{argument}` is a folder")

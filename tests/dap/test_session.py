@@ -1,6 +1,7 @@
 """Drives `mie-lsp debug` as an editor does."""
 
 import json
+import signal
 
 import pytest
 
@@ -182,6 +183,20 @@ def test_an_endless_run_can_be_paused_and_ends_with_its_client(client):
     client.ask("continue", threadId=1)
     client.process.stdin.close()
     assert client.process.wait(60) == 0
+
+
+def test_an_interrupt_ends_the_adapter_quietly(client):
+    client.process.send_signal(signal.SIGINT)
+    assert client.process.wait(60) == 0
+
+
+@pytest.mark.parametrize("give", [str, str.split])
+def test_arguments_may_be_one_line_or_be_split_at_every_blank(client, give):
+    client.ask(
+        "launch", program=client.path, function="@f", args=give(" [[10, 20, 30], [4,5,6]]  1, 5")
+    )
+    client.ask("configurationDone")
+    assert client.ending() == ["%m = [[2,20,30],[4,5,6]]\n", "5\n", 0]
 
 
 def test_a_client_may_count_from_0_and_use_uris(path):

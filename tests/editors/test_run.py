@@ -1,9 +1,8 @@
-"""`:MieRun` in Vim and Neovim, and the recipe for nvim-dap."""
+"""`:MieRun` in Vim and Neovim."""
 
 import pytest
 
-from tests.dap.test_session import Client
-from tests.editors.headless import Editor, code_blocks
+from tests.editors.headless import Editor
 from tests.projects import NAMES_TOY, TOY, write
 
 SOURCE = """\
@@ -55,26 +54,3 @@ def test_it_takes_the_dialects_of_the_buffer_s_project(editor, tmp_path):
     source = "func.func @f(%a: f32) -> f32 {\n%r = toy.scale %a : f32\nfunc.return %r : f32\n}\n"
     script = "let g:result = [trim(execute('MieRun 1.5')), getcwd()]"
     assert editor.vimscript(script, source, "p/a.mie") == ["-1.5", str(tmp_path)]
-
-
-def test_the_recipe_for_nvim_dap_launches_the_function_at_the_cursor(tmp_path):
-    """A table stands in for nvim-dap, which calls the functions among a configuration's values."""
-    (recipe,) = (each for each in code_blocks("neovim.md", "lua") if "dap" in each)
-    script = f"""
-        package.loaded.dap = {{ adapters = {{}}, configurations = {{}} }}
-        vim.fn.input = function() return '84 2' end
-        {recipe}
-        vim.cmd('2')
-        local launch = vim.tbl_map(function(value)
-          return type(value) == 'function' and value() or value
-        end, dap.configurations.mie[1])
-        return {{ dap.adapters[launch.type], launch }}
-    """
-    adapter, launch = Editor("nvim", tmp_path, "let g:mie_lsp = 0").lua(script, SOURCE)
-    assert [adapter["command"], *adapter["args"]] == ["mie-lsp", "debug"]
-    with Client(tmp_path / "input.mie") as client:
-        client.ask(
-            "launch", **launch | {"program": launch["program"].replace("${file}", client.path)}
-        )
-        client.ask("configurationDone")
-        assert client.ending() == ["42\n", 0]

@@ -7,7 +7,7 @@ from tests.lsp.editor import start_editor
 @pytest.fixture(scope="session")
 async def editor():
     """One server for all tests that need nothing special of it. Each opens its own documents."""
-    async with start_editor() as started:
+    async with start_editor(initialization_options={"changesView": True}) as started:
         yield started
 
 

@@ -2,6 +2,7 @@ return {
   cmd = { 'mie-lsp', '--stdio' },
   filetypes = { 'mie' },
   root_markers = { 'mie.toml', '.git' },
+  init_options = { changesView = true },
   commands = {
     ['mie.showChanges'] = function(command)
       vim.fn['mie#changes#ShowAt'](command.arguments[2] + 1)

@@ -9,3 +9,12 @@ if vim.fn.has('nvim-0.11') == 1 and require('mie.settings').enabled('mie_lsp') t
     end,
   })
 end
+
+vim.api.nvim_create_autocmd({ 'TextChanged', 'TextChangedI' }, {
+  group = vim.api.nvim_create_augroup('mie.dap', {}),
+  callback = function(event)
+    if package.loaded.dap and vim.bo[event.buf].filetype == 'mie' then
+      require('mie.dap').report_edit(event.buf)
+    end
+  end,
+})

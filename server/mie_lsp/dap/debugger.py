@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mie_lsp.dap.expressions import BadExpression, Expression, holds
-from mie_lsp.ir.nodes import Module, Op
-from mie_lsp.ir.walk import ancestors, statements_between
-from mie_lsp.semantics.machine import Machine
-from mie_lsp.semantics.program import is_named_function
+from mie_lsp.ir.nodes import Op
+from mie_lsp.semantics.machine import Frame, Machine
 
 Motion = Literal["continue", "in", "over", "out"]
 
@@ -17,10 +16,22 @@ _STEPS_AT_A_TIME = 5_000
 """Between two looks for a request, such as one to pause."""
 
 
-class Breakpoint(NamedTuple):
-    id: int
+@dataclass
+class Breakpoint:
     op: Op
     condition: Expression | None = None
+    hit_test: Callable[[int], bool] | None = None
+    log_message: Callable[[Frame], str] | None = None
+    """With one, it writes that and does not halt."""
+    hits: int = 0
+    """How often the run has come to the op with the condition true."""
+
+    def hit(self, frame: Frame) -> bool:
+        """Counts an arrival at the op, and gives whether the breakpoint acts on it."""
+        if self.condition and not holds(self.condition, frame):
+            return False
+        self.hits += 1
+        return self.hit_test is None or self.hit_test(self.hits)
 
 
 class Halt(NamedTuple):
@@ -32,14 +43,19 @@ class Halt(NamedTuple):
 class Debugger:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self._breakpoints: dict[Op, list[Breakpoint]] = {}
+        self.logged: list[str] = []
+        """What logpoints have written. Its reader empties it."""
+        self._breakpoints: dict[Op, list[tuple[int, Breakpoint]]] = {}
         self._depth = 0
         """It halts at the next op that is no deeper in calls than this."""
 
-    def set_breakpoints(self, breakpoints: Iterable[Breakpoint]) -> None:
+    def set_breakpoints(self, breakpoints: Iterable[tuple[int, Breakpoint]]) -> None:
+        """Each comes with its id. Of several that are one and the same, the first counts."""
         self._breakpoints = {}
-        for each in breakpoints:
-            self._breakpoints.setdefault(each.op, []).append(each)
+        for number, each in breakpoints:
+            listed = self._breakpoints.setdefault(each.op, [])
+            if not any(other is each for _, other in listed):
+                listed.append((number, each))
 
     def aim(self, motion: Motion) -> None:
         depth, deepest = len(self.machine.frames), self.machine.limits.depth
@@ -53,33 +69,30 @@ class Debugger:
                 machine.advance(1)
                 if not machine.is_running:
                     break
-                if halt := self.halt_here():
+                if halt := self.arrive():
                     return halt
         else:
             machine.advance(_STEPS_AT_A_TIME)
         return Halt("exception", machine.stop.message) if machine.stop else None
 
-    def halt_here(self) -> Halt | None:
+    def arrive(self) -> Halt | None:
+        """Call it once at each op that the run comes to."""
         frame = self.machine.frames[-1]
         if not frame.is_at_op:
             return None
-        hit = []
-        for each in self._breakpoints.get(frame.op, ()):
+        hit, failure = [], None
+        for number, each in self._breakpoints.get(frame.op, ()):
             try:
-                if each.condition is None or holds(each.condition, frame):
-                    hit.append(each.id)
+                if not each.hit(frame):
+                    continue
             except BadExpression as error:
-                return Halt("breakpoint", f"the condition failed: {error}", (each.id,))
+                failure = f"the condition failed: {error}"
+                hit.append(number)
+                continue
+            if each.log_message:
+                self.logged.append(each.log_message(frame))
+            else:
+                hit.append(number)
         if hit:
-            return Halt("breakpoint", None, tuple(hit))
+            return Halt("breakpoint", failure, tuple(hit))
         return Halt("step") if len(self.machine.frames) <= self._depth else None
-
-
-def op_for_breakpoint(module: Module, row: int) -> Op | None:
-    """The op on that row or else the next, of those that a function holds."""
-    for op in statements_between(module, row, len(module.text.lines)):
-        if isinstance(op, Op) and not op.is_function:
-            header = op.regions[0].offset if op.regions else op.height
-            if op.row + max(header, 1) > row and any(map(is_named_function, ancestors(op))):
-                return op
-    return None

@@ -15,11 +15,12 @@ from mie_lsp.ir.types import BIT, Type
 from mie_lsp.semantics.arguments import BadCall, read_value
 from mie_lsp.semantics.machine import Frame
 from mie_lsp.semantics.rules import RELATIONS, is_number
-from mie_lsp.semantics.values import Buffer, Value, row_of
+from mie_lsp.semantics.values import Buffer, Value, brief, row_of
 
 _RELATIONS = {"==": "eq", "!=": "ne", "<=": "le", ">=": "ge", "<": "lt", ">": "gt"}
 _LITERAL_TYPES = (types.integer(16_384), types.floating(64), BIT)
 _split_relation = re.compile(f"({'|'.join(_RELATIONS)})").split
+_split_message = re.compile(r"\{([^{}]*)\}").split
 _register = re.compile(r"(%[\w.-]+)\s*(?:\[([^][]*)\])?", re.ASCII).fullmatch
 
 
@@ -44,6 +45,25 @@ def read_expression(text: str, op: Op) -> Expression:
     return lambda frame: Typed(
         any(all(holds(each, frame) for each in option) for option in options), BIT
     )
+
+
+def read_message(text: str, op: Op) -> Callable[[Frame], str]:
+    """A logpoint's, in which each `{expression}` stands for its value."""
+    pieces = _split_message(text)
+    words, expressions = pieces[::2], [read_expression(each, op) for each in pieces[1::2]]
+
+    def write(frame: Frame) -> str:
+        values = [_spelled(each, frame) for each in expressions]
+        return "".join(word + value for word, value in zip(words, [*values, ""], strict=True))
+
+    return write
+
+
+def _spelled(expression: Expression, frame: Frame) -> str:
+    try:
+        return brief(*expression(frame))
+    except BadExpression as error:
+        return f"<{error}>"
 
 
 def holds(expression: Expression, frame: Frame) -> bool:

@@ -41,6 +41,10 @@ class Arguments:
             raise Refusal(f"`{name}` must be {_KINDS[kind]}")
         return value
 
+    def has(self, name: str, kind: type = object) -> bool:
+        value = self._values.get(name)
+        return value is not None and isinstance(value, kind)
+
     def count(self, name: str, default: int = 0) -> int:
         if (value := self.get(name, int, default)) < 0:
             raise Refusal(f"`{name}` must not be negative")
@@ -51,11 +55,20 @@ class Outbox:
     def __init__(self, write: Callable[[bytes], None]) -> None:
         self._write, self._numbers = write, count(1)
         self._events: list[Body] = []
+        self.said: set[str] = set()
 
     def event(self, name: str, **body: object) -> None:
         """It waits for `flush`, since an event comes after the response to what caused it."""
         given = {key: value for key, value in body.items() if value is not None}
         self._events.append({"type": "event", "event": name, "body": given})
+
+    def say(self, text: str, category: str = "console", **place: object) -> None:
+        self.event("output", category=category, output=f"{text}\n", **place)
+
+    def say_once(self, text: str) -> None:
+        if text not in self.said:
+            self.said.add(text)
+            self.say(text)
 
     def respond(self, request: Body, outcome: Body | Refusal) -> None:
         response = {

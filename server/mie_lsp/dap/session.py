@@ -3,41 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
-from itertools import count
-from pathlib import Path
-from typing import NamedTuple
 
-from mie_lsp.dap.debugger import Breakpoint, Debugger, Halt, Motion, op_for_breakpoint
+from mie_lsp.dap.breakpoints import Breakpoints
+from mie_lsp.dap.debugger import Halt, Motion
 from mie_lsp.dap.expressions import BadExpression, read_expression
+from mie_lsp.dap.hover import value_at, whose, with_sigil
+from mie_lsp.dap.launch import Launch
 from mie_lsp.dap.messages import Arguments, Body, Outbox, Refusal
 from mie_lsp.dap.sources import Sources
 from mie_lsp.dap.variables import Variables
-from mie_lsp.incremental.analysis import Analysis
-from mie_lsp.semantics.arguments import ArgumentMemory, BadCall, find_function, read_arguments
-from mie_lsp.semantics.machine import Frame, Machine
-from mie_lsp.semantics.program import Program
-from mie_lsp.semantics.stops import Limits, name_span
+from mie_lsp.semantics.arguments import function_at
+from mie_lsp.semantics.machine import Frame
+from mie_lsp.semantics.stops import name_span
 
 _THREAD = 1
 _CAPABILITIES = (
     "supportsConfigurationDoneRequest",
     "supportsConditionalBreakpoints",
+    "supportsHitConditionalBreakpoints",
+    "supportsLogPoints",
+    "supportsRestartRequest",
     "supportsEvaluateForHovers",
     "supportsExceptionInfoRequest",
     "supportsDelayedStackTraceLoading",
     "supportsTerminateRequest",
 )
-
-
-class _Launch(NamedTuple):
-    path: Path
-    analysis: Analysis
-    debugger: Debugger
-    memory: ArgumentMemory
-    stops_on_entry: bool
-    is_debugged: bool
 
 
 class Session:
@@ -48,14 +39,16 @@ class Session:
         self._outbox = outbox
         self._sources = Sources(Arguments(None))
         self._variables = Variables()
-        self._launch: _Launch | None = None
+        self._launch: Launch | None = None
         self._is_configured = self._is_halted = self._has_ended = False
-        self._breakpoints: dict[Analysis, list[Breakpoint]] = {}
-        self._breakpoint_ids = count(1)
+        self._breakpoints = Breakpoints(self._sources, outbox)
         self.handlers: Mapping[str, Callable[[Arguments], Body | None]] = {
             "initialize": self._initialize,
             "launch": self._load,
-            "setBreakpoints": self._set_breakpoints,
+            "restart": self._restart,
+            "mie/edited": lambda arguments: self._sources.note_edit(arguments),
+            "source": self._running_text,
+            "setBreakpoints": lambda arguments: self._breakpoints.set(arguments),
             # Every fault halts the run, so there is nothing to choose.
             "setExceptionBreakpoints": lambda _: None,
             "configurationDone": self._configuration_done,
@@ -77,6 +70,7 @@ class Session:
     def advance(self) -> None:
         launch = self._launched
         halt = launch.debugger.advance()
+        self._write_log()
         if halt and launch.is_debugged:
             self._halt(halt)
         elif not launch.debugger.machine.is_running:
@@ -86,36 +80,35 @@ class Session:
 
     def _initialize(self, arguments: Arguments) -> Body:
         self._sources = Sources(arguments)
+        self._breakpoints = Breakpoints(self._sources, self._outbox)
         self._outbox.event("initialized")
         return dict.fromkeys(_CAPABILITIES, True)
 
     def _load(self, arguments: Arguments) -> None:
         if self._launch:
             raise Refusal("a function is launched already")
-        path = self._sources.path(arguments.get("program", str))
-        analysis = self._sources.analysis(path)
-        program, line = Program(analysis), arguments.count("line")
-        given = Limits()._asdict().items()
-        limits = Limits(*(arguments.count(f"max{name.title()}") or most for name, most in given))
-        texts = [str(each) for each in arguments.get("args", list, [])]
-        try:
-            function = find_function(
-                program,
-                arguments.get("function", str, "@" if line else None),
-                line - 1 if line else None,
-            )
-            values = read_arguments(function, texts, limits.memory)
-        except BadCall as error:
-            raise Refusal(str(error)) from error
-        self._launch = _Launch(
-            path,
-            analysis,
-            Debugger(Machine(program, function, values, limits)),
-            ArgumentMemory(function, values),
-            stops_on_entry=arguments.get("stopOnEntry", bool, False),
-            is_debugged=not arguments.get("noDebug", bool, False),
-        )
+        self._launch = Launch(self._sources.snapshot(arguments.get("program", str)), arguments)
+        self._breakpoints.attach(self._launch)
         self._start_if_ready()
+
+    def _restart(self, arguments: Arguments) -> None:
+        earlier = self._launch
+        if earlier is None:
+            raise Refusal("no function is launched")
+        given = earlier.configuration
+        if arguments.has("arguments"):
+            given = Arguments(arguments.get("arguments", dict))
+        self._sources.forget_snapshots()
+        self._launch = Launch(self._sources.snapshot(given.get("program", str)), given, earlier)
+        if self._is_halted:
+            self._outbox.event("continued", threadId=_THREAD, allThreadsContinued=True)
+        self.is_running = self._is_configured = self._is_halted = self._has_ended = False
+        self._variables = Variables()
+        self._outbox.said.clear()
+        # Only the client knows where edits have moved its breakpoints, so it sends them anew.
+        self._breakpoints.clear()
+        self._breakpoints.attach(self._launch)
+        self._outbox.event("initialized")
 
     def _configuration_done(self, _: Arguments) -> None:
         if not self._is_configured:
@@ -126,28 +119,39 @@ class Session:
         launch = self._launch
         if launch is None or not self._is_configured or self._has_ended:
             return
-        self._apply_breakpoints()
         self.is_running = True
-        halt = Halt("entry") if launch.stops_on_entry else launch.debugger.halt_here()
-        if halt and launch.is_debugged:
+        if not launch.is_debugged:
+            return
+        halt = launch.debugger.arrive()
+        self._write_log()
+        if self._breakpoints.are_all_refused:
+            self._outbox.say("no breakpoint can stop this run, so it waits at its first op")
+        if launch.stops_on_entry or self._breakpoints.are_all_refused:
+            halt = Halt("entry")
+        if halt:
             self._halt(halt)
+
+    def _write_log(self) -> None:
+        logged = self._launched.debugger.logged
+        if logged:
+            self._outbox.say("\n".join(logged))
+            logged.clear()
 
     def _finish(self) -> None:
         launch = self._launched
-        machine = launch.debugger.machine
+        machine, snapshot = launch.debugger.machine, launch.snapshot
         for line in launch.memory.changes():
-            self._outbox.event("output", category="stderr", output=f"{line}\n")
+            self._outbox.say(line, "stderr")
         for line in machine.spelled_results():
-            self._outbox.event("output", category="stdout", output=f"{line}\n")
+            self._outbox.say(line, "stdout")
         if machine.stop:
             error = machine.stop.diagnostic()
             for span, message in [(error.span, f"{error.message} [{error.code}]"), *error.related]:
-                place = self._sources.place(launch.analysis, span.start)
-                place["source"] = self._sources.source(launch.path)
-                self._outbox.event("output", category="stderr", output=f"{message}\n", **place)
+                function = function_at(snapshot.analysis.module, span.start.row) or launch.function
+                place = self._sources.place(snapshot, function, span.start)
+                self._outbox.say(message, "stderr", **place)
         elif not machine.results:
-            output = f"`{machine.function.symbol}` returned\n"
-            self._outbox.event("output", category="console", output=output)
+            self._outbox.say(f"`{machine.function.symbol}` returned")
         self._outbox.event("exited", exitCode=int(machine.stop is not None))
         self._end()
 
@@ -160,36 +164,7 @@ class Session:
         self._end()
         self.is_over = True
 
-    # Breakpoints and stepping
-
-    def _set_breakpoints(self, arguments: Arguments) -> Body:
-        name = Arguments(arguments.get("source", dict)).get("path", str, "")
-        wanted = [Arguments(each) for each in arguments.get("breakpoints", list, [])]
-        try:
-            analysis = self._sources.analysis(self._sources.path(name))
-        except Refusal as refusal:
-            return {"breakpoints": [{"verified": False, "message": str(refusal)} for _ in wanted]}
-        self._breakpoints[analysis] = []
-        answers = [self._add_breakpoint(analysis, each) for each in wanted]
-        self._apply_breakpoints()
-        return {"breakpoints": answers}
-
-    def _add_breakpoint(self, analysis: Analysis, wanted: Arguments) -> Body:
-        number, first_line = next(self._breakpoint_ids), self._sources.first_line
-        op = op_for_breakpoint(analysis.module, max(0, wanted.get("line", int) - first_line))
-        if op is None:
-            return {"id": number, "verified": False, "message": "no function has an op below this"}
-        answer, text = {"id": number, "line": op.row + first_line}, wanted.get("condition", str, "")
-        try:
-            condition = read_expression(text, op) if text.strip() else None
-        except BadExpression as error:
-            return {**answer, "verified": False, "message": str(error)}
-        self._breakpoints[analysis].append(Breakpoint(number, op, condition))
-        return {**answer, "verified": True}
-
-    def _apply_breakpoints(self) -> None:
-        if self._launch and self._launch.is_debugged:
-            self._launch.debugger.set_breakpoints(self._breakpoints.get(self._launch.analysis, ()))
+    # Stepping
 
     def _resume(self, motion: Motion, _: Arguments) -> Body:
         if not self.is_running:
@@ -207,7 +182,14 @@ class Session:
     def _halt(self, halt: Halt) -> None:
         self.is_running, self._is_halted = False, True
         if halt.reason == "breakpoint" and halt.text:
-            self._outbox.event("output", category="console", output=f"{halt.text}\n")
+            self._outbox.say(halt.text)
+        snapshot, frames = self._launched.snapshot, self._launched.debugger.machine.frames
+        for function in dict.fromkeys(each.code.function for each in frames):
+            if self._sources.is_changed(snapshot, function):
+                self._outbox.say_once(
+                    f"`{function.symbol}` has been edited since the run began, so the text that "
+                    "is running is shown; restart to run the new one"
+                )
         self._outbox.event(
             "stopped",
             reason=halt.reason,
@@ -223,17 +205,21 @@ class Session:
         launch = self._halted
         frames = launch.debugger.machine.frames
         start, levels = arguments.count("startFrame"), arguments.count("levels") or len(frames)
-        source = self._sources.source(launch.path)
         listed = [
-            {
-                "id": depth,
-                "name": frames[depth - 1].code.function.symbol,
-                "source": source,
-                **self._sources.place(launch.analysis, name_span(frames[depth - 1].op).start),
-            }
+            self._frame_json(frames[depth - 1], depth)
             for depth in range(len(frames), 0, -1)[start : start + levels]
         ]
         return {"stackFrames": listed, "totalFrames": len(frames)}
+
+    def _frame_json(self, frame: Frame, depth: int) -> Body:
+        function, position = frame.code.function, name_span(frame.op).start
+        place = self._sources.place(self._launched.snapshot, function, position)
+        return {"id": depth, "name": function.symbol, **place}
+
+    def _running_text(self, arguments: Arguments) -> Body:
+        if self._launch is None or not self._launch.snapshot.is_named_by(arguments):
+            raise Refusal("the run of this text is over")
+        return {"content": self._launch.snapshot.text}
 
     def _scopes(self, arguments: Arguments) -> Body:
         reference = self._variables.reference(self._frame(arguments))
@@ -249,16 +235,19 @@ class Session:
 
     def _evaluate(self, arguments: Arguments) -> Body:
         frame, text = self._frame(arguments), arguments.get("expression", str).strip()
+        snapshot, remark = self._launched.snapshot, ""
         if arguments.get("context", str, "") == "hover":
-            # An editor may take the word under the pointer without its sigil.
-            with suppress(BadExpression):
-                read_expression(f"%{text}", frame.op)
-                text = f"%{text}"
+            text = with_sigil(text, frame.op)
+            if arguments.has("line") and arguments.has("source"):
+                value = value_at(self._sources, snapshot, frame, arguments)
+                return self._variables.describe(value, text, "result")
+            remark = whose(snapshot, frame, text)
         try:
             value = read_expression(text, frame.op)(frame)
         except BadExpression as error:
             raise Refusal(str(error)) from error
-        return self._variables.describe(value, text, "result")
+        answer = self._variables.describe(value, text, "result")
+        return {**answer, "result": answer["result"] + remark}
 
     def _exception_info(self, _: Arguments) -> Body:
         if (stop := self._halted.debugger.machine.stop) is None:
@@ -273,12 +262,12 @@ class Session:
         return frames[depth - 1]
 
     @property
-    def _launched(self) -> _Launch:
+    def _launched(self) -> Launch:
         assert self._launch
         return self._launch
 
     @property
-    def _halted(self) -> _Launch:
+    def _halted(self) -> Launch:
         if not self._is_halted:
             raise Refusal("no run is stopped")
         return self._launched

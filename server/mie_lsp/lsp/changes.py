@@ -14,6 +14,7 @@ from mie_lsp.diff.compare import compare
 from mie_lsp.features.log_lenses import log_lenses, title_at
 from mie_lsp.logs.browsing import changed_dump, side_by_side, texts_side_by_side
 from mie_lsp.logs.history import History
+from mie_lsp.lsp.lenses import shows_changes
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
@@ -25,7 +26,7 @@ _SHOW_CHANGES = "mie.showChanges"
 
 
 def register(session: Session) -> None:
-    session.lens_sources.append(_lenses)
+    session.lens_sources.append(lambda view: _lenses(view) if shows_changes(session) else [])
 
     @session.feature(types.CODE_LENS_RESOLVE)
     def resolve(lens: types.CodeLens) -> object:

@@ -13,3 +13,14 @@ def register(session: Session) -> None:
     @session.on_document(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lenses(view: View, _: types.CodeLensParams) -> list[Json]:
         return [lens for source in session.lens_sources for lens in source(view)]
+
+
+def shows_changes(session: Session) -> bool:
+    """Whether the client implements `mie.showChanges`."""
+    params = session.initialize_params
+    options = params and params.initialization_options
+    if isinstance(options, dict) and "changesView" in options:
+        return session.has_option("changesView")
+    # The released plugins have the command, and do not say so.
+    is_neovim = bool(params and params.client_info and params.client_info.name == "Neovim")
+    return is_neovim or session.has_option("debugger")

@@ -1,8 +1,11 @@
-"""Handlers for an editor with a debugger: the lenses that start it, and inline values."""
+"""Handlers for an editor with a debugger: its lenses, its arguments, and inline values."""
 
 from __future__ import annotations
 
+from typing import Any
+
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
 from mie_lsp.base.text import Span
 from mie_lsp.features.running import inline_values, runnable
@@ -10,7 +13,14 @@ from mie_lsp.ir.log import walked_chunks
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.semantics.arguments import parameters_of
+from mie_lsp.semantics.arguments import (
+    BadCall,
+    function_at,
+    parameters_of,
+    read_arguments,
+    split_arguments,
+)
+from mie_lsp.views.markup import notice
 
 _COMMANDS = {"Run": "mie.run", "Debug": "mie.debug"}
 
@@ -18,8 +28,7 @@ _COMMANDS = {"Run": "mie.run", "Debug": "mie.debug"}
 def register(session: Session) -> None:
     @session.lens_sources.append
     def code_lenses(view: View) -> list[Json]:
-        options = session.initialize_params and session.initialize_params.initialization_options
-        if not (isinstance(options, dict) and options.get("debugger") is True):
+        if not session.has_option("debugger"):
             return []
         lenses = []
         for op in runnable(walked_chunks(view.module)):
@@ -40,6 +49,15 @@ def register(session: Session) -> None:
             ]
         return lenses
 
+    @session.feature("mie/checkRun")
+    def check_run(params: Any) -> object:
+        # pygls does not check the params of a method that is not the specification's.
+        uri = getattr(getattr(params, "textDocument", None), "uri", None)
+        row, line = getattr(params, "line", None), getattr(params, "arguments", None)
+        if not (isinstance(uri, str) and type(row) is int and isinstance(line, str)):
+            raise JsonRpcInvalidParams("expected `textDocument.uri`, `line` and `arguments`")
+        return session.ask(uri, lambda view: {"problem": _obstacle(view, row, line)})
+
     @session.on_document(types.TEXT_DOCUMENT_INLINE_VALUE)
     def show_values(view: View, params: types.InlineValueParams) -> list[Json]:
         rows, stopped = view.span(params.range).rows, params.context.stopped_location.start.line
@@ -47,3 +65,18 @@ def register(session: Session) -> None:
             {"range": view.json_range(span), "variableName": name, "caseSensitiveLookup": True}
             for span, name in inline_values(view.module, rows, stopped)
         ]
+
+
+def _obstacle(view: View, row: int, arguments: str) -> str | None:
+    """Why the debugger would refuse to launch the function on that row."""
+    for error in view.document.project.config_errors:
+        line, message = error.diagnostic.span.start.line, error.diagnostic.message
+        return notice(f"{error.path.name}:{line}: {message}")
+    function = function_at(view.module, max(0, row))
+    if function is None:
+        return "the function is gone from this line"
+    try:
+        read_arguments(function, split_arguments(arguments))
+    except BadCall as error:
+        return notice(str(error))
+    return None

@@ -70,7 +70,9 @@ def find_function(program: Program, name: str, row: int | None = None) -> Op:
     """
     name = "@" + name.removeprefix("@")
     if name == "@" and row is not None:
-        return _function_at(program.analysis.module, row)
+        if function := function_at(program.analysis.module, row):
+            return function
+        raise BadCall(f"line {row + 1} is in no function that has a name")
     # The dumps of a log are loaded only when they are looked at.
     nearby = program.functions_in(chunk_of(locate(program.analysis.module, row)[0])) if row else {}
     found = nearby.get(name) or program.functions.get(name)
@@ -87,13 +89,11 @@ def find_function(program: Program, name: str, row: int | None = None) -> Op:
     return found[0]
 
 
-def _function_at(module: Module, row: int) -> Op:
+def function_at(module: Module, row: int) -> Op | None:
+    """The innermost that holds the row."""
     region, _, op = locate(module, row)
     inner = op or region.op
-    found = next(filter(is_named_function, (inner, *ancestors(inner)) if inner else ()), None)
-    if found is None:
-        raise BadCall(f"line {row + 1} is in no function that has a name")
-    return found
+    return next(filter(is_named_function, (inner, *ancestors(inner)) if inner else ()), None)
 
 
 def has_body(function: Op) -> bool:
@@ -102,6 +102,21 @@ def has_body(function: Op) -> bool:
 
 def parameters_of(function: Op) -> Sequence[Register]:
     return function.regions[0].parameters if function.regions else ()
+
+
+def split_arguments(line: str) -> list[str]:
+    """Blanks and commas part them, except inside brackets."""
+    found, depth = [""], 0
+    for character in line:
+        if character == "[":
+            depth += 1
+        elif character == "]":
+            depth -= 1
+        if depth <= 0 and (character == "," or character.isspace()):
+            found.append("")
+        else:
+            found[-1] += character
+    return [each for each in found if each]
 
 
 def read_arguments(

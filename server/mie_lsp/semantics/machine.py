@@ -51,6 +51,13 @@ class Frame:
         slot = self.code.slots.get(register)
         return None if slot is None else self.slots[slot]
 
+    def is_defined(self, register: Register) -> bool:
+        """Whether it has its value at the op, even if an inner register has taken its name."""
+        return self.value_of(register) is not None and any(
+            op.region.registers.get(register.name) is register and dominates(register, op)
+            for op in self._ops_around()
+        )
+
     def registers(self) -> list[Register]:
         """Those that the op could use, in the order of the text."""
         by_name: dict[str, Register] = {}

@@ -2,7 +2,8 @@
 
 import * as vscode from 'vscode';
 
-import { splitArguments } from './arguments';
+import { TrackedLine } from '../graph/tracked-line';
+import type { Server } from '../server/server';
 
 /** What the server's lenses pass. Lines count from 0. */
 export interface Target {
@@ -15,7 +16,10 @@ export interface Target {
 }
 
 export class Launcher {
-  constructor(private readonly memory: vscode.Memento) {}
+  constructor(
+    private readonly server: Server,
+    private readonly memory: vscode.Memento,
+  ) {}
 
   /** With no target, it takes the function at the cursor. */
   async start(target: Target | undefined, noDebug: boolean): Promise<void> {
@@ -39,38 +43,61 @@ export class Launcher {
       void vscode.window.showInformationMessage('Save the file to run its functions.');
       return undefined;
     }
-    const args = await this.askArguments(target);
-    // The adapter reads the file, so its lines must be those on the screen.
-    if (args === undefined || (document.isDirty && !(await document.save()))) return undefined;
+    // The text may change while the box is open, and when it is formatted on saving.
+    const header = new TrackedLine(document, target.line);
+    const following = vscode.workspace.onDidChangeTextDocument((event) => {
+      if (event.document === document) header.follow(event.contentChanges);
+    });
+    let args: string | undefined;
+    try {
+      args = await this.askArguments(target, (text) => this.obstacle(target.uri, header.line, text));
+      // The adapter reads the file, so its lines must be those on the screen.
+      if (args === undefined || (document.isDirty && !(await document.save()))) return undefined;
+    } finally {
+      following.dispose();
+    }
     return {
       type: 'mie',
       request: 'launch',
       name: target.symbol,
       program: document.uri.fsPath,
       function: target.symbol,
-      line: target.line + 1,
+      line: header.line + 1,
       args,
       stopOnEntry: !hasBreakpoint(document.uri),
       internalConsoleOptions: 'openOnSessionStart',
     };
   }
 
-  private async askArguments({ uri, symbol, parameters }: Target): Promise<string[] | undefined> {
-    if (parameters.length === 0) return [];
+  private async askArguments(
+    { uri, symbol, parameters }: Target,
+    validateInput: (text: string) => Promise<string | undefined>,
+  ): Promise<string | undefined> {
+    if (parameters.length === 0) {
+      const problem = await validateInput('');
+      if (problem === undefined) return '';
+      void vscode.window.showErrorMessage(problem);
+      return undefined;
+    }
     const key = `arguments ${uri} ${symbol}`;
     const line = await vscode.window.showInputBox({
       title: `Arguments of ${symbol}(${parameters.join(', ')})`,
       prompt: 'Put blanks between them, and write a memref as [1,2,3].',
       value: this.memory.get(key, ''),
       ignoreFocusOut: true,
-      validateInput: (text) => {
-        const { length } = splitArguments(text);
-        return length === parameters.length ? undefined : `Expected ${parameters.length}, found ${length}`;
-      },
+      validateInput,
     });
-    if (line === undefined) return undefined;
-    await this.memory.update(key, line);
-    return splitArguments(line);
+    if (line !== undefined) await this.memory.update(key, line);
+    return line;
+  }
+
+  /** A launch that the adapter refuses opens a dialog whose default button writes a launch.json. */
+  private async obstacle(uri: string, line: number, text: string): Promise<string | undefined> {
+    const { status } = this.server;
+    if (status.kind !== 'running') return 'mie-lsp is not running.';
+    const params = { textDocument: { uri }, line, arguments: text };
+    const answer = await status.client.sendRequest<{ problem?: string | null } | null>('mie/checkRun', params);
+    return answer?.problem ?? undefined;
   }
 }
 

@@ -4,12 +4,14 @@ import * as vscode from 'vscode';
 
 import type { Server } from '../server/server';
 import { Launcher, type Target } from './launcher';
+import { isBeingDebugged, trackSessions } from './sessions';
 
 const REGISTER = /%(?:[\w.]|-(?!>))+/;
 
 export function registerRunning(server: Server, context: vscode.ExtensionContext): vscode.Disposable {
-  const launcher = new Launcher(context.workspaceState);
+  const launcher = new Launcher(server, context.workspaceState);
   return vscode.Disposable.from(
+    trackSessions(),
     vscode.commands.registerCommand('mie.run', (target?: Target) => launcher.start(target, true)),
     vscode.commands.registerCommand('mie.debug', (target?: Target) => launcher.start(target, false)),
     vscode.debug.registerDebugConfigurationProvider('mie', {
@@ -29,6 +31,8 @@ export function registerRunning(server: Server, context: vscode.ExtensionContext
     // The editor's own guess would drop the sigil, and cut the name at a dot.
     vscode.languages.registerEvaluatableExpressionProvider('mie', {
       provideEvaluatableExpression(document, position) {
+        // The adapter rules out namesakes in its own file, but the editor names no other file to it.
+        if (!isBeingDebugged(document)) return undefined;
         const range = document.getWordRangeAtPosition(position, REGISTER);
         return range && new vscode.EvaluatableExpression(range);
       },

@@ -11,6 +11,8 @@ import {
   TransportKind,
 } from 'vscode-languageclient/node';
 
+import { isEditedSinceStop } from '../run/sessions';
+
 export class Client extends LanguageClient {
   constructor(executable: string, cwd: string, log: vscode.LogOutputChannel, onExit: () => void) {
     super(
@@ -22,7 +24,11 @@ export class Client extends LanguageClient {
           { language: 'mie', scheme: 'file' },
           { language: 'mie', scheme: 'untitled' },
         ],
-        initializationOptions: { configStatus: true, debugger: true, graphView: true },
+        initializationOptions: { changesView: true, configStatus: true, debugger: true, graphView: true },
+        middleware: {
+          provideInlineValues: (document, range, context, token, next) =>
+            isEditedSinceStop(document) ? [] : next(document, range, context, token),
+        },
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         // The library logs all of stderr as errors, but the server's whole log goes there.

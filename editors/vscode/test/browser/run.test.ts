@@ -28,7 +28,11 @@ test('running and debugging with no launch.json', async (t) => {
     await step(t, 'Run asks for the arguments, and prints the result', async () => {
       await workbench.lens('Run').click();
       await asked.waitFor();
-      await page.keyboard.type('[10, 20, 777] 7', { delay: 30 });
+      await page.keyboard.type('[10, 20, 777] x', { delay: 30 });
+      await page.keyboard.press('Enter');
+      await page.locator('.quick-input-message', { hasText: 'expected an integer, found `x`' }).waitFor();
+      await page.keyboard.press('Backspace');
+      await page.keyboard.type('7');
       await page.keyboard.press('Enter');
       await printed('111').waitFor();
       await ended();
@@ -75,6 +79,77 @@ test('running and debugging with no launch.json', async (t) => {
       await page.keyboard.press('F5');
       await page.locator('.exception-widget', { hasText: 'division by zero' }).waitFor();
       await workbench.cursorOn(5);
+    });
+  });
+});
+
+const dump = (pass: string, factor: number) => `*** IR Dump After ${pass} ***
+func.func @scale() -> i32 {
+\t%k = arith.constant ${factor} : i32
+\t%square = arith.mul %k, %k : (i32, i32) -> i32
+\t%sum = arith.addi %square, %k : i32
+\tfunc.return %sum : i32
+}
+`;
+
+test('debugging one dump of a log that is being edited', async (t) => {
+  const sandbox = new Sandbox({ 'project/a.mie.log': dump('A', 3) + dump('B', 5) });
+  sandbox.installServer('bin/mie-lsp');
+  await withWorkbench(sandbox, { file: 'a.mie.log', settings: { 'files.autoSave': 'off' } }, async (workbench) => {
+    const { page } = workbench;
+    const printed = (text: string) => page.locator('.repl').getByText(text);
+    const variable = (name: string) => page.locator('.debug-variables .monaco-list-row', { hasText: name });
+    const stoppedAt = (line: number) => page.locator('.debug-call-stack .line-number', { hasText: `${line}:` }).waitFor();
+    const value = page.locator('.debug-hover-widget .value:visible');
+
+    await step(t, 'a breakpoint in another dump is said to be off, and the run waits', async () => {
+      await workbench.goTo(4);
+      await page.keyboard.press('F9');
+      await page.locator('.glyph-margin-widgets .codicon-debug-breakpoint').waitFor();
+      await workbench.lens('Debug').nth(1).click();
+      await printed('the breakpoint on line 4 is off').waitFor();
+      await stoppedAt(10);
+    });
+
+    await step(t, 'a hover shows the value in this dump only', async () => {
+      await page.keyboard.press('F10');
+      await variable('%k').waitFor();
+      await workbench.token('%k').first().hover();
+      await page.locator('.monaco-hover:visible', { hasText: 'arith.constant 3' }).waitFor();
+      assert.equal(await value.count(), 0);
+      await workbench.token('%k').last().hover();
+      await value.getByText('5', { exact: true }).waitFor();
+    });
+
+    await step(t, 'stops and new breakpoints follow unsaved lines above', async () => {
+      await workbench.goTo(1);
+      await page.keyboard.press('End');
+      await page.keyboard.type('\n\n\n\n\n\n\n', { delay: 30 });
+      await workbench.goTo(19);
+      await page.keyboard.press('F9');
+      await page.keyboard.press('F5');
+      await stoppedAt(19);
+      await variable('%square').getByText('25', { exact: true }).waitFor();
+    });
+
+    await step(t, 'a restart runs the same dump', async () => {
+      await page.keyboard.press('Control+Shift+F5');
+      await stoppedAt(17);
+      await page.keyboard.press('F5');
+      await stoppedAt(19);
+      await variable('%square').getByText('25', { exact: true }).waitFor();
+    });
+
+    await step(t, 'after an edit of the function, the text that is running is shown', async () => {
+      await workbench.goTo(17);
+      await page.keyboard.press('End');
+      await page.keyboard.type(' ; five', { delay: 30 });
+      await page.keyboard.press('F10');
+      await page.locator('.tab.active', { hasText: '(running) a.mie.log' }).waitFor();
+      await printed('has been edited since the run began').waitFor();
+      await workbench.cursorOn(20);
+      await workbench.token('%sum').last().hover();
+      await value.getByText('30', { exact: true }).waitFor();
     });
   });
 });

@@ -1,0 +1,97 @@
+"""Reads a launch configuration, and finds its function again for a restart."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from mie_lsp.dap.debugger import Debugger
+from mie_lsp.dap.messages import Arguments, Refusal
+from mie_lsp.dap.sources import Snapshot
+from mie_lsp.ir.log import Log
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.walk import ops_in
+from mie_lsp.semantics.arguments import (
+    ArgumentMemory,
+    BadCall,
+    find_function,
+    function_at,
+    read_arguments,
+    split_arguments,
+)
+from mie_lsp.semantics.machine import Machine
+from mie_lsp.semantics.program import Program
+from mie_lsp.semantics.stops import Limits
+
+
+class Launch:
+    def __init__(self, snapshot: Snapshot, given: Arguments, earlier: Launch | None = None) -> None:
+        """`earlier` is the run that this one restarts."""
+        self.snapshot, self.configuration = snapshot, given
+        self.stops_on_entry = given.get("stopOnEntry", bool, False)
+        self.is_debugged = not given.get("noDebug", bool, False)
+        program, line = Program(snapshot.analysis), given.count("line")
+        self._choice = given.get("function", str, "@" if line else None), line
+        defaults = Limits()._asdict().items()
+        limits = Limits(*(given.count(f"max{name.title()}") or most for name, most in defaults))
+        try:
+            if line and earlier and earlier._is_same_choice(self):
+                self.function: Op = earlier._function_in(snapshot, program)
+            else:
+                self.function = find_function(program, self._choice[0], line - 1 if line else None)
+            values = read_arguments(self.function, _argument_texts(given), limits.memory)
+        except BadCall as error:
+            raise Refusal(str(error)) from error
+        self.memory = ArgumentMemory(self.function, values)
+        self.debugger = Debugger(Machine(program, self.function, values, limits))
+
+    @cached_property
+    def reachable(self) -> set[Op]:
+        """The function, and all that it may call."""
+        found, pending = {self.function}, [self.function]
+        while pending:
+            for op in ops_in(pending.pop().regions):
+                callee = self.debugger.machine.program.find_callee(op)
+                if callee and callee not in found:
+                    found.add(callee)
+                    pending.append(callee)
+        return found
+
+    def _is_same_choice(self, other: Launch) -> bool:
+        return self._choice == other._choice and self.snapshot.is_of(other.snapshot.path)
+
+    def _function_in(self, later: Snapshot, program: Program) -> Op:
+        """The configuration's line is that of the first run, and edits may have moved it."""
+        function, edits = self.function, self.snapshot.map_to(later.text)
+        rows = map(edits.new_row, range(function.row, function.row + function.height))
+        for row in rows:
+            found = None if row is None else function_at(later.analysis.module, row)
+            if found and _identity(found) == _identity(function):
+                return found
+        namesakes = program.functions.get(function.symbol or "", [])
+        candidates = [each for each in namesakes if _identity(each) == _identity(function)]
+        if len(candidates) != 1:
+            raise BadCall(f"cannot tell where `{function.symbol}` is now; start a new run from it")
+        return candidates[0]
+
+
+def title_of(function: Op) -> str:
+    """It has no line number, which an edit would make wrong."""
+    module, name = function.region.module, f"`{function.symbol}`"
+    if isinstance(module, Log) and (dump := module.dump_at(function.row)) is not None:
+        return f"{name} in dump {dump + 1}"
+    return name
+
+
+def _identity(function: Op) -> tuple[str | None, str | None]:
+    """Its name and, in a log, the title of its dump."""
+    module = function.region.module
+    if isinstance(module, Log) and (dump := module.dump_at(function.row)) is not None:
+        return function.symbol, module.dumps[dump].title
+    return function.symbol, None
+
+
+def _argument_texts(given: Arguments) -> list[str]:
+    """They may be one line, or a line that a client has split at every blank."""
+    if given.has("args", str):
+        return split_arguments(given.get("args", str))
+    return split_arguments(" ".join(map(str, given.get("args", list, []))))

@@ -103,6 +103,7 @@ test('debugging one dump of a log that is being edited', async (t) => {
     const value = page.locator('.debug-hover-widget .value:visible');
 
     await step(t, 'a breakpoint in another dump is said to be off, and the run waits', async () => {
+      await workbench.lens('Debug').nth(1).waitFor();
       await workbench.goTo(4);
       await page.keyboard.press('F9');
       await page.locator('.glyph-margin-widgets .codicon-debug-breakpoint').waitFor();

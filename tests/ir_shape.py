@@ -136,7 +136,8 @@ class _Shaper:
         if attribute.kind == "type":
             return str(attribute.type)
         if attribute.kind in ("integer", "float"):
-            return (text, str(attribute.type))
+            # A whole float is the same with a point as without.
+            return (re.sub(r"\.0(?![0-9])", "", text), str(attribute.type))
         if attribute.kind == "string" and kind not in ("word", "message"):
             return text
         first, last = attribute.first.order, attribute.last.order

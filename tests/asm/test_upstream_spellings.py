@@ -72,3 +72,20 @@ def test_a_region_that_takes_no_parameters():
         }
         """
     )
+
+
+def test_a_memref_by_its_full_name_is_the_bare_one():
+    text = """
+        func.func @f(%m: memref.memref, %i: index) -> memref.memref {
+          memref.load %m[%i] : memref.memref
+          %a = x.y %m : memref.memref -> memref.memref  ; expect: unknown-dialect
+          %b = ~x.y(%a) {t = memref.memref} : (memref.memref) -> memref.memref
+          cf.br ^end(%b: memref.memref)
+        ^end(%c: memref.memref): func.return %c : memref<4*f32>
+        }
+    """
+    assert_diagnostics(text)
+    function, _, custom, generic, *_ = parse(text).walk()
+    assert str(function.signature) == "(memref, index) -> memref"
+    assert [str(op.results[0].type) for op in (custom, generic)] == ["memref", "memref"]
+    assert str(generic.attributes["t"]) == "memref"

@@ -121,3 +121,17 @@ def test_an_unknown_branch_and_the_two_zeros_give_no_value():
 
 def test_a_long_chain_is_one_round():
     assert "arith.addi" not in optimised(foldable_chain(1500), "fold")
+
+
+def test_a_constant_is_written_as_upstream_reads_it():
+    assert_rewrites(
+        "fold",
+        """
+         |%a = ~arith.constant() {value = 7} : () -> index
+        -|%b = ~arith.addi(%a, %a) : (index, index) -> index
+        +|%b = ~arith.constant() {value = 14} : () -> index
+         |%c = ~arith.constant() {value = 5.0e+19 : f64} : () -> f64
+        -|%d = ~arith.addf(%c, %c) : (f64, f64) -> f64
+        +|%d = ~arith.constant() {value = 1.0e+20 : f64} : () -> f64
+        """,
+    )

@@ -392,3 +392,22 @@ def test_an_unknown_type_prints_as_it_was_written(type_):
 def test_the_number_of_an_enum_or_a_flag_keeps_its_type(op):
     generic, _ = round_trip(f"%a = arith.constant 1\n%p = ptr.alloca i1\n{op}")
     assert generic.endswith(op)
+
+
+@pytest.mark.parametrize(
+    ("source", "dictionary"),
+    [
+        ("arith.constant 14 : index", "{value = 14}"),
+        ("~arith.constant() {value = 14} : () -> index", "{value = 14}"),
+        ("arith.constant 1 : f32", "{value = 1.0 : f32}"),
+        ("arith.constant -1e+06 : f64", "{value = -1.0e+06 : f64}"),
+        ("arith.constant 0x3F800000 : f32", "{value = 0x3F800000 : f32}"),
+        ("arith.constant 2 : index {a = [1 : f16]}", "{value = 2, a = [1.0 : f16]}"),
+        # Without its type it would be an `i64`.
+        ("arith.constant 2 : index {a = 3 : index}", "{value = 2, a = 3 : index}"),
+    ],
+)
+def test_numbers_are_written_as_upstream_reads_them(source, dictionary):
+    generic = converted(source, to_generic=True)
+    assert generic.startswith(f"~arith.constant() {dictionary} : () -> ")
+    assert meaning(generic, REGISTRY) == meaning(source, REGISTRY)

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from mie_lsp.asm.cursor import Cursor, NestedSymbol, UnknownDialect
 from mie_lsp.asm.format.parameter_printer import speller
-from mie_lsp.asm.type_parser import read_parameters, read_type, read_type_before_arrow
+from mie_lsp.asm.type_parser import (
+    is_short_type_start,
+    read_parameters,
+    read_type,
+    read_type_before_arrow,
+)
 from mie_lsp.asm.verbatim import read_angled
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.ir import types
@@ -64,8 +69,10 @@ def read_attribute(cursor: Cursor, number_type: Type | None = None) -> Attribute
         attribute = _read_array(cursor)
     elif first.kind == kinds.DIALECT_ATTRIBUTE and not _is_legacy_type(cursor):
         attribute = _read_long(cursor, number_type)
-    elif first.kind in (kinds.WORD, kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE) or (
-        first.text in ("(", "?")
+    elif (
+        is_short_type_start(first)
+        or first.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE)
+        or first.text in ("(", "?")
     ):
         attribute = _read_type(cursor)
     else:

@@ -50,7 +50,7 @@ def read_type(cursor: Cursor) -> TypeSyntax:
             type_ = types.function(inputs, read_type_list(cursor).types)
         else:
             type_ = types.storage(inputs)
-    elif first.kind == kinds.WORD:
+    elif is_short_type_start(first):
         type_ = _read_short(cursor)
     elif first.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE):
         type_ = _read_long(cursor)
@@ -63,6 +63,11 @@ def read_type(cursor: Cursor) -> TypeSyntax:
     mention = TypeSyntax(type_, first, cursor.previous)
     cursor.notes.append(mention)
     return mention
+
+
+def is_short_type_start(token: Token) -> bool:
+    """Upstream prints a memref by its full name, with no `!`."""
+    return token.kind == kinds.WORD or token.text == types.MEMREF
 
 
 def read_type_before_arrow(cursor: Cursor) -> TypeSyntax:
@@ -142,7 +147,7 @@ def _read_short(cursor: Cursor) -> Type:
         return types.named(types.LONG_NAMES[word])
     if word == "void":
         return types.storage(())
-    if word == "memref":
+    if word in ("memref", types.MEMREF):
         return _read_memref(cursor, first)
     if is_sized(word):
         return _sized(cursor, word, first)

@@ -8,7 +8,7 @@ from mie_lsp.asm.attribute_parser import read_attribute, read_dictionary
 from mie_lsp.asm.cursor import Cursor, Mismatch
 from mie_lsp.asm.parsed_op import ParsedOp
 from mie_lsp.asm.successor_parser import read_successor
-from mie_lsp.asm.type_parser import is_sized, read_type, read_type_list
+from mie_lsp.asm.type_parser import is_short_type_start, is_sized, read_type, read_type_list
 from mie_lsp.asm.verbatim import angle_step
 from mie_lsp.ir.definitions import SYMBOL_NAME
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, OperandSyntax, RegionSyntax, SuccessorSyntax
@@ -68,7 +68,7 @@ def _read_other(cursor: Cursor, parsed_op: ParsedOp, among_types: bool) -> None:
     elif token.kind in _DIALECT_NAMES:
         mention = read_type(cursor)
         _skip_no_name(cursor, AttributeSyntax("type", mention.first, mention.first, mention.last))
-    elif token.kind == kinds.WORD and cursor.previous.text in (":", "->", "(", ","):
+    elif is_short_type_start(token) and cursor.previous.text in (":", "->", "(", ","):
         if read_type(cursor).type is UNKNOWN:
             raise Mismatch
     else:

@@ -129,7 +129,7 @@ def spelled_tokens(syntax: Syntax, tokens: Sequence[Token]) -> Iterator[tuple[To
         mention.first.order: mention
         for mention in syntax.mentions
         if isinstance(mention, TypeSyntax)
-        and mention.first.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE)
+        and mention.first.kind in (kinds.DIALECT_TYPE, kinds.DIALECT_ATTRIBUTE, kinds.NAME)
         and mention.type is not types.UNKNOWN
     }
     done = -1

@@ -7,12 +7,13 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from mie_lsp.analysis.placement import misplacement
 from mie_lsp.asm.meaning_reader import is_sound
+from mie_lsp.asm.printer.attribute_text import with_point
 from mie_lsp.asm.printer.print_op import print_op
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import PURE, OpDefinition
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.types import DEFAULT_INTEGER, Type, floating
+from mie_lsp.ir.types import DEFAULT_INTEGER, INDEX, Type, floating
 from mie_lsp.semantics.rules import Constant
 from mie_lsp.semantics.values import spell
 
@@ -55,6 +56,8 @@ class Builder:
         """The text before and after the literal. Printing is too slow to do for each value."""
         plain = floating(64) if type_.is_float else DEFAULT_INTEGER
         literal_types = [type_, plain] if type_.width <= plain.width else [type_]
+        if type_ is INDEX and beside.syntax.style == "generic":
+            literal_types.reverse()  # Upstream reads no `1 : index`.
         one = "1.0" if type_.is_float else "1"
         for definition in self._with_rule(beside, CONSTANT):
             takes_any_value = PURE in definition.traits and not definition.rules
@@ -78,13 +81,11 @@ class Builder:
 
 def _spelled(beside: Op, definition: OpDefinition, rest: str) -> str | None:
     """`rest` is the generic form after the name."""
-    text = f"~{definition.name}{rest}"
-    op = _parsed(beside, text)
+    op = _parsed(beside, f"~{definition.name}{rest}")
     if op.definition is not definition or not is_sound(op) or typing_of(op).error:
         return None
-    if beside.syntax.style == "generic" or definition.format is None:
-        return text
-    printed = print_op(op, "custom")
+    is_generic = beside.syntax.style == "generic" or definition.format is None
+    printed = print_op(op, "generic" if is_generic else "custom")
     return printed.text if printed else None
 
 
@@ -97,4 +98,5 @@ def _parsed(beside: Op, text: str) -> Op:
 def _literal(constant: Constant) -> str:
     value = constant.value
     is_minus_nan = isinstance(value, float) and math.isnan(value) and math.copysign(1, value) < 0
-    return "-nan" if is_minus_nan else spell(value, constant.type)
+    text = "-nan" if is_minus_nan else spell(value, constant.type)
+    return with_point(text) if constant.type.is_float else text

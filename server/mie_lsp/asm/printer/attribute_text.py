@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from mie_lsp.ir.attributes import (
     ArrayAttribute,
     Attribute,
     EnumAttribute,
     FlagAttribute,
+    FloatAttribute,
+    IntegerAttribute,
     MessageAttribute,
     StringAttribute,
     SymbolAttribute,
@@ -19,11 +21,32 @@ from mie_lsp.ir.types import BIT, DEFAULT_INTEGER
 from mie_lsp.syntax import tokens as kinds
 
 _is_name = re.compile(r"[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*", re.ASCII).fullmatch
+_without_point = re.compile(r"(-?[0-9]+)((?:[eE][-+]?[0-9]+)?)").fullmatch
 
 
-def dictionary(attributes: Mapping[str, Attribute]) -> str:
-    entries = (f"{_key(name)} = {value}" for name, value in attributes.items())
+def dictionary(attributes: Mapping[str, Attribute], untyped: Collection[str] = ()) -> str:
+    """`untyped` names the integers that are written without their type."""
+    entries = []
+    for name, value in attributes.items():
+        if name in untyped and isinstance(value, IntegerAttribute):
+            entries.append(f"{_key(name)} = {value.text}")
+        else:
+            entries.append(f"{_key(name)} = {_in_dictionary(value)}")
     return f"{{{', '.join(entries)}}}"
+
+
+def _in_dictionary(attribute: Attribute) -> str:
+    if isinstance(attribute, FloatAttribute):
+        return f"{with_point(attribute.text)} : {attribute.type}"
+    if isinstance(attribute, ArrayAttribute):
+        return f"[{', '.join(map(_in_dictionary, attribute.value))}]"
+    return str(attribute)
+
+
+def with_point(number: str) -> str:
+    """Upstream prints a whole float with no point, but does not read it so."""
+    found = _without_point(number)
+    return f"{found[1]}.0{found[2]}" if found else number
 
 
 def _key(name: str) -> str:

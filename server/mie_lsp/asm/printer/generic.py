@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from mie_lsp.asm.meaning_reader import has_integer_operand, meaning_by_parts
@@ -12,6 +13,7 @@ from mie_lsp.asm.printer.op_text import REGION, spelled_item
 from mie_lsp.asm.printer.printed import Printed
 from mie_lsp.asm.printer.read_back import is_checked_alike, is_same, name_to_convert, read_back
 from mie_lsp.ir import types
+from mie_lsp.ir.attributes import IntegerAttribute
 from mie_lsp.ir.meaning import Meaning, PartItem, RegionItem
 from mie_lsp.ir.nodes import Op
 
@@ -42,9 +44,21 @@ def in_generic_form(op: Op) -> Printed | None:
         return None
     if not is_checked_alike(op, meaning, reading):
         return None
+    untyped = _untyped_indices(op, name, meaning)
     if _needs_sizes(custom, reading.meaning):
         attributes.update(sizes_hint(part_sizes(custom)))
-    return Printed(generic_text(name, meaning), labels, reading.meaning)
+    return Printed(generic_text(name, meaning, untyped), labels, reading.meaning)
+
+
+def _untyped_indices(op: Op, name: str, meaning: Meaning) -> list[str]:
+    """Upstream reads no `0 : index`, so the type is left out wherever the op implies it."""
+    untyped = []
+    for key, value in meaning.attributes.items():
+        if isinstance(value, IntegerAttribute) and value.type is types.INDEX:
+            reading = read_back(op, meaning, generic_text(name, meaning, [key]))
+            if reading and is_same(meaning, reading.meaning):
+                untyped.append(key)
+    return untyped
 
 
 def may_be_declaration(region: RegionItem) -> bool:
@@ -65,7 +79,7 @@ def _needs_sizes(custom: Meaning, generic: Meaning) -> bool:
     return way_back is None or not has_sizes(way_back, sizes)
 
 
-def generic_text(name: str, meaning: Meaning) -> str:
+def generic_text(name: str, meaning: Meaning, untyped: Collection[str] = ()) -> str:
     pieces = [f"~{name}({', '.join(item.name for item in meaning.operands)})"]
     if meaning.successors:
         successors = ", ".join(spelled_item(item, ":") for item in meaning.successors)
@@ -74,7 +88,7 @@ def generic_text(name: str, meaning: Meaning) -> str:
         regions = ", ".join("{}" if region.is_inline else REGION for region in meaning.regions)
         pieces.append(f"({regions})")
     if meaning.attributes:
-        pieces.append(dictionary(meaning.attributes))
+        pieces.append(dictionary(meaning.attributes, untyped))
     inputs = types.type_list([item.type for item in meaning.operands])
     results = types.result_list([item.type for item in meaning.results])
     return " ".join([*pieces, f": {inputs} -> {results}"])

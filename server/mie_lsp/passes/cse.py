@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from functools import cache
 
 from mie_lsp.analysis.dominance import dominates, segment_at
+from mie_lsp.asm.meaning import meaning_of
 from mie_lsp.base.text import Edit
-from mie_lsp.ir.attributes import Attribute, FloatAttribute
 from mie_lsp.ir.definitions import ISOLATED
 from mie_lsp.ir.nodes import Block, Op, Region
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.passes.effects import is_expression
 from mie_lsp.passes.scope import Scope
 from mie_lsp.rewrite.rewriter import Rewriter
-from mie_lsp.syntax.tokens import REGISTER
 
 
 def run(scope: Scope) -> list[Edit]:
@@ -24,7 +22,8 @@ def run(scope: Scope) -> list[Edit]:
     # In this order, an op that does not dominate the next equal one dominates no later one either.
     latest: dict[Hashable, Op] = {}
     for op in sorted(candidates, key=lambda op: list(_dominance_path(op))[::-1]):
-        key = reach(op.block), _meaning(op, rewriter)
+        operands = tuple(map(rewriter.current, op.operands))
+        key = reach(op.block), meaning_of(op).key, operands
         earlier = latest.setdefault(key, op)
         if earlier is op or not _dominates(earlier, op):
             latest[key] = op
@@ -40,33 +39,6 @@ def run(scope: Scope) -> list[Edit]:
 def _has_known_results(op: Op) -> bool:
     """Two results whose types are not known may be of different types."""
     return bool(op.results) and all(result.type is not UNKNOWN for result in op.results)
-
-
-def _meaning(op: Op, rewriter: Rewriter) -> Hashable:
-    """Equal for two ops that give the same results, in whichever form they are written."""
-    syntax = op.syntax
-    operands = [
-        (rewriter.current(register), use.part, (use.stated or register).type.key)
-        for register, use in zip(op.operands, syntax.uses, strict=True)
-    ]
-    attributes = frozenset((name, value, _nan_bits(value)) for name, value in op.attributes.items())
-    results = tuple(result.type.key for result in op.results)
-    return op.definition, tuple(operands), attributes, results, op.words, _literals(op)
-
-
-def _nan_bits(attribute: Attribute) -> str:
-    """Attributes count all NaNs as equal, but a program can tell them apart."""
-    is_nan = isinstance(attribute, FloatAttribute) and math.isnan(attribute.value)
-    return str(attribute) if is_nan else ""
-
-
-def _literals(op: Op) -> Sequence[object]:
-    """The integers among its operands, with the whole header, since their places count."""
-    assert op.definition
-    if not any(part.takes_integer for part in op.definition.with_role("operand")):
-        return ()
-    syntax = op.syntax
-    return tuple(token.kind == REGISTER or syntax.text_of(token) for token in syntax.op_tokens)
 
 
 def _reach(block: Block) -> Block | Region:

@@ -300,3 +300,50 @@ def test_a_branch_that_skips_alike_blocks_is_one_change_in_any_order():
 
     [change] = compared(chain(None, range(12)), chain(3, reversed(range(12)))).changes
     assert change.message == "branch target 1 of `cf.br-cond` changed from `^b4` to `^b7`"
+
+
+@pytest.mark.parametrize("uses_of_second", [1, 3])
+def test_a_second_load_that_gives_way_to_the_first_is_removed_and_not_moved(uses_of_second):
+    def loads(second, used):
+        users = [f"toy.use{number} {used}" for number in range(uses_of_second)]
+        first = "%x = ptr.load %p : ptr -> i32"
+        return function(first, "ptr.store %a, %p : i32, ptr", *second, *users)
+
+    before, after = loads(["%y = ptr.load %p : ptr -> i32"], "%y"), loads([], "%x")
+    removal, *uses = told(compared(before, after))
+    assert removal == ("removed", 4, None, "`ptr.load` removed")
+    assert [kind for kind, *_ in uses] == ["changed"] * uses_of_second
+    assert told(compared(after, before))[0] == ("added", None, 4, "`ptr.load` added")
+
+
+@pytest.mark.parametrize(
+    ("valid", "broken", "mistake"),
+    [
+        (
+            function("%x = toy.one", "%y = toy.two"),
+            function("%x = toy.one", "%x = toy.two"),
+            "`toy.two` now defines a register that is already defined",
+        ),
+        (
+            "func.func @f(%a: i32, %b: i32) {}",
+            "func.func @f(%a: i32, %a: i32) {}",
+            "region of `@f` now defines a register that is already defined",
+        ),
+        (
+            function("cf.br ^x", "^x:", "func.return", "^y:"),
+            function("cf.br ^x", "^x:", "func.return", "^x:"),
+            "block `^x` now has the name of another block",
+        ),
+        ("toy.op {\n toy.x\n}", "toy.op {\n toy.x", "`toy.op` now lacks a `}`"),
+        (
+            "builtin.module {\n toy.x\n}",
+            "builtin.module {\n toy.x",
+            "`builtin.module` now lacks a `}`",
+        ),
+    ],
+)
+def test_a_mistake_in_names_or_braces_alone_is_a_change(valid, broken, mistake):
+    assert messages(compared(valid, broken)) == [mistake]
+    [mended] = messages(compared(broken, valid))
+    assert "no longer" in mended
+    assert messages(compared(broken, broken)) == []

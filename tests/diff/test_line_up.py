@@ -1,3 +1,5 @@
+import pytest
+
 from mie_lsp.diff.compare import compare
 from mie_lsp.diff.line_up import line_up
 from mie_lsp.ir.walk import ops_in
@@ -32,3 +34,40 @@ def test_a_new_register_takes_no_name_that_the_earlier_text_has():
     before = function("%0 = toy.old %a")
     after = function("%0 = toy.new", "%1 = toy.old %0")
     assert line_up(compared(before, after))[1] == function("%0.1 = toy.new", "%0 = toy.old %0.1")
+
+
+COMMENTED = """\
+; first in the file
+
+builtin.module {
+  ; first in a region
+  func.func @f(%a: i32) {
+
+    ; above the first op
+    %x = arith.constant 1 : i32
+    ; above a label
+    cf.br ^next
+  ^next:
+    ; below a label
+    toy.use %a
+    func.return
+    ; last in a region
+  }
+}
+; last in the file
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("constant 1", "constant 2"),
+        ("    %x = arith.constant 1 : i32\n", ""),
+        ("    toy.use %a\n", ""),
+        ("    ; below a label\n    toy.use %a\n", ""),
+        ("    func.return\n", "    toy.more\n    func.return\n"),
+    ],
+)
+def test_comments_and_blank_lines_that_were_not_touched_stay(old, new):
+    after = COMMENTED.replace(old, new)
+    assert line_up(compared(COMMENTED, after)) == (COMMENTED, after)

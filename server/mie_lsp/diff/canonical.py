@@ -1,4 +1,7 @@
-"""Prints a text so that all texts with no change between them give the same bytes."""
+"""Writes a text so that all texts with no change between them give the same bytes.
+
+It chooses the order and the names. Each op's text comes from the printer's canonical mode.
+"""
 
 from __future__ import annotations
 
@@ -8,35 +11,38 @@ from itertools import count
 
 from mie_lsp.asm.meaning_reader import BLOCK_GAP, REGISTER_GAP
 from mie_lsp.asm.printer.canonical import with_names
-from mie_lsp.asm.printer.op_text import REGION
+from mie_lsp.asm.printer.op_text import REGION, label_text
 from mie_lsp.asm.printer.print_op import print_op
 from mie_lsp.asm.printer.printed import Printed
 from mie_lsp.base.text import BLANKS
+from mie_lsp.diff.mistakes import mark_mistakes
 from mie_lsp.diff.order import put_in_order
 from mie_lsp.diff.tree import Kind, Labels, Node, Tree
-from mie_lsp.ir.canonical import joined
+from mie_lsp.ir.canonical import canonical_type, joined
 from mie_lsp.ir.definitions import ISOLATED, SYMBOL_TABLE
 from mie_lsp.ir.log import Log
-from mie_lsp.ir.meaning import type_texts
+from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Block, Module
 from mie_lsp.rewrite.formatting import DEFAULT_INDENT
 from mie_lsp.syntax.lines import SEPARATOR
 
 
 def canonical(module: Module) -> str:
-    tree = Tree(module, Labels())
+    labels = Labels()
+    tree = Tree(module, labels)
+    mark_mistakes(tree, labels)
     put_in_order(tree)
-    printer = _Printer(tree)
+    writer = _Writer(tree)
     dumps = module.dumps if isinstance(module, Log) and len(module.dumps) > 1 else []
     banners: dict[object, str] = {dump.chunks[0]: module.text.line(dump.row) for dump in dumps}
-    for position, chunk in enumerate(tree.root.children[0].children):
+    for position, chunk in enumerate(tree.outermost):
         if chunk.source in banners:
-            printer.lines.append(banners[chunk.source].strip(BLANKS))
+            writer.lines.append(banners[chunk.source].strip(BLANKS))
         elif position:
-            printer.lines.append(SEPARATOR)
-        printer.name_blocks(chunk, _Numbering(table_depth=0))
-        printer.print_region(chunk.children, 0, depth=0)
-    return "".join(f"{line}\n" for line in printer.lines)
+            writer.lines.append(SEPARATOR)
+        writer.name_blocks(chunk, _Numbering(table_depth=0))
+        writer.print_region(chunk.children, 0, depth=0)
+    return "".join(f"{line}\n" for line in writer.lines)
 
 
 @dataclass
@@ -65,7 +71,7 @@ class _Numbering:
         return _Numbering() if ISOLATED in traits else self
 
 
-class _Printer:
+class _Writer:
     def __init__(self, tree: Tree) -> None:
         self.lines: list[str] = []
         self.names: dict[Node, list[str]] = {}
@@ -93,28 +99,31 @@ class _Printer:
     def print_region(self, blocks: list[Node], in_header: int, depth: int) -> None:
         """`in_header` is how many parameters of the entry block its op has listed."""
         for block in blocks:
-            self._print_label(block, in_header * (block is blocks[0]), len(blocks), depth)
+            self._print_mistake(block, depth)
+            self._print_label(block, in_header if block is blocks[0] else 0, len(blocks), depth)
             for op in block.children:
+                self._print_mistake(op, depth)
                 self._print_op(op, depth)
+
+    def _print_mistake(self, node: Node, depth: int) -> None:
+        """The new names and order would hide the mistake, so a comment records it."""
+        if node.label.mistake:
+            self.lines.append(f"{DEFAULT_INDENT * depth}; as written, this {node.label.mistake}")
 
     def _print_label(self, block: Node, in_header: int, block_count: int, depth: int) -> None:
         *names, label = self.names[block]
         meaning, indent = block.meaning, DEFAULT_INDENT * max(0, depth - 1)
         own = len(block.source.label_parameters) if isinstance(block.source, Block) else 0
         start = max(in_header, len(names) - own) if _is_opaque(block) else in_header
+        types = [canonical_type(each.type) for each in meaning.results]
+        parameters = list(map(PartItem, names, types))
+        is_named = block.kind is Kind.BLOCK or block in self.targets
         if meaning.tokens:
             gaps = {BLOCK_GAP: iter([label]), REGISTER_GAP: iter(names[start:])}
             texts = (next(gaps[t], t) if t in gaps else t for t in meaning.tokens)
             self.lines.append(indent + joined(texts))
-        elif listed := list(zip(names, type_texts(meaning.results), strict=True))[start:]:
-            parameters = ", ".join(f"{name}: {type_}" for name, type_ in listed)
-            self.lines.append(f"{indent}{label}({parameters}):")
-        elif (
-            block.kind is Kind.BLOCK
-            or block in self.targets
-            or (block_count > 1 and not block.children)
-        ):
-            self.lines.append(f"{indent}{label}:")
+        elif parameters[start:] or is_named or (block_count > 1 and not block.children):
+            self.lines.append(indent + label_text(label, parameters[start:]))
 
     def _print_op(self, node: Node, depth: int) -> None:
         printed = self._printed(node)

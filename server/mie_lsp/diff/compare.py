@@ -11,6 +11,7 @@ from mie_lsp.base.pausing import paced, paced_sorted
 from mie_lsp.base.spelling import counted
 from mie_lsp.diff.matching import match
 from mie_lsp.diff.messages import difference, quoted, title
+from mie_lsp.diff.mistakes import mark_mistakes
 from mie_lsp.diff.order import put_in_order
 from mie_lsp.diff.tree import Kind, Labels, Node, Pair, Side, Source, Tree
 from mie_lsp.diff.values import Counterparts
@@ -73,9 +74,10 @@ def compare(before: Side, after: Side) -> Comparison:
     """
     labels = Labels()
     old, new = Tree(before, labels), Tree(after, labels)
-    put_in_order(old)
-    put_in_order(new)
-    # The sides are taken in an order of their own, so that swapping them mirrors the result.
+    for tree in (old, new):
+        mark_mistakes(tree, labels)
+        put_in_order(tree)
+    # Matching breaks ties by side. Sorting the sides makes `diff b a` the mirror of `diff a b`.
     is_swapped = _precedes(new, old)
     pairs = match(new, old) if is_swapped else match(old, new)
     counterparts, moved = Counterparts(pairs), _moved(pairs)

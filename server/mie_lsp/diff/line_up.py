@@ -1,20 +1,23 @@
-"""Writes the later side with the earlier one's names and order, for a plain line diff."""
+"""Writes the later side with the earlier one's names and order, for a plain line diff.
+
+It prints no op: it copies the user's lines, and replaces the names in those that changed.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import count
-from operator import gt
 
 from mie_lsp.asm.meaning_reader import input_tokens
+from mie_lsp.asm.printer.op_text import label_text
 from mie_lsp.base.pausing import paced, pause
 from mie_lsp.base.text import Position, Span, Text
+from mie_lsp.diff.comments import Comments
 from mie_lsp.diff.compare import Comparison
 from mie_lsp.diff.messages import name_of
-from mie_lsp.diff.tree import Kind, Node, Side
+from mie_lsp.diff.tree import Kind, Node, Side, as_written
 from mie_lsp.diff.values import Value, inputs_of
-from mie_lsp.ir.nodes import Block, Module, Op, Region
-from mie_lsp.ir.walk import statements_at
+from mie_lsp.ir.nodes import Block, Module, Op
 from mie_lsp.syntax.lines import SEPARATOR
 from mie_lsp.syntax.tokens import EMPTY_REGION, Token
 
@@ -26,15 +29,9 @@ def line_up(comparison: Comparison) -> tuple[str, str]:
     """
     side = comparison.old.side
     rows = _rows(side)
-    before = "".join(_text(side).lines[rows.start : rows.stop])
+    before = "".join(comparison.old.text.lines[rows.start : rows.stop])
     after = "".join(_Writer(comparison).write()) if comparison.changes else before
     return _ended(before), _ended(after)
-
-
-def _text(side: Side) -> Text:
-    if isinstance(side, Module):
-        return side.text
-    return (side.region if isinstance(side, Op) else side).module.text
 
 
 def _rows(side: Side) -> range:
@@ -52,14 +49,15 @@ def _ended(text: str) -> str:
 class _Writer:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
-        self.old_text, self.new_text = _text(comparison.old.side), _text(comparison.new.side)
+        self.old_text, self.new_text = comparison.old.text, comparison.new.text
+        self.comments = Comments(comparison)
         self.changed = {each.new[0] for each in comparison.changes if each.kind == "changed"}
         self.names = _Names(comparison)
 
     def write(self) -> Iterator[str]:
-        for position, node in enumerate(self.comparison.new.root.children[0].children):
+        for position, node in enumerate(self.comparison.new.outermost):
             if node.kind is Kind.OP:
-                yield from self._op(node, with_comments=False)
+                yield from self._op(node)
                 continue
             yield from self._boundary(node, is_first=not position)
             yield from self._region(node.children)
@@ -68,19 +66,19 @@ class _Writer:
         """What comes before a chunk in a whole text: a banner, or `; -----`."""
         earlier = chunk.partner.source if chunk.partner else None
         if earlier and earlier.row and isinstance(self.comparison.old.side, Module):
-            is_top = chunk.partner is self.comparison.old.root.children[0].children[0]
+            is_top = chunk.partner is self.comparison.old.outermost[0]
             yield from self.old_text.lines[0 if is_top else earlier.row - 1 : earlier.row]
         elif not is_first:
             yield f"{SEPARATOR}\n"
 
     def _region(self, blocks: list[Node]) -> Iterator[str]:
         for block in paced(_arranged(blocks)):
+            yield from self.comments.above(block)
             yield from self._label(block)
             for op in _arranged(block.children):
+                yield from self.comments.above(op)
                 yield from self._op(op)
-        if other := blocks[0].partner:
-            region = _region_of(other)
-            yield from _gap_above(self.old_text, region, region.height)
+        yield from self.comments.at_end_of_region(blocks[0])
 
     def _label(self, node: Node) -> Iterator[str]:
         is_kept = node.partner and not self._is_rewritten(node)
@@ -89,9 +87,8 @@ class _Writer:
         if not isinstance(block, Block) or (label := block.syntax.label) is None:
             other = node.source
             if is_kept and isinstance(other, Block) and other.predecessors:
-                yield f"{self.names.of((node, -1))}:\n"
+                yield label_text(self.names.of((node, -1))) + "\n"
             return
-        yield from self._comments(node)
         end = block.syntax.span_of(label.last).end
         shares_line = bool(block.ops) and block.ops[0].offset == block.offset
         span = Span(Position(block.row, 0), end if shares_line else _line_end(text, end.row))
@@ -112,12 +109,12 @@ class _Writer:
         # A region that was written `{}` has no room for what is now in it.
         has_room = [each.token.kind != EMPTY_REGION for each in node.partner.op.syntax.regions]
         needs_room = [len(blocks) > 1 or bool(blocks[0].children) for blocks in node.regions]
-        return len(has_room) != len(needs_room) or any(map(gt, needs_room, has_room))
+        return len(has_room) != len(needs_room) or any(
+            needs and not has for needs, has in zip(needs_room, has_room, strict=True)
+        )
 
-    def _op(self, node: Node, with_comments: bool = True) -> Iterator[str]:
+    def _op(self, node: Node) -> Iterator[str]:
         pause()
-        if with_comments:
-            yield from self._comments(node)
         is_kept = not self._is_rewritten(node)
         op = node.partner.op if is_kept and node.partner else node.op
         text = self.old_text if is_kept else self.new_text
@@ -138,12 +135,6 @@ class _Writer:
             span = Span(start, _line_end(text, op.row + op.height - 1))
             yield text.slice(span) if is_kept else self._renamed(node, op, span, renamed)
             yield "\n"
-
-    def _comments(self, node: Node) -> Iterator[str]:
-        """Those of the earlier side, with its blank lines."""
-        source = node.partner.source if node.partner else None
-        if isinstance(source, Block) or (isinstance(source, Op) and not source.syntax.label):
-            yield from _gap_above(self.old_text, source.region, source.offset)
 
     def _names_in(self, node: Node) -> dict[Token, Value]:
         names = dict(zip(input_tokens(node.op, node.meaning), inputs_of(node), strict=True))
@@ -209,7 +200,7 @@ class _Names:
 
 def _arranged(nodes: list[Node]) -> list[Node]:
     """Those with no order of their own go where their partners are, and new ones follow suit."""
-    written = sorted(nodes, key=_row)
+    written = as_written(nodes)
     if all(node.is_ordered for node in nodes):
         return written
     places: dict[Node, tuple[int, int]] = {}
@@ -217,29 +208,12 @@ def _arranged(nodes: list[Node]) -> list[Node]:
     for position, node in enumerate(paced(written)):
         other = node.partner
         if other and node.parent and other.parent is node.parent.partner:
-            latest = _row(other)
+            latest = other.written_index
         if node.is_ordered:
             latest = latest_ordered = max(latest, latest_ordered)
         places[node] = (-1 if node.kind is Kind.ENTRY else latest), position
     return sorted(written, key=places.__getitem__)
 
 
-def _row(node: Node) -> int:
-    return node.source.offset if isinstance(node.source, Op | Block) else 0
-
-
-def _region_of(block: Node) -> Region:
-    assert block.source
-    return block.source if isinstance(block.source, Region) else block.source.region
-
-
 def _line_end(text: Text, row: int) -> Position:
     return Position(row, len(text.line(row)))
-
-
-def _gap_above(text: Text, region: Region, offset: int) -> list[str]:
-    """The lines from the region's last statement above an offset down to it: no ops or labels."""
-    block, op = statements_at(region, offset - 1)
-    last = op or block
-    start = last.offset + last.height if last else 0
-    return text.lines[region.row + start : region.row + offset]

@@ -1,4 +1,4 @@
-"""Pairs two scopes node for node, where that leaves nothing to explain, or just one edit."""
+"""Pairs two functions node for node, if they are equal or differ by one edit, as most do."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from mie_lsp.diff.tree import Node, Pair, Tree
 
 
 def match_equal(one: Tree, x: Node, other: Tree, y: Node) -> list[Pair] | None:
-    """With their inner scopes. None if they differ.
+    """Pairs all that two scopes hold if they are equal, and gives None if they are not.
 
-    It gives the pairs that use what neither side defines, of which that cannot be told here.
+    It gives the pairs that use a name which neither side defines: those may still differ.
     """
     shift = y.index - x.index
     if x.end + shift != y.end:
@@ -35,9 +35,9 @@ def match_equal(one: Tree, x: Node, other: Tree, y: Node) -> list[Pair] | None:
 
 
 def match_all_but_one(one: Tree, left: list[Node], other: Tree, right: list[Node]) -> bool:
-    """The members of two scopes, in the order of the text or else in the canonical one.
+    """Pairs two scopes in the order of the text, or the canonical one, if one change results.
 
-    No pairing can do better, and among alike ops and blocks the evidence might do worse.
+    No pairing gives fewer changes, and where many ops are alike, scoring might give more.
     """
     if len(left) != len(right):
         return False
@@ -67,7 +67,8 @@ def _differ_at_most_once(one: Tree, left: list[Node], other: Tree, right: list[N
         if is_same and a.is_scope and not a.symbol:
             is_same = one.digest_inside(a) == other.digest_inside(b)
         if is_same:
-            rewired += a.ports != b.ports
+            if a.ports != b.ports:
+                rewired += 1
         else:
             differing += 1
             if differing > 1 or (a.is_scope and a.label is not b.label):

@@ -1,8 +1,8 @@
 """Pairs the nodes of two trees, one function at a time.
 
 A pair is evidence for the pairs around it: the next ops, the definitions of their operands, their
-users, their blocks. The pair with the most evidence is taken first, so an edit is closed in on from
-all sides before anything is decided about it. Names of registers and blocks only break ties.
+users, their blocks. The pair with the most evidence is taken first, so an edited op is decided
+last, when all around it is paired. Names of registers and blocks only break ties.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from mie_lsp.base.pausing import paced, pause
 from mie_lsp.diff.evidence import Evidence
 from mie_lsp.diff.lockstep import match_all_but_one, match_equal
 from mie_lsp.diff.tree import Kind, Node, Pair, Tree
-from mie_lsp.diff.twins import exchange_twins
+from mie_lsp.diff.twins import exchange_twins, prefer_twins_in_place
 
 _STRONG, _ANY = 7, -100
 """Scores. Pairs below the first wait until all others have been looked for."""
@@ -41,6 +41,8 @@ def match(one: Tree, other: Tree) -> list[Pair]:
             evidence = Evidence(one, other, left, right)
             _Matcher(left, right, evidence).run(x, y)
             exchange_twins(left, evidence)
+            prefer_twins_in_place(left)
+            prefer_twins_in_place(right)
         pairs = [(node, node.partner) for node in paced(left) if node.partner]
         doubtful += pairs
         scopes += [(a, b) for a, b in paced(pairs) if a.is_scope]
@@ -161,7 +163,7 @@ class _Matcher:
             self._propose_all([*left], [*right])
         else:
             slots = left | right
-            self._propose_alike(left, right, self.evidence.depths.get)
+            self._propose_alike(left, right, self.evidence.deep_hashes.get)
             self._propose_alike(left, right, lambda node: (node.label.digest, slots[node]))
 
     def _propose_leftovers(self) -> None:
@@ -177,7 +179,7 @@ class _Matcher:
             before = evidence.previous.get(node)
             gaps[node] = gaps[before] if before in gaps else place(before or node.parent)
         keys: list[Callable[[Node], Hashable]] = [
-            evidence.depths.get,
+            evidence.deep_hashes.get,
             lambda node: node.label.digest,
             lambda node: (place(node.parent), node.label.digest),
             lambda node: (place(node.parent), node.symbol or node.meaning.name),

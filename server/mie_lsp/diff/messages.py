@@ -29,7 +29,10 @@ def difference(x: Node, y: Node, counterparts: Counterparts) -> str | None:
     elif x.kind is Kind.BLOCK or (x.kind is Kind.ENTRY and _is_reported_at_label(x, y)):
         phrases = list(_parameters(x, y, title(y), counterparts))
     else:
-        return None
+        phrases = []
+    was, now = x.label.mistake, y.label.mistake
+    if was != now:
+        phrases.append(f"{title(y)} now {now}" if now else f"{title(y)} no longer {was}")
     if len(phrases) > _MOST_PHRASES + 1:
         phrases[_MOST_PHRASES:] = [f"and {len(phrases) - _MOST_PHRASES} more"]
     return "; ".join(phrases) or None
@@ -42,7 +45,7 @@ def _is_reported_at_label(x: Node, y: Node) -> bool:
     if x.parent.kind is not Kind.OP:
         return True
     has_labels = all(isinstance(b.source, Block) and b.source.label_parameters for b in (x, y))
-    return has_labels and x.parent.label is y.parent.label
+    return has_labels and x.parent.meaning == y.parent.meaning
 
 
 def title(node: Node) -> str:
@@ -84,7 +87,7 @@ def _parameters(x: Node, y: Node, owner: str, counterparts: Counterparts) -> Ite
         yield f"parameters of {owner} reordered"
     elif old != new:
         yield _changed(f"parameter type of {owner}", *_differing(old, new))
-    elif x.label is not y.label:
+    elif x.meaning != y.meaning:
         yield f"label of {owner} changed"
 
 
@@ -112,7 +115,8 @@ class _OpDifference:
         elif bool(old.tokens) != bool(new.tokens):
             had, has = _has_mistake(self.x.op), _has_mistake(self.y.op)
             state = "now has a mistake" if has else "no longer has a mistake"
-            yield f"{self.title} {state if has != had else 'changed'}"
+            if self.x.label.mistake == self.y.label.mistake:  # Otherwise that one is named.
+                yield f"{self.title} {state if has != had else 'changed'}"
         else:
             inputs = list(self._inputs())
             yield from inputs

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
+from mie_lsp.analysis.order import postorder, reverse_postorder
 from mie_lsp.analysis.placement import is_graph
 from mie_lsp.base.pausing import paced, pause
 from mie_lsp.diff.refinement import distinct_colours
@@ -39,7 +40,7 @@ class _Sorter:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.colours: dict[Node, int] = {}
-        """They are dear, so are worked out only if there is a tie to break."""
+        """They take long to find, so that is done only if there is a tie to break."""
 
     def sorted_children(self, node: Node) -> list[Node]:
         if node.kind in (Kind.OP, Kind.CHUNK):
@@ -64,13 +65,13 @@ class _Sorter:
             named = (pair for op in ops for pair in zip(op.inputs, op.ports, strict=True))
             return [each for each, port in named if port < 0 and each.parent][::-1]
 
-        order = _postorder(blocks[:1], targets, seen)[::-1]
+        order = reverse_postorder(blocks[0], targets, seen)
         if unreached := [block for block in blocks if block not in seen]:
             named = {target for block in unreached for target in targets(block)}
             for root in sorted(self._sorted(unreached), key=named.__contains__):
-                order += _postorder([root], targets, seen)[::-1]
+                order += reverse_postorder(root, targets, seen)
         # Only the last block may do without a terminator.
-        return [order[0], *sorted(order[1:], key=_is_open_ended)]
+        return [order[0], *sorted(order[1:], key=is_open_ended)]
 
     def _graph(self, ops: list[Node]) -> list[Node]:
         """Each op after its operands, starting from those that nothing uses."""
@@ -80,9 +81,9 @@ class _Sorter:
             return [each for each in op.inputs if each in own]
 
         used = {each for op in ops for each in op.inputs}
-        order = _postorder(self._sorted([op for op in ops if op not in used]), operands, seen)
+        order = postorder(self._sorted([op for op in ops if op not in used]), operands, seen)
         cyclic = self._sorted([op for op in ops if op not in seen])
-        return order + _postorder(cyclic, operands, seen)
+        return order + postorder(cyclic, operands, seen)
 
     def _table(self, ops: list[Node]) -> list[Node]:
         """Symbols by name: last, or first if they define registers, and after what they use."""
@@ -97,49 +98,23 @@ class _Sorter:
         earlier = dict(zip(others[1:], others, strict=False))
 
         def needed(op: Node) -> list[Node]:
-            used = {each for user in _subtree(op) for each in user.inputs if each in rank}
+            used = {each for each in op.all_inputs() if each in rank}
             if op.is_ordered:
                 used = {each for each in used if not each.is_ordered}
             return sorted(used.union([earlier[op]] if op in earlier else []), key=rank.__getitem__)
 
-        order = _postorder(rank, needed, set())
+        order = postorder(rank, needed, set())
         # A use before its definition makes a cycle, which must not reorder the other ops.
         fixed = iter([*others, *ending])
         return [next(fixed) if op.is_ordered else op for op in order]
-
-
-def _postorder(
-    roots: Iterable[Node], edges: Callable[[Node], Iterable[Node]], seen: set[Node]
-) -> list[Node]:
-    order: list[Node] = []
-    path: list[Node] = []
-    pending = [iter(roots)]
-    while pending:
-        pause()
-        node = next(pending[-1], None)
-        if node is None:
-            pending.pop()
-            if path:
-                order.append(path.pop())
-        elif node not in seen:
-            seen.add(node)
-            path.append(node)
-            pending.append(iter(edges(node)))
-    return order
-
-
-def _subtree(node: Node) -> Iterator[Node]:
-    pending = [node]
-    while pending:
-        yield (node := pending.pop())
-        pending += node.children
 
 
 def _is_terminator(op: Node) -> bool:
     return TERMINATOR in op.op.traits
 
 
-def _is_open_ended(block: Node) -> bool:
+def is_open_ended(block: Node) -> bool:
+    """Whether it surely lacks a terminator."""
     last = next((op for op in reversed(block.children) if op.is_ordered), None)
     if last is None:
         return True

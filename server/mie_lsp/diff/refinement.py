@@ -13,10 +13,10 @@ _PARENT, _CHILD, _INPUT, _USER, _ENTRY, _MEMBER = range(6)
 
 
 def distinct_colours(nodes: Sequence[Node]) -> dict[Node, int]:
-    """A number of its own for each node, whatever the order of those that have none.
+    """A different number for each node, which does not depend on the order of blocks or symbols.
 
-    Where refinement leaves a tie, one node is picked. That is sound if the tied ones can take each
-    other's places, as they can in all but contrived, highly regular graphs.
+    Where refinement leaves a tie, one node is picked. It makes no difference which, except in
+    contrived, highly regular graphs: there, equal texts may be reported as changed.
     """
     partition = _Partition(nodes)
     partition.refine(list(partition.colours))
@@ -51,8 +51,9 @@ class _Partition:
     def _connect(self, node: Node) -> None:
         position = 0
         for child in node.children:
-            position += child.is_ordered
-            self._join(node, child, (_PARENT, _CHILD), position * child.is_ordered)
+            if child.is_ordered:
+                position += 1
+            self._join(node, child, (_PARENT, _CHILD), position if child.is_ordered else 0)
         for slot, (source, port) in enumerate(zip(node.inputs, node.ports, strict=True)):
             self._join(node, source, (_USER, _INPUT), hash((slot, port + 1)))
         if node.entry:

@@ -90,7 +90,7 @@ def _excerpt(sign: str, nodes: Sequence[Node], marked: set[Token], coloured: boo
         )
         yield "".join(painted)
         if not coloured and marked:
-            carets = "".join(" ^"[is_marked] * cells(text) for text, is_marked in pieces)
+            carets = "".join(("^" if each.is_marked else " ") * cells(each.text) for each in pieces)
             yield f"{' ' * (len(margin) - 2)}| {carets.rstrip()}"
     if len(shown) > _MOST_LINES:
         yield paint(f"  {sign}  ... | {len(shown) - _MOST_LINES} more", _COLOURS[sign], coloured)
@@ -124,8 +124,9 @@ def _clipped(pieces: list[_Piece]) -> list[_Piece]:
     first = next((index for index, each in enumerate(characters) if each.is_marked), 0)
     start = max(0, first - _WIDEST_LINE // 2)
     end = start + _WIDEST_LINE
-    dots = [_Piece("...")]
-    return dots * bool(start) + characters[start:end] + dots * (end < len(characters))
+    before = _Piece("..." if start else "")
+    after = _Piece("..." if end < len(characters) else "")
+    return [each for each in (before, *characters[start:end], after) if each.text]
 
 
 def _merged(pieces: Sequence[_Piece]) -> Iterator[_Piece]:

@@ -13,6 +13,7 @@ from mie_lsp.asm.meaning import meaning_of, spelling_key
 from mie_lsp.asm.meaning_reader import has_errors, input_tokens, use_order, without_names
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base.pausing import paced
+from mie_lsp.base.text import Text
 from mie_lsp.ir.definitions import FUNCTION, SYMBOL_TABLE
 from mie_lsp.ir.log import Log, LogChunk
 from mie_lsp.ir.meaning import Meaning, PartItem
@@ -46,6 +47,8 @@ class Label(NamedTuple):
     digest: int
     """Unlike `hash` of a string, it is the same in every process."""
     input_count: int
+    mistake: str
+    """One that only names or order show; see `mistakes.py`. Usually empty."""
 
 
 class Labels:
@@ -55,11 +58,12 @@ class Labels:
         self._by_meaning: dict[Hashable, Label] = {}
         self._by_spelling: dict[Hashable, Label] = {}
 
-    def of(self, meaning: Meaning) -> Label:
-        key = meaning.key
+    def of(self, meaning: Meaning, mistake: str = "") -> Label:
+        key = meaning.key, mistake
         if (label := self._by_meaning.get(key)) is None:
             text, input_count = ascii(key), len(meaning.uses) + len(meaning.successors)
-            label = self._by_meaning[key] = Label(meaning, text, crc32(text.encode()), input_count)
+            label = Label(meaning, text, crc32(text.encode()), input_count, mistake)
+            self._by_meaning[key] = label
         return label
 
     def of_op(self, op: Op) -> Label:
@@ -133,8 +137,29 @@ class Node:
         assert isinstance(self.source, Op)
         return self.source
 
+    @property
+    def region(self) -> Region | None:
+        """Of a block. None for the one that holds the outermost nodes."""
+        source = self.source
+        return source.region if isinstance(source, Op | Block) else source
+
+    def all_inputs(self) -> set[Node]:
+        """Its own, and those of all that it holds."""
+        inputs: set[Node] = set()
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            inputs.update(node.inputs)
+            pending += node.children
+        return inputs
+
 
 Pair: TypeAlias = tuple[Node, Node]
+
+
+def as_written(nodes: list[Node]) -> list[Node]:
+    """In the order of the text."""
+    return sorted(nodes, key=lambda node: node.written_index)
 
 
 class Tree:
@@ -159,6 +184,18 @@ class Tree:
                 self._add_region(region, chunk, (), None, {})
         for node, undefined in paced(self._users):
             self._link(node, undefined)
+
+    @property
+    def outermost(self) -> list[Node]:
+        """The chunks, or the one op."""
+        return self.root.children[0].children
+
+    @property
+    def text(self) -> Text:
+        side = self.side
+        if isinstance(side, Module):
+            return side.text
+        return (side.region if isinstance(side, Op) else side).module.text
 
     def dismantle(self) -> None:
         """Cut the cycles, so that the nodes are freed a few at a time. See `ir/dismantle`."""

@@ -17,7 +17,7 @@ def inputs_of(node: Node) -> list[Value]:
 
 
 class Counterparts:
-    """It works in both directions."""
+    """`of` takes a value of either side, and gives that of the other."""
 
     def __init__(self, pairs: Sequence[Pair]) -> None:
         self._exceptions: dict[Value, Value | None] = {}
@@ -30,7 +30,7 @@ class Counterparts:
                 continue
             for a, b, p, q in zip(x.inputs, y.inputs, x.ports, y.ports, strict=True):
                 if a.partner is b:
-                    if p >= 0 <= q and max(len(a.outputs), len(b.outputs)) > 1:
+                    if p >= 0 and q >= 0 and max(len(a.outputs), len(b.outputs)) > 1:
                         ports[a][p, q] += 1
                 elif a.partner is b.partner and (p < 0) == (q < 0) and _may_stand_for(a, b):
                     loose[(a, p), (b, q)] += 1
@@ -83,7 +83,7 @@ class Counterparts:
 
 
 def _displaced(mapping: dict[int, int]) -> int:
-    """A new order must mend more uses than this, or one op's operands may just be swapped."""
+    """How many ports move. If no more uses follow them, one op's operands were just swapped."""
     return sum(p != q for p, q in mapping.items())
 
 

@@ -5,12 +5,17 @@ import { test } from 'node:test';
 import { Sandbox } from './sandbox';
 import { step, until, withWorkbench } from './workbench';
 
-const LOG = readFileSync(new URL('../../../../examples/distance.mie.log', import.meta.url), 'utf8');
+const example = (name: string) => readFileSync(new URL(`../../../../examples/${name}`, import.meta.url), 'utf8');
 const constant = (name: string, value: number) =>
   `func.func @f() -> i32 {\n\t%${name} = arith.constant ${value} : i32\n\tfunc.return %${name} : i32\n}\n`;
 
 test('what changed, in a log and against a file', async (t) => {
-  const sandbox = new Sandbox({ 'project/a.mie.log': LOG, 'project/new.mie': constant('b', 2), 'project/old.mie': constant('a', 1) });
+  const sandbox = new Sandbox({
+    'project/a.mie.log': example('distance.mie.log'),
+    'project/buffers.mie': example('buffers.mie'),
+    'project/new.mie': constant('b', 2),
+    'project/old.mie': constant('a', 1),
+  });
   sandbox.installServer('bin/mie-lsp');
   const settings = { 'diffEditor.useInlineViewWhenSpaceIsLimited': false, 'editor.autoClosingBrackets': 'never' };
   await withWorkbench(sandbox, { file: 'a.mie.log', settings }, async (workbench) => {
@@ -69,6 +74,17 @@ test('what changed, in a log and against a file', async (t) => {
       await page.keyboard.insertText(constant('c', 3));
       await workbench.command('Mie: Compare with Saved');
       await assertOneChange(/%b\s=\sarith.constant\s2/, /%b\s=\sarith.constant\s3/);
+    });
+
+    await step(t, 'comments that were not touched are not marked', async () => {
+      await workbench.open('buffers.mie');
+      await workbench.goTo(6);
+      await page.keyboard.press('End');
+      for (let left = 0; left < ' : index'.length; left++) await page.keyboard.press('ArrowLeft');
+      await page.keyboard.type('0');
+      await workbench.command('Mie: Compare with Saved');
+      await diff.locator('.editor.modified .view-line', { hasText: /Sums\sthe\ssamples/ }).waitFor();
+      await assertOneChange(/constant\s256\s/, /constant\s2560\s/);
     });
   });
 });

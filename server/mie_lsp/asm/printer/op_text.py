@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mie_lsp.ir.meaning import PartItem
 
@@ -12,6 +12,10 @@ REGION = "{\n}"
 
 def typed_registers(items: Iterable[PartItem]) -> str:
     return f"({', '.join(f'{item.name}: {item.type}' for item in items)})"
+
+
+def label_text(name: str, parameters: Sequence[PartItem] = ()) -> str:
+    return f"{name}{typed_registers(parameters) if parameters else ''}:"
 
 
 def spelled_item(item: PartItem, before_arguments: str = "") -> str:

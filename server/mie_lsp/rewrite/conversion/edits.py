@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import chain, count
 
-from mie_lsp.asm.printer.op_text import REGION, typed_registers
+from mie_lsp.asm.printer.op_text import REGION, label_text
 from mie_lsp.base.text import BLANKS, BOM, Edit, Position, Span, Text
 from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Block, Module, Op, Region
@@ -35,7 +35,7 @@ def edits_for(
             if not token.text.endswith("}"):
                 return None
             if parameters:
-                label = f"{indent}{_ENTRY}{typed_registers(parameters)}:"
+                label = indent + label_text(_ENTRY, parameters)
                 pending += newline.join(["{", label, f"{indent}}}{next(pieces)}"])
             continue
         opener, closing_row = op.syntax.span_of(token), region.row + region.height
@@ -71,11 +71,11 @@ def _comments(text: Text, span: Span, indent: str) -> list[str] | None:
 def _entry_edit(text: Text, region: Region, parameters: Sequence[PartItem], indent: str) -> Edit:
     entry = region.blocks[0] if region.blocks else None
     if entry is None or (label := entry.syntax.label) is None:
-        line = f"{indent}{_fresh_label(region)}{typed_registers(parameters)}:"
+        line = indent + label_text(_fresh_label(region), parameters)
         return Edit(Span.on_row(region.row, 0, 0), line + text.line_ending(region.row - 1))
     span = entry.syntax.span_of(label.name, label.last)
     if parameters or not _is_ours(text, entry):
-        return Edit(span, f"{entry.name}{typed_registers(parameters) if parameters else ''}:")
+        return Edit(span, label_text(entry.name or "", parameters))
     return Edit(Span(Position(entry.row, 0), Position(entry.row + 1, 0)), "")
 
 

@@ -6,12 +6,13 @@ Blocking the signals would not do, since a new process would inherit that.
 from __future__ import annotations
 
 import signal
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Self
 
-_SIGNALS = [
+INTERRUPTS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
 
@@ -25,7 +26,9 @@ class DeferredInterrupts:
         self._is_allowed = False
 
     def __enter__(self) -> Self:
-        for number in _SIGNALS:
+        if threading.current_thread() is not threading.main_thread():
+            return self  # No handler runs on any other.
+        for number in INTERRUPTS:
             if callable(handler := signal.getsignal(number)):
                 self._handlers[number] = handler
                 signal.signal(number, self._receive)

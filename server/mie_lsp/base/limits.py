@@ -12,3 +12,5 @@ LITERAL_CHARACTERS: Final = 4_000
 """Python refuses to convert a decimal number of more than 4,300 digits."""
 TYPE_WIDTH: Final = 2**24
 DIAGNOSTICS: Final = 1_000
+OUTPUT_BYTES: Final = FILE_CHARACTERS
+"""Of a user's command, on each of its two streams."""

@@ -6,14 +6,14 @@ are read from the disk.
 
 from __future__ import annotations
 
-import asyncio
-import subprocess
 import sys
 from pathlib import Path
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from mie_lsp.base.processes import Invocation
+from mie_lsp.lsp.commands import run_command
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
 from mie_lsp.syntax.tokens import is_word
@@ -43,7 +43,7 @@ async def draft_dialect(session: Session, uri: str, dialect: str) -> None:
     if root is None or not is_word(dialect):
         raise JsonRpcInvalidParams("expected a command as a code action gave it")
     try:
-        text, remark = await asyncio.to_thread(_infer, root, dialect, source)
+        text, remark = await _infer(root, dialect, source)
         path = add_dialect_file(root, dialect, text)
     except (OSError, UnreadableFile) as error:
         _show(session, types.MessageType.Error, f"cannot draft `{dialect}`: {error}")
@@ -56,19 +56,15 @@ async def draft_dialect(session: Session, uri: str, dialect: str) -> None:
         session.window_show_document(types.ShowDocumentParams(path.as_uri(), take_focus=True))
 
 
-def _infer(root: Path, dialect: str, source: str) -> tuple[str, str]:
+async def _infer(root: Path, dialect: str, source: str) -> tuple[str, str]:
     """The draft, and the first thing that was said of it.
 
     It analyses the text several times, so it gets a process of its own and delays no request.
     """
-    result = subprocess.run(
-        [*_INFER, f"--dialect={dialect}"],
-        input=source.encode(errors="replace"),
-        cwd=root,
-        capture_output=True,
-    )
+    words = [*_INFER, f"--dialect={dialect}"]
+    result = await run_command(Invocation(words, root, stdin=source.encode(errors="replace")))
     remark = result.stderr.decode(errors="replace").partition("\n")[0].removeprefix("mie-lsp: ")
-    if not result.stdout or result.returncode not in (0, 1):
+    if not result.stdout or result.exit_code not in (0, 1):
         raise UnreadableFile(remark)
     return result.stdout.decode(), remark
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from collections.abc import Callable
 import psutil
 
 from mie_lsp.base.processes import is_alive
+from mie_lsp.lsp.commands import exit_server
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 _SECONDS_TO_SPEAK = 3.0
@@ -30,7 +30,7 @@ def exit_with(process_id: int, has_spoken: Callable[[], bool]) -> None:
                 return
         while editor and is_alive(editor):
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-        os._exit(1)
+        exit_server(1)
 
     threading.Thread(target=watch, daemon=True).start()
 

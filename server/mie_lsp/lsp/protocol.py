@@ -9,7 +9,6 @@ import asyncio
 import inspect
 import json
 import logging
-import os
 from collections.abc import Callable
 from enum import Enum
 from typing import Any
@@ -19,6 +18,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
 
 from mie_lsp.base.framing import framed
+from mie_lsp.lsp.commands import exit_server
 from mie_lsp.lsp.json_writer import encode_result
 from mie_lsp.lsp.slices import Job
 
@@ -74,7 +74,7 @@ class Protocol(LanguageServerProtocol):
     def exit(self) -> None:
         # Tearing down a big IR object by object would take seconds.
         logging.shutdown()
-        os._exit(0 if self._shutdown else 1)
+        exit_server(0 if self._shutdown else 1)
 
     def exit_when_idle(self) -> None:
         if any(isinstance(each, asyncio.Future) for each in self._request_futures.values()):

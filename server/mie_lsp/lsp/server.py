@@ -6,11 +6,13 @@ import asyncio
 import gc
 import linecache
 import logging
+import signal
 import sys
 
 from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
+from mie_lsp.base.interrupts import INTERRUPTS
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.lsp import (
     actions,
@@ -27,6 +29,7 @@ from mie_lsp.lsp import (
     symbols,
 )
 from mie_lsp.lsp.collector import hide_from_collector, stop_full_collections
+from mie_lsp.lsp.commands import exit_server
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.transport import start_reading
 
@@ -55,6 +58,9 @@ def serve() -> None:
     hide_from_collector()
     stop_full_collections()
     gc.enable()
+    for number in INTERRUPTS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _: exit_server(128 + received))
     asyncio.run(_serve(session))
 
 

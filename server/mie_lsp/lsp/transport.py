@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import sys
 import threading
 import time
 from collections.abc import Callable
 
 from mie_lsp.base.framing import read_messages
+from mie_lsp.lsp.commands import exit_server
 
 _SECONDS_TO_FINISH = 1.0
 _SECONDS_BEFORE_SWITCHING = 0.001
@@ -35,6 +35,6 @@ def start_reading(
         loop.call_soon_threadsafe(loop.call_soon, on_end)
         # The loop may be deep in one long step, and no one is left to wait for it.
         time.sleep(_SECONDS_TO_FINISH)
-        os._exit(1)
+        exit_server(1)
 
     threading.Thread(target=read, daemon=True).start()

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO
+from tempfile import TemporaryDirectory
 
+from mie_lsp.base import limits
 from mie_lsp.base.interrupts import DeferredInterrupts
-from mie_lsp.base.processes import ProcessTree, end_trees, with_file
+from mie_lsp.base.processes import CommandResult, Invocation, run_commands, with_file
 from mie_lsp.workspace.files import Contents
 from mie_lsp.workspace.project import Project
 
@@ -50,17 +50,15 @@ class Command:
         return failure
 
     def _failures(self, texts: Sequence[str]) -> list[str | None]:
-        tests: list[ProcessTree] = []
         with DeferredInterrupts() as interrupts, ExitStack() as files:
-            outputs = [files.enter_context(TemporaryFile()) if self.match else None for _ in texts]
-            try:
-                for text, output in zip(texts, outputs, strict=True):
-                    words = with_file(self.words, self._write_candidate(text, files))
-                    tests.append(ProcessTree(words, output, output))
-                with interrupts.allowed():
-                    return list(map(self._failure, tests, outputs))
-            finally:
-                end_trees(tests)
+            paths = [self._write_candidate(text, files) for text in texts]
+            with interrupts.allowed():
+                results = run_commands([self._invocation(path) for path in paths])
+        return [self._failure(result) for result in results]
+
+    def _invocation(self, path: Path) -> Invocation:
+        words = with_file(self.words, path)
+        return Invocation(words, seconds=self.timeout, keeps_output=bool(self.match))
 
     def _write_candidate(self, text: str, files: ExitStack) -> Path:
         folder = TemporaryDirectory(prefix="mie-reduce-", ignore_cleanup_errors=True)
@@ -80,14 +78,13 @@ class Command:
             shutil.copyfile(file, copy)
         return folder / root.relative_to(common)
 
-    def _failure(self, test: ProcessTree, output: IO[bytes] | None) -> str | None:
-        status = test.wait(self.timeout)
-        if status is None:
+    def _failure(self, result: CommandResult) -> str | None:
+        if result.cutoff == "time":
             return f"the test took more than {self.timeout:g} s; raise --timeout"
-        if status != self.exit_code:
-            return f"the test exited {status}, not {self.exit_code}"
-        if output and self.match:
-            output.seek(0)
-            if os.fsencode(self.match) not in output.read():
-                return f"the test's output lacks `{self.match}`"
+        if result.cutoff == "size":
+            return f"the test printed more than {limits.OUTPUT_BYTES:,} bytes"
+        if result.exit_code != self.exit_code:
+            return f"the test exited {result.exit_code}, not {self.exit_code}"
+        if self.match and os.fsencode(self.match) not in result.stdout + result.stderr:
+            return f"the test's output lacks `{self.match}`"
         return None

@@ -1,0 +1,43 @@
+"""Runs commands while the server goes on answering, and ends them before it exits."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Event
+from typing import NoReturn
+
+from mie_lsp.base.processes import CommandResult, Invocation, run_commands
+
+_MOST_AT_ONCE = 16
+
+_threads = ThreadPoolExecutor(_MOST_AT_ONCE)
+_running: dict[Future[list[CommandResult]], Event] = {}
+"""With the event that cancels each. Children belong to the process, and so does this."""
+
+
+async def run_command(invocation: Invocation) -> CommandResult:
+    """Raises `OSError`. Cancelling the task ends the command, and waits until that is done."""
+    cancel = Event()
+    work = _threads.submit(run_commands, [invocation], cancel)
+    _running[work] = cancel
+    work.add_done_callback(_running.pop)
+    finished = asyncio.wrap_future(work)
+    try:
+        (result,) = await asyncio.shield(finished)
+    except asyncio.CancelledError:
+        cancel.set()
+        await asyncio.wait([finished])
+        raise
+    return result
+
+
+def exit_server(status: int) -> NoReturn:
+    """From any thread. It is at once, since freeing a big IR in good order takes seconds."""
+    _threads.shutdown(wait=False, cancel_futures=True)
+    running = _running.copy()
+    for cancel in running.values():
+        cancel.set()
+    wait(running)
+    os._exit(status)

@@ -12,7 +12,7 @@ COMPILED = {
     "asm": "context cursor custom_form headers lowering meaning_reader type_rules",
     "asm/cache": "filling holes shape_syntax shapes spelled_types",
     "asm/format": "matcher op_matcher parameter_matcher prediction",
-    "analysis": "control_flow dominance flows placement resolver scopes symbols",
+    "analysis": "control_flow dominance flows order placement resolver scopes symbols",
     "checks": (
         "blocks dialects finding flows graphs literals operand_types "
         "registers rules run signatures statements symbol_suggestions symbols terminators"

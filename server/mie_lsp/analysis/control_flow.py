@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from mie_lsp.analysis.dominance import compute_dominance
+from mie_lsp.analysis.order import reverse_postorder
 from mie_lsp.base.pausing import paced
 from mie_lsp.ir.definitions import MAY_TERMINATE, TERMINATOR
-from mie_lsp.ir.nodes import Block, BlockTail, Op, Region
+from mie_lsp.ir.nodes import Block, BlockTail, Op, Region, Successor
 
 
 class TerminatorError(NamedTuple):
@@ -63,6 +64,26 @@ def link_blocks(region: Region, terminator_rule: str) -> list[TerminatorError]:
         for block in blocks:
             block.is_reachable, block.dominator_order, block.dominated_end = True, 0, 1
     return errors if region.is_ordered else []
+
+
+def reachable_blocks(region: Region) -> list[Block]:
+    """The entry first, and each block after all that dominate it."""
+    return reverse_postorder(region.blocks[0], lambda block: block.successors)
+
+
+def edges_from(block: Block) -> list[Successor]:
+    """All the places where its ops name a block, as a branch or a phi does."""
+    return [successor for op in block.ops if not op.is_plain for successor in op.successors]
+
+
+def edges_into(region: Region) -> dict[Block, list[Successor]]:
+    """For each block, all the places where an op names it."""
+    edges: dict[Block, list[Successor]] = {block: [] for block in region.blocks}
+    for block in region.blocks:
+        for successor in edges_from(block):
+            if successor.block:
+                edges[successor.block].append(successor)
+    return edges
 
 
 def _add_edges(op: Op) -> bool:

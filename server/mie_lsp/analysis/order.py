@@ -1,11 +1,11 @@
-"""Depth-first orders, of blocks or of any other graph."""
+"""Depth-first orders and cycles, of blocks or of any other graph."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TypeVar
 
-from mie_lsp.base.pausing import pause
+from mie_lsp.base.pausing import paced, pause
 
 Node = TypeVar("Node")
 
@@ -36,3 +36,19 @@ def postorder(
             path.append(node)
             pending.append(iter(successors(node)))
     return order
+
+
+def cycles(successors: Mapping[Node, Collection[Node]]) -> list[set[Node]]:
+    """The strongly connected components that hold a cycle, by Kosaraju's algorithm."""
+    predecessors: dict[Node, list[Node]] = {node: [] for node in successors}
+    for node in paced(successors):
+        for successor in successors[node]:
+            predecessors[successor].append(node)
+    found: list[set[Node]] = []
+    seen: set[Node] = set()
+    for root in reversed(postorder(successors, successors.__getitem__, set())):
+        if root not in seen:
+            members = postorder([root], predecessors.__getitem__, seen)
+            if len(members) > 1 or root in successors[root]:
+                found.append(set(members))
+    return found

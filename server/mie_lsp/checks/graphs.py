@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mie_lsp.analysis.order import cycles
 from mie_lsp.analysis.placement import is_graph
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.base.pausing import paced, pause
@@ -23,7 +24,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
                 message = "a graph is one block with no label, found `{found}`"
                 yield Finding("graph-shape", block, label.name, message)
         edges = _edges(region)
-        for members in _cycles(edges):
+        for members in cycles(edges):
             first = min(members, key=lambda op: op.offset)
             user, index, register = next(u for to, u in edges[first].items() if to in members)
             message = "`{found}` depends on the op that uses it here, which makes a cycle"
@@ -42,34 +43,3 @@ def _edges(region: Region) -> _Edges:
                     if isinstance(owner, Op) and owner in edges:
                         used.setdefault(owner, (user, index, register))
     return edges
-
-
-def _cycles(edges: _Edges) -> Iterator[set[Op]]:
-    """The strongly connected components that hold a cycle, by Tarjan's algorithm."""
-    numbers: dict[Op, int] = {}
-    lowest: dict[Op, int] = {}
-    unfinished: list[Op] = []
-    for root in edges:
-        path = [] if root in numbers else [(root, iter(edges[root]))]
-        while path:
-            pause()
-            op, targets = path[-1]
-            if op not in numbers:
-                numbers[op] = lowest[op] = len(numbers)
-                unfinished.append(op)
-            target = next(targets, None)
-            if target is None:
-                path.pop()
-                if path:
-                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[op])
-                if lowest[op] == numbers[op]:
-                    members = set()
-                    while op not in members:
-                        members.add(unfinished.pop())
-                    lowest.update(dict.fromkeys(members, len(edges)))
-                    if len(members) > 1 or op in edges[op]:
-                        yield members
-            elif target in numbers:
-                lowest[op] = min(lowest[op], lowest[target])
-            else:
-                path.append((target, iter(edges[target])))

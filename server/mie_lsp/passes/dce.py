@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
+from mie_lsp.analysis.control_flow import edges_into
 from mie_lsp.base.text import Edit
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register
 from mie_lsp.ir.walk import ops_in, regions_around
 from mie_lsp.passes.effects import is_pure, is_removable
-from mie_lsp.passes.flow import KnownValues, edges_into
+from mie_lsp.passes.known_values import KnownValues
 from mie_lsp.passes.scope import Scope, is_marked, pinned_registers
 from mie_lsp.rewrite.lists import argument_removal, parameter_removal
 from mie_lsp.rewrite.rewriter import Rewriter

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mie_lsp.base.text import Edit
 from mie_lsp.ir.nodes import Op
 from mie_lsp.passes.effects import is_expression
-from mie_lsp.passes.flow import KnownValues
+from mie_lsp.passes.known_values import KnownValues
 from mie_lsp.passes.scope import Scope
 from mie_lsp.rewrite.builder import CONSTANT, Builder
 from mie_lsp.rewrite.rewriter import Rewriter

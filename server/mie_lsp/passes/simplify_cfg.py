@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from mie_lsp.analysis.control_flow import edges_from
 from mie_lsp.analysis.order import reverse_postorder
 from mie_lsp.asm.type_rules import effective_types
 from mie_lsp.base.text import Edit
@@ -13,7 +14,7 @@ from mie_lsp.ir.definitions import TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Successor, UnboundRegister
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.passes.flow import KnownValues, successors_in
+from mie_lsp.passes.known_values import KnownValues
 from mie_lsp.passes.scope import Scope
 from mie_lsp.rewrite.builder import Builder
 from mie_lsp.rewrite.rewriter import Rewriter, rows_of
@@ -41,7 +42,7 @@ def rewire(rewriter: Rewriter, builder: Builder, region: Region, taken: Taken) -
         taken = jumps
 
     def targets(block: Block) -> list[Block]:
-        edges = [taken[block]] if block in taken and block not in jumps else successors_in(block)
+        edges = [taken[block]] if block in taken and block not in jumps else edges_from(block)
         return [edge.block for edge in edges if edge.block and edge.is_branch]
 
     order = reverse_postorder(region.blocks[0], targets)
@@ -124,7 +125,7 @@ def _named_blocks(region: Region) -> set[Block]:
     return {
         edge.block
         for block in region.blocks
-        for edge in successors_in(block)
+        for edge in edges_from(block)
         if edge.block and not (edge.is_branch and edge.op is block.ops[-1])
     }
 

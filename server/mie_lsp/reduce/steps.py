@@ -8,13 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from mie_lsp.analysis.control_flow import edges_into
 from mie_lsp.analysis.placement import enclosing_function
 from mie_lsp.base.text import BLANKS, Position, Span
 from mie_lsp.ir.definitions import RETURN, TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Region
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.passes import dce
-from mie_lsp.passes.flow import edges_into
 from mie_lsp.reduce.draft import Draft, StandIn
 from mie_lsp.reduce.headers import Header
 from mie_lsp.reduce.survey import Survey

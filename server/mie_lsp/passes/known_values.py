@@ -1,17 +1,15 @@
-"""The edges of a region, and the values that constants give to its branches and parameters."""
+"""The values that constants give to a region's branches and to its blocks' parameters."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from mie_lsp.analysis.order import reverse_postorder
-from mie_lsp.ir.nodes import Block, Op, Region, Register, Successor
+from mie_lsp.analysis.control_flow import edges_into, reachable_blocks
+from mie_lsp.ir.nodes import Op, Region, Register, Successor
 from mie_lsp.rewrite.builder import BRANCH
 from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.rules import Constant
-
-Edges = dict[Block, list[Successor]]
 
 
 class KnownValues(Constants):
@@ -40,7 +38,7 @@ class KnownValues(Constants):
 
     def _propagate(self, region: Region) -> None:
         """One visit to each block will do, as a value that comes round a loop counts as unknown."""
-        entry, *others = reverse_postorder(region.blocks[0], lambda block: block.successors)
+        entry, *others = reachable_blocks(region)
         edges, is_entered = edges_into(region), {entry: True}
 
         def may_take(edge: Successor) -> bool:
@@ -63,20 +61,6 @@ class KnownValues(Constants):
                 if len(set(map(_identity, values))) == 1 and values[0]:
                     self._known[parameter] = values[0] if values[0].type is parameter.type else None
             is_entered[block] = any(not block.dominates(edge.op.block) for edge in open_edges)
-
-
-def edges_into(region: Region) -> Edges:
-    """For each block, all the places where an op names it."""
-    edges: Edges = {block: [] for block in region.blocks}
-    for block in region.blocks:
-        for successor in successors_in(block):
-            if successor.block:
-                edges[successor.block].append(successor)
-    return edges
-
-
-def successors_in(block: Block) -> Iterator[Successor]:
-    return (successor for op in block.ops if not op.is_plain for successor in op.successors)
 
 
 def _keeps(edge: Successor, index: int, parameter: Register) -> bool:

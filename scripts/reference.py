@@ -9,7 +9,7 @@ from mie_lsp.base.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING, CODES
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.ir.definitions import Definition
 from mie_lsp.views.explain import describe
-from mie_lsp.views.markup import Code, Paragraph, to_markdown
+from mie_lsp.views.markup import CodeBlock, Paragraph, to_markdown
 
 FOLDER = Path(__file__).parent.parent / "docs" / "reference"
 _NOTICE = "<!-- Generated from the definitions by `make reference`. Do not edit. -->"
@@ -55,7 +55,7 @@ def _diagnostics() -> Iterator[str]:
     for name, code in CODES.items():
         yield f"## `{name}`"
         severity = Paragraph(str(code.severity or "off"), "Severity")
-        yield to_markdown([Paragraph(code.meaning), severity, Code(code.example)])
+        yield to_markdown([Paragraph(code.meaning), severity, CodeBlock(code.example)])
     yield f"## `{BAD_CONFIG}`"
     yield to_markdown([Paragraph(BAD_CONFIG_MEANING), Paragraph("always error", "Severity")])
 

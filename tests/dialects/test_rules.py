@@ -9,7 +9,7 @@ from mie_lsp.dialects.expression_compiler import compile_expression
 from mie_lsp.dialects.expression_sorts import ANY
 from mie_lsp.features.actions.type_fixes import state_right_type
 from mie_lsp.ir.definitions import PartDefinition
-from mie_lsp.ir.expressions import Input, show
+from mie_lsp.ir.expressions import ExpressionInput, show
 from mie_lsp.ir.walk import ops_in
 from tests.dialects.support import example, load, mistake, read_type, toy
 from tests.support import ROOT, analysed, assert_diagnostics
@@ -31,7 +31,9 @@ def value(text, **given):
     """`u` is unknown."""
     tensor = read_type("!toy.tensor<2x?xf32>", example("toy"))[0]
     values = {"u": None, "if": 5, "a-b": 6, "t": tensor, "mode": "up", **given}
-    return show(compiled(text).evaluate({Input(k, "value"): v for k, v in values.items()}))
+    return show(
+        compiled(text).evaluate({ExpressionInput(k, "value"): v for k, v in values.items()})
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from benchmarks.logs import log_of
 from benchmarks.varied import varied
 from mie_lsp.ir.nodes import Op
 from mie_lsp.lsp import collector as collecting
-from mie_lsp.lsp.buffer import Buffer
+from mie_lsp.lsp.buffer import EditorBuffer
 from mie_lsp.lsp.collector import Collector
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
@@ -26,7 +26,7 @@ async def test_closing_a_big_text_frees_its_ops_with_no_collection(source):
     collector = Collector()
     with collector.paused():
         before = live_ops()
-        buffer = Buffer("untitled:1", 1, Document(source, Project()), collector, "utf-16")
+        buffer = EditorBuffer("untitled:1", 1, Document(source, Project()), collector, "utf-16")
         await buffer.ask(lambda view: [chunk.blocks for chunk in view.module.chunks] and None)
         opened = live_ops()
         await buffer.close()

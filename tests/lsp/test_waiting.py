@@ -14,7 +14,7 @@ from benchmarks.varied import varied
 from mie_lsp.base import limits
 from mie_lsp.base.pausing import pause
 from mie_lsp.lsp import json_writer, progress, slices
-from mie_lsp.lsp.buffer import Buffer, TextChange
+from mie_lsp.lsp.buffer import EditorBuffer, TextChange
 from mie_lsp.lsp.collector import Collector
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
@@ -79,7 +79,7 @@ def test_a_tiny_file_is_answered_while_a_big_one_opens(wire):
 
 
 async def test_a_cancelled_request_is_unwound_at_its_next_pause():
-    buffer = Buffer("untitled:1", 1, Document("a.b\n", Project()), Collector(), "utf-16")
+    buffer = EditorBuffer("untitled:1", 1, Document("a.b\n", Project()), Collector(), "utf-16")
     steps = []
 
     def endless(view):

@@ -4,7 +4,7 @@ from mie_lsp.base.text import Edit, Span
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES
 from mie_lsp.passes.analyses import Interrupted
-from mie_lsp.passes.manager import PASSES, Step, Transform, run_pipeline
+from mie_lsp.passes.manager import PASSES, PipelineStep, Transform, run_pipeline
 from mie_lsp.passes.pipeline import PipelineError, parse_pipeline
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
@@ -76,7 +76,12 @@ def test_a_mistake_in_a_pipeline_has_a_place_and_advice(marked, advice):
 def test_verify_interrupts_after_a_pass_that_breaks_what_it_is_nested_on():
     spoil = Transform("spoil", "", lambda scope: [Edit(Span.on_row(0, 0, 0), "toy.use %x\n")])
     verify, document, ran = PASSES["verify"], Document(NESTED, Project()), []
-    steps = [Step(spoil), Step(verify, ("func.func",)), Step(verify), Step(PASSES["dce"])]
+    steps = [
+        PipelineStep(spoil),
+        PipelineStep(verify, ("func.func",)),
+        PipelineStep(verify),
+        PipelineStep(PASSES["dce"]),
+    ]
     with pytest.raises(Interrupted) as caught:
         ran.extend(outcome.step for outcome in run_pipeline(document, steps))
     assert ran == steps[:2]
@@ -107,5 +112,5 @@ def test_a_function_with_a_hidden_error_is_left_alone():
     sound = "func.func @g() {\n%a = arith.constant 1\nfunc.call @gone() : () -> ()\nfunc.return\n}"
     hidden = {"duplicate-register": None, "undefined-symbol": None}
     document = Document(broken + sound, Project(severities={**DEFAULT_SEVERITIES, **hidden}))
-    list(run_pipeline(document, [Step(PASSES["dce"])]))
+    list(run_pipeline(document, [PipelineStep(PASSES["dce"])]))
     assert str(document.text) == broken + sound.replace("%a = arith.constant 1\n", "")

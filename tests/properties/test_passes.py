@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.redundant import redundant
 from mie_lsp.base.text import apply_edits
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.passes.manager import TRANSFORMS, Step, run_pipeline
+from mie_lsp.passes.manager import TRANSFORMS, PipelineStep, run_pipeline
 from mie_lsp.rewrite.conversion.convert import convert_ops
 from mie_lsp.semantics.arguments import find_function, read_arguments
 from mie_lsp.semantics.machine import run
@@ -118,5 +118,7 @@ def test_at_a_fixed_point_no_pass_changes_anything(source):
 def test_no_pass_adds_a_diagnostic_to_an_example(path):
     document = Document(path.read_text("utf-8"), Projects().of(path))
     before = diagnostics(document)
-    for _ in run_pipeline(document, [Step(each) for each in TRANSFORMS], to_fixed_point=True):
+    for _ in run_pipeline(
+        document, [PipelineStep(each) for each in TRANSFORMS], to_fixed_point=True
+    ):
         assert diagnostics(document) <= before

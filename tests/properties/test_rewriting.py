@@ -15,7 +15,7 @@ from mie_lsp.features.actions.expectations import mark_edit
 from mie_lsp.features.actions.offer import code_actions
 from mie_lsp.features.navigation.definition import defining_span
 from mie_lsp.features.navigation.references import References
-from mie_lsp.features.navigation.rename import Refusal, rename
+from mie_lsp.features.navigation.rename import RenameRefused, rename
 from mie_lsp.ir.walk import statements_in
 from mie_lsp.rewrite.conversion.convert import convert
 from mie_lsp.rewrite.formatting import format_edits
@@ -154,7 +154,7 @@ def test_a_rename_that_is_not_refused_keeps_every_binding(file, data):
         new = data.draw(
             st.sampled_from(["fresh", "0", "a-"]) | st.sampled_from(taken), label="name"
         )
-        with suppress(Refusal):
+        with suppress(RenameRefused):
             after = edited(before, rename(analysis.module, References(analysis), target, new))
             assert endings(after.text) == endings(before.text)
             assert bindings(after) == bindings(before), (target.span, new)

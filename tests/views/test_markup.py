@@ -1,8 +1,8 @@
 import pytest
 
-from mie_lsp.views.markup import Bullets, Code, Paragraph, to_markdown, to_plain_text
+from mie_lsp.views.markup import Bullets, CodeBlock, Paragraph, to_markdown, to_plain_text
 
-SECTIONS = [Code("%a : i1"), Paragraph("is `1`", "Value"), Bullets("Operands", ["`lhs`"])]
+SECTIONS = [CodeBlock("%a : i1"), Paragraph("is `1`", "Value"), Bullets("Operands", ["`lhs`"])]
 
 
 def test_markdown():
@@ -32,8 +32,8 @@ def test_text_stays_text(text, expected):
 
 
 def test_code_cannot_close_its_fence():
-    assert to_markdown([Code("```\na")]) == "````mie\n```\na\n````"
+    assert to_markdown([CodeBlock("```\na")]) == "````mie\n```\na\n````"
 
 
 def test_control_characters_are_replaced():
-    assert to_plain_text([Code("\x1b[2J\u202e")]) == "\ufffd[2J\ufffd"
+    assert to_plain_text([CodeBlock("\x1b[2J\u202e")]) == "\ufffd[2J\ufffd"

@@ -6,7 +6,7 @@ from typing import Final, Literal, NamedTuple
 
 from mie_lsp.asm.cache.filling import FilledShape
 from mie_lsp.asm.cache.holes import Piece, Split, Splitter
-from mie_lsp.asm.cache.shapes import Shape, read_shape
+from mie_lsp.asm.cache.shapes import ParsedShape, read_shape
 from mie_lsp.asm.cursor import NeedsLiterals, Vocabulary
 from mie_lsp.asm.statement_parser import StatementParser
 from mie_lsp.asm.type_rules import solve_shape
@@ -52,8 +52,8 @@ class Context:
         self._by_holes: dict[tuple[object, ...], TemplateInstance] = {}
         """Those whose types hold numbers, by their shape and what fills it."""
         self._splitter = Splitter(vocabulary)
-        self._shapes: dict[str, Shape | None] = {}
-        self._types: dict[tuple[Shape, tuple[Type, ...]], TemplateTypes | None] = {}
+        self._shapes: dict[str, ParsedShape | None] = {}
+        self._types: dict[tuple[ParsedShape, tuple[Type, ...]], TemplateTypes | None] = {}
         self._parsed: dict[tuple[str, bool, ScanError | None], TemplateInstance | None] = {}
         """By skeleton, whether that has its literals, and scan error. None if it needs them."""
 
@@ -106,7 +106,7 @@ class Context:
         key = (shape, *split.holes)
         return self._by_holes.get(key) or remember(self._by_holes, key, filled, _MOST_FILLED)
 
-    def _types_for(self, shape: Shape, holes: list[Piece]) -> TemplateTypes | None:
+    def _types_for(self, shape: ParsedShape, holes: list[Piece]) -> TemplateTypes | None:
         """None if they show a wrong count, which breaks the op."""
         listed: list[Type] = []
         dialects: list[str] = []

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.expressions import (
-    Input,
+    ExpressionInput,
     Inputs,
     Rule,
     Value,
@@ -30,12 +30,12 @@ def broken_rule_of(
 
 
 def inputs_of(
-    op: Op, wanted: Iterable[Input], uses: Sequence[Type], results: Sequence[Type] = ()
-) -> dict[Input, Value]:
+    op: Op, wanted: Iterable[ExpressionInput], uses: Sequence[Type], results: Sequence[Type] = ()
+) -> dict[ExpressionInput, Value]:
     """`uses` and `results` have the type of each."""
     assert op.definition
     parts, attributes = op.definition.parts, None
-    inputs: dict[Input, Value] = {}
+    inputs: dict[ExpressionInput, Value] = {}
     for each in wanted:
         part = parts[each.name]
         if part.role == "attribute":

@@ -14,7 +14,7 @@ from mie_lsp.cli.progress import Progress
 from mie_lsp.diff.compare import Comparison
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.validation.versions import Search, Trial, Version, changed_functions, search
+from mie_lsp.validation.versions import ProgramVersion, Search, Trial, changed_functions, search
 
 LIMITS = Limits(steps=20_000_000)
 
@@ -63,7 +63,7 @@ def _commands(found: Search, trial: Trial, files: Sequence[RunInput]) -> Iterato
         yield f"    {outcome}"
 
 
-def _command(input_: RunInput, version: Version, arguments: Sequence[str]) -> str:
+def _command(input_: RunInput, version: ProgramVersion, arguments: Sequence[str]) -> str:
     file, redirection = input_.file, ""
     name = "-" if file.path is None else f"./{file.name}" if file.name[0] == "-" else file.name
     if input_.is_redirected:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from mie_lsp.base.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING, CODES, Code
+from mie_lsp.base.diagnostics import BAD_CONFIG, BAD_CONFIG_MEANING, CODES, DiagnosticCode
 from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.cli.inputs import CANNOT_RUN, report_mistakes
 from mie_lsp.cli.output import complain, write_json, write_line
@@ -46,6 +46,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _to_json(name: str, registry: Registry) -> list[Json]:
-    if code := Code(BAD_CONFIG_MEANING, "") if name == BAD_CONFIG else CODES.get(name):
+    if code := DiagnosticCode(BAD_CONFIG_MEANING, "") if name == BAD_CONFIG else CODES.get(name):
         return [code_json(name, code)]
     return [definition_json(each, registry) for each in definitions_named(name, registry)]

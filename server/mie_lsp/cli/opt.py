@@ -15,7 +15,7 @@ from mie_lsp.cli.output import complain, is_coloured, one_line, write_error, wri
 from mie_lsp.cli.progress import Progress
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.passes.analyses import Interrupted, errors_of
-from mie_lsp.passes.manager import PASSES, Step, Transform, run_pipeline
+from mie_lsp.passes.manager import PASSES, PipelineStep, Transform, run_pipeline
 from mie_lsp.passes.pipeline import PipelineError, parse_pipeline
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile
@@ -84,7 +84,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run_passes(
-    document: Document, steps: Sequence[Step], arguments: argparse.Namespace, progress: Progress
+    document: Document,
+    steps: Sequence[PipelineStep],
+    arguments: argparse.Namespace,
+    progress: Progress,
 ) -> None:
     if arguments.print_after_all:
         with progress.hidden():

@@ -24,13 +24,13 @@ _split_message = re.compile(r"\{([^{}]*)\}").split
 _register = re.compile(r"(%[\w.-]+)\s*(?:\[([^][]*)\])?", re.ASCII).fullmatch
 
 
-class Typed(NamedTuple):
+class TypedValue(NamedTuple):
     value: Value | None
     """None for memory in which nothing was stored."""
     type: Type
 
 
-Expression: TypeAlias = Callable[[Frame], Typed]
+Expression: TypeAlias = Callable[[Frame], TypedValue]
 
 
 class BadExpression(Exception):
@@ -42,7 +42,7 @@ def read_expression(text: str, op: Op) -> Expression:
     options = [[_comparison(each, op) for each in part.split("&&")] for part in text.split("||")]
     if len(options) == len(options[0]) == 1:
         return options[0][0]
-    return lambda frame: Typed(
+    return lambda frame: TypedValue(
         any(all(holds(each, frame) for each in option) for option in options), BIT
     )
 
@@ -80,18 +80,18 @@ def _comparison(text: str, op: Op) -> Expression:
         case _:
             raise BadExpression("join comparisons with `&&` or `||`")
 
-    def compare(frame: Frame) -> Typed:
+    def compare(frame: Frame) -> TypedValue:
         a, b = first(frame), second(frame)
-        return Typed(relation(_beside(left, a, b.type), _beside(right, b, a.type)), BIT)
+        return TypedValue(relation(_beside(left, a, b.type), _beside(right, b, a.type)), BIT)
 
     return compare
 
 
-def _beside(text: str, operand: Typed, other: Type) -> int | float:
+def _beside(text: str, operand: TypedValue, other: Type) -> int | float:
     """A literal takes the other side's type if it can, so that `0.1` equals an `f32` of 0.1."""
     if not text.startswith("%") and is_number(other):
         with suppress(BadCall):
-            operand = Typed(read_value(text, other), other)
+            operand = TypedValue(read_value(text, other), other)
     return _number(operand)
 
 
@@ -106,10 +106,10 @@ def _operand(text: str, op: Op) -> Expression:
         raise BadExpression(f"`{match[1]}` has no value on line {op.row + 1}")
     indices = [_operand(each.strip(), op) for each in match[2].split(",")] if match[2] else []
 
-    def read(frame: Frame) -> Typed:
+    def read(frame: Frame) -> TypedValue:
         if (value := frame.value_of(register)) is None:
             raise BadExpression(f"`{register.name}` has no value yet")
-        found = Typed(value, register.type)
+        found = TypedValue(value, register.type)
         for index in indices:
             found = _indexed(found, _number(index(frame)))
         return found
@@ -117,24 +117,24 @@ def _operand(text: str, op: Op) -> Expression:
     return read
 
 
-def _literal(text: str) -> Typed:
+def _literal(text: str) -> TypedValue:
     for type_ in _LITERAL_TYPES:
         with suppress(BadCall):
-            return Typed(read_value(text, type_), type_)
+            return TypedValue(read_value(text, type_), type_)
     found = f"`{shortened(text)}`" if text else "nothing"
     raise BadExpression(f"expected a register or a number, as in `%i == 3`, but found {found}")
 
 
-def _indexed(whole: Typed, index: int | float) -> Typed:
+def _indexed(whole: TypedValue, index: int | float) -> TypedValue:
     buffer = whole.value
     if not isinstance(buffer, Buffer) or not buffer.shape:
         raise BadExpression(f"`{whole.type}` takes no index")
     if not isinstance(index, int) or not 0 <= index < buffer.shape[0]:
         raise BadExpression(f"an index is not that of one of {counted(buffer.shape[0], 'element')}")
-    return Typed(*row_of(buffer, index))
+    return TypedValue(*row_of(buffer, index))
 
 
-def _number(operand: Typed) -> int | float:
+def _number(operand: TypedValue) -> int | float:
     if not isinstance(operand.value, int | float):
         found = "nothing stored" if operand.value is None else f"`{operand.type}`"
         raise BadExpression(f"expected a number, found {found}")

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from mie_lsp.analysis.target import target_at
-from mie_lsp.dap.expressions import BadExpression, Typed, read_expression
+from mie_lsp.dap.expressions import BadExpression, TypedValue, read_expression
 from mie_lsp.dap.launch import title_of
 from mie_lsp.dap.messages import Arguments, Refusal
 from mie_lsp.dap.sources import Snapshot, Sources
@@ -22,7 +22,7 @@ def with_sigil(text: str, op: Op) -> str:
     return text
 
 
-def value_at(sources: Sources, snapshot: Snapshot, frame: Frame, hover: Arguments) -> Typed:
+def value_at(sources: Sources, snapshot: Snapshot, frame: Frame, hover: Arguments) -> TypedValue:
     """For a request that says where the pointer is."""
     source = Arguments(hover.get("source", dict))
     row: int | None = max(0, hover.get("line", int) - sources.first_line)
@@ -38,7 +38,7 @@ def value_at(sources: Sources, snapshot: Snapshot, frame: Frame, hover: Argument
         raise Refusal("there is no register here")
     if not frame.is_defined(register):
         raise Refusal(f"this `{register.name}` has no value where the run is stopped")
-    return Typed(frame.value_of(register), register.type)
+    return TypedValue(frame.value_of(register), register.type)
 
 
 def whose(snapshot: Snapshot, frame: Frame, name: str) -> str:

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 
 from mie_lsp.base.framing import read_messages
 from mie_lsp.dap.messages import Arguments, Body, Outbox, Refusal, read_request
-from mie_lsp.dap.session import Session
+from mie_lsp.dap.session import DebugSession
 
 _log = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ def serve(descriptor: int, write: Callable[[bytes], None]) -> None:
     inbox: SimpleQueue[bytes | None] = SimpleQueue()
     threading.Thread(target=_read, args=(descriptor, inbox), daemon=True).start()
     outbox = Outbox(write)
-    session = Session(outbox)
+    session = DebugSession(outbox)
     while not session.is_over:
         if session.is_running and inbox.empty():
             session.advance()
@@ -41,7 +41,7 @@ def _read(descriptor: int, inbox: SimpleQueue[bytes | None]) -> None:
         inbox.put(None)
 
 
-def _answer(session: Session, request: Body) -> Body | Refusal:
+def _answer(session: DebugSession, request: Body) -> Body | Refusal:
     command = request["command"]
     if command not in session.handlers:
         return Refusal(f"`{command}` is not supported")

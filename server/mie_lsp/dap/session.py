@@ -31,7 +31,7 @@ _CAPABILITIES = (
 )
 
 
-class Session:
+class DebugSession:
     def __init__(self, outbox: Outbox) -> None:
         self.is_running = False
         """Whether `advance` has work to do."""

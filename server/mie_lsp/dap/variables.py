@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from mie_lsp.dap.expressions import Typed
+from mie_lsp.dap.expressions import TypedValue
 from mie_lsp.semantics.machine import Frame
 from mie_lsp.semantics.values import Buffer, Cell, brief, row_of
 
@@ -33,17 +33,19 @@ class Variables:
             return []
         if isinstance(parent, Frame):
             return [
-                self._variable(each.name, Typed(parent.value_of(each), each.type), each.name)
+                self._variable(each.name, TypedValue(parent.value_of(each), each.type), each.name)
                 for each in parent.registers()[page]
             ]
         if isinstance(parent, Cell):
-            return [self._variable("*", Typed(parent.value, parent.type), None)]
+            return [self._variable("*", TypedValue(parent.value, parent.type), None)]
         return [
-            self._variable(f"[{index}]", Typed(*row_of(parent, index)), _element(expression, index))
+            self._variable(
+                f"[{index}]", TypedValue(*row_of(parent, index)), _element(expression, index)
+            )
             for index in range(parent.shape[0])[page]
         ]
 
-    def describe(self, typed: Typed, expression: str | None, key: str) -> dict[str, Any]:
+    def describe(self, typed: TypedValue, expression: str | None, key: str) -> dict[str, Any]:
         """`key` names the text of the value, which differs from one response to another."""
         value, type_ = typed
         found: dict[str, Any] = {key: brief(value, type_), "type": str(type_)}
@@ -55,7 +57,7 @@ class Variables:
             found["variablesReference"] = self.reference(value)
         return found
 
-    def _variable(self, name: str, typed: Typed, expression: str | None) -> dict[str, Any]:
+    def _variable(self, name: str, typed: TypedValue, expression: str | None) -> dict[str, Any]:
         named = {"evaluateName": expression} if expression else {}
         return {"name": name, **self.describe(typed, expression, "value"), **named}
 

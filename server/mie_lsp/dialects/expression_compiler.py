@@ -21,13 +21,20 @@ from mie_lsp.dialects.expression_functions import (
     SLICE,
     Function,
 )
-from mie_lsp.dialects.expression_parser import Node, parse_expression
+from mie_lsp.dialects.expression_parser import ExpressionNode, parse_expression
 from mie_lsp.dialects.expression_sorts import ANY, BOOL, NAMED, NUMBER, TEXT, TYPE, Sort
 from mie_lsp.dialects.type_building import build_type
 from mie_lsp.ir import types
 from mie_lsp.ir.attributes import DialectAttribute
 from mie_lsp.ir.definitions import PartDefinition
-from mie_lsp.ir.expressions import Evaluation, Expression, Input, Undefined, Value, of_parameter
+from mie_lsp.ir.expressions import (
+    Evaluation,
+    Expression,
+    ExpressionInput,
+    Undefined,
+    Value,
+    of_parameter,
+)
 from mie_lsp.ir.types import Type
 
 _UNDEFINED_TYPES = {types.FUNCTION: ("inputs", "results"), types.STORAGE: ("members",)}
@@ -51,26 +58,26 @@ class _Compiler:
         self, parts: Mapping[str, PartDefinition], vocabulary: Vocabulary, key: Key
     ) -> None:
         self.parts, self.vocabulary, self.key = parts, vocabulary, key
-        self.inputs: list[Input] = []
+        self.inputs: list[ExpressionInput] = []
         self.variables: dict[str, Sort] = {}
         self.nodes = 0
 
     def error(self, message: str) -> DefinitionError:
         return DefinitionError(self.key, message)
 
-    def checked(self, node: Node, wanted: Sort) -> _Compiled:
+    def checked(self, node: ExpressionNode, wanted: Sort) -> _Compiled:
         compiled = self.compile(node)
         self.require(node, compiled.sort, wanted)
         return compiled
 
-    def require(self, node: Node, found: Sort, wanted: Sort) -> None:
+    def require(self, node: ExpressionNode, found: Sort, wanted: Sort) -> None:
         if not found.fits(wanted):
             part = self.parts.get(node.word) if node.kind == "name" else None
             is_register = part is not None and part.role in ("operand", "result")
             advice = f"; for its type, write `type({node.text})`" * is_register
             raise self.error(f"expected {wanted}, but `{node.text}` is {found}{advice}")
 
-    def compile(self, node: Node) -> _Compiled:
+    def compile(self, node: ExpressionNode) -> _Compiled:
         # The middle of `a < b < c` is compiled twice, so chains in chains would multiply.
         self.nodes += 1
         if self.nodes > 2_000:
@@ -113,7 +120,7 @@ class _Compiler:
         if name not in self.parts and is_type_word(name):
             type_ = compile_type(name, self.vocabulary, self.key)
             return _constant(Sort("type", options=(type_.name,)), type_)
-        return self.read(Input(name, "value"), sorts.of_value(self.part(name)))
+        return self.read(ExpressionInput(name, "value"), sorts.of_value(self.part(name)))
 
     def part(self, name: str) -> PartDefinition:
         if (part := self.parts.get(name)) is None:
@@ -127,11 +134,11 @@ class _Compiler:
             raise self.error(f"an expression cannot read `{name}`, which belongs to a region")
         return part
 
-    def read(self, input_: Input, sort: Sort) -> _Compiled:
+    def read(self, input_: ExpressionInput, sort: Sort) -> _Compiled:
         self.inputs.append(input_)
         return _Compiled(sort, lambda e: e.inputs[input_])
 
-    def call(self, node: Node) -> _Compiled:
+    def call(self, node: ExpressionNode) -> _Compiled:
         if node.word in ("type", "has"):
             return self.aspect(node)
         if (function := FUNCTIONS.get(node.word)) is None:
@@ -139,12 +146,12 @@ class _Compiler:
             raise self.error(f"there is no function `{node.word}`{advice}")
         operands = node.operands
         if function.takes == ("numbers",) and len(operands) > 1:
-            operands = (Node("list", "", operands, node.text),)
+            operands = (ExpressionNode("list", "", operands, node.text),)
         if len(operands) != len(function.takes):
             raise self.error(f"`{node.word}` takes {counted(len(function.takes), 'argument')}")
         return self.apply(function, operands)
 
-    def aspect(self, node: Node) -> _Compiled:
+    def aspect(self, node: ExpressionNode) -> _Compiled:
         if [each.kind for each in node.operands] != ["name"]:
             raise self.error(f"`{node.word}` takes the name of one part")
         part = self.part(node.operands[0].word)
@@ -153,15 +160,17 @@ class _Compiler:
                 raise self.error(f"`{part.name}` is never left out; drop `{node.text}`")
             if part.default_attribute or part.default_parameter is not None:
                 raise self.error(f"`{part.name}` always has a value; compare it with its default")
-            return self.read(Input(part.name, "has"), BOOL)
+            return self.read(ExpressionInput(part.name, "has"), BOOL)
         if part.role not in ("operand", "result"):
             raise self.error(f"`type` takes an operand or a result; write `{part.name}` alone")
         reference = part.constraint.reference
         root = self.parts[reference.source] if reference and not reference.part else part
         sort = sorts.of_type(root.constraint)
-        return self.read(Input(part.name, "type"), Sort("list", sort) if part.is_variadic else sort)
+        return self.read(
+            ExpressionInput(part.name, "type"), Sort("list", sort) if part.is_variadic else sort
+        )
 
-    def operator(self, node: Node) -> _Compiled:
+    def operator(self, node: ExpressionNode) -> _Compiled:
         nodes, operands = node.operands, [self.compile(each) for each in node.operands]
         function, first, last = OPERATORS[node.word], operands[0].sort, operands[-1].sort
         if node.word == "+" and "list" in (first.kind, last.kind):
@@ -174,7 +183,9 @@ class _Compiler:
                 self.compare(nodes[0], first, each, last.item)
         return self.applied(function, nodes, operands)
 
-    def compare(self, left: Node, ours: Sort, right: Node, theirs: Sort) -> None:
+    def compare(
+        self, left: ExpressionNode, ours: Sort, right: ExpressionNode, theirs: Sort
+    ) -> None:
         if not ours.fits(theirs):
             names = [n.text for n in (left, right) if n.kind == "name" and n.word in self.parts]
             has_register = any(self.parts[n.lstrip("$")].role != "attribute" for n in names)
@@ -185,11 +196,11 @@ class _Compiler:
                 advice = hint(case.word, cases.options)
                 raise self.error(f"`{enum.text}` has no case `{case.word}`{advice}")
 
-    def apply(self, function: Function, nodes: Sequence[Node]) -> _Compiled:
+    def apply(self, function: Function, nodes: Sequence[ExpressionNode]) -> _Compiled:
         return self.applied(function, nodes, [self.compile(each) for each in nodes])
 
     def applied(
-        self, function: Function, nodes: Sequence[Node], operands: Sequence[_Compiled]
+        self, function: Function, nodes: Sequence[ExpressionNode], operands: Sequence[_Compiled]
     ) -> _Compiled:
         wanted = [NAMED[name] for name in function.takes]
         for node, operand, sort in zip(nodes, operands, wanted, strict=False):
@@ -215,7 +226,7 @@ class _Compiler:
             return _Compiled(sorts.common(first, operands[1].sort), run)
         return _Compiled(NAMED.get(function.gives, first), run)
 
-    def connective(self, node: Node) -> _Compiled:
+    def connective(self, node: ExpressionNode) -> _Compiled:
         left, right = (self.checked(each, BOOL).run for each in node.operands)
         decisive = node.word == "or"
 
@@ -226,7 +237,7 @@ class _Compiler:
 
         return _Compiled(BOOL, run)
 
-    def conditional(self, node: Node) -> _Compiled:
+    def conditional(self, node: ExpressionNode) -> _Compiled:
         then, otherwise = map(self.compile, node.operands[1:])
         condition = self.checked(node.operands[0], BOOL).run
         self.require(node.operands[2], otherwise.sort, then.sort)
@@ -238,7 +249,7 @@ class _Compiler:
 
         return _Compiled(sorts.common(then.sort, otherwise.sort), run)
 
-    def comprehension(self, node: Node) -> _Compiled:
+    def comprehension(self, node: ExpressionNode) -> _Compiled:
         name, source = node.word, self.checked(node.operands[0], NAMED["list"])
         if name in self.variables or name in self.parts:
             raise self.error(f"`{name}` is taken; give each item another name")
@@ -264,7 +275,7 @@ class _Compiler:
 
         return _Compiled(Sort("list", body.sort), run)
 
-    def family(self, node: Node) -> _Compiled:
+    def family(self, node: ExpressionNode) -> _Compiled:
         operand = self.checked(node.operands[0], TYPE).run
         constraint = compile_constraint(node.word, self.vocabulary, self.key)
 
@@ -274,7 +285,7 @@ class _Compiler:
 
         return _Compiled(BOOL, run)
 
-    def member(self, node: Node) -> _Compiled:
+    def member(self, node: ExpressionNode) -> _Compiled:
         (holder,), name = node.operands, node.word
         operand = self.compile(holder)
         is_attribute = operand.sort.kind == "attribute"
@@ -308,7 +319,7 @@ class _Compiler:
         each_sort = map(sorts.of_value, found.values())
         return _Compiled(reduce(sorts.common, each_sort) if found else ANY, run)
 
-    def construct(self, node: Node) -> _Compiled:
+    def construct(self, node: ExpressionNode) -> _Compiled:
         definition = self.vocabulary.types.get(node.word[1:])
         if definition is None or not definition.parameters:
             type_ = compile_type(node.word, self.vocabulary, self.key)

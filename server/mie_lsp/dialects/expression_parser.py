@@ -32,17 +32,17 @@ _tokens = re.compile(
 _is_name = re.compile(rf"\$?{_WORD}", re.ASCII).fullmatch
 
 
-class Node(NamedTuple):
+class ExpressionNode(NamedTuple):
     kind: str
     """number, string, name, type, call, member, index, slice, list, is, if, operator, or `for`,
     which is a `generator` where it has no brackets of its own."""
     word: str
     """The literal, the name or the operator."""
-    operands: tuple[Node, ...]
+    operands: tuple[ExpressionNode, ...]
     text: str
 
 
-def parse_expression(text: str, key: Key) -> Node:
+def parse_expression(text: str, key: Key) -> ExpressionNode:
     parser = _Parser(text, key)
     if len(parser.tokens) > MOST_TOKENS:
         raise DefinitionError(key, f"an expression has at most {MOST_TOKENS} tokens; split it")
@@ -76,14 +76,14 @@ class _Parser:
         if not self.accept(text):
             raise self.unexpected(f"`{text}`")
 
-    def node(self, start: int, kind: str, word: str, *operands: Node) -> Node:
+    def node(self, start: int, kind: str, word: str, *operands: ExpressionNode) -> ExpressionNode:
         text = self.text[self.tokens[start].start() : self.tokens[self.index - 1].end()]
-        node = Node(kind, word, operands, " ".join(text.split()))
+        node = ExpressionNode(kind, word, operands, " ".join(text.split()))
         if _height(node) > 2 * DEEPEST:
             raise DefinitionError(self.key, "the expression is too long a chain; split it")
         return node
 
-    def nested(self, read: Callable[[], Node]) -> Node:
+    def nested(self, read: Callable[[], ExpressionNode]) -> ExpressionNode:
         self.depth += 1
         if self.depth > DEEPEST:
             raise DefinitionError(self.key, f"an expression nests at most {DEEPEST} deep")
@@ -91,7 +91,7 @@ class _Parser:
         self.depth -= 1
         return node
 
-    def expression(self) -> Node:
+    def expression(self) -> ExpressionNode:
         start, node = self.index, self.nested(self.disjunction)
         if not self.accept("if"):
             return node
@@ -99,22 +99,22 @@ class _Parser:
         self.expect("else")
         return self.node(start, "if", "", condition, node, self.nested(self.expression))
 
-    def chain(self, operand: Callable[[], Node], *operators: str) -> Node:
+    def chain(self, operand: Callable[[], ExpressionNode], *operators: str) -> ExpressionNode:
         start, node = self.index, operand()
         while operator := self.accept(*operators):
             node = self.node(start, "operator", operator, node, operand())
         return node
 
-    def disjunction(self) -> Node:
+    def disjunction(self) -> ExpressionNode:
         return self.chain(lambda: self.chain(self.negation, "and"), "or")
 
-    def negation(self) -> Node:
+    def negation(self) -> ExpressionNode:
         start = self.index
         if self.accept("not"):
             return self.node(start, "operator", "not", self.nested(self.negation))
         return self.comparison()
 
-    def comparison(self) -> Node:
+    def comparison(self) -> ExpressionNode:
         """`a < b < c` is `a < b and b < c`."""
         start, left = self.index, self.sum()
         if self.accept("is"):
@@ -139,14 +139,16 @@ class _Parser:
             raise self.unexpected("`integer`, `float` or the name of a type")
         return self.accept(self.token)
 
-    def sum(self) -> Node:
+    def sum(self) -> ExpressionNode:
         return self.chain(lambda: self.chain(self.signed, "*", "/", "%"), "+", "-")
 
-    def signed(self) -> Node:
+    def signed(self) -> ExpressionNode:
         start = self.index
         if self.accept("-"):
             operand = self.nested(self.signed)
-            return self.node(start, "operator", "-", Node("number", "0", (), "0"), operand)
+            return self.node(
+                start, "operator", "-", ExpressionNode("number", "0", (), "0"), operand
+            )
         node = self.atom()
         while suffix := self.accept(".", "["):
             if suffix == ".":
@@ -155,8 +157,8 @@ class _Parser:
                 node = self.subscript(start, node)
         return node
 
-    def subscript(self, start: int, node: Node) -> Node:
-        first = Node("number", "0", (), "0") if self.token == ":" else self.expression()
+    def subscript(self, start: int, node: ExpressionNode) -> ExpressionNode:
+        first = ExpressionNode("number", "0", (), "0") if self.token == ":" else self.expression()
         is_slice = self.accept(":")
         last = [self.expression()] if is_slice and self.token != "]" else []
         self.expect("]")
@@ -167,7 +169,7 @@ class _Parser:
             raise self.unexpected(expected)
         return self.accept(self.token).removeprefix("$")
 
-    def atom(self) -> Node:
+    def atom(self) -> ExpressionNode:
         start, token = self.index, self.token
         if self.accept("("):
             node = self.expression()
@@ -190,9 +192,9 @@ class _Parser:
             return self.node(start, "call", name, *self.items(")"))
         return self.node(start, "name", name)
 
-    def items(self, closer: str) -> list[Node]:
+    def items(self, closer: str) -> list[ExpressionNode]:
         """With commas between them; or the one `item for name in list if condition`."""
-        start, items, is_comprehension = self.index, list[Node](), False
+        start, items, is_comprehension = self.index, list[ExpressionNode](), False
         while not self.accept(closer):
             if is_comprehension or (items and not self.accept(",")):
                 raise self.unexpected(f"`{closer}`" if is_comprehension else f"`,` or `{closer}`")
@@ -207,5 +209,5 @@ class _Parser:
         return items
 
 
-def _height(node: Node) -> int:
+def _height(node: ExpressionNode) -> int:
     return 1 + max(map(_height, node.operands), default=0)

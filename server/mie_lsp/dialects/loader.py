@@ -85,7 +85,7 @@ VALUE_KINDS = (
 _entry_name = re.compile(r"([+*]?)([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*)", re.ASCII).fullmatch
 
 
-class Loader:
+class DialectLoader:
     """Loads the entries of one dialect. Each method raises `DefinitionError` for a bad entry."""
 
     def __init__(self, path: Path, root: Table) -> None:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from mie_lsp.dialects.amending import is_reworded
 from mie_lsp.dialects.errors import DefinitionError, FileError
 from mie_lsp.dialects.flows import check_flows
-from mie_lsp.dialects.loader import DIALECT_KEYS, FILE_KEYS, Loader, check_op, split_enums
+from mie_lsp.dialects.loader import DIALECT_KEYS, FILE_KEYS, DialectLoader, check_op, split_enums
 from mie_lsp.dialects.on_demand import OnDemand
 from mie_lsp.dialects.table import Table
 from mie_lsp.ir import types
@@ -95,7 +95,7 @@ class Registry:
     def knows(self, dialect: str) -> bool:
         return dialect in self.dialects
 
-    def _open(self, files: Iterable[DialectFile]) -> Iterator[tuple[Loader, Table]]:
+    def _open(self, files: Iterable[DialectFile]) -> Iterator[tuple[DialectLoader, Table]]:
         for path, data in files:
             root = Table(data)
             roots = [root]
@@ -106,9 +106,9 @@ class Registry:
                 with self._noting(path):
                     each.allow_only(FILE_KEYS if each is root else DIALECT_KEYS)
                 with self._noting(path):
-                    yield Loader(path, each), each
+                    yield DialectLoader(path, each), each
 
-    def _type(self, loader: Loader, table: Table) -> TypeDefinition:
+    def _type(self, loader: DialectLoader, table: Table) -> TypeDefinition:
         definition = loader.type(table, self)
         old = (
             self.types.get(definition.name)
@@ -121,7 +121,7 @@ class Registry:
         return definition
 
     def _op(
-        self, loader: Loader, names: Collection[str], is_trusted: bool, table: Table
+        self, loader: DialectLoader, names: Collection[str], is_trusted: bool, table: Table
     ) -> OpDefinition:
         op = loader.op(table, self, self.traits, names)
         if not is_trusted:
@@ -150,7 +150,7 @@ class Registry:
                 del self.ops[name]  # Any entry that it replaced is in force again.
 
     def _load(
-        self, loader: Loader, root: Table, section: str, load: Callable[[Table], _D]
+        self, loader: DialectLoader, root: Table, section: str, load: Callable[[Table], _D]
     ) -> Iterator[tuple[str, _D]]:
         known = getattr(self, "traits" if section == "interfaces" else section)
         with self._noting(loader.path):

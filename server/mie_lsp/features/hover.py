@@ -26,7 +26,7 @@ from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
 from mie_lsp.views.explain import describe, describe_cases, describe_source
-from mie_lsp.views.markup import Bullets, Code, Paragraph, Section
+from mie_lsp.views.markup import Bullets, CodeBlock, Paragraph, Section
 
 _LONGEST_LINE = 400
 _MOST_BLOCKS = 20
@@ -75,10 +75,10 @@ def _sections(
         case AttributeSyntax() as attribute:
             yield from _attribute(attribute, registry, shortened(module.text.slice(span), 200))
         case None if target.token.kind == kinds.MACHINE_REGISTER:
-            yield Code(target.statement.syntax.text_of(target.token))
+            yield CodeBlock(target.statement.syntax.text_of(target.token))
             yield Paragraph("A machine register that is not written above this use.")
         case None if target.token.text == "void":
-            yield from (Code("void"), Paragraph("No types. It is the same as `()`."))
+            yield from (CodeBlock("void"), Paragraph("No types. It is the same as `()`."))
         case None if isinstance(target.statement, Op):
             yield from _named_attribute(target.statement, target.token)
 
@@ -91,8 +91,8 @@ def describe_symbol(module: Module, symbol: Symbol) -> list[Section]:
         header = f"{source_line(module, op, op.syntax.name)} ... {header}"
     if op.signature and op.syntax.style == "generic":
         signature = shortened(op.signature.text, _LONGEST_LINE)
-        return [Code(header), Paragraph(f"`{signature}`", "Signature")]
-    return [Code(header)]
+        return [CodeBlock(header), Paragraph(f"`{signature}`", "Signature")]
+    return [CodeBlock(header)]
 
 
 def source_line(module: Module, statement: Statement, token: Token) -> str:
@@ -108,19 +108,19 @@ def source_line(module: Module, statement: Statement, token: Token) -> str:
 
 
 def _register(module: Module, register: Register, value: Constant | None) -> Iterator[Section]:
-    yield Code(f"{register.name} : {register.type}")
+    yield CodeBlock(f"{register.name} : {register.type}")
     if value:
         yield Paragraph(spell(value), "Value")
     is_machine = register.token.kind == kinds.MACHINE_REGISTER
     line = register.span.start.row + 1
     uses = "" if is_machine else f", with {counted(len(register.users), 'use')}"
     yield Paragraph(f"{'Written' if is_machine else 'Defined'} on line {line}{uses}:")
-    yield Code(source_line(module, register.owner, register.token))
+    yield CodeBlock(source_line(module, register.owner, register.token))
 
 
 def _block(block: Block) -> Iterator[Section]:
     listed = ", ".join(f"{register.name}: {register.type}" for register in block.parameters)
-    yield Code(f"{block.name}({listed})" if listed else f"{block.name}")
+    yield CodeBlock(f"{block.name}({listed})" if listed else f"{block.name}")
     yield Paragraph(_block_names(block.predecessors), "Predecessors")
     yield Paragraph(_block_names(block.successors), "Successors")
 
@@ -137,7 +137,7 @@ def _op(op: Op, registry: Registry) -> Iterator[Section]:
         yield from describe(op.intended, registry)
         return
     dialect = op.syntax.spelling.lstrip("~+*").partition(".")[0]
-    yield Code(op.syntax.spelling)
+    yield CodeBlock(op.syntax.spelling)
     if registry.knows(dialect):
         yield Paragraph(f"The `{dialect}` dialect has no such op.")
     else:
@@ -147,7 +147,7 @@ def _op(op: Op, registry: Registry) -> Iterator[Section]:
 def _type(type_: Type, registry: Registry, written: str) -> Iterator[Section]:
     if type_ is UNKNOWN and written != "?":
         return
-    yield Code(shortened(type_.text, _LONGEST_LINE))
+    yield CodeBlock(shortened(type_.text, _LONGEST_LINE))
     if definition := registry.types.get(type_.name):
         yield Paragraph(definition.summary)
         if definition.name not in types.HAVE_SHORT_SPELLINGS:
@@ -163,11 +163,11 @@ def _attribute(attribute: AttributeSyntax, registry: Registry, written: str) -> 
     definition = registry.attributes.get(attribute.first.text[1:] if is_long else name)
     if definition is None:
         if attribute.kind == "dialect":
-            yield from (Code(written), Paragraph("An attribute of an unknown dialect."))
+            yield from (CodeBlock(written), Paragraph("An attribute of an unknown dialect."))
         return
     if attribute.first is attribute.last and attribute.type:
         written = f"{written} : {attribute.type}"
-    yield Code(written)
+    yield CodeBlock(written)
     yield Paragraph(definition.summary)
     if isinstance(attribute.value, DialectAttribute):
         yield from _parameters(definition, attribute.value.parameters)
@@ -175,7 +175,7 @@ def _attribute(attribute: AttributeSyntax, registry: Registry, written: str) -> 
         yield Paragraph(describe_cases(definition.parameters[0]), "Values")
     else:
         yield Paragraph("", "Long spelling")
-        yield Code(written if is_long else f"#{name}<{written}>")
+        yield CodeBlock(written if is_long else f"#{name}<{written}>")
 
 
 def _parameters(
@@ -201,6 +201,8 @@ def _named_attribute(op: Op, token: Token) -> Iterator[Section]:
             if token.text in part.values:
                 yield Paragraph("", "Long spelling")
                 case = enum_case(part, token.text)
-                yield Code(f"{name} = {case}" if case.name else f"{name} = #builtin.int<{case}>")
+                yield CodeBlock(
+                    f"{name} = {case}" if case.name else f"{name} = #builtin.int<{case}>"
+                )
             if part.values:
                 yield Paragraph(describe_cases(part), "Values")

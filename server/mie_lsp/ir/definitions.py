@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 from mie_lsp.ir.attributes import Attribute
-from mie_lsp.ir.expressions import Input, Rule
+from mie_lsp.ir.expressions import ExpressionInput, Rule
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, matches
 
 # The traits and interfaces that the checks implement.
@@ -181,7 +181,7 @@ class OpDefinition(Definition):
         return self._by_role.get(role, ())
 
     @cached_property
-    def rule_inputs(self) -> tuple[Input, ...]:
+    def rule_inputs(self) -> tuple[ExpressionInput, ...]:
         return tuple(dict.fromkeys(each for rule in self.rules for each in rule.inputs))
 
     @cached_property

@@ -25,14 +25,14 @@ STEPS_FOR_EACH_ITEM = 100
 _REMEMBERED = 1024
 
 
-class Input(NamedTuple):
+class ExpressionInput(NamedTuple):
     """What an expression reads of a part: `name`, `type(name)` or `has(name)`."""
 
     name: str
     aspect: Literal["value", "type", "has"]
 
 
-Inputs: TypeAlias = Mapping[Input, Value]
+Inputs: TypeAlias = Mapping[ExpressionInput, Value]
 
 
 class Undefined(Exception):
@@ -71,7 +71,7 @@ class Evaluation:
 @dataclass(frozen=True, eq=False)
 class Expression:
     text: str
-    inputs: tuple[Input, ...]
+    inputs: tuple[ExpressionInput, ...]
     """In the order of the text."""
     run: Callable[[Evaluation], Value]
     _by_types: dict[tuple[Value, ...], Value] = field(default_factory=dict, repr=False)
@@ -108,7 +108,7 @@ class Rule:
     """The part to blame."""
 
     @cached_property
-    def inputs(self) -> tuple[Input, ...]:
+    def inputs(self) -> tuple[ExpressionInput, ...]:
         shown = (each for each in self.message if isinstance(each, Expression))
         return tuple(dict.fromkeys(i for each in (self.expression, *shown) for i in each.inputs))
 

@@ -49,7 +49,7 @@ class _Request:
     future: asyncio.Future[Any]
 
 
-class Buffer:
+class EditorBuffer:
     def __init__(
         self,
         uri: str,

@@ -10,7 +10,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from mie_lsp.base.uris import is_toml
-from mie_lsp.lsp.buffer import Buffer
+from mie_lsp.lsp.buffer import EditorBuffer
 from mie_lsp.workspace.project import Project, Projects, config_errors_of
 from mie_lsp.workspace.toml_file import ConfigError
 
@@ -28,7 +28,7 @@ class ProjectTracker:
     def __init__(
         self,
         projects: Projects,
-        buffers: Mapping[str, Buffer],
+        buffers: Mapping[str, EditorBuffer],
         folders: Callable[[], Iterable[Path]],
         show: Callable[[Sequence[ConfigError]], None],
         on_moved: Callable[[], None],

@@ -14,7 +14,7 @@ from mie_lsp.analysis.target import target_at
 from mie_lsp.base.text import Position
 from mie_lsp.features.navigation.packages import Export, is_import
 from mie_lsp.features.navigation.references import References
-from mie_lsp.features.navigation.rename import Refusal, rename, rename_imports, renamed_span
+from mie_lsp.features.navigation.rename import RenameRefused, rename, rename_imports, renamed_span
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of, settled
 from mie_lsp.lsp.navigation import exported_at
 from mie_lsp.lsp.protocol import Json
@@ -105,7 +105,7 @@ def _is_in(package: str, name: str) -> bool:
 def _telling_why() -> Iterator[None]:
     try:
         yield
-    except Refusal as refusal:
+    except RenameRefused as refusal:
         raise _failure(str(refusal)) from None
 
 

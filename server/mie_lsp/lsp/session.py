@@ -17,7 +17,7 @@ from pygls.lsp.server import LanguageServer
 from mie_lsp import __version__
 from mie_lsp.base.text import Encoding
 from mie_lsp.base.uris import is_toml, key_of, path_of
-from mie_lsp.lsp.buffer import Buffer, TextChange
+from mie_lsp.lsp.buffer import EditorBuffer, TextChange
 from mie_lsp.lsp.collector import LINES_OF_A_BIG_TEXT, Collector
 from mie_lsp.lsp.config_errors import ConfigErrorBoard
 from mie_lsp.lsp.diagnostics import DiagnosticEncoder, DiagnosticSupport
@@ -46,7 +46,7 @@ class Session(LanguageServer):
         super().__init__("mie-lsp", __version__, protocol_cls=Protocol)
         self.projects = Projects()
         self.collector = Collector()
-        self.buffers: dict[str, Buffer] = {}
+        self.buffers: dict[str, EditorBuffer] = {}
         """The open documents, by `key_of` their URIs."""
         self.initialize_params: types.InitializeParams | None = None
         self.on_initialize: list[Callable[[], None]] = []
@@ -142,7 +142,7 @@ class Session(LanguageServer):
                 document = Document(read_source(path), self.projects.of(path), path)
             except UnreadableFile:
                 return None
-            buffer = Buffer(uri, None, document, self.collector, self.encoding)
+            buffer = EditorBuffer(uri, None, document, self.collector, self.encoding)
             # It still answers the request below, before it lets go of the document.
             buffer.close()
         return buffer.ask(answer, uri)
@@ -158,7 +158,9 @@ class Session(LanguageServer):
             earlier.close()
         document = Document("", self.tracker.assign(key, path), path)
         publish = partial(self._publish, DiagnosticEncoder())
-        self.buffers[key] = Buffer(uri, version, document, self.collector, self.encoding, publish)
+        self.buffers[key] = EditorBuffer(
+            uri, version, document, self.collector, self.encoding, publish
+        )
         # Even splitting a long text into lines is work for the buffer, which can pause.
         self.buffers[key].change(version, [TextChange(None, source)])
         self.tracker.check(key)

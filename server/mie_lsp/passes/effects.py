@@ -7,7 +7,7 @@ from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import DEFAULT_INTEGER
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.semantics.constants import Constants
-from mie_lsp.semantics.rules import Signature, bind
+from mie_lsp.semantics.rules import OpSignature, bind
 from mie_lsp.syntax.tokens import REGISTER
 
 _ENDS_BLOCK = frozenset((TERMINATOR, MAY_TERMINATE))
@@ -49,7 +49,7 @@ def _may_stop(op: Op, values: Constants) -> bool:
         return False
     # Only a float is sure to be no integer: any other type may be unknown, or hold integers.
     types = tuple(each.type if each.type.is_float else DEFAULT_INTEGER for each in operands)
-    operation = bind(rule, Signature(types, DEFAULT_INTEGER))
+    operation = bind(rule, OpSignature(types, DEFAULT_INTEGER))
     if not (operation and operation.divides):
         return False
     divisor = values.of(operands[-1])

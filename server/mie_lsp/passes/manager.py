@@ -44,7 +44,7 @@ ANALYSES = (
 PASSES: dict[str, Pass] = {each.name: each for each in (*TRANSFORMS, *ANALYSES)}
 
 
-class Step(NamedTuple):
+class PipelineStep(NamedTuple):
     """A pass in a pipeline."""
 
     pass_: Pass
@@ -52,15 +52,15 @@ class Step(NamedTuple):
     """The full names of the ops, traits or interfaces that it is nested on, from the outside in."""
 
 
-class Outcome(NamedTuple):
-    step: Step
+class PassOutcome(NamedTuple):
+    step: PipelineStep
     has_changed: bool = False
     report: Sequence[str] = ()
 
 
 def run_pipeline(
-    document: Document, steps: Sequence[Step], to_fixed_point: bool = False
-) -> Iterator[Outcome]:
+    document: Document, steps: Sequence[PipelineStep], to_fixed_point: bool = False
+) -> Iterator[PassOutcome]:
     """Changes the document, and pauses after each pass. Raises `Interrupted`.
 
     Every transform leaves less to do, so a fixed point is reached.
@@ -75,10 +75,10 @@ def run_pipeline(
             return
 
 
-def _run(document: Document, step: Step) -> Outcome:
+def _run(document: Document, step: PipelineStep) -> PassOutcome:
     scope = select(document, step.filters)
     if isinstance(step.pass_, AnalysisPass):
-        return Outcome(step, report=step.pass_.run(scope))
+        return PassOutcome(step, report=step.pass_.run(scope))
     if edits := step.pass_.run(scope):
         document.replace(apply_edits(str(document.text), edits))
-    return Outcome(step, has_changed=bool(edits))
+    return PassOutcome(step, has_changed=bool(edits))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import did_you_mean, nearest, one_of, shortened
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.passes.manager import PASSES, Step
+from mie_lsp.passes.manager import PASSES, PipelineStep
 
 _find_tokens = re.compile(r"[(),]|[^\s(),]+|\Z").finditer
 _is_op_name = re.compile(r"[+*]?([A-Za-z_][\w-]*)(?:\.[A-Za-z_][\w-]*)+", re.ASCII).fullmatch
@@ -30,7 +30,9 @@ class PipelineError(Exception):
         self.start, self.end = token.span()
 
 
-def parse_pipeline(text: str, registry: Registry, op_names: Collection[str] = ()) -> list[Step]:
+def parse_pipeline(
+    text: str, registry: Registry, op_names: Collection[str] = ()
+) -> list[PipelineStep]:
     """`op_names` are those of the input, which may be unknown. Raises `PipelineError`."""
     return list(_Parser(text, registry, op_names).steps())
 
@@ -42,7 +44,7 @@ class _Parser:
         self.filters = short | {n: n for n in (*registry.traits, *registry.ops, *op_names)}
         """The full name for each name of an op, a trait or an interface."""
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[PipelineStep]:
         filters: tuple[str, ...] = ()
         openers: list[re.Match[str]] = []
         while True:
@@ -57,7 +59,7 @@ class _Parser:
                 continue
             if name[0] not in PASSES:
                 raise PipelineError(name, self._no_such_pass(name[0]))
-            yield Step(PASSES[name[0]], filters)
+            yield PipelineStep(PASSES[name[0]], filters)
             while after[0] == ")" and openers:
                 filters, openers, after = filters[:-1], openers[:-1], next(self.tokens)
             if after[0] == ")":

@@ -18,7 +18,7 @@ Reader: TypeAlias = Callable[[Slots], Sequence[Any]]
 
 
 @dataclass(slots=True)
-class Call:
+class CallSite:
     callee: Op
     arguments: Reader
     results: slice
@@ -36,7 +36,7 @@ class Allocate:
     result: int
 
 
-Request: TypeAlias = Call | Return | Allocate
+Request: TypeAlias = CallSite | Return | Allocate
 """What an instruction cannot do within its own frame."""
 
 

@@ -12,7 +12,7 @@ from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import Type
 from mie_lsp.semantics.builder import Builder, operand_types
 from mie_lsp.semantics.code import Instruction, Slots, reader
-from mie_lsp.semantics.rules import Operation, Signature, bind, holder
+from mie_lsp.semantics.rules import Operation, OpSignature, bind, holder
 from mie_lsp.semantics.stops import INTEGER_BITS, LIMIT, NO_MEANING, Fault
 
 _SURELY_HELD_BITS = 64
@@ -46,7 +46,7 @@ def compute(builder: Builder, op: Op) -> Instruction:
     return general
 
 
-def signature_of(op: Op) -> Signature:
+def signature_of(op: Op) -> OpSignature:
     """Of a known op with one result."""
     assert op.definition
     literal = case = None
@@ -58,7 +58,7 @@ def signature_of(op: Op) -> Signature:
             case = attribute.value
         elif isinstance(attribute, IntegerAttribute | FloatAttribute) and not part.values:
             literal = attribute.value
-    return Signature(operand_types(op), typing_of(op).results[0], literal, case)
+    return OpSignature(operand_types(op), typing_of(op).results[0], literal, case)
 
 
 def _holder(operation: Operation, type_: Type) -> Callable[[Any], Any]:

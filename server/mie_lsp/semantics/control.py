@@ -8,7 +8,7 @@ from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Op, Register, Successor
 from mie_lsp.ir.types import BIT, Type
 from mie_lsp.semantics.builder import Builder
-from mie_lsp.semantics.code import Call, Instruction, Return, Slots, jump, reader
+from mie_lsp.semantics.code import CallSite, Instruction, Return, Slots, jump, reader
 from mie_lsp.semantics.stops import NO_MEANING, Fault
 
 
@@ -44,12 +44,12 @@ def call(builder: Builder, op: Op) -> Instruction:
     first, results = builder.results[op]
     if callee.is_broken:
         # It stops at its header, which has the reason.
-        return builder.request(builder.addresses[op], Call(callee, reader([]), slice(0)))
+        return builder.request(builder.addresses[op], CallSite(callee, reader([]), slice(0)))
     signature = signature_of(callee)
     if not types.matches(signature.part("results"), tuple(results)):
         raise Fault(NO_MEANING, f"`{callee.symbol}` has the type `{signature}`")
     arguments = reader(builder.read_all(op.operands, signature.part("inputs")))
-    request = Call(callee, arguments, slice(first, first + len(results)))
+    request = CallSite(callee, arguments, slice(first, first + len(results)))
     return builder.request(builder.addresses[op], request)
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from mie_lsp.analysis.dominance import dominates
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import Type
-from mie_lsp.semantics.code import Allocate, Call, Code, Return, Slots
+from mie_lsp.semantics.code import Allocate, CallSite, Code, Return, Slots
 from mie_lsp.semantics.program import Program
-from mie_lsp.semantics.stops import DIVISION_BY_ZERO, LIMIT, Fault, Limits, Place, Stop
+from mie_lsp.semantics.stops import DIVISION_BY_ZERO, LIMIT, Fault, Limits, StackEntry, Stop
 from mie_lsp.semantics.values import Buffer, Cell, Value, brief, size_of, spell
 
 _DEFAULT_LIMITS = Limits()
@@ -128,7 +128,7 @@ class Machine:
                 if address < 0:
                     frame.address = address = ~address
                     request = frame.code.requests[address]
-                    if isinstance(request, Call):
+                    if isinstance(request, CallSite):
                         frame = self._call(request, slots)
                     elif not isinstance(request, Return):
                         self._allocate(request, frame)
@@ -143,7 +143,7 @@ class Machine:
             frame.address = address
             self.steps += taken
 
-    def _call(self, call: Call, slots: Slots) -> Frame:
+    def _call(self, call: CallSite, slots: Slots) -> Frame:
         """Gives the callee's frame."""
         code = self.program.code_of(call.callee)
         if len(self.frames) >= self.limits.depth:
@@ -185,7 +185,7 @@ class Machine:
         frame = self.frames[-1]
         operands = spell_registers(frame, frame.op.uses[:_MOST_OPERANDS_SHOWN])
         message = f"{fault.message} ({operands})" if operands else fault.message
-        stack = [Place(each.code.function, each.op) for each in reversed(self.frames)]
+        stack = [StackEntry(each.code.function, each.op) for each in reversed(self.frames)]
         self.stop = Stop(fault.code, message, stack)
 
 

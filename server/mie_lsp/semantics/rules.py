@@ -35,7 +35,7 @@ class Inputs(NamedTuple):
     case: str | None = None
 
 
-class Signature(NamedTuple):
+class OpSignature(NamedTuple):
     """All that a rule sees of an op."""
 
     operands: tuple[Type, ...]
@@ -54,19 +54,21 @@ class Operation(NamedTuple):
     """Whether it raises `ZeroDivisionError` if the last operand is 0. Nothing else raises."""
 
 
-Rule: TypeAlias = Callable[[Signature], Operation | None]
+Rule: TypeAlias = Callable[[OpSignature], Operation | None]
 
 
 def fold(rule: str, inputs: Inputs) -> Constant | None:
     operands, result, literal, case = inputs
-    operation = bind(rule, Signature(tuple(each.type for each in operands), result, literal, case))
+    operation = bind(
+        rule, OpSignature(tuple(each.type for each in operands), result, literal, case)
+    )
     if operation is None or (operation.divides and not operands[-1].value):
         return None
     held = held_by(result, operation.compute(*(each.value for each in operands)))
     return None if held is None else Constant(held, result)
 
 
-def bind(rule: str, signature: Signature) -> Operation | None:
+def bind(rule: str, signature: OpSignature) -> Operation | None:
     """None if the rule does not take such operands, or its value cannot have the result's type."""
     operation = FOLD_RULES[rule](signature) if rule in FOLD_RULES else None
     if operation is None or operation.gives == "operand" or _is_float(signature.result):
@@ -96,14 +98,14 @@ def _is_float(type_: Type) -> bool:
     return type_.is_float and type_.width in FLOATS
 
 
-def _kinds(signature: Signature) -> str:
+def _kinds(signature: OpSignature) -> str:
     """A letter for each operand: `i` for an integer, `f` for a float, else `?`."""
     return "".join(
         "i" if t.is_integer else "f" if _is_float(t) else "?" for t in signature.operands
     )
 
 
-def _constant(signature: Signature) -> Operation | None:
+def _constant(signature: OpSignature) -> Operation | None:
     literal = signature.literal
     if literal is None:
         return None
@@ -115,7 +117,7 @@ def _arithmetic(
     on_floats: Callable[[float, float], Number],
     divides: bool = False,
 ) -> Rule:
-    def rule(signature: Signature) -> Operation | None:
+    def rule(signature: OpSignature) -> Operation | None:
         match _kinds(signature):
             case "ii":
                 return Operation(on_integers, "integer", divides)
@@ -134,7 +136,7 @@ def _on_integers(function: Callable[..., int], arity: int = 2) -> Rule:
 
 
 def _on_unsigned(function: Callable[[int, int], int], divides: bool = False) -> Rule:
-    def rule(signature: Signature) -> Operation | None:
+    def rule(signature: OpSignature) -> Operation | None:
         if _kinds(signature) != "ii":
             return None
         left, right = (each.width for each in signature.operands)
@@ -146,7 +148,7 @@ def _on_unsigned(function: Callable[[int, int], int], divides: bool = False) -> 
 
 
 def _extreme(on_integers: Callable[..., int], on_floats: Callable[[float, float], float]) -> Rule:
-    def rule(signature: Signature) -> Operation | None:
+    def rule(signature: OpSignature) -> Operation | None:
         if _kinds(signature) == "ii" and signature.operands[0].width == 1:
             return Operation(partial(on_integers, key=operator.neg), "integer")
         return _arithmetic(on_integers, on_floats)(signature)
@@ -155,7 +157,7 @@ def _extreme(on_integers: Callable[..., int], on_floats: Callable[[float, float]
 
 
 def _shift(function: Callable[[int, int], int], read: Callable[[int, int], int]) -> Rule:
-    def rule(signature: Signature) -> Operation | None:
+    def rule(signature: OpSignature) -> Operation | None:
         if _kinds(signature) != "ii":
             return None
         width, count_width = (each.width for each in signature.operands)
@@ -175,7 +177,7 @@ def _on_floats(
     return lambda signature: operation if _kinds(signature) in taken else None
 
 
-def _negate(signature: Signature) -> Operation | None:
+def _negate(signature: OpSignature) -> Operation | None:
     return (_on_integers(operator.neg, 1)(signature)) or _on_floats(operator.neg)(signature)
 
 
@@ -189,7 +191,7 @@ RELATIONS: Mapping[str, Callable[[Any, Any], bool]] = {
 }
 
 
-def _compare(signature: Signature) -> Operation | None:
+def _compare(signature: OpSignature) -> Operation | None:
     case, kinds = signature.case or "", _kinds(signature)
     signedness, relation = case[:-2], RELATIONS.get(case[-2:])
     if relation is None or len(kinds) != 2 or "?" in kinds:
@@ -212,7 +214,7 @@ def _compare(signature: Signature) -> Operation | None:
 def _resize(fits: Callable[[int, int], bool], *kinds: str) -> Rule:
     """`fits` compares the operand's width with the result's."""
 
-    def rule(signature: Signature) -> Operation | None:
+    def rule(signature: OpSignature) -> Operation | None:
         if _kinds(signature) not in kinds:
             return None
         (source,), result = signature.operands, signature.result
@@ -226,7 +228,7 @@ def _resize(fits: Callable[[int, int], bool], *kinds: str) -> Rule:
 
 
 def _from_integer(read: Callable[[int, int], int], to_float: bool) -> Rule:
-    def rule(signature: Signature) -> Operation | None:
+    def rule(signature: OpSignature) -> Operation | None:
         if _kinds(signature) != "i" or signature.result.is_float != to_float:
             return None
         width = signature.operands[0].width
@@ -236,7 +238,7 @@ def _from_integer(read: Callable[[int, int], int], to_float: bool) -> Rule:
 
 
 def _to_integer(is_signed: bool) -> Rule:
-    def rule(signature: Signature) -> Operation | None:
+    def rule(signature: OpSignature) -> Operation | None:
         if _kinds(signature) != "f" or not signature.result.is_integer:
             return None
         end = 1 << (signature.result.width - is_signed)
@@ -245,7 +247,7 @@ def _to_integer(is_signed: bool) -> Rule:
     return rule
 
 
-def _pair(signature: Signature) -> Operation | None:
+def _pair(signature: OpSignature) -> Operation | None:
     if _kinds(signature) != "ii" or not signature.result.is_integer:
         return None
     left, right = (each.width for each in signature.operands)
@@ -254,21 +256,21 @@ def _pair(signature: Signature) -> Operation | None:
     )
 
 
-def _select(signature: Signature) -> Operation | None:
+def _select(signature: OpSignature) -> Operation | None:
     result = signature.result
     if _kinds(signature)[:1] != "i" or not matches(signature.operands[1:], (result, result)):
         return None
     return Operation(lambda condition, a, b: a if condition else b, "operand")
 
 
-def _is_normal(signature: Signature) -> Operation | None:
+def _is_normal(signature: OpSignature) -> Operation | None:
     if _kinds(signature) != "f":
         return None
     least = FLOATS[signature.operands[0].width].least_normal
     return Operation(lambda value: least <= abs(value) < math.inf, "integer")
 
 
-def _epsilon(signature: Signature) -> Operation | None:
+def _epsilon(signature: OpSignature) -> Operation | None:
     result = signature.result
     epsilon = FLOATS[result.width].epsilon if _is_float(result) else None
     return _constant(signature._replace(literal=epsilon))

@@ -40,7 +40,7 @@ class Fault(Exception):
         self.code, self.message = code, message
 
 
-class Place(NamedTuple):
+class StackEntry(NamedTuple):
     """One entry of the call stack."""
 
     function: Op
@@ -52,7 +52,7 @@ class Stop:
     code: str
     message: str
     """With the values of the op's operands."""
-    stack: list[Place]
+    stack: list[StackEntry]
     """From the op that stopped the run, outwards."""
 
     @property

@@ -15,7 +15,7 @@ from mie_lsp.validation.inputs import inputs_for
 from mie_lsp.validation.outcome import Outcome, inconclusive, outcome_of
 
 
-class Version(NamedTuple):
+class ProgramVersion(NamedTuple):
     program: Program
     function: Op
 
@@ -31,7 +31,7 @@ class Trial(NamedTuple):
 
 
 class Search(NamedTuple):
-    versions: list[Version]
+    versions: list[ProgramVersion]
     runs: int
     """Those that were conclusive in both versions."""
     doubts: list[Trial]
@@ -55,10 +55,12 @@ class Search(NamedTuple):
         }
 
 
-def changed_functions(changes: Iterable[Change], old: Program, new: Program) -> list[list[Version]]:
+def changed_functions(
+    changes: Iterable[Change], old: Program, new: Program
+) -> list[list[ProgramVersion]]:
     """Both versions of each."""
     pairs = dict.fromkeys(filter(None, (_versions_around(each, old, new) for each in changes)))
-    return [[Version(old, before), Version(new, after)] for before, after in pairs]
+    return [[ProgramVersion(old, before), ProgramVersion(new, after)] for before, after in pairs]
 
 
 def _versions_around(change: Change, old: Program, new: Program) -> tuple[Op, Op] | None:
@@ -75,7 +77,7 @@ def _versions_around(change: Change, old: Program, new: Program) -> tuple[Op, Op
     return (before, after) if before in befores and after in afters else None
 
 
-def search(versions: list[Version], limits: Limits) -> Search:
+def search(versions: list[ProgramVersion], limits: Limits) -> Search:
     """The runs share the limit on steps, so a function that seldom ends costs no more than that."""
     inputs = inputs_for([each.function for each in versions])
     limits = limits._replace(steps=max(1, limits.steps // len(inputs)))
@@ -94,7 +96,7 @@ def search(versions: list[Version], limits: Limits) -> Search:
     return Search(versions, runs, doubts, difference)
 
 
-def _outcome(version: Version, arguments: tuple[str, ...], limits: Limits) -> Outcome:
+def _outcome(version: ProgramVersion, arguments: tuple[str, ...], limits: Limits) -> Outcome:
     try:
         return outcome_of(*version, arguments, limits)
     except BadCall as error:

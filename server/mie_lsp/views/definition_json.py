@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from mie_lsp.asm.format.usage import usage
 from mie_lsp.asm.type_parser import describe_type
-from mie_lsp.base.diagnostics import Code
+from mie_lsp.base.diagnostics import DiagnosticCode
 from mie_lsp.dialects.parts import SECTIONS
 from mie_lsp.dialects.registry import Registry, builtin_registry
 from mie_lsp.ir.definitions import (
@@ -23,7 +23,7 @@ from mie_lsp.ir.expressions import Rule
 Json = dict[str, object]
 
 
-def code_json(name: str, code: Code) -> Json:
+def code_json(name: str, code: DiagnosticCode) -> Json:
     return {
         "kind": "diagnostic",
         "name": name,

@@ -26,7 +26,7 @@ from mie_lsp.ir.definitions import (
     TypeDefinition,
 )
 from mie_lsp.ir.expressions import Rule
-from mie_lsp.views.markup import Bullets, Code, Link, Paragraph, Section
+from mie_lsp.views.markup import Bullets, CodeBlock, Link, Paragraph, Section
 
 
 def explain(name: str, registry: Registry) -> list[Section] | None:
@@ -46,7 +46,7 @@ def explainable_names(registry: Registry) -> list[str]:
 def describe_code(name: str) -> list[Section]:
     code = CODES[name]
     title = Paragraph(f"`{name}` ({code.severity or 'off'})")
-    return [title, Paragraph(code.meaning), Paragraph("", "Example"), Code(code.example)]
+    return [title, Paragraph(code.meaning), Paragraph("", "Example"), CodeBlock(code.example)]
 
 
 def describe(definition: Definition, registry: Registry) -> list[Section]:
@@ -63,7 +63,7 @@ def describe(definition: Definition, registry: Registry) -> list[Section]:
         sections.append(Paragraph(_listed(names) or "none", "Ops"))
     sections.append(Paragraph(STATUSES[definition.status], "Status"))
     if definition.example:
-        sections += [Paragraph("", "Example"), Code(definition.example)]
+        sections += [Paragraph("", "Example"), CodeBlock(definition.example)]
     return sections
 
 
@@ -97,11 +97,11 @@ def definitions_named(name: str, registry: Registry) -> list[Definition]:
 
 def _heading(definition: Definition) -> Section:
     if isinstance(definition, OpDefinition):
-        return Code(usage(definition))
+        return CodeBlock(usage(definition))
     if isinstance(definition, TypeDefinition):
-        return Code(describe_type(definition))
+        return CodeBlock(describe_type(definition))
     if isinstance(definition, AttributeDefinition):
-        return Code(f"#{definition.name}{describe_parameters(definition) or '<...>'}")
+        return CodeBlock(f"#{definition.name}{describe_parameters(definition) or '<...>'}")
     return Paragraph(f"`{definition.name}`")
 
 

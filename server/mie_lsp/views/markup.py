@@ -16,7 +16,7 @@ _CONTROL = re.compile(
 )
 
 
-class Code(NamedTuple):
+class CodeBlock(NamedTuple):
     """A block of Mie."""
 
     text: str
@@ -43,13 +43,13 @@ class Link(NamedTuple):
     line: int
 
 
-Section: TypeAlias = Code | Paragraph | Bullets | Link
+Section: TypeAlias = CodeBlock | Paragraph | Bullets | Link
 
 
 def to_markdown(sections: Sequence[Section]) -> str:
     rendered = []
     for section in sections:
-        if isinstance(section, Code):
+        if isinstance(section, CodeBlock):
             fence = "`" * max(3, _longest_backticks(section.text) + 1)
             rendered.append(f"{fence}mie\n{printable(section.text)}\n{fence}")
         elif isinstance(section, Paragraph):
@@ -68,7 +68,7 @@ def to_markdown(sections: Sequence[Section]) -> str:
 def to_plain_text(sections: Sequence[Section]) -> str:
     rendered = []
     for section in sections:
-        if isinstance(section, Code):
+        if isinstance(section, CodeBlock):
             rendered.append(section.text)
         elif isinstance(section, Paragraph):
             title = f"{section.title}: " if section.title else ""

@@ -2,7 +2,7 @@ import pytest
 
 from mie_lsp.base.text import apply_edits
 from mie_lsp.features.navigation.packages import Packages
-from mie_lsp.features.navigation.rename import Refusal, rename_imports
+from mie_lsp.features.navigation.rename import RenameRefused, rename_imports
 from mie_lsp.features.navigation.symbol_search import summary_of
 from tests.support import analysed
 
@@ -69,7 +69,7 @@ def test_a_rename_keeps_the_package_and_the_quotes():
     ],
 )
 def test_refusals_across_files(sources, reason):
-    with pytest.raises(Refusal, match=reason):
+    with pytest.raises(RenameRefused, match=reason):
         renamed(*sources)
 
 

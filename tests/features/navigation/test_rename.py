@@ -4,7 +4,7 @@ from mie_lsp.analysis.target import target_at
 from mie_lsp.base import limits
 from mie_lsp.base.text import apply_edits
 from mie_lsp.features.navigation.references import References
-from mie_lsp.features.navigation.rename import Refusal, rename
+from mie_lsp.features.navigation.rename import RenameRefused, rename
 from tests.support import analysed_at
 
 CALL = "func.call {}() : () -> ()".format
@@ -51,7 +51,7 @@ def test_renames(source, name, expected):
 
 @pytest.mark.parametrize("name", ["", "%", "a b", "^a", "%%a", "é", "a\n", 'a"', "a->"])
 def test_invalid_names(name):
-    with pytest.raises(Refusal, match="not a valid name for a register"):
+    with pytest.raises(RenameRefused, match="not a valid name for a register"):
         renamed("%‸a = a.b", name)
 
 
@@ -78,12 +78,12 @@ def test_invalid_names(name):
     ],
 )
 def test_refusals_say_why(source, reason):
-    with pytest.raises(Refusal, match=reason):
+    with pytest.raises(RenameRefused, match=reason):
         renamed(source, "x")
 
 
 def test_a_name_must_not_run_into_an_arrow():
-    with pytest.raises(Refusal, match="arrow"):
+    with pytest.raises(RenameRefused, match="arrow"):
         renamed("ivy.lambda.body <%‸env> () -> void {}", "x-")
 
 
@@ -117,7 +117,7 @@ def test_a_use_in_an_odd_place_is_edited_once_or_named(sigil, use):
     source = DEFINITIONS[sigil] + use.replace("NAME", f"{sigil}old")
     try:
         outcome = renamed(source, "newer")
-    except Refusal as refusal:
+    except RenameRefused as refusal:
         outcome = str(refusal).partition(", but")[0]
     edited = source.replace("‸", "").replace("old", "newer")
     assert outcome in (edited, f"line {4 if '??' in use else 2} may use `{sigil}old`")
@@ -140,7 +140,7 @@ def test_a_symbol_inside_angles_is_edited(use):
 @pytest.mark.parametrize("name", ["@old", "%old", "@new", "%new"])
 @pytest.mark.parametrize("limit", PAST_LIMITS)
 def test_either_name_past_a_limit_is_refused(limit, name):
-    with pytest.raises(Refusal, match=f"may use `{name}`, but it is past a limit"):
+    with pytest.raises(RenameRefused, match=f"may use `{name}`, but it is past a limit"):
         renamed(DEFINITIONS[name[0]] + PAST_LIMITS[limit].replace("NAME", name), "new")
 
 
@@ -162,5 +162,5 @@ def test_what_cannot_be_a_use_is_no_obstacle(source):
 
 
 def test_a_string_in_a_half_typed_op_that_takes_a_symbol_is_refused():
-    with pytest.raises(Refusal, match="line 2 may use `@f`, but it has an error"):
+    with pytest.raises(RenameRefused, match="line 2 may use `@f`, but it has an error"):
         renamed('func.func @‸f() {}\n~ivy.global-ref() {global = "f"} :', "g")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Final
 
 from mie_lsp.asm.cache.holes import INDENTATION, Piece
-from mie_lsp.asm.cache.shapes import Shape
+from mie_lsp.asm.cache.shapes import ParsedShape
 from mie_lsp.asm.cache.spelled_types import TypeTokens
 from mie_lsp.asm.cursor import UnknownDialect
 from mie_lsp.asm.op_names import unknown_dialect
@@ -27,7 +27,7 @@ _new_tuple: Final = tuple.__new__
 
 
 class FilledShape(TemplateInstance):
-    def __init__(self, shape: Shape, holes: list[Piece], types: TemplateTypes) -> None:
+    def __init__(self, shape: ParsedShape, holes: list[Piece], types: TemplateTypes) -> None:
         super().__init__(shape.template, types)
         self._source, self._holes = shape, holes
 
@@ -95,7 +95,7 @@ class FilledShape(TemplateInstance):
 
 
 class _Filler:
-    def __init__(self, shape: Shape, holes: list[Piece], types: TemplateTypes) -> None:
+    def __init__(self, shape: ParsedShape, holes: list[Piece], types: TemplateTypes) -> None:
         self.shape, self.types = shape, types
         self.tokens: list[Token] = []
         self.firsts: dict[Token, Token] = {}

@@ -22,7 +22,7 @@ _MOST_BRACKETS: Final = 50
 """With a type inside them, more could nest past the limit."""
 
 
-class Shape:
+class ParsedShape:
     def __init__(self, split: Split, template: StatementTemplate, vocabulary: Vocabulary) -> None:
         self.text, self.starts, self.ends = split.shape, split.starts, split.ends
         self.template, self.vocabulary = template, vocabulary
@@ -52,7 +52,7 @@ class Shape:
         return len(self.keys) < 2 or len({holes[each].text for each in self.keys}) == len(self.keys)
 
 
-def read_shape(split: Split, vocabulary: Vocabulary) -> Shape | None:
+def read_shape(split: Split, vocabulary: Vocabulary) -> ParsedShape | None:
     if split.shape.count("(") + split.shape.count("[") > _MOST_BRACKETS:
         return None
     parsed = parse(split.shape)
@@ -64,7 +64,7 @@ def read_shape(split: Split, vocabulary: Vocabulary) -> Shape | None:
         template = StatementParser(parsed, vocabulary, False, None).read()
     except NeedsLiterals:
         return None
-    shape = Shape(split, template, vocabulary)
+    shape = ParsedShape(split, template, vocabulary)
     is_general = template.intended is split.definition and not _depends_on_types(shape)
     return shape if is_general and _is_sound(template) else None
 
@@ -96,7 +96,7 @@ def _is_sound(template: StatementTemplate) -> bool:
     return is_whole and all(error.code == "legacy-syntax" for error in errors)
 
 
-def _depends_on_types(shape: Shape) -> bool:
+def _depends_on_types(shape: ParsedShape) -> bool:
     template = shape.template
     for literal in template.numbers:
         if literal.type in shape.placeholders or literal.type.name in (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from mie_lsp.asm.format.graph import FormatGraph, Node, Sequel
+from mie_lsp.asm.format.graph import FormatGraph, GraphNode, Sequel
 from mie_lsp.asm.format.matcher import Matcher
 from mie_lsp.asm.format.placeholders import Placeholders
 from mie_lsp.asm.format.spacing import GLUE, blank_between
@@ -78,7 +78,7 @@ class Directive:
         """What would keep the parameters of a type from being printed as they were read."""
         yield "the format of a type or an attribute has only keywords, parameters and groups"
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
         """Add the texts that it accepts, for the check for ambiguity. Gives where they start."""
         raise NotImplementedError
 

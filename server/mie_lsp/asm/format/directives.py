@@ -23,7 +23,7 @@ from mie_lsp.asm.format.graph import (
     TYPE_TOKENS,
     Decision,
     FormatGraph,
-    Node,
+    GraphNode,
     Sequel,
     bracketed_path,
     token_path,
@@ -131,13 +131,13 @@ class Types(Directive):
     def before_an_arrow(self) -> Directive:
         return replace(self, before_arrow=True)
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
         if self.parenthesized:
             return bracketed_path(self, "(", TYPE_TOKENS, ")", after)
         if not self.is_list:
             return type_path(self, after)
-        loop = Node()
-        end = Node(skips=[loop])
+        loop = GraphNode()
+        end = GraphNode(skips=[loop])
         more = token_path(self, [","], type_path(self, end))
         loop.skips = [more, after]
         advice = "write `type-list(...)`, which is in parentheses"
@@ -242,7 +242,7 @@ class Returns(Directive):
         elif any(self.name in each.written for each in directives_in(format_)):
             yield f"`${self.name}` already holds its results; drop {self}"
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
         return type_path(self, after)
 
     def sequel(self, parts: Mapping[str, PartDefinition]) -> Sequel:
@@ -302,7 +302,7 @@ class Message(Directive):
     def written(self) -> tuple[str, ...]:
         return self.values, self.attribute
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
         return token_path(self, [ANY_WORD], after)
 
     def sequel(self, parts: Mapping[str, PartDefinition]) -> Sequel:
@@ -361,7 +361,7 @@ class Dictionary(Directive):
         if self not in format_ or list(directives_in(format_)).count(self) > 1:
             yield "write `attr-dict` once, outside any group"
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
         return after
 
     def parse(self, matcher: Matcher) -> None:

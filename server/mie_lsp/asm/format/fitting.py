@@ -40,7 +40,7 @@ class _Step(NamedTuple):
     is_keyword: bool = False
 
 
-class Fit(NamedTuple):
+class FormatFit(NamedTuple):
     """A way to the end of a format."""
 
     steps: list[_Step]
@@ -50,7 +50,7 @@ class Fit(NamedTuple):
 
 def fits(
     meaning: Meaning, format_: Sequence[Printable], quotas: Mapping[str, int]
-) -> Iterator[Fit]:
+) -> Iterator[FormatFit]:
     """Earlier parts take the most first. `quotas` fixes the counts of some parts."""
     goal = _Goal(meaning, quotas)
     ways = [Way(goal, rest=None, trail=None, counts={}, taken={}, told=0).then(*format_)]
@@ -66,17 +66,17 @@ def fits(
             while trail:
                 step, trail = trail
                 steps.append(step)
-            yield Fit(steps[::-1], way.counts)
+            yield FormatFit(steps[::-1], way.counts)
 
 
-def leftovers(meaning: Meaning, fit: Fit) -> dict[str, Attribute]:
+def leftovers(meaning: Meaning, fit: FormatFit) -> dict[str, Attribute]:
     """The attributes that need a dictionary. A format may spread a function's type over itself."""
     assert meaning.definition
     spelled = {*fit.counts, meaning.definition.signature}
     return {name: value for name, value in meaning.attributes.items() if name not in spelled}
 
 
-def custom_text(name: str, meaning: Meaning, fit: Fit) -> str:
+def custom_text(name: str, meaning: Meaning, fit: FormatFit) -> str:
     """From the op's name on."""
     page = Page(name, meaning, fit)
     for step in fit.steps:
@@ -214,7 +214,7 @@ class _GroupEnd(NamedTuple):
 class Page:
     """An op's text as it is written out, when each item is known to belong to a part."""
 
-    def __init__(self, name: str, meaning: Meaning, fit: Fit) -> None:
+    def __init__(self, name: str, meaning: Meaning, fit: FormatFit) -> None:
         self.pieces = [name]
         self.types: dict[str, list[Type]] = defaultdict(list)
         """By part, for all of the op."""
@@ -240,7 +240,7 @@ class Page:
         return dictionary(unnamed) if unnamed else None
 
 
-def _starts_with_clause(fit: Fit, pieces: list[str]) -> bool:
+def _starts_with_clause(fit: FormatFit, pieces: list[str]) -> bool:
     """Whether the first region is one of many like `case {`, which people put on a new line."""
     for before, step in pairwise(fit.steps):
         if step.items and (part := step.items[0].part) and part.role == "region":

@@ -27,12 +27,12 @@ TYPE_SEQUEL = Sequel({"<"}, "put a keyword between them")
 class HasPaths(Protocol):
     @property
     def written(self) -> tuple[str, ...]: ...
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node: ...
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode: ...
     def sequel(self, parts: Mapping[str, PartDefinition]) -> Sequel | None: ...
 
 
-class Node:
-    def __init__(self, edges: Iterable[Edge] = (), skips: Iterable[Node] = ()) -> None:
+class GraphNode:
+    def __init__(self, edges: Iterable[Edge] = (), skips: Iterable[GraphNode] = ()) -> None:
         self.edges = list(edges)
         self.skips = list(skips)
         """The nodes that are reached without a token."""
@@ -41,15 +41,15 @@ class Node:
 class Edge(NamedTuple):
     tokens: frozenset[str]
     directive: HasPaths
-    target: Node
+    target: GraphNode
 
 
 class Decision(NamedTuple):
     """The matcher takes the path from `start` to `end` if it can, and else goes on at `other`."""
 
-    start: Node
-    end: Node
-    other: Node
+    start: GraphNode
+    end: GraphNode
+    other: GraphNode
     advice: str
     """What to write if that is the wrong path for some text."""
     is_round: bool = False
@@ -60,12 +60,12 @@ class FormatGraph:
     def __init__(self, format_: Sequence[HasPaths], parts: Mapping[str, PartDefinition]) -> None:
         self.parts = parts
         self.decisions: list[Decision] = []
-        self.ends: list[tuple[HasPaths, Node]] = []
+        self.ends: list[tuple[HasPaths, GraphNode]] = []
         """Each directive, and the node after it."""
-        self.end = Node()
+        self.end = GraphNode()
         self.start = self.sequence(format_, self.end)
 
-    def sequence(self, format_: Sequence[HasPaths], after: Node) -> Node:
+    def sequence(self, format_: Sequence[HasPaths], after: GraphNode) -> GraphNode:
         for directive in reversed(format_):
             start = directive.add_paths(self, after)
             self.ends.append((directive, after))
@@ -75,40 +75,42 @@ class FormatGraph:
     def decide(
         self,
         tried: Sequence[HasPaths],
-        after: Node,
-        other: Node,
+        after: GraphNode,
+        other: GraphNode,
         advice: str,
         is_round: bool = False,
-    ) -> Node:
-        end = Node(skips=[after])
+    ) -> GraphNode:
+        end = GraphNode(skips=[after])
         start = self.sequence(tried, end)
         self.decisions.append(Decision(start, end, other, advice, is_round))
-        return Node(skips=[start, other])
+        return GraphNode(skips=[start, other])
 
-    def decide_round(self, tried: Sequence[HasPaths], after: Node, other: Node) -> Node:
+    def decide_round(
+        self, tried: Sequence[HasPaths], after: GraphNode, other: GraphNode
+    ) -> GraphNode:
         advice = "put the list in brackets, or a keyword after it"
         return self.decide(tried, after, other, advice, is_round=True)
 
 
-def token_path(directive: HasPaths, tokens: Iterable[str], after: Node) -> Node:
+def token_path(directive: HasPaths, tokens: Iterable[str], after: GraphNode) -> GraphNode:
     """Any one of the tokens."""
-    return Node([Edge(frozenset(tokens), directive, after)])
+    return GraphNode([Edge(frozenset(tokens), directive, after)])
 
 
 def bracketed_path(
-    directive: HasPaths, opener: str, items: Iterable[str], closer: str, after: Node
-) -> Node:
+    directive: HasPaths, opener: str, items: Iterable[str], closer: str, after: GraphNode
+) -> GraphNode:
     inside = token_path(directive, [closer], after)
     inside.edges.append(Edge(frozenset([*items, ","]), directive, inside))
     return token_path(directive, [opener], inside)
 
 
-def type_path(directive: HasPaths, after: Node) -> Node:
+def type_path(directive: HasPaths, after: GraphNode) -> GraphNode:
     listed = bracketed_path(directive, "(", TYPE_TOKENS, ")", after)
-    return Node([Edge(TYPE_TOKENS, directive, after), *listed.edges])
+    return GraphNode([Edge(TYPE_TOKENS, directive, after), *listed.edges])
 
 
-def reached_freely(node: Node, stop: Node | None = None) -> list[Node]:
+def reached_freely(node: GraphNode, stop: GraphNode | None = None) -> list[GraphNode]:
     """The node, and those reached from it without a token. `stop` is not gone past."""
     found = {node: None}
     pending = [node]
@@ -120,12 +122,12 @@ def reached_freely(node: Node, stop: Node | None = None) -> list[Node]:
     return list(found)
 
 
-def edges_from(node: Node, stop: Node | None = None) -> list[Edge]:
+def edges_from(node: GraphNode, stop: GraphNode | None = None) -> list[Edge]:
     """Those of the next token."""
     return [edge for each in reached_freely(node, stop) for edge in each.edges]
 
 
-def nodes_before(start: Node, stops: Callable[[Edge], bool]) -> Iterator[Node]:
+def nodes_before(start: GraphNode, stops: Callable[[Edge], bool]) -> Iterator[GraphNode]:
     """The nodes that a path from `start` reaches before it meets an edge that `stops`."""
     seen, pending = {start}, [start]
     while pending:

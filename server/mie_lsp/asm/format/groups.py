@@ -20,7 +20,7 @@ from mie_lsp.asm.format.directive import (
     snippet_of,
     written_names,
 )
-from mie_lsp.asm.format.graph import FormatGraph, Node
+from mie_lsp.asm.format.graph import FormatGraph, GraphNode
 from mie_lsp.asm.format.keyword import ARROW, COMMA, Keyword
 from mie_lsp.asm.format.matched import given_in
 from mie_lsp.asm.format.matcher import Matcher
@@ -67,7 +67,7 @@ class Choice(Directive):
                     'with `kind = "flag"` or `values`'
                 )
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
         if len(self.options) > 1:
             advice = "put the longer option first, or start each with a keyword of its own"
         else:
@@ -133,8 +133,8 @@ class Repeat(Directive):
         if any(isinstance(each, Choice) for each in self.body) or not written_names(self.body):
             yield "a repetition holds parameters and keywords, and no group; move it out"
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
-        loop = Node()
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
+        loop = GraphNode()
         loop.skips.append(graph.decide_round(self._again.format, loop, after))
         return graph.sequence(self.body, loop) if self.with_commas else loop
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from mie_lsp.asm.format.directive import Directive, PrintedParameters, SnippetWriter, Spelling
-from mie_lsp.asm.format.graph import FormatGraph, Node, token_path
+from mie_lsp.asm.format.graph import FormatGraph, GraphNode, token_path
 from mie_lsp.asm.format.matcher import Matcher
 from mie_lsp.asm.format.placeholders import Placeholders
 from mie_lsp.asm.format.spacing import GLUE
@@ -42,7 +42,7 @@ class Keyword(Directive):
             allowed = " ".join(_BETWEEN_PARAMETERS)
             yield f"`{text}` cannot stand here; write a word, or one of `{allowed}`"
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
         if self.text == "<<":
             return token_path(self, {"<"}, token_path(self, {"<"}, after))
         return token_path(self, {self.text}, after) if self.text else after

@@ -13,7 +13,7 @@ from mie_lsp.asm.format.graph import (
     TYPE_SEQUEL,
     TYPE_TOKENS,
     FormatGraph,
-    Node,
+    GraphNode,
     Sequel,
     bracketed_path,
     token_path,
@@ -72,12 +72,12 @@ class Variable(Directive):
     def errors_in_parameters(self) -> Iterator[str]:
         yield from ()
 
-    def add_paths(self, graph: FormatGraph, after: Node) -> Node:
+    def add_paths(self, graph: FormatGraph, after: GraphNode) -> GraphNode:
         if self.is_list:
             items = self._one_or_more
             # A list may be empty, so its first item is a decision too.
             paths = [items.add_paths(graph, after), graph.decide_round(items.body, after, after)]
-            return Node(skips=paths)
+            return GraphNode(skips=paths)
         part = graph.parts[self.name]
         if part.role != "attribute":
             integer = _TOKENS["integer"] if part.takes_integer else set()

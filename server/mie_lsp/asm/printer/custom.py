@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from mie_lsp.asm.format.fitting import Fit, custom_text, fits, leftovers
+from mie_lsp.asm.format.fitting import FormatFit, custom_text, fits, leftovers
 from mie_lsp.asm.meaning_reader import meaning_by_parts
 from mie_lsp.asm.printer.hints import part_sizes, take_names, take_sizes
 from mie_lsp.asm.printer.printed import Printed
@@ -71,7 +71,7 @@ def header_parameters(meaning: Meaning) -> list[list[tuple[str, types.Type]]]:
     return [[(item.name, item.type) for item in region.parameters] for region in meaning.regions]
 
 
-def best_fits(meaning: Meaning, sizes: Mapping[str, int]) -> Iterator[Fit]:
+def best_fits(meaning: Meaning, sizes: Mapping[str, int]) -> Iterator[FormatFit]:
     """Those that leave one of the definition's attributes to a dictionary come last."""
     if meaning.definition is None or meaning.definition.format is None:
         return
@@ -84,7 +84,7 @@ def best_fits(meaning: Meaning, sizes: Mapping[str, int]) -> Iterator[Fit]:
     yield from sorted(later, key=lambda fit: len(leftovers(meaning, fit)))
 
 
-def has_sizes(fit: Fit, sizes: Mapping[str, int]) -> bool:
+def has_sizes(fit: FormatFit, sizes: Mapping[str, int]) -> bool:
     """The parser takes the first reading of a format, which may not be the one that was meant."""
     return all(fit.counts.get(name, 0) == size for name, size in sizes.items())
 

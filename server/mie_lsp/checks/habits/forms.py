@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.base.spelling import shortened
-from mie_lsp.checks.habits.line import Change, Habit, Line
+from mie_lsp.checks.habits.line import Habit, Line, TokenChange
 from mie_lsp.checks.habits.mlir import mlir
 from mie_lsp.checks.habits.names import bare_names
 from mie_lsp.ir.definitions import FUNCTION
@@ -33,7 +33,7 @@ def visibilities(line: Line) -> Iterator[Habit]:
     for index in line.find(*mlir().visibilities):
         if line.kind(index - 1) == kinds.OP_NAME and line.text(index + 1).startswith("@"):
             message = f"Mie has no visibility; remove `{line.texts[index]}`"
-            changes = [Change(index, index + 1), *_empty_body(line)]
+            changes = [TokenChange(index, index + 1), *_empty_body(line)]
             yield Habit(index, index + 1, message, changes)
 
 
@@ -49,7 +49,7 @@ def unnamed_parameters(line: Line) -> Iterator[Habit]:
         for start, _ in items
     ):
         changes = [
-            Change(start, start + 1, f"%arg{number}: {line.texts[start]}")
+            TokenChange(start, start + 1, f"%arg{number}: {line.texts[start]}")
             for number, (start, _) in enumerate(items)
         ]
         first = shortened(line.written(*items[0]))
@@ -87,16 +87,16 @@ def properties(line: Line) -> Iterator[Habit]:
     entries = line.written(start + 2, end - 2)
     message = "Mie has no properties; write them in the op's dictionary, `{...}` before its type"
     place = next((i for i in outer if i >= end and line.texts[i] in (":", "{")), None)
-    changes = [Change(start, end)]
+    changes = [TokenChange(start, end)]
     if place is None or not entries:
         changes *= not entries
     elif place == end and line.texts[place] == ":":
-        changes = [Change(start, start + 1), Change(end - 1, end)]
+        changes = [TokenChange(start, start + 1), TokenChange(end - 1, end)]
     elif line.texts[place] == ":":
-        changes.append(Change(place, place, f" {{{entries}}}"))
+        changes.append(TokenChange(place, place, f" {{{entries}}}"))
     else:
         comma = ", " * (line.text(place + 1) != "}")
-        changes.append(Change(place + 1, place + 1, entries + comma))
+        changes.append(TokenChange(place + 1, place + 1, entries + comma))
     yield Habit(start, end, message, changes)
 
 
@@ -114,7 +114,7 @@ def branch_arguments(line: Line) -> Iterator[Habit]:
             typed = _typed(line, values, types)
             spelled = shortened(f"{line.texts[block]}({typed})", 200)
             message = f"each argument has its type beside it in Mie: `{spelled}`"
-            yield Habit(start, end, message, [Change(start, end, typed)])
+            yield Habit(start, end, message, [TokenChange(start, end, typed)])
 
 
 def generic_branch_arguments(line: Line) -> Iterator[Habit]:
@@ -141,10 +141,10 @@ def generic_branch_arguments(line: Line) -> Iterator[Habit]:
         return
     at = len(parts)
     for items in (values, types):
-        changes.append(Change(items[at][0] - bool(at), items[-1][1]))
+        changes.append(TokenChange(items[at][0] - bool(at), items[-1][1]))
     for block, count in zip(blocks, counts, strict=True):
         typed = _typed(line, values[at : at + count], types[at : at + count])
-        changes += [Change(block + 1, block + 1, f"({typed})")] * bool(count)
+        changes += [TokenChange(block + 1, block + 1, f"({typed})")] * bool(count)
         at += count
     yield Habit(name, name + 1, message, changes)
 
@@ -156,7 +156,7 @@ def predicate_commas(line: Line) -> Iterator[Habit]:
         word = line.texts[comma - 1]
         if any(word in part.values for part in definition.with_role("attribute")):
             message = f"no comma follows `{word}` in Mie"
-            yield Habit(comma, comma + 1, message, [Change(comma, comma + 1)])
+            yield Habit(comma, comma + 1, message, [TokenChange(comma, comma + 1)])
 
 
 def surplus(line: Line) -> Iterator[Habit]:
@@ -170,7 +170,7 @@ def surplus(line: Line) -> Iterator[Habit]:
     if line.texts[start][0] in known.at and start < end:
         is_name = line.kind(start) == kinds.SYMBOL
         end = start + 1 if is_name else end
-        changes = [Change(start, end)] if known.drop or is_name else []
+        changes = [TokenChange(start, end)] if known.drop or is_name else []
         yield Habit(start, end, known.message, changes, is_certain=known.drop)
 
 
@@ -181,7 +181,7 @@ def _is_function(line: Line) -> bool:
     )
 
 
-def _empty_body(line: Line) -> list[Change]:
+def _empty_body(line: Line) -> list[TokenChange]:
     """A declaration has no region in MLIR, and an empty one in Mie."""
     error = line.syntax.fatal_error
     if not _is_function(line) or ")" not in line.texts or (error and error.code == "syntax"):
@@ -190,7 +190,7 @@ def _empty_body(line: Line) -> list[Change]:
     swallowed = (habit.start for habit in bare_names(line) if habit.is_certain and habit.start)
     end = next(swallowed, line.end)
     has_body = any(index < end for index in line.find_kind(*kinds.REGIONS))
-    return [] if has_body else [Change(end, end, " {}")]
+    return [] if has_body else [TokenChange(end, end, " {}")]
 
 
 def _typed(line: Line, values: list[tuple[int, int]], types: list[tuple[int, int]]) -> str:
@@ -198,7 +198,7 @@ def _typed(line: Line, values: list[tuple[int, int]], types: list[tuple[int, int
     return ", ".join(f"{line.written(*value)}: {line.written(*type_)}" for value, type_ in pairs)
 
 
-def _segment_sizes(line: Line) -> tuple[list[int], list[Change]]:
+def _segment_sizes(line: Line) -> tuple[list[int], list[TokenChange]]:
     """Those of `operandSegmentSizes = array<i32: 1, 2, 0>`, and the change that removes it."""
     key = next(line.find(_SEGMENT_SIZES), None)
     if key is None or not line.is_group(key + 3, "<"):

@@ -16,7 +16,7 @@ from mie_lsp.syntax.tokens import Token
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
-class Change(NamedTuple):
+class TokenChange(NamedTuple):
     """Text for the tokens from `start` up to `end`. With none, it follows the token before."""
 
     start: int
@@ -30,7 +30,7 @@ class Habit(NamedTuple):
     start: int
     end: int
     message: str
-    changes: Sequence[Change] = ()
+    changes: Sequence[TokenChange] = ()
     """They turn it into Mie's spelling, if there is one that means the same."""
     is_certain: bool = True
     """False if the changes are a guess, which the user must choose."""
@@ -108,18 +108,22 @@ class Line:
         )
         return next(stops, self.end)
 
-    def without(self, start: int, end: int) -> list[Change]:
+    def without(self, start: int, end: int) -> list[TokenChange]:
         """Removes tokens. Without its word a clause is none, so its line joins the one above."""
         if not self.starts_clause(start):
-            return [Change(start, end)]
+            return [TokenChange(start, end)]
         is_after_region = self.kind(start - 1) == kinds.REGION
-        return [] if is_after_region else [Change(start - 1, end, self.texts[start - 1])]
+        return [] if is_after_region else [TokenChange(start - 1, end, self.texts[start - 1])]
 
-    def without_entry(self, start: int, end: int) -> Change:
+    def without_entry(self, start: int, end: int) -> TokenChange:
         """Removes an entry of a dictionary with its comma; or the only one, with the braces."""
         if self.text(start - 1) == ",":
-            return Change(start - 1, end)
-        return Change(start, end + 1) if self.text(end) == "," else Change(start - 1, end + 1)
+            return TokenChange(start - 1, end)
+        return (
+            TokenChange(start, end + 1)
+            if self.text(end) == ","
+            else TokenChange(start - 1, end + 1)
+        )
 
     @cached_property
     def _opening_rows(self) -> set[tuple[int, int]]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from mie_lsp.base.spelling import one_of, shortened
-from mie_lsp.checks.habits.line import Change, Habit, Line
+from mie_lsp.checks.habits.line import Habit, Line, TokenChange
 from mie_lsp.checks.habits.mlir import mlir
 from mie_lsp.syntax import tokens as kinds
 
@@ -22,7 +22,7 @@ def quoted_names(line: Line) -> Iterator[Habit]:
             name = text[1:-1]
             name = f"~{_in_mie(line, name) or name}"
             message = f"the generic form starts with `~` in Mie, and has no quotes: `{name}`"
-            yield Habit(index, index + 1, message, [Change(index, index + 1, name)])
+            yield Habit(index, index + 1, message, [TokenChange(index, index + 1, name)])
 
 
 def bare_names(line: Line) -> Iterator[Habit]:
@@ -35,7 +35,7 @@ def bare_names(line: Line) -> Iterator[Habit]:
             continue  # It is the start of a name that is being typed.
         choices = one_of(f"`{name}`" for name in names)
         message = f"an op's name always has its dialect in Mie: {choices}"
-        changes = [Change(index, index + 1, names[0])] * (len(names) == 1)
+        changes = [TokenChange(index, index + 1, names[0])] * (len(names) == 1)
         is_certain = names[0].partition(".")[0] in mlir().default_dialects
         yield Habit(index, index + 1, message, changes, is_certain and _may_start_op(line, index))
 
@@ -49,7 +49,7 @@ def other_names(line: Line) -> Iterator[Habit]:
     name = line.texts[index].removeprefix("~")
     prefix = line.texts[index].removesuffix(name)
     if own := _in_mie(line, name):
-        changes = [Change(index, index + 1, prefix + own)]
+        changes = [TokenChange(index, index + 1, prefix + own)]
         changes += () if prefix else _type_changes(line, index, mlir().renamed[name].types)
         yield Habit(index, index + 1, f"MLIR's `{name}` is `{own}` in Mie", changes)
     elif name in mlir().lacking or name in mlir().similar:
@@ -91,7 +91,7 @@ def symbols(line: Line) -> Iterator[Habit]:
         if line.kind(index + 1) == kinds.STRING:
             name = f"@{line.texts[index + 1][1:-1]}"
             message = "a symbol has no quotes in Mie, and only letters, digits, `_`, `.` and `-`"
-            changes = [Change(index, index + 2, name)] if kinds.is_symbol(name) else []
+            changes = [TokenChange(index, index + 2, name)] if kinds.is_symbol(name) else []
             yield Habit(index, index + 2, message, changes)
 
 
@@ -124,13 +124,13 @@ def _in_mie(line: Line, name: str) -> str | None:
     return renamed.name if renamed and name not in line.vocabulary.ops else None
 
 
-def _type_changes(line: Line, name: int, style: str) -> list[Change]:
+def _type_changes(line: Line, name: int, style: str) -> list[TokenChange]:
     end = line.end_of_form(name)
     outer = list(line.outermost(name, end))
     colon = next((index for index in outer if line.texts[index] == ":"), end)
     if style == "arrow":
-        return [Change(index, index + 1, "->") for index in outer if line.texts[index] == "to"]
+        return [TokenChange(index, index + 1, "->") for index in outer if line.texts[index] == "to"]
     if style == "functional" and colon + 1 < end and line.texts[colon + 1] != "(":
         type_ = line.written(colon + 1, end)
-        return [Change(colon + 1, end, f"({type_}, {type_}) -> {type_}")]
+        return [TokenChange(colon + 1, end, f"({type_}, {type_}) -> {type_}")]
     return []

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.checks.habits import forms, names, values
-from mie_lsp.checks.habits.line import Change, Habit, Line
+from mie_lsp.checks.habits.line import Habit, Line, TokenChange
 from mie_lsp.ir.nodes import Statement
 from mie_lsp.syntax.as_meant import is_wrap
 from mie_lsp.syntax.errors import ParseError, syntax_error
@@ -96,13 +96,13 @@ class Habits:
         habit = None if index is None else next(self._behind(index), None)
         return habit if habit and habit.message == diagnostic.message else None
 
-    def changes_like(self, habit: Habit) -> list[Change]:
+    def changes_like(self, habit: Habit) -> list[TokenChange]:
         """For this habit, and for the others of its kind in the statement."""
         kind = next(found for found in self._found.values() if habit in found)
         alike = [habit, *(each for each in kind if each.is_certain and each is not habit)]
         return [change for each in alike for change in each.changes]
 
-    def changes_elsewhere(self) -> list[Change]:
+    def changes_elsewhere(self) -> list[TokenChange]:
         """For what lies behind a habit that stays, and so never gets an error of its own."""
         habits = (habit for finder in _UNAMBIGUOUS for habit in self._all(finder))
         return [change for habit in habits for change in habit.changes]

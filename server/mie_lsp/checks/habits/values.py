@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from mie_lsp.base.spelling import shortened
-from mie_lsp.checks.habits.line import Change, Habit, Line
+from mie_lsp.checks.habits.line import Habit, Line, TokenChange
 from mie_lsp.checks.habits.mlir import mlir
 from mie_lsp.ir import types
 from mie_lsp.syntax import tokens as kinds
@@ -34,7 +34,7 @@ def shapes(line: Line) -> Iterator[Habit]:
             spelled = sizes[0].replace(" ", "").replace("x", "*") + inside[sizes.end() :]
             whole = shortened(f"{line.texts[name]}<{spelled}>")
             message = f"sizes are joined by `*` in Mie: `{whole}`"
-            yield Habit(name, end, message, [Change(first, last, spelled)])
+            yield Habit(name, end, message, [TokenChange(first, last, spelled)])
         elif len(items) > 1 and line.kind(last - 1) != kinds.INTEGER:
             yield Habit(name, end, "a memref has no layout or memory space in Mie")
 
@@ -65,7 +65,7 @@ def other_attributes(line: Line) -> Iterator[Habit]:
             yield Habit(index, end, f"`{word}` is MLIR's, and Mie has no such attribute")
         elif line.text(index - 1) in ("=", "[") or line.kind(index - 1) == kinds.OP_NAME:
             is_bit = not is_typed or line.texts[end - 1] == types.BIT.text
-            changes = [Change(index, end, _TRUTHS[word])] * is_bit
+            changes = [TokenChange(index, end, _TRUTHS[word])] * is_bit
             yield Habit(index, end, f"`{word}` is `{_TRUTHS[word]}` in Mie", changes)
 
 
@@ -77,7 +77,7 @@ def flags(line: Line) -> Iterator[Habit]:
         if name in mlir().flags and line.is_group(index + 1, "<") and not is_defined:
             end = line.after(index + 1)
             is_entry = line.text(index - 1) == "=" and line.text(index - 3) in ("{", ",")
-            removal = line.without_entry(index - 2, end) if is_entry else Change(index, end)
+            removal = line.without_entry(index - 2, end) if is_entry else TokenChange(index, end)
             is_alone = line.text(end) in (",", "}") if is_entry else line.kind(index) == kinds.WORD
             changes = [removal] * (is_alone and line.written(index + 1, end) == "<none>")
             yield Habit(index, end, f"Mie has no `{name}` flags", changes)

@@ -9,7 +9,7 @@ from enum import IntEnum
 from itertools import accumulate
 from typing import NamedTuple
 
-from mie_lsp.dialect_gen.infer.uses import BRACKETS, Piece, Use
+from mie_lsp.dialect_gen.infer.uses import BRACKETS, Use, UsePiece
 
 MOST_FIXED = 8
 """A longer run of like items is a list."""
@@ -46,7 +46,7 @@ class Column:
     """What the uses have at one place: a piece, or a repetition of the columns in `body`."""
 
     kind: str | Unit
-    found: dict[Use, list[Piece]]
+    found: dict[Use, list[UsePiece]]
     """For a repetition, the first piece of each round."""
     body: list[Column] = field(default_factory=list)
 
@@ -200,6 +200,6 @@ def _is_list(column: Column, between: tuple[str | Unit, str | Unit]) -> bool:
 def _unrolled(column: Column, unit: Unit) -> Iterator[Column]:
     for index in range(len(next(iter(column.found.values())))):
         if index and unit.with_commas:
-            yield Column(",", {use: [Piece(",", ",")] for use in column.found})
+            yield Column(",", {use: [UsePiece(",", ",")] for use in column.found})
         for each in column.body:
             yield Column(each.kind, {use: [pieces[index]] for use, pieces in each.found.items()})

@@ -24,7 +24,7 @@ BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _KINDS = {kinds.NAME: kinds.WORD, kinds.REGION: "region", kinds.EMPTY_REGION: "region"}
 
 
-class Piece(NamedTuple):
+class UsePiece(NamedTuple):
     kind: str
     """Its own text if it is punctuation. Else `operand`, `parameter`, `successor`, `region`,
     `word`, `symbol`, `string`, `number`, `numbers`, `attribute`, `types`, `results`, or
@@ -39,7 +39,7 @@ class Piece(NamedTuple):
 @dataclass(eq=False)
 class Use:
     op: Op
-    pieces: list[Piece]
+    pieces: list[UsePiece]
     """Empty in generic form."""
     entries: dict[str, AttributeSyntax]
     """Of its dictionary."""
@@ -102,7 +102,7 @@ class UseReader:
         pieces = list(self._pieces(op, cursor))
         return Use(op, pieces, entries, tuple(map(self.type_of, op.results)) or None)
 
-    def _pieces(self, op: Op, cursor: Cursor) -> Iterator[Piece]:
+    def _pieces(self, op: Op, cursor: Cursor) -> Iterator[UsePiece]:
         operands = zip(op.syntax.uses, op.uses, strict=True)
         registers = {operand.token.order: register for operand, register in operands}
         depth, last_two = 0, ("", "")
@@ -111,7 +111,7 @@ class UseReader:
             if token.kind in kinds.REGISTERS:
                 register = registers.get(cursor.advance().order)
                 kind = "parameter" if _is_parameter(register, op) else "operand"
-                piece = Piece(kind, token.text, (self.type_of(register),))
+                piece = UsePiece(kind, token.text, (self.type_of(register),))
             else:
                 is_own = last_two in (("parameter", ":"), ("operand", ":")) and depth > 0
                 is_legacy_type = (
@@ -177,23 +177,25 @@ def _is_parameter(register: Register | None, op: Op) -> bool:
     return register is not None and register.is_parameter_of(op)
 
 
-def _composite(cursor: Cursor, before: str, is_own_type: bool) -> Piece | None:
+def _composite(cursor: Cursor, before: str, is_own_type: bool) -> UsePiece | None:
     """A successor, an attribute or types, if the cursor is at one."""
     start, token = cursor.mark(), cursor.token
     is_expected = before in (":", "->")
     piece = None
     try:
         if token.kind == kinds.BLOCK:
-            piece = Piece("successor", read_successor(cursor).token.text)
+            piece = UsePiece("successor", read_successor(cursor).token.text)
         elif token.kind == kinds.DIALECT_ATTRIBUTE and not is_expected:
-            piece = Piece("attribute", read_attribute(cursor).first.text)
+            piece = UsePiece("attribute", read_attribute(cursor).first.text)
         elif _sees_numbers(cursor):
             _skip_brackets(cursor)
-            piece = Piece("numbers", token.text)
+            piece = UsePiece("numbers", token.text)
         elif is_own_type:
-            piece = Piece("own-type", types=(read_type_before_arrow(cursor).type,))
+            piece = UsePiece("own-type", types=(read_type_before_arrow(cursor).type,))
         elif is_expected or token.kind in (kinds.WORD, kinds.DIALECT_TYPE):
-            piece = Piece("types", token.text, _read_types(cursor, is_before_arrow=before != "->"))
+            piece = UsePiece(
+                "types", token.text, _read_types(cursor, is_before_arrow=before != "->")
+            )
     except (Mismatch, PastLimit):
         piece = None
     if piece is None or has_stray_word(cursor, start[1]):
@@ -241,10 +243,12 @@ def is_stray_word(note: object) -> bool:
     return note.code == "unknown-type" and note.first.kind == kinds.WORD
 
 
-def _simple(cursor: Cursor) -> Piece:
+def _simple(cursor: Cursor) -> UsePiece:
     is_number = sees_number(cursor)
     token = cursor.advance()
     if is_number:
-        return Piece("number", token.text)
+        return UsePiece("number", token.text)
     is_punctuation = token.kind == kinds.PUNCTUATION
-    return Piece(token.text if is_punctuation else _KINDS.get(token.kind, token.kind), token.text)
+    return UsePiece(
+        token.text if is_punctuation else _KINDS.get(token.kind, token.kind), token.text
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mie_lsp.analysis.target import statements_on
 from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.base.text import BLANKS, BOM, Edit, Position, Span, Text
-from mie_lsp.checks.habits.line import Change, Habit, Line
+from mie_lsp.checks.habits.line import Habit, Line, TokenChange
 from mie_lsp.checks.habits.recognise import Habits
 from mie_lsp.features.actions.action import without_overlaps
 from mie_lsp.features.actions.result_groups import ungroup
@@ -108,14 +108,14 @@ def _title(line: Line, habit: Habit) -> str:
     return f"Change to `{new}`" if start == habit.start else _REWRITE
 
 
-def _edits(text: Text, line: Line, changes: list[Change]) -> list[Edit]:
+def _edits(text: Text, line: Line, changes: list[TokenChange]) -> list[Edit]:
     """None at all if one would take a comment with it."""
     edits = [_edit(text, line, change) for change in changes]
     rows = (row for edit in edits for row in range(edit.span.start.row, edit.span.end.row))
     return [] if any(_has_comment(text, row) for row in rows) else list(without_overlaps(edits))
 
 
-def _edit(text: Text, line: Line, change: Change) -> Edit:
+def _edit(text: Text, line: Line, change: TokenChange) -> Edit:
     start, end, new = change
     if start == end:
         place = line.syntax.span_of(line.tokens[start - 1]).end

@@ -8,7 +8,7 @@ from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import REWRITE, Action
 from mie_lsp.ir.nodes import Op
 from mie_lsp.passes.analyses import errors_of
-from mie_lsp.passes.manager import TRANSFORMS, Step, run_pipeline
+from mie_lsp.passes.manager import TRANSFORMS, PipelineStep, run_pipeline
 from mie_lsp.passes.scope import Scope
 from mie_lsp.syntax.expect_comments import passage
 from mie_lsp.workspace.document import Document
@@ -59,7 +59,7 @@ def _simplified(document: Document, function: Op) -> Edit | None:
     after = newline.join([rest_of_line, f"scratch.use {results}", "}"])
     old = text.slice(span)
     copy = Document(before + old + after, document.project)
-    for _ in run_pipeline(copy, [Step(each) for each in TRANSFORMS], to_fixed_point=True):
+    for _ in run_pipeline(copy, [PipelineStep(each) for each in TRANSFORMS], to_fixed_point=True):
         pass
     new = str(copy.text).removeprefix(before).removesuffix(after)
     return Edit(span, new) if new != old else None

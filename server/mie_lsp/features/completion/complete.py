@@ -22,7 +22,7 @@ from mie_lsp.features.completion.expected import (
 from mie_lsp.features.completion.expected_types import ANY, wanted_of_register, wanted_of_type
 from mie_lsp.features.completion.items import Item
 from mie_lsp.features.completion.parameters import expected_inside
-from mie_lsp.features.completion.typed import Header, Typed, Word, open_bracket, sigil_of, typed_at
+from mie_lsp.features.completion.typed import OpStart, Typed, Word, open_bracket, sigil_of, typed_at
 from mie_lsp.ir.nodes import Module
 from mie_lsp.syntax import tokens as kinds
 
@@ -92,7 +92,7 @@ def _opens_generic_region(typed: Typed) -> bool:
     return [token.text for token in typed.tokens[-2:]] == ["(", "{"]
 
 
-def _in_form(typed: Typed, header: Header) -> Iterator[Iterable[Item]]:
+def _in_form(typed: Typed, header: OpStart) -> Iterator[Iterable[Item]]:
     expected, is_at_end = expected_in(header, typed.registry)
     if open_successor(typed.tokens) or not is_at_end:
         expected = _guessed(typed)
@@ -153,11 +153,11 @@ def _offer(typed: Typed, description: str, expected: Expected | None) -> list[It
     return []
 
 
-def _form_words(typed: Typed, header: Header, expected: Iterable[Expected]) -> list[Item]:
+def _form_words(typed: Typed, header: OpStart, expected: Iterable[Expected]) -> list[Item]:
     return [item for each in expected if (item := words.form_word(typed, header, each))]
 
 
-def _in_dictionary(typed: Typed, header: Header) -> Iterator[Iterable[Item]]:
+def _in_dictionary(typed: Typed, header: OpStart) -> Iterator[Iterable[Item]]:
     tokens, sigil, definition = typed.tokens, typed.word.sigil, header.named.definition
     last = tokens[-1].text
     if open_bracket(tokens) == open_bracket(tokens, "{") and last in ("{", ","):

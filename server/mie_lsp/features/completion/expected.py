@@ -10,7 +10,7 @@ from mie_lsp.asm.format.prediction import Expected, Place, Prediction, predict, 
 from mie_lsp.asm.format.usage import generic_item, generic_types
 from mie_lsp.asm.generic_form import read_generic
 from mie_lsp.dialects.registry import Registry
-from mie_lsp.features.completion.typed import Header, open_bracket
+from mie_lsp.features.completion.typed import OpStart, open_bracket
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
@@ -19,7 +19,7 @@ BY_SIGIL = {"%": A_REGISTER, "$": A_REGISTER, "^": A_BLOCK, "@": A_SYMBOL, "!": 
 """What a word with that sigil is."""
 
 
-def expected_in(header: Header, registry: Registry) -> Prediction:
+def expected_in(header: OpStart, registry: Registry) -> Prediction:
     """Leaves out a successor whose arguments are open, and a custom form's dictionary."""
     definition, format_, tokens = header.named.definition, header.named.format, header.tokens
     if open_successor(tokens):

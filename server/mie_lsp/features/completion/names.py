@@ -20,7 +20,7 @@ from mie_lsp.ir.walk import offset_of, statements_between
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.lines import code_of
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.views.markup import Code
+from mie_lsp.views.markup import CodeBlock
 
 MOST_NAMES = 100
 _MOST_CANDIDATES = 400
@@ -148,6 +148,6 @@ def _may_be_function(op: Op) -> bool:
     return op.is_function or op.definition is None
 
 
-def _line(typed: Typed, statement: Statement, token: Token) -> Code:
+def _line(typed: Typed, statement: Statement, token: Token) -> CodeBlock:
     line = typed.module.text.lines[statement.syntax.row_of(token)]
-    return Code(shortened(code_of(line).rstrip("{\\ \t"), _LONGEST_LINE))
+    return CodeBlock(shortened(code_of(line).rstrip("{\\ \t"), _LONGEST_LINE))

@@ -17,7 +17,7 @@ from mie_lsp.features.completion.expected_types import known_types
 from mie_lsp.features.completion.typed import Typed, open_bracket, typed_at
 from mie_lsp.ir.nodes import Module
 from mie_lsp.views.explain import describe
-from mie_lsp.views.markup import Bullets, Code, Paragraph, Section
+from mie_lsp.views.markup import Bullets, CodeBlock, Paragraph, Section
 
 
 class Parameter(NamedTuple):
@@ -48,7 +48,7 @@ def signature_help(module: Module, registry: Registry, position: Position) -> Si
     prediction = expected_in(header, registry)
     docs: list[Section] = [Paragraph(definition.summary)] if definition.summary else []
     if callee := known_types(typed, definition, ()).callee:
-        docs += [Paragraph("", "Callee"), Code(callee.text)]
+        docs += [Paragraph("", "Callee"), CodeBlock(callee.text)]
     lists = (each for each in describe(definition, registry) if isinstance(each, Bullets))
     parts = [line for each in lists for line in each.items]
     parameters = [Parameter(start, end, _docs(each, parts)) for each, start, end in slots]

@@ -46,7 +46,7 @@ class Word(NamedTuple):
         return sigil_of(self.typed)
 
 
-class Header(NamedTuple):
+class OpStart(NamedTuple):
     """The start of an op."""
 
     op: Op
@@ -71,7 +71,7 @@ class Typed:
     """Those before the word; of an op, from after its name."""
     results: int = 0
     """How many the line names."""
-    header: Header | None = None
+    header: OpStart | None = None
     """In the `body` the op itself; at the `start`, the op that a clause would continue."""
 
     @cached_property
@@ -191,6 +191,6 @@ def _op_before(typed: Typed, row: int) -> Op | None:
     return None
 
 
-def _header(typed: Typed, op: Op, name: Token, tokens: list[Token]) -> Header:
+def _header(typed: Typed, op: Op, name: Token, tokens: list[Token]) -> OpStart:
     named = look_up(name, tokens[0] if tokens else None, typed.registry)
-    return Header(op, name, named, tokens)
+    return OpStart(op, name, named, tokens)

@@ -19,7 +19,7 @@ from mie_lsp.features.completion.expected_types import KnownTypes, known_types
 from mie_lsp.features.completion.items import Item
 from mie_lsp.features.completion.parameters import parameters_template
 from mie_lsp.features.completion.snippets import Blank, Template, template
-from mie_lsp.features.completion.typed import Header, Typed
+from mie_lsp.features.completion.typed import OpStart, Typed
 from mie_lsp.ir import types
 from mie_lsp.ir.decoding import enum_case
 from mie_lsp.ir.definitions import Constraint, OpDefinition, PartDefinition, TypeDefinition
@@ -62,7 +62,7 @@ def _op(typed: Typed, name: str, definition: OpDefinition) -> Item:
     )
 
 
-def form_word(typed: Typed, header: Header, expected: Expected) -> Item | None:
+def form_word(typed: Typed, header: OpStart, expected: Expected) -> Item | None:
     """An enum's case, a flag or a keyword; or the op's types, if they are all that is left."""
     definition, word = header.named.definition, expected.description.strip("`")
     if definition is None or expected.place is None or word == expected.description:
@@ -160,7 +160,7 @@ def _dialect_type(typed: Typed, definition: TypeDefinition) -> Item:
     return item._replace(template=parameters_template(name, definition))
 
 
-def attribute_names(typed: Typed, header: Header) -> Iterator[Item]:
+def attribute_names(typed: Typed, header: OpStart) -> Iterator[Item]:
     """Those of the op's definition that neither its form nor its dictionary has yet."""
     definition, op = header.named.definition, header.op
     given = {

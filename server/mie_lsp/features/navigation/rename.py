@@ -24,29 +24,33 @@ _NOUNS = {"%": "register", "^": "block", "@": "symbol"}
 _SIGILS = {kinds.REGISTER: "%", kinds.BLOCK: "^"}
 
 
-class Refusal(Exception):
+class RenameRefused(Exception):
     """The message tells the user why."""
 
 
 def renamed_span(target: Target | None) -> Span | None:
-    """The text that a rename replaces here; None if this is no name. Raises `Refusal`."""
+    """The text that a rename replaces here; None if this is no name. Raises `RenameRefused`."""
     if target is None:
         return None
     statement, token, meaning = target
     text = shortened(statement.syntax.text_of(token))
     if token.kind == kinds.MACHINE_REGISTER:
-        raise Refusal(f"`{text}` is a machine register: its name is the machine's, not the file's")
+        raise RenameRefused(
+            f"`{text}` is a machine register: its name is the machine's, not the file's"
+        )
     if isinstance(meaning, Register | Block | Symbol):
         return _name_span(statement, token)
     if token.kind in _SIGILS or token in statement.syntax.references:
-        raise Refusal(f"`{text}` is not defined, so there is no telling which uses belong to it")
+        raise RenameRefused(
+            f"`{text}` is not defined, so there is no telling which uses belong to it"
+        )
     return None
 
 
 def rename(module: Module, references: References, target: Target | None, name: str) -> list[Edit]:
-    """The edits in the target's own document. `name` may have its sigil. Raises `Refusal`."""
+    """The edits in the target's own document. `name` may have its sigil. Raises `RenameRefused`."""
     if target is None or renamed_span(target) is None:
-        raise Refusal("there is no register, block or symbol here to rename")
+        raise RenameRefused("there is no register, block or symbol here to rename")
     sigil, meaning = _SIGILS.get(target.token.kind, "@"), target.meaning
     new = sigil + bare_name(name, sigil)
     old = target.statement.syntax.symbol_name(target.token)
@@ -70,22 +74,26 @@ def rename(module: Module, references: References, target: Target | None, name: 
     ]
     for row, column in (edit.span.end for edit in edits) if new.endswith("-") else ():
         if module.text.lines[row].startswith(">", column):
-            raise Refusal(f"`{new}` would make an arrow with the `>` after it on line {row + 1}")
+            raise RenameRefused(
+                f"`{new}` would make an arrow with the `>` after it on line {row + 1}"
+            )
     return edits
 
 
 def rename_imports(packages: Packages, export: Export, name: str) -> list[tuple[str, Edit]]:
-    """The edits that keep a renamed symbol's uses through its package. Raises `Refusal`."""
+    """The edits that keep a renamed symbol's uses through its package. Raises `RenameRefused`."""
     new = bare_name(name, "@")
     full_name, uses = f"{export.package}.{new}", packages.uses(export.full_name)
     if new == export.name:
         return []
     if full_name in packages.exports:
         uri = packages.exports[full_name][0][0]
-        raise Refusal(f"`@{new}` is already defined in the package `{export.package}`, in {uri}")
+        raise RenameRefused(
+            f"`@{new}` is already defined in the package `{export.package}`, in {uri}"
+        )
     if uses and len(definers := packages.exports[export.full_name]) > 1:
         places = " and ".join(_place(uri, each.span) for uri, each in definers[:2])
-        raise Refusal(f"a use of `@{export.full_name}` may mean the definition on {places}")
+        raise RenameRefused(f"a use of `@{export.full_name}` may mean the definition on {places}")
     for uri, use in packages.imports():
         candidates, intended = use.visibility.candidates(use.name), packages.full_name(use)
         if intended == export.full_name:
@@ -93,15 +101,17 @@ def rename_imports(packages: Packages, export: Export, name: str) -> list[tuple[
             candidates = use.visibility.candidates(written)
             before = candidates[: candidates.index(full_name)] if full_name in candidates else []
             if written in use.visibility.symbols or not packages.exports.keys().isdisjoint(before):
-                raise Refusal(
+                raise RenameRefused(
                     f"another `@{written}` would capture the use on {_place(uri, use.span)}"
                 )
         elif full_name in candidates[: candidates.index(intended) if intended else None]:
-            raise Refusal(f"`@{new}` would capture the `@{use.name}` on {_place(uri, use.span)}")
+            raise RenameRefused(
+                f"`@{new}` would capture the `@{use.name}` on {_place(uri, use.span)}"
+            )
     for uri, links in packages.files.items():
         for (text, row, cause), visibility in links.unread:
             if {export.full_name, full_name}.intersection(visibility.candidates(text[1:])):
-                raise Refusal(f"line {row + 1} of {uri} may use `{text}`, but {cause}")
+                raise RenameRefused(f"line {row + 1} of {uri} may use `{text}`, but {cause}")
     return [(uri, Edit(use.span_of_ending(len(export.name)), new)) for uri, use in uses]
 
 
@@ -109,7 +119,9 @@ def bare_name(name: str, sigil: str) -> str:
     bare = name.removeprefix(sigil)
     if not _is_name(bare):
         rule = f"after the `{sigil}` come one or more ASCII letters, digits, `_`, `.` or `-`"
-        raise Refusal(f"`{shortened(name)}` is not a valid name for a {_NOUNS[sigil]}: {rule}")
+        raise RenameRefused(
+            f"`{shortened(name)}` is not a valid name for a {_NOUNS[sigil]}: {rule}"
+        )
     return bare
 
 
@@ -123,7 +135,7 @@ def _name_span(statement: Statement, token: Token) -> Span:
 def _check_unread(module: Module, statements: Iterable[Block | Op], names: Sequence[str]) -> None:
     """There, the old name would be left behind, and the new one might be captured."""
     if found := find_unread(statements, module.text.lines, names):
-        raise Refusal(f"line {found.row + 1} may use `{found.name}`, but {found.cause}")
+        raise RenameRefused(f"line {found.row + 1} may use `{found.name}`, but {found.cause}")
 
 
 def _homes_of(register: Register) -> list[Region]:
@@ -232,18 +244,18 @@ def _definition_in(table: SymbolTable, name: str) -> Span | None:
     return next((op.syntax.span_of(token) for op, token in table.possible.get(name, ())), None)
 
 
-def _clash(new: str, other: Span) -> Refusal:
-    return Refusal(f"`{new}` is already defined in this scope, on line {other.start.row + 1}")
+def _clash(new: str, other: Span) -> RenameRefused:
+    return RenameRefused(f"`{new}` is already defined in this scope, on line {other.start.row + 1}")
 
 
-def _captured(new: str, other: Span, use: Occurrence) -> Refusal:
+def _captured(new: str, other: Span, use: Occurrence) -> RenameRefused:
     rows = other.start.row + 1, use.span.start.row + 1
-    return Refusal(f"the `{new}` of line {rows[0]} would capture the use on line {rows[1]}")
+    return RenameRefused(f"the `{new}` of line {rows[0]} would capture the use on line {rows[1]}")
 
 
-def _captures(new: str, use: Occurrence) -> Refusal:
+def _captures(new: str, use: Occurrence) -> RenameRefused:
     line = use.span.start.row + 1
-    return Refusal(f"the new name would capture the use of another `{new}` on line {line}")
+    return RenameRefused(f"the new name would capture the use of another `{new}` on line {line}")
 
 
 def _place(uri: str, span: Span) -> str:

@@ -25,7 +25,7 @@ class Summary:
     """Only the lines that are not ASCII: enough to count columns in any encoding."""
 
 
-class Match(NamedTuple):
+class SymbolMatch(NamedTuple):
     uri: str
     entry: Entry
     container: str | None
@@ -43,7 +43,7 @@ def summary_of(module: Module) -> Summary:
     return summary
 
 
-def search(summaries: Mapping[str, Summary], query: str) -> list[Match]:
+def search(summaries: Mapping[str, Summary], query: str) -> list[SymbolMatch]:
     """The names that hold the query, best first; or if none does, those that hold its letters."""
     query = query.strip().replace("@", "").casefold()
     named = [(_searched_name(match, query), match) for match in paced(_everything(summaries))]
@@ -53,7 +53,7 @@ def search(summaries: Mapping[str, Summary], query: str) -> list[Match]:
     return [match for _, match in found]
 
 
-def shown_name(match: Match, query: str) -> str:
+def shown_name(match: SymbolMatch, query: str) -> str:
     """With its container, if the query names that. VS Code drops a name that does not match."""
     name = match.entry.name
     if not match.container or _has_in_order(name.casefold(), query.strip().casefold()):
@@ -64,17 +64,19 @@ def shown_name(match: Match, query: str) -> str:
     return f"{sigil}{match.container}.{name}"
 
 
-def _everything(summaries: Mapping[str, Summary]) -> Iterator[Match]:
+def _everything(summaries: Mapping[str, Summary]) -> Iterator[SymbolMatch]:
     for uri, summary in summaries.items():
         for entry in summary.entries:
             parent = entry.parent
             while parent and (not parent.is_named or parent.kind == "block"):
                 parent = parent.parent
             export = summary.links.exports.get(entry.name_span.start)
-            yield Match(uri, entry, parent.name if parent else export.package if export else None)
+            yield SymbolMatch(
+                uri, entry, parent.name if parent else export.package if export else None
+            )
 
 
-def _searched_name(match: Match, query: str) -> str:
+def _searched_name(match: SymbolMatch, query: str) -> str:
     """A query with a dot may name the container too."""
     name = match.entry.name
     name = f"{match.container}.{name}" if match.container and "." in query else name

@@ -12,7 +12,7 @@ from mie_lsp.asm.cursor import Cursor, Mismatch, PastLimit
 from mie_lsp.asm.format.directive import Format
 from mie_lsp.asm.format.directives import compile_format
 from mie_lsp.asm.format.op_matcher import OpMatcher
-from mie_lsp.dialect_gen.infer.uses import BRACKETS, Piece, has_stray_word
+from mie_lsp.dialect_gen.infer.uses import BRACKETS, UsePiece, has_stray_word
 from mie_lsp.ir.definitions import OpDefinition
 
 _MOST_STEPS = 20_000
@@ -20,7 +20,7 @@ _COST_OF_A_GAP = 2
 _format_tokens = re.compile(r"`[^`]*`|\$?[\w-]+\(?|:\(|\S").finditer
 
 
-class Item(NamedTuple):
+class FormatItem(NamedTuple):
     """A directive of a format that is in no group, or such a group."""
 
     start: int
@@ -42,7 +42,7 @@ class _State(NamedTuple):
     is_in_gap: bool
 
 
-def items_of(text: str, definition: OpDefinition) -> list[Item]:
+def items_of(text: str, definition: OpDefinition) -> list[FormatItem]:
     spans: list[tuple[int, int]] = []
     depth = 0
     for token in _format_tokens(text):
@@ -58,13 +58,16 @@ def items_of(text: str, definition: OpDefinition) -> list[Item]:
     ends = [len(compile_format(text[:end], definition.parts)) for _, end in spans]
     whole = definition.format or ()
     return [
-        Item(start, end, text[start:end], whole[first:last])
+        FormatItem(start, end, text[start:end], whole[first:last])
         for (start, end), first, last in zip(spans, [0, *ends], ends, strict=False)
     ]
 
 
 def gaps_between(
-    items: Sequence[Item], pieces: Sequence[Piece], cursor: Cursor, definition: OpDefinition
+    items: Sequence[FormatItem],
+    pieces: Sequence[UsePiece],
+    cursor: Cursor,
+    definition: OpDefinition,
 ) -> list[Gap]:
     """The fewest and shortest, and of those the latest. For a very long use, one for all the rest.
 
@@ -77,7 +80,11 @@ class _Search:
     """Dijkstra's, as for an edit distance. A bracket is passed over only with all that it holds."""
 
     def __init__(
-        self, items: Sequence[Item], pieces: Sequence[Piece], cursor: Cursor, op: OpDefinition
+        self,
+        items: Sequence[FormatItem],
+        pieces: Sequence[UsePiece],
+        cursor: Cursor,
+        op: OpDefinition,
     ) -> None:
         self.items, self.cursor, self.matcher = items, cursor, OpMatcher(cursor, op)
         self.starts = [*(piece.start for piece in pieces), len(cursor.tokens) - 1]
@@ -136,7 +143,7 @@ class _Search:
         is_too_much = self._lists_operand_types(self.items[item]) and "->" in read
         return None if is_too_much or has_stray_word(self.cursor, 0) else self.cursor.index
 
-    def _lists_operand_types(self, item: Item) -> bool:
+    def _lists_operand_types(self, item: FormatItem) -> bool:
         roles = [{self.matcher.parts[name].role for name in each.typed} for each in item.directives]
         return roles == [{"operand"}]
 

@@ -15,8 +15,8 @@ from mie_lsp.asm.format.keyword import Keyword
 from mie_lsp.dialect_gen.dialect_file import Data
 from mie_lsp.dialect_gen.infer.layout import OPERANDS, Layout, TooLong, Unit
 from mie_lsp.dialect_gen.infer.op_table import Guess, draft_group, draft_op, tidy
-from mie_lsp.dialect_gen.infer.uses import Piece, Use, body_cursor
-from mie_lsp.dialect_gen.infer.widening.alignment import Gap, Item, gaps_between, items_of
+from mie_lsp.dialect_gen.infer.uses import Use, UsePiece, body_cursor
+from mie_lsp.dialect_gen.infer.widening.alignment import FormatItem, Gap, gaps_between, items_of
 from mie_lsp.dialect_gen.infer.widening.entry import (
     fresh_name,
     is_fixed,
@@ -77,7 +77,9 @@ def with_unowned_type(entry: Data, op: Op) -> Iterator[Data]:
 
 
 class _Editor:
-    def __init__(self, entry: Data, use: Use, items: Sequence[Item], is_new_first: bool) -> None:
+    def __init__(
+        self, entry: Data, use: Use, items: Sequence[FormatItem], is_new_first: bool
+    ) -> None:
         self.entry, self.use, self.items = deepcopy(entry), use, items
         self.is_new_first = is_new_first
 
@@ -103,7 +105,7 @@ class _Editor:
             return [gap]
         return [Gap(items[:1], pieces[:1]), *self._split(Gap(items[1:], pieces[1:]))]
 
-    def _group(self, gap: Gap, old: Sequence[Item], old_text: str) -> str:
+    def _group(self, gap: Gap, old: Sequence[FormatItem], old_text: str) -> str:
         new = self.use.pieces[gap.pieces.start : gap.pieces.stop]
         if not old:
             return self._added(gap, new)
@@ -129,14 +131,14 @@ class _Editor:
         options = [old_text, self._drafted(new, [])]
         return f"({' | '.join(options[::-1] if self.is_new_first else options)}){suffix}"
 
-    def _added(self, gap: Gap, new: list[Piece]) -> str:
+    def _added(self, gap: Gap, new: list[UsePiece]) -> str:
         kinds = tuple(piece.kind for piece in new)
         if kinds[0] == "," and kinds == kinds[:2] * (len(kinds) // 2) and kinds[1] != "word":
             return self._drafted(new, [Unit(kinds[:2], with_commas=False)])
         is_enclosed = gap.pieces.start and self.use.pieces[gap.pieces.start - 1].kind in ("(", "[")
         return tidy(f"({self._drafted(new, [OPERANDS] if is_enclosed else [])})?")
 
-    def _drafted(self, new: list[Piece], lists: list[Unit]) -> str:
+    def _drafted(self, new: list[UsePiece], lists: list[Unit]) -> str:
         use = replace(self.use, pieces=new, entries={}, results=None)
         format_, sections = draft_group(use, lists, self._taken())
         for section, parts in sections.items():
@@ -155,7 +157,7 @@ class _Editor:
         return {*parts_in(self.entry), *self.use.entries, SYMBOL_NAME}
 
 
-def _spelled_out(text: str, items: Sequence[Item]) -> str:
+def _spelled_out(text: str, items: Sequence[FormatItem]) -> str:
     """Their text, fit for a group: only outside one may an optional `$name` be left out."""
     pieces, done = [], items[0].start if items else 0
     for item in items:
@@ -165,7 +167,7 @@ def _spelled_out(text: str, items: Sequence[Item]) -> str:
     return "".join(pieces)
 
 
-def _keyword(item: Item) -> str | None:
+def _keyword(item: FormatItem) -> str | None:
     match item.directives:
         case [Keyword(text)] if is_word(text):
             return text

@@ -9,7 +9,7 @@ from itertools import combinations, islice
 from mie_lsp.dialect_gen.dialect_file import Data, EntryKey
 from mie_lsp.dialect_gen.infer.uses import Use, UseReader, mark_results
 from mie_lsp.dialect_gen.infer.widening import forms, parts
-from mie_lsp.dialect_gen.infer.widening.trial import Outcome, Stage, Trial
+from mie_lsp.dialect_gen.infer.widening.trial import EntryTrial, Stage, TrialOutcome
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.nodes import Op
 
@@ -22,7 +22,7 @@ def widen_op(
     key: EntryKey, entry: Data, registry: Registry, failing: Iterable[Op], valid: Iterable[Op]
 ) -> Data:
     """`entry` is in full. The `valid` uses stay so."""
-    trial, kept = Trial(key, entry, registry), list(islice(valid, _MOST_KEPT))
+    trial, kept = EntryTrial(key, entry, registry), list(islice(valid, _MOST_KEPT))
     steps = failures = 0
     for op in failing:
         mended, outcome = trial, trial.outcome(op)
@@ -44,7 +44,7 @@ def widen_op(
     return trial.entry
 
 
-def _helps(trial: Trial, op: Op, before: Outcome, kept: Sequence[Op]) -> bool:
+def _helps(trial: EntryTrial, op: Op, before: TrialOutcome, kept: Sequence[Op]) -> bool:
     return (
         not trial.registry.errors
         and trial.outcome(op).is_better_than(before)
@@ -52,7 +52,9 @@ def _helps(trial: Trial, op: Op, before: Outcome, kept: Sequence[Op]) -> bool:
     )
 
 
-def _widenings(trial: Trial, op: Op, outcome: Outcome, operands: list[str]) -> Iterator[Data]:
+def _widenings(
+    trial: EntryTrial, op: Op, outcome: TrialOutcome, operands: list[str]
+) -> Iterator[Data]:
     """`operands` are those that the entry had before this op."""
     entry, read = trial.entry, trial.read(op)
     if outcome.stage is Stage.ATTRIBUTES:

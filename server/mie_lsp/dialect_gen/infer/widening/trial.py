@@ -31,28 +31,28 @@ class Stage(IntEnum):
     VALID = 4
 
 
-class Outcome(NamedTuple):
+class TrialOutcome(NamedTuple):
     stage: Stage
     progress: int = 0
     """It grows as an op gets on within a stage."""
     error: ParseError | None = None
 
-    def is_better_than(self, other: Outcome) -> bool:
+    def is_better_than(self, other: TrialOutcome) -> bool:
         if self[:2] != other[:2]:
             return self[:2] > other[:2]
         # Type rules report only the first part that breaks them.
         return self.stage is Stage.TYPES and _what(self.error) != _what(other.error)
 
 
-class Trial:
+class EntryTrial:
     def __init__(self, key: EntryKey, entry: Data, base: Registry) -> None:
         self.entry, self._key, self._base = entry, key, base
         data = {"name": key.dialect, key.section: {key.key: entry}}
         self.registry = Registry([DialectFile(Path(), data)], base)
         self._context = Context(self.registry)
 
-    def of(self, entry: Data) -> Trial:
-        return Trial(self._key, entry, self._base)
+    def of(self, entry: Data) -> EntryTrial:
+        return EntryTrial(self._key, entry, self._base)
 
     def read(self, op: Op) -> Op:
         syntax = op.syntax
@@ -66,23 +66,23 @@ class Trial:
         new.uses = tuple(map(bound.get, new.use_names))
         return new
 
-    def outcome(self, op: Op) -> Outcome:
+    def outcome(self, op: Op) -> TrialOutcome:
         new = self.read(op)
         if token := next(_misread(new), None):
-            return Outcome(Stage.FORM, token.order, ParseError("bad-form", token, token, ""))
+            return TrialOutcome(Stage.FORM, token.order, ParseError("bad-form", token, token, ""))
         if (error := new.syntax.fatal_error) and error.code == "arity":
-            return Outcome(Stage.COUNTS, 0, error)
+            return TrialOutcome(Stage.COUNTS, 0, error)
         if error:
             # An op that ends too early is blamed at its name, but has got further than any other.
             is_cut_short = error.first is new.syntax.name and "format" in self.entry
             end = new.syntax.tokens[-1].order + 1
-            return Outcome(Stage.FORM, end if is_cut_short else error.first.order, error)
+            return TrialOutcome(Stage.FORM, end if is_cut_short else error.first.order, error)
         if errors := [each for each in new.syntax.errors if each.code != LEGACY]:
-            return Outcome(Stage.ATTRIBUTES, -len(errors), errors[0])
+            return TrialOutcome(Stage.ATTRIBUTES, -len(errors), errors[0])
         typing = typing_of(new)
         if typing.error or typing.misstated:
-            return Outcome(Stage.TYPES, -len(typing.misstated), typing.error)
-        return Outcome(Stage.VALID)
+            return TrialOutcome(Stage.TYPES, -len(typing.misstated), typing.error)
+        return TrialOutcome(Stage.VALID)
 
 
 def _misread(op: Op) -> Iterator[Token]:

@@ -18,7 +18,7 @@ from mie_lsp.dialect_gen.infer.widening.entry import (
     make_optional,
     make_variadic,
 )
-from mie_lsp.dialect_gen.infer.widening.trial import Trial
+from mie_lsp.dialect_gen.infer.widening.trial import EntryTrial
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.errors import ParseError
@@ -36,7 +36,7 @@ def widen_mention(key: EntryKey, entry: Data, registry: Registry, tokens: list[T
         candidates = [entry | {"kind": "any"}] if "kind" in entry else []
     else:
         candidates = list(_with_parameters(entry, Cursor(tokens[1:], registry)))
-    trials = (Trial(key, each, registry) for each in [entry, *candidates])
+    trials = (EntryTrial(key, each, registry) for each in [entry, *candidates])
     return next((each.entry for each in trials if _fits(key, each.registry, tokens)), entry)
 
 

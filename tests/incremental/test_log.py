@@ -60,7 +60,7 @@ def test_chatter_gets_no_diagnostic_wherever_it_stands(chatter, ending):
         "func.func @g() {\n\t«syntax:Running» a pass\n}\n",
         "func.func @g() «syntax:{»\n\tfunc.return\nSegmentation fault\n",
         "%a = «unknown-op:arith.nope» 1\n",
-        "«misplaced-op:func.return»\n",
+        F + "«misplaced-op:func.return»\n",
         F + "«syntax:}»\n",
         F + F.replace("@f", "«duplicate-symbol:@f»"),
     ],
@@ -174,10 +174,10 @@ def test_a_function_that_repeats_is_analysed_once():
 
 def test_only_a_few_dumps_stay_loaded():
     analysis = analysed((BANNER + F) * 10)
-    ops = [dump.chunks[0].blocks[0].ops[0] for dump in analysis.module.dumps]
+    ops = [chunk.blocks[0].ops[0] for chunk in analysis.module.chunks[1:]]
     with mock.patch.object(log_analysis, "_MOST_LINES_LOADED", 15):
         analysis.release_memory()
-    again = [dump.chunks[0].blocks[0].ops[0] for dump in analysis.module.dumps]
+    again = [chunk.blocks[0].ops[0] for chunk in analysis.module.chunks[1:]]
     assert [old is new for old, new in zip(ops, again, strict=True)] == [False] * 6 + [True] * 4
     assert [op.row for op in again] == list(range(1, 40, 4))
 

@@ -10,24 +10,14 @@ from benchmarks.varied import varied
 from mie_lsp.features import log_lenses
 from mie_lsp.incremental.log.analysis import LogAnalysis
 from mie_lsp.logs.browsing import changed_dump, side_by_side
-from mie_lsp.logs.history import History
+from mie_lsp.logs.verdict import Verdict, blame_errors
 from mie_lsp.logs.wording import describe_dump
-from mie_lsp.workspace.document import Document
-from mie_lsp.workspace.project import Project
+from tests.logs.support import analysed_history, function, module
 from tests.support import ROOT
 
 EXAMPLE = (ROOT / "examples" / "distance.mie.log").read_text("utf-8")
 OP = 'meta.source-filename "a.ivy"\n'
-BROKEN = "ptr.load %gone : ptr -> i8\n"
-
-
-def function(name, value=1, register="%c"):
-    body = f"\t{register} = arith.constant {value} : i32\n\tfunc.return {register} : i32\n"
-    return f"func.func @{name}() -> i32 {{\n{body}}}\n"
-
-
-def module(*ops):
-    return "builtin.module {\n" + "".join(f"\t{x}\n" for x in "".join(ops).splitlines()) + "}\n"
+LOAD = "\tptr.load %gone : ptr -> i8\n"
 
 
 def with_methods(*atoms):
@@ -35,17 +25,15 @@ def with_methods(*atoms):
     return "ivy.class @C {\n" + "".join(map(method, range(9), atoms)) + "}\n"
 
 
-def analysed_history(text):
-    document = Document(text, Project())
-    document.analyse()
-    return History(document)
-
-
 def history_of(*dumps):
     return analysed_history("".join(f"*** IR Dump After X ***\n{dump}" for dump in dumps))
 
 
 F, G, F2, G2 = function("f"), function("g"), function("f", 2), function("g", 2)
+
+
+def with_ops(*ops):
+    return F.replace("\tfunc.return", "".join(ops) + "\tfunc.return")
 
 
 @pytest.mark.parametrize(
@@ -63,8 +51,8 @@ F, G, F2, G2 = function("f"), function("g"), function("f", 2), function("g", 2)
         ([F, F + G], ["@g"], "@g added"),
         ([module(F), F, module(F, G)], ["@g"], "@g added"),
         ([F + G, F], [], "no change"),
-        ([module(F, G), module(F2)], ["@f"], "1 op changed in @f; @g removed"),
-        ([module(F), module()], [], "@f removed"),
+        ([module(F, G), module(F2)], ["@f", "@g"], "1 op changed in @f; @g removed"),
+        ([module(F), module()], ["@f"], "@f removed"),
         ([F, F.replace("\tfunc", "\ttoy.op\n\tfunc")], ["@f"], "1 op added in @f"),
         ([F, F.replace("}", "^dead:\n\tcf.br ^dead\n}")], ["@f"], "1 block added in @f"),
         ([F, F.replace("constant", "constnt")], ["@f"], "1 op changed in @f"),
@@ -90,15 +78,20 @@ def test_what_the_last_dump_changed(dumps, changed, description):
     ("dumps", "errors", "culprit"),
     [
         ([F, F], [0, 0], None),
-        ([F, BROKEN * 2, BROKEN], [0, 2, 1], 1),
-        ([BROKEN, BROKEN], [1, 1], None),
-        ([BROKEN, F, "func.call @g() : () -> ()\n"], [1, 0, 1], 2),
-        ([F, BROKEN.replace("\n", " ; expect: undefined-register\n"), BROKEN], [0, 0, 1], 2),
+        ([F, with_ops(LOAD, LOAD), with_ops(LOAD)], [0, 2, 1], 1),
+        ([with_ops(LOAD), with_ops(LOAD)], [1, 1], None),
+        ([with_ops(LOAD), module(F), with_ops("\tfunc.call @g() : () -> ()\n")], [1, 0, 1], 2),
+        (
+            [F, with_ops(LOAD[:-1] + " ; expect: undefined-register\n"), with_ops(LOAD)],
+            [0, 0, 1],
+            2,
+        ),
     ],
 )
 def test_errors_and_the_culprit(dumps, errors, culprit):
     history = history_of(*dumps)
-    assert (history.errors, history.first_broken()) == (errors, culprit)
+    found = Verdict.of(blame_errors(history.model, history.located_errors)).culprit
+    assert (history.errors, found and found.dump) == (errors, culprit)
 
 
 def marked(panes):

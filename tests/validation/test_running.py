@@ -1,9 +1,6 @@
 import pytest
 
 from mie_lsp.diff.compare import compare
-from mie_lsp.logs import runs
-from mie_lsp.logs.runs import first_change, outcomes_by_dump
-from mie_lsp.semantics.arguments import BadCall
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.validation.versions import changed_functions, search
@@ -11,52 +8,10 @@ from tests.semantics.support import function
 from tests.support import analysed
 
 LIMITS = Limits(steps=20_000)
-FOREVER = "func.func @g() -> i32 {\n^again:\ncf.br ^again\n}\n"
-MAIN = function("", "i32", "%r = func.call @g() : () -> i32")
 
 
 def g(value):
     return function("", "i32", f"%r = arith.constant {value} : i32").replace("@f", "@g")
-
-
-def outcomes(*texts, arguments=()):
-    log = "".join(f"*** IR Dump After P ***\n{each}" for each in texts)
-    return list(outcomes_by_dump(analysed(log), "@f", arguments, LIMITS))
-
-
-def test_a_dump_of_the_callee_alone_changes_the_result():
-    found = outcomes(MAIN + g(1), MAIN, g(1), g(2), MAIN)
-    assert list(map(str, found)) == ["1", "1", "1", "2", "2"]
-    assert first_change(found) == (3, 2)
-
-
-def test_a_caller_may_be_dumped_before_its_callee():
-    assert list(map(str, outcomes(MAIN, g(1)))) == ["1", "1"]
-    assert [each.is_conclusive for each in outcomes(g(1), MAIN)] == [False, True]
-
-
-def test_a_function_that_a_whole_module_lacks_is_gone():
-    found = outcomes(*(f"builtin.module {{\n{each}}}\n" for each in (MAIN + g(1), g(2))))
-    assert list(map(str, found)) == ["1", "inconclusive: `@f` is not there"]
-
-
-@pytest.mark.parametrize("odd", [FOREVER, g(1).replace("arith", "toy"), g("1.5")])
-def test_an_inconclusive_run_is_no_difference(odd):
-    assert first_change(outcomes(MAIN + g(1), odd, g(1))) is None
-    assert first_change(outcomes(MAIN + g(1), odd, g(2))) == (2, 0)
-
-
-def test_only_a_change_to_what_the_run_enters_runs_it_again(monkeypatch):
-    calls, outcome_of = [], runs.outcome_of
-    monkeypatch.setattr(runs, "outcome_of", lambda *a: calls.append(a) or outcome_of(*a))
-    outcomes(*(MAIN + g(n // 3) + g(n).replace("@g", "@other") for n in range(6)))
-    assert len(calls) == 2
-
-
-def test_arguments_must_suit_the_first_version():
-    with pytest.raises(BadCall, match="takes 0 arguments"):
-        outcomes(MAIN + g(1), arguments=["1"])
-    assert not outcomes(MAIN + g(1), function("%r: i32", "i32"))[1].is_conclusive
 
 
 def searched(before, old, new):

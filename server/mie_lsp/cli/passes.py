@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli.colour import configure_colour, wants_colour
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, input_of
-from mie_lsp.cli.output import (
-    complain,
-    one_line,
-    write_error,
-    write_json,
-    write_line,
-)
+from mie_lsp.cli.output import complain, one_line, write_error, write_json, write_line, write_text
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.run import configure_running, limits_of
 from mie_lsp.diff.render import as_json, render
 from mie_lsp.logs.history import History
-from mie_lsp.logs.runs import first_change, outcomes_by_dump
-from mie_lsp.logs.wording import describe_dump
+from mie_lsp.logs.printing import program_text
+from mie_lsp.logs.runs import runs_by_dump
+from mie_lsp.logs.verdict import Blame, Verdict, blame_errors, blame_results
+from mie_lsp.logs.wording import describe_blame, describe_dump
 from mie_lsp.semantics.arguments import BadCall
 from mie_lsp.views.markup import cells, paint
 from mie_lsp.workspace.document import Document
@@ -50,8 +47,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("log", metavar="LOG", help="a file, or - for stdin")
     parser.add_argument("--format", choices=["full", "json"], default="full")
     configure_colour(parser)
+    parser.add_argument(
+        "--hide-unchanged", action="store_true", help="leave out the dumps that change nothing"
+    )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--diff", metavar="N", type=int, help="show the changes that dump N made")
+    mode.add_argument("--dump", metavar="N", type=int, help="print the program after dump N")
     mode.add_argument(
         "--run",
         dest="call",
@@ -80,45 +81,75 @@ def run(arguments: argparse.Namespace) -> int:
         except BadCall as error:
             complain(file.name, error)
             return CANNOT_RUN
-    if arguments.diff is None:
+    number = arguments.diff if arguments.dump is None else arguments.dump
+    if number is None:
         return _list_dumps(document, history, arguments)
-    if not 1 <= arguments.diff <= len(history.steps):
+    if not 1 <= number <= len(history.steps):
         dumps = counted(len(history.steps), "dump")
-        complain(file.name, f"there is no dump {arguments.diff}: the log has {dumps}, from 1")
+        complain(file.name, f"there is no dump {number}: the log has {dumps}, from 1")
         return CANNOT_RUN
-    show_changes(history, arguments.diff - 1, arguments)
+    if arguments.dump is None:
+        show_changes(history, number - 1, arguments)
+    else:
+        _print_program(history, number - 1)
     return OK
 
 
+def _print_program(history: History, dump: int) -> None:
+    model = history.model
+    write_text(program_text(model, dump))
+    doubts = {doubt for each in model.versions(dump) for doubt in model.doubts(each, dump)}
+    for index in sorted(doubts | {dump} if model.steps[dump].skipped else doubts):
+        reasons = "; ".join(model.steps[index].skipped) or "it has no IR"
+        write_error(one_line(f"this may lack the changes of dump {index + 1}: {reasons}"))
+
+
 def _list_dumps(document: Document, history: History, arguments: argparse.Namespace) -> int:
-    culprit = history.first_broken()
-    show_rows(rows_of(document, history), culprit, arguments)
-    if arguments.format == "full" and culprit is not None:
-        advice = f"`--diff {culprit + 1}` shows what it changed"
-        write_error(one_line(f"errors start in {history.title(culprit)}; {advice}"))
+    verdict = Verdict.of(blame_errors(history.model, history.located_errors))
+    show_rows(history, rows_of(document, history), verdict, arguments)
+    if arguments.format == "full":
+        _show_suspects(history, verdict.suspects)
+        if verdict.culprit:
+            _show_first_errors(history, verdict.culprit)
     return FOUND_ERRORS if any(history.errors) else OK
 
 
 def _run_dumps(document: Document, history: History, arguments: argparse.Namespace) -> int:
-    (name, *texts), outcomes = arguments.call, []
+    (name, *texts), runs = arguments.call, []
     with Progress("running", len(history.steps), "dumps") as progress:
-        for outcome in outcomes_by_dump(document.analysis, name, texts, limits_of(arguments)):
-            outcomes.append(outcome)
+        for each in runs_by_dump(document.analysis, name, texts, limits_of(arguments)):
+            runs.append(each)
             progress.done += 1
-    change = first_change(outcomes)
+    change = blame_results(history.model, runs)
+    verdict = Verdict.of([*change, *blame_errors(history.model, history.located_errors)])
     rows = [
-        Row({**row.entry, "result": outcome.as_json()}, str(outcome))
-        for row, outcome in zip(rows_of(document, history), outcomes, strict=True)
+        Row({**row.entry, "result": each.outcome.as_json()}, str(each.outcome))
+        for row, each in zip(rows_of(document, history), runs, strict=True)
     ]
-    show_rows(rows, change.dump if change else history.first_broken(), arguments, "result")
-    if arguments.format == "full" and change:
-        doubt = ", or in an inconclusive one before it" if change.witness < change.dump - 1 else ""
-        write_line(one_line(f"the result changes in {history.title(change.dump)}{doubt}"))
-        show_changes(history, change.dump, arguments)
-    elif arguments.format == "full":
-        conclusive = counted(sum(each.is_conclusive for each in outcomes), "conclusive run")
-        write_error(f"no change of the result found in {conclusive}")
-    return FOUND_ERRORS if change else OK
+    show_rows(history, rows, verdict, arguments, "result")
+    if arguments.format == "full":
+        doubtful = [each for each in change if each.doubt and each not in verdict.suspects]
+        _show_suspects(history, [*verdict.suspects, *doubtful])
+        if verdict.culprit and verdict.culprit not in change:
+            _show_first_errors(history, verdict.culprit)
+        if not change:
+            conclusive = counted(sum(each.outcome.is_conclusive for each in runs), "conclusive run")
+            write_error(f"no change of the result found in {conclusive}")
+        elif change[0].doubt is None:
+            write_line(one_line(f"the result changes in {describe_blame(history, change[0])}"))
+            show_changes(history, change[0].dump, arguments)
+    return FOUND_ERRORS if change or verdict.culprit else OK
+
+
+def _show_first_errors(history: History, culprit: Blame) -> None:
+    errors = "new errors" if any(history.errors[: culprit.dump]) else "errors"
+    advice = f"`--diff {culprit.dump + 1}` shows what it changed"
+    write_error(one_line(f"{errors} start in {describe_blame(history, culprit)}; {advice}"))
+
+
+def _show_suspects(history: History, suspects: Sequence[Blame]) -> None:
+    for each in suspects:
+        write_error(one_line(f"suspect: {describe_blame(history, each)}; {each.doubt}"))
 
 
 def rows_of(document: Document, history: History) -> list[Row]:
@@ -139,21 +170,34 @@ def rows_of(document: Document, history: History) -> list[Row]:
 
 
 def show_rows(
-    rows: list[Row], culprit: int | None, arguments: argparse.Namespace, heading: str = "changes"
+    history: History,
+    rows: list[Row],
+    verdict: Verdict,
+    arguments: argparse.Namespace,
+    heading: str = "changes",
 ) -> None:
     if arguments.format == "json":
-        number = None if culprit is None else culprit + 1
-        write_json({"dumps": [row.entry for row in rows], "culprit": number})
+        steps = enumerate(history.steps, 1)
+        skipped = [{"dump": n, "reason": reason} for n, step in steps for reason in step.skipped]
+        write_json({"dumps": [row.entry for row in rows], **verdict.as_json(), "skipped": skipped})
         return
-    titles = [one_line(row.entry["title"]) for row in rows]
-    width = min(_WIDEST_TITLE, max(len("title"), *map(cells, titles)))
+    culprit = verdict.culprit.dump if verdict.culprit else None
+    shown: Sequence[int] = range(len(rows))
+    if arguments.hide_unchanged:
+        blamed = {culprit, *(each.dump for each in verdict.suspects)}
+        shown = [index for index in shown if index in blamed or not history.is_unchanged(index)]
+    titles = {index: one_line(rows[index].entry["title"]) for index in shown}
+    width = min(_WIDEST_TITLE, max(map(cells, ["title", *titles.values()])))
     digits = max(len("line"), len(str(rows[-1].entry["line"])))
     lines = [f"dump  {'line':>{digits}}  errors  {'title':{width}}  {heading}"]
-    for index, ((entry, description), title) in enumerate(zip(rows, titles, strict=True)):
+    for index, title in titles.items():
+        entry, description = rows[index]
         numbers = f"{index + 1:4}  {entry['line']:{digits}}  {entry['errors']:6}"
         line = f"{numbers}  {title}{' ' * (width - cells(title))}  {one_line(description)}"
         lines.append(paint(line, _RED, index == culprit and wants_colour(arguments)))
     write_line("\n".join(lines))
+    if hidden := len(rows) - len(shown):
+        write_error(f"not shown: {counted(hidden, 'dump')} with no change")
 
 
 def show_changes(history: History, dump: int, arguments: argparse.Namespace) -> None:

@@ -64,8 +64,9 @@ def run(arguments: argparse.Namespace) -> int:
     file, limits = input_of(arguments.file), limits_of(arguments)
     try:
         analysis = read_analysed(file, Projects()).analysis
-        program = Program(analysis)
-        function = find_function(program, arguments.function, arguments.line and arguments.line - 1)
+        row = arguments.line and arguments.line - 1
+        function = find_function(Program.at(analysis, row), arguments.function, row)
+        program = Program.at(analysis, function.row if row is None else row)
         values = read_arguments(function, arguments.values, limits.memory)
     except (UnreadableFile, BadCall) as error:
         complain(file.name, error)

@@ -29,18 +29,23 @@ class Launch:
         self.snapshot, self.configuration = snapshot, given
         self.stops_on_entry = given.get("stopOnEntry", bool, False)
         self.is_debugged = not given.get("noDebug", bool, False)
-        program, line = Program(snapshot.analysis), given.count("line")
+        analysis, line = snapshot.analysis, given.count("line")
+        row = line - 1 if line else None
         self._choice = given.get("function", str, "@" if line else None), line
         defaults = Limits()._asdict().items()
         limits = Limits(*(given.count(f"max{name.title()}") or most for name, most in defaults))
         try:
             if line and earlier and earlier._is_same_choice(self):
-                self.function: Op = earlier._function_in(snapshot, program)
+                self.function: Op = earlier._function_in(snapshot)
+                row = earlier._row_in(snapshot)
             else:
-                self.function = find_function(program, self._choice[0], line - 1 if line else None)
+                self.function = find_function(Program.at(analysis, row), self._choice[0], row)
             values = read_arguments(self.function, _argument_texts(given), limits.memory)
         except BadCall as error:
             raise Refusal(str(error)) from error
+        self._row = self.function.row if row is None else row
+        """In a log, its dump is the one whose program runs."""
+        program = Program.at(analysis, self._row)
         self.memory = ArgumentMemory(self.function, values)
         self.debugger = Debugger(Machine(program, self.function, values, limits))
 
@@ -59,7 +64,10 @@ class Launch:
     def _is_same_choice(self, other: Launch) -> bool:
         return self._choice == other._choice and self.snapshot.is_of(other.snapshot.path)
 
-    def _function_in(self, later: Snapshot, program: Program) -> Op:
+    def _row_in(self, later: Snapshot) -> int | None:
+        return self.snapshot.map_to(later.text).new_row(self._row)
+
+    def _function_in(self, later: Snapshot) -> Op:
         """The configuration's line is that of the first run, and edits may have moved it."""
         function, edits = self.function, self.snapshot.map_to(later.text)
         rows = map(edits.new_row, range(function.row, function.row + function.height))
@@ -67,7 +75,7 @@ class Launch:
             found = None if row is None else function_at(later.analysis.module, row)
             if found and _identity(found) == _identity(function):
                 return found
-        namesakes = program.functions.get(function.symbol or "", [])
+        namesakes = Program(later.analysis).functions.get(function.symbol or "", [])
         candidates = [each for each in namesakes if _identity(each) == _identity(function)]
         if len(candidates) != 1:
             raise BadCall(f"cannot tell where `{function.symbol}` is now; start a new run from it")

@@ -15,7 +15,7 @@ from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Text
 from mie_lsp.ir.definitions import FUNCTION, SYMBOL_TABLE
-from mie_lsp.ir.log import Log, LogChunk
+from mie_lsp.ir.log import Log
 from mie_lsp.ir.meaning import Meaning, PartItem
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register
 from mie_lsp.ir.types import Type
@@ -330,9 +330,6 @@ class Tree:
 
 def _chunks(side: Module | Region) -> list[Region]:
     chunks = side.chunks if isinstance(side, Module) else [side]
-    for chunk in chunks:
-        if isinstance(chunk, LogChunk):
-            chunk.loader.load(chunk)  # Compiled code does not load one just by looking at it.
     # A dump that was saved with its banner is the same as one without.
     skipped = side.preamble if isinstance(side, Log) else []
     return [chunk for chunk in chunks if chunk.blocks or chunk not in skipped]

@@ -31,7 +31,7 @@ def log_lenses(history: History) -> Iterator[Lens]:
                     by_function.setdefault(note.function_row, []).append(note)
             yield from (Lens(row, describe(notes)) for row, notes in sorted(by_function.items()))
         else:
-            versions = (pair.after for pair in step.pairs if pair.after and pair.after.item)
+            versions = (pair.after for pair in step.pairs if pair.after and pair.after.item.name)
             yield from (Lens(version.rows.start, None) for version in versions)
 
 
@@ -42,7 +42,7 @@ def title_at(history: History, row: int) -> str | None:
         return None
     if row == history.log.dumps[dump].row:
         return _dump_title(history, dump)
-    pairs = (p for p in history.steps[dump].pairs if p.after and p.after.item)
+    pairs = (p for p in history.steps[dump].pairs if p.after and p.after.item.name)
     pair = next((p for p in pairs if p.after and p.after.rows.start == row), None)
     return describe(history.notes_of(pair)) if pair else None
 

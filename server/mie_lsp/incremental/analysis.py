@@ -14,6 +14,7 @@ from mie_lsp.dialects.registry import Registry
 from mie_lsp.incremental.body_analysis import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
 from mie_lsp.incremental.log.analysis import LogAnalysis
+from mie_lsp.incremental.log.program import ProgramAfter
 from mie_lsp.ir.nodes import Module, Op, Region
 from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
 
@@ -100,6 +101,11 @@ class Analysis:
         """Of one chunk, or else of all."""
         chunks = [chunk] if chunk else self.module.chunks
         return (part for each in chunks for part in self._text.parts(each))
+
+    def program_at(self, row: int) -> ProgramAfter | None:
+        """In a log, the program after the dump that holds the row."""
+        dump = self.log.module.dump_at(row) if self.log else None
+        return ProgramAfter(self.log.model(), dump) if self.log and dump is not None else None
 
     def chunks_sharing(self, chunk: Region, symbol: str) -> Sequence[Region]:
         """Those where the name may mean what it means in this one."""

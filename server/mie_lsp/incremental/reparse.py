@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mie_lsp.asm.context import Context
@@ -130,7 +131,7 @@ class Reparser:
         cut.replace(self.module, added, growth)
         return Replacement(region, cut.statements, added, last + growth - origin)
 
-    def _new_pool(self, chunks: list[Region]) -> OpPool:
+    def _new_pool(self, chunks: Sequence[Region]) -> OpPool:
         rows = (chunk.offset + row for chunk in chunks for row, _ in self.repairs.get(chunk, ()))
         return OpPool(self._rows_before_edit, rows)
 

@@ -1,4 +1,4 @@
-"""The IR of a pass log. A dump's ops are made when something first looks at them."""
+"""The IR of a pass log. A dump's ops are made when its chunk is taken from `Log.chunks`."""
 
 from __future__ import annotations
 
@@ -7,28 +7,12 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from mie_lsp.base.text import Span
+from mie_lsp.ir.log_item import DumpItem
 from mie_lsp.ir.nodes import Chunk, Module, OpParser, Region, SymbolTable
-from mie_lsp.ir.types import Type
 from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
 
 MOST_LINES_WALKED = 50_000
 """In a longer log, a feature about the whole text does not look inside every dump."""
-
-_MADE_ON_DEMAND = ("blocks", "duplicates", "labels", "registers", "symbols")
-
-
-class Item(NamedTuple):
-    """An op that defines a symbol, with only modules around it."""
-
-    rows: range
-    """Counted from its chunk's first."""
-    name: str
-    name_span: Span
-    """With rows counted from the op's first."""
-    signature: Type | None
-    is_certain: bool
-    """False for an unknown op, which only seems to define it."""
-    is_isolated: bool
 
 
 class Loader(Protocol):
@@ -38,9 +22,12 @@ class Loader(Protocol):
 
 
 class LogChunk(Chunk):
-    """The lines after a banner, or a `; -----`, or the start of a log, up to the next of these."""
+    """The lines after a banner, or a `; -----`, or the start of a log, up to the next of these.
 
-    __slots__ = ("chatter", "has_module", "has_other_ops", "items", "lines", "loader")
+    It has no blocks until it is loaded.
+    """
+
+    __slots__ = ("chatter", "is_function", "lines", "loader", "top", "unreadable_rows")
 
     def __init__(self, owner: Log, loader: Loader) -> None:
         super().__init__(owner, 0, 0)
@@ -49,37 +36,33 @@ class LogChunk(Chunk):
         """With an empty comment in the place of each line of chatter."""
         self.chatter: Sequence[int] = ()
         """Rows, counted from the chunk's first."""
-        self.items: Sequence[Item] = ()
-        self.has_module = False
-        """Then it is taken to hold all that is left of the program."""
-        self.has_other_ops = False
-        """Whether any op outside the items is no module."""
-        self.unload()
+        self.unreadable_rows: Sequence[int] = ()
+        """Likewise, of the errors that a compiler would hardly print."""
+        self.top = DumpItem(range(0))
+        """The chunk itself, as a module."""
+        self.is_function = False
+        """Whether it starts with a function, which may have no name."""
+
+    @property
+    def items(self) -> list[DumpItem]:
+        return list(self.top.outermost_symbols())
+
+    def loaded(self) -> LogChunk:
+        self.loader.load(self)
+        return self
 
     def unload(self) -> None:
-        for name in _MADE_ON_DEMAND:
-            delattr(self, name)
+        Region.__init__(self, None, self.offset, self.height)
 
-    def clear(self) -> None:
-        """Make it the region of an empty text, to be filled."""
-        Region.__init__(self, None, 0, 1)
-
-    def rows_of(self, item: Item) -> range:
+    def rows_of(self, item: DumpItem) -> range:
         return range(self.offset + item.rows.start, self.offset + item.rows.stop)
 
-    def name_span_of(self, item: Item) -> Span:
+    def name_span_of(self, item: DumpItem) -> Span:
         return item.name_span.moved(self.offset + item.rows.start)
 
     def other_dumps(self) -> SymbolTable | None:
         """The table that a reference searches after the chunk's own."""
         return self.loader.other_dumps(self)
-
-    def __getattr__(self, name: str) -> object:
-        """Compiled modules read fields directly, so they must be given a chunk that is loaded."""
-        if name not in _MADE_ON_DEMAND:
-            raise AttributeError(name)
-        self.loader.load(self)
-        return getattr(self, name)
 
 
 class Dump(NamedTuple):
@@ -102,10 +85,11 @@ class Log(Module):
         self.dumps: list[Dump] = []
         self.preamble: list[LogChunk] = []
         """What comes before the first banner. It is in no dump."""
+        self.log_chunks: list[LogChunk] = []
+        """All of them. Unlike `chunks`, it loads none."""
 
-    @property
-    def log_chunks(self) -> list[LogChunk]:
-        return [*self.preamble, *(chunk for dump in self.dumps for chunk in dump.chunks)]
+    def chunk_index(self, row: int) -> int:
+        return max(0, bisect_right(self.log_chunks, row, key=lambda chunk: chunk.offset) - 1)
 
     def dump_at(self, row: int) -> int | None:
         """Its index."""

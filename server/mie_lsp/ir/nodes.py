@@ -5,7 +5,8 @@ Rows are stored relative to the enclosing region or op, so an edit moves only it
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from mie_lsp.base.text import Position, Span, Text
@@ -431,8 +432,6 @@ class Region:
         "registers",
         "symbols",
     )
-    __deletable__ = ("blocks", "duplicates", "labels", "registers", "symbols")
-    """Tells mypyc what a log's chunk deletes until it is loaded."""
 
     def __init__(self, op: Op | None, offset: int, height: int, is_closed: bool = True) -> None:
         self.op = op
@@ -587,4 +586,8 @@ class Module:
         self.parser = parser
         """Reads other text as this module's was read."""
         self.text = Text()
-        self.chunks: list[Region] = [Chunk(self, 0, 1)]
+        self.chunks: Sequence[Region] = [Chunk(self, 0, 1)]
+
+    def chunk_index(self, row: int) -> int:
+        """Of the last chunk that starts at or above the row."""
+        return max(0, bisect_right(self.chunks, row, key=lambda chunk: chunk.offset) - 1)

@@ -69,7 +69,7 @@ def chunk_of(region: Region) -> Region:
 
 def locate(module: Module, row: int) -> tuple[Region, Block | None, Op | None]:
     """The innermost region whose body holds the row, the block there, and the op on that row."""
-    region = module.chunks[max(0, bisect_right(module.chunks, row, key=offset_of) - 1)]
+    region = module.chunks[module.chunk_index(row)]
     while True:
         row -= region.offset
         block, op = statements_at(region, row)
@@ -100,8 +100,7 @@ def region_at(op: Op, offset: int) -> Region | None:
 
 def statements_between(module: Module, first_row: int, last_row: int) -> Iterator[Block | Op]:
     """The labels and ops, at any depth, that have a row in the range. Outer ones come first."""
-    start = max(0, bisect_right(module.chunks, first_row, key=offset_of) - 1)
-    for region in module.chunks[start : bisect_right(module.chunks, last_row, key=offset_of)]:
+    for region in module.chunks[module.chunk_index(first_row) : module.chunk_index(last_row) + 1]:
         yield from paced(_between(region, first_row, last_row))
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from mie_lsp.base.spelling import counted
 from mie_lsp.diff.compare import Comparison
 from mie_lsp.diff.line_up import line_up
+from mie_lsp.incremental.log.versions import SymbolVersion, VersionPair
 from mie_lsp.logs.history import History, Note
-from mie_lsp.logs.pairing import Key, Pair
 from mie_lsp.logs.wording import NO_CHANGE, describe, describe_dump
 
 
@@ -51,16 +51,16 @@ def side_by_side(history: History, row: int) -> SideBySide:
     dump = history.log.dump_at(row)
     if dump is None:
         return SideBySide("this line is above the first dump")
-    key = _key_at(history, dump, row)
-    pairs = [pair for pair in _pairs(history, dump, key) if history.notes_of(pair)]
-    if key is None:
+    symbol = _symbol_at(history, row)
+    pairs = [pair for pair in _pairs(history, dump, symbol) if history.notes_of(pair)]
+    if symbol is None:
         summary = describe_dump(history, dump)
     elif pairs:
         summary = describe(history.notes_of(pairs[0]))
-    elif any(key in step.versions for step in history.steps[:dump]):
-        summary = f"{NO_CHANGE} in {key[0]}"
+    elif symbol.before:
+        summary = f"{NO_CHANGE} in {symbol.name}"
     else:
-        summary = f"first dump of {key[0]}"
+        summary = f"first dump of {symbol.name}"
     if not pairs:
         return SideBySide(summary)
     old, new = map("\n".join, zip(*map(history.lined_up, pairs), strict=True))
@@ -75,24 +75,26 @@ def changed_dump(history: History, row: int, is_forward: bool) -> Jump:
     Outside every symbol, the banner of the next or previous dump with any change.
     """
     start = history.log.dump_at(row)
-    key = None if start is None else _key_at(history, start, row)
+    symbol = _symbol_at(history, row)
     start = -1 if start is None else start
     for dump in range(start + 1, len(history.steps)) if is_forward else range(start - 1, -1, -1):
         notes: list[Note] = []
-        for pair in _pairs(history, dump, key):
+        for pair in _pairs(history, dump, symbol):
             notes += history.notes_of(pair)
         if notes:
-            rows = [note.row for note in notes if note.row is not None] if key else []
+            rows = [note.row for note in notes if note.row is not None] if symbol else []
             found = min(rows, default=history.log.dumps[dump].row)
             return Jump(found, f"{describe(notes)}, in {history.title(dump)}")
     direction = "later" if is_forward else "earlier"
-    return Jump(None, f"no {direction} dump changes {key[0] if key else 'anything'}")
+    return Jump(None, f"no {direction} dump changes {symbol.name if symbol else 'anything'}")
 
 
-def _key_at(history: History, dump: int, row: int) -> Key | None:
-    versions = history.steps[dump].versions.items()
-    return next((key for key, each in versions if each.item and row in each.rows), None)
+def _symbol_at(history: History, row: int) -> SymbolVersion | None:
+    log = history.log
+    version = history.model.version_at(log.log_chunks[log.chunk_index(row)], row)
+    return version if version and version.item.name else None
 
 
-def _pairs(history: History, dump: int, key: Key | None) -> Sequence[Pair]:
-    return [pair for pair in history.steps[dump].pairs if key in (None, pair.key)]
+def _pairs(history: History, dump: int, symbol: SymbolVersion | None) -> Sequence[VersionPair]:
+    pairs = history.steps[dump].pairs
+    return [pair for pair in pairs if symbol is None or pair.latest.path == symbol.path]

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from mie_lsp.base.diagnostics import Severity
 from mie_lsp.diff.compare import Change, ChangeKind, Comparison, compare
 from mie_lsp.diff.line_up import line_up
 from mie_lsp.diff.tree import Kind, Node
-from mie_lsp.incremental.log.digest import items_in
+from mie_lsp.incremental.log.findings import LogError
+from mie_lsp.incremental.log.versions import SymbolVersion, VersionPair
 from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.definitions import SYMBOL_TABLE
 from mie_lsp.ir.nodes import Op, Region
-from mie_lsp.logs.pairing import Pair, Version, steps_of
 from mie_lsp.syntax.chatter import MASK
 from mie_lsp.workspace.document import Document
 
@@ -41,91 +40,102 @@ class History:
         analysis = document.analysis.log
         assert analysis
         self.log, self._analysis, self._document = analysis.module, analysis, document
-        self.steps = list(steps_of(self.log))
-        self._notes: dict[Pair, list[Note]] = {}
+        self.model = analysis.model()
+        self.steps = self.model.steps
+        self._notes: dict[VersionPair, list[Note]] = {}
 
     def title(self, dump: int) -> str:
         return f"dump {dump + 1}: {self.log.dumps[dump].title}"
 
     @cached_property
-    def errors(self) -> list[int]:
-        """For each dump, how many it has."""
-        document, counts = self._document, [0] * len(self.steps)
+    def located_errors(self) -> list[LogError]:
+        """All that the project's settings and `; expect:` marks leave."""
+        document = self._document
         severities = document.project.severities
         codes = {code for code, severity in severities.items() if severity is Severity.ERROR}
-        if document.expectations.marks:
-            wanted = {code: Severity.ERROR if code in codes else None for code in severities}
-            found = diagnose(document.analysis, wanted, None, document.expectations)
-            by_row = [(each.span.start.row, 1) for each in found]
-        else:
-            by_row = list(self._analysis.counts(codes))
-        for row, count in by_row:
-            if count and (dump := self.log.dump_at(row)) is not None:
-                counts[dump] += count
+        if not document.expectations.marks:
+            return list(self._analysis.errors(codes))
+        wanted = {code: Severity.ERROR if code in codes else None for code in severities}
+        found = diagnose(document.analysis, wanted, None, document.expectations)
+        return [LogError(x.span.start.row, x.code, self.log.text.slice(x.span)) for x in found]
+
+    @cached_property
+    def errors(self) -> list[int]:
+        """For each dump, how many it has."""
+        counts = [0] * len(self.steps)
+        for error in self.located_errors:
+            if (dump := self.log.dump_at(error.row)) is not None:
+                counts[dump] += 1
         return counts
 
-    def first_broken(self) -> int | None:
-        """The first dump that has errors where the one before had none."""
-        pairs = enumerate(pairwise(self.errors), 1)
-        return next((dump for dump, (before, now) in pairs if now and not before), None)
+    @cached_property
+    def first_with_errors(self) -> int | None:
+        return next((dump for dump, count in enumerate(self.errors) if count), None)
 
     def changed(self, dump: int) -> list[str]:
-        """The symbols of the dump that differ from their last appearances."""
-        notes = (note for note in self.notes(dump) if note.row is not None)
-        return list(dict.fromkeys(note.symbol for note in notes))
+        """The symbols that the dump changed, added or removed."""
+        return list(dict.fromkeys(note.symbol for note in self.notes(dump)))
+
+    def is_unchanged(self, dump: int) -> bool:
+        step = self.steps[dump]
+        is_compared = step.title.is_omitted or not step.is_all_new
+        return is_compared and not step.skipped and not self.notes(dump)
 
     def notes(self, dump: int) -> list[Note]:
         return [note for pair in self.steps[dump].pairs for note in self.notes_of(pair)]
 
-    def notes_of(self, pair: Pair) -> list[Note]:
+    def notes_of(self, pair: VersionPair) -> list[Note]:
         if pair not in self._notes:
             self._notes[pair] = list(self._make_notes(pair))
         return self._notes[pair]
 
-    def _make_notes(self, pair: Pair) -> Iterator[Note]:
-        _, before, after = pair
+    def _make_notes(self, pair: VersionPair) -> Iterator[Note]:
+        (before, after), name = pair, pair.latest.name
         if after is None:
-            yield Note("removed", None, 1, pair.name, None, None)
+            yield Note("removed", None, 1, name, None, None)
         elif before is None:
-            yield Note("added", None, 1, pair.name, after.rows.start, after.rows.start)
+            yield Note("added", None, 1, name, after.rows.start, after.rows.start)
         else:
             for change in self.compare(before, after).changes:
-                yield _note(change, pair.name, after)
+                yield _note(change, name, after)
 
-    def comparisons(self, dump: int) -> Iterator[tuple[Pair, Comparison]]:
+    def comparisons(self, dump: int) -> Iterator[tuple[VersionPair, Comparison]]:
         """Those with changes. A symbol that was added or removed is compared with nothing."""
         for pair in self.steps[dump].pairs:
-            if self._notes.get(pair) != [] and (found := self.compare(*pair[1:])).changes:
+            if self._notes.get(pair) != [] and (found := self.compare(*pair)).changes:
                 yield pair, found
 
-    def compare(self, before: Version | None, after: Version | None) -> Comparison:
-        if before and after:
-            return compare(self._side(before), self._side(after))
+    def compare(self, before: SymbolVersion | None, after: SymbolVersion | None) -> Comparison:
+        if before and after and _is_one_op(before) and _is_one_op(after):
+            return compare(self._op(before), self._op(after))
         return compare(self._excerpt(before), self._excerpt(after))
 
-    def _side(self, version: Version) -> Op | Region:
-        chunk, item = version.chunk, version.item
-        if item is None:
-            return self._excerpt(version)
-        if item.is_isolated:
+    def _op(self, version: SymbolVersion) -> Op:
+        """One that takes nothing from outside needs no dump loaded."""
+        if version.item.is_isolated:
             return self._excerpt(version).blocks[0].ops[0]
-        return next(op for each, op in items_in(chunk) if each == item)
+        return version.op()
 
-    def _excerpt(self, version: Version | None) -> Region:
+    def _excerpt(self, version: SymbolVersion | None) -> Region:
         if version is None:
             return self._analysis.excerpt(())
         return self._analysis.excerpt(version.lines, version.rows.start)
 
-    def lined_up(self, pair: Pair) -> tuple[str, str]:
+    def lined_up(self, pair: VersionPair) -> tuple[str, str]:
         """Both versions, written so that they differ only by the changes."""
-        _, before, after = pair
-        if before and after and after.item:
+        before, after = pair
+        if before and after and _is_one_op(before) and _is_one_op(after):
             return line_up(self.compare(before, after))
-        old, new = ([x for x in each.lines if x != MASK] if each else [] for each in pair[1:])
+        old, new = ([x for x in each.lines if x != MASK] if each else [] for each in pair)
         return line_up(compare(self._analysis.excerpt(old), self._analysis.excerpt(new)))
 
 
-def _note(change: Change, name: str, after: Version) -> Note:
+def _is_one_op(version: SymbolVersion) -> bool:
+    """Otherwise it is what is left of a module without its items."""
+    return bool(version.item.name) and not version.item.inner
+
+
+def _note(change: Change, name: str, after: SymbolVersion) -> Note:
     nodes = change.new or change.old
     start = change.new[0] if change.new else _where_it_was(change.old[0])
     around = list(_around(start))
@@ -137,7 +147,7 @@ def _note(change: Change, name: str, after: Version) -> Note:
         len(nodes),
         change.symbol or name,
         sources[0].row if sources else after.rows.start,
-        functions[-1].row if functions else after.rows.start if after.item else None,
+        functions[-1].row if functions else after.rows.start if after.item.name else None,
     )
 
 

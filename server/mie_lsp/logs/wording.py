@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mie_lsp.base.spelling import counted, shortened
+from mie_lsp.incremental.log.versions import TOP_LEVEL
 from mie_lsp.logs.history import History, Note
-from mie_lsp.logs.pairing import TOP_LEVEL
+from mie_lsp.logs.verdict import Blame
 
 NO_CHANGE = "no change"
 
@@ -17,18 +18,29 @@ _MOST_NAMES = 3
 
 def describe_dump(history: History, dump: int) -> str:
     step = history.steps[dump]
-    if not step.versions and not step.pairs:
-        return "no IR"
+    skipped = [f"not compared: {reason}" for reason in step.skipped]
+    if not step.versions:
+        return "; ".join(skipped) or (NO_CHANGE if step.title.is_omitted else "no IR")
     if step.is_all_new:
-        names = [name for (name, _), version in step.versions.items() if version.item]
-        return f"first dump of {_names(names or [TOP_LEVEL])}"
-    return describe(history.notes(dump))
+        names = [each.name for each in step.versions.values() if each.item.name]
+        return "; ".join([f"first dump of {_names(names or [TOP_LEVEL])}", *skipped])
+    notes = history.notes(dump)
+    return "; ".join([describe(notes), *skipped] if notes or not skipped else skipped)
+
+
+def describe_blame(history: History, blame: Blame) -> str:
+    """The dump, and the pass too unless the dump's title names it."""
+    title = history.title(blame.dump)
+    if blame.pass_name is None:
+        return f"{title}, by a pass that the log does not name"
+    is_named = history.steps[blame.dump].title.moment == "after"
+    return title if is_named else f"{title}, by the pass before it, {blame.pass_name}"
 
 
 def describe_errors(history: History, dump: int) -> str:
     """Empty if it has none."""
     errors = history.errors
-    if errors[dump] and not any(errors[:dump]):
+    if dump == history.first_with_errors:
         return "first dump with errors"
     return counted(errors[dump], "error") if errors[dump] else ""
 

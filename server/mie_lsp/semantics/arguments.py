@@ -11,7 +11,7 @@ from mie_lsp.base.spelling import counted, did_you_mean, nearest, one_of, shorte
 from mie_lsp.ir import literals, types
 from mie_lsp.ir.nodes import Module, Op, Register
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.ir.walk import ancestors, chunk_of, locate
+from mie_lsp.ir.walk import ancestors, locate
 from mie_lsp.semantics.program import Program, is_named_function
 from mie_lsp.semantics.rules import is_number
 from mie_lsp.semantics.stops import Limits
@@ -73,12 +73,11 @@ def find_function(program: Program, name: str, row: int | None = None) -> Op:
         if function := function_at(program.analysis.module, row):
             return function
         raise BadCall(f"line {row + 1} is in no function that has a name")
-    # The dumps of a log are loaded only when they are looked at.
-    nearby = program.functions_in(chunk_of(locate(program.analysis.module, row)[0])) if row else {}
-    found = nearby.get(name) or program.functions.get(name)
+    found = program.functions_named(name)
     if not found:
-        hint = did_you_mean(nearest(name, program.functions))
-        raise BadCall(f"no function is named `{name}`{hint}")
+        where = " in the program after this line's dump" if program.dump else ""
+        hint = did_you_mean(nearest(name, program.function_names()))
+        raise BadCall(f"no function is named `{name}`{where}{hint}")
     found = [each for each in found if has_body(each)] or found
     if row is not None:
         return next((each for each in reversed(found) if each.row <= row), found[0])

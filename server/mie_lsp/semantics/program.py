@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Protocol
 
@@ -46,6 +46,16 @@ INSTRUCTIONS: Mapping[str, Callable[[Builder, Op], Instruction]] = {
 """For each rule, what makes an op's instruction. It raises `Fault` for an op that cannot run."""
 
 
+class DumpSymbols(Protocol):
+    """The functions of the program after one dump of a log."""
+
+    def names(self) -> list[str]: ...
+
+    def functions_named(self, name: str) -> list[Op]: ...
+
+    def callee_of(self, call: Op, name: str) -> Op | None: ...
+
+
 class Analysed(Protocol):
     module: Module
 
@@ -53,29 +63,43 @@ class Analysed(Protocol):
 
     def symbol_ops(self, chunk: Region | None = None) -> Iterator[Op]: ...
 
+    def program_at(self, row: int) -> DumpSymbols | None: ...
+
 
 class Program:
     """It is true to the analysis until the next edit."""
 
-    def __init__(self, analysis: Analysed) -> None:
-        self.analysis = analysis
+    def __init__(self, analysis: Analysed, dump: DumpSymbols | None = None) -> None:
+        self.analysis, self.dump = analysis, dump
         self._codes: dict[Op, Code] = {}
         self._errors: dict[Statement, Finding] = {}
         self._chunks_with_errors_read: set[Region] = set()
 
+    @staticmethod
+    def at(analysis: Analysed, row: int | None) -> Program:
+        """In a log, the program after the dump that holds the row."""
+        return Program(analysis, None if row is None else analysis.program_at(row))
+
     @cached_property
     def functions(self) -> dict[str, list[Op]]:
-        return self.functions_in(None)
-
-    def functions_in(self, chunk: Region | None) -> dict[str, list[Op]]:
         """By their symbols, in the order of the text. Broken ones too."""
         found: dict[str, list[Op]] = {}
-        functions = filter(is_named_function, self.analysis.symbol_ops(chunk))
+        functions = filter(is_named_function, self.analysis.symbol_ops())
         for op in sorted(functions, key=lambda op: op.row):
             found.setdefault(op.symbol or "", []).append(op)
         return found
 
+    def functions_named(self, name: str) -> list[Op]:
+        if self.dump:
+            return list(filter(is_named_function, self.dump.functions_named(name)))
+        return self.functions.get(name, [])
+
+    def function_names(self) -> Collection[str]:
+        return self.dump.names() if self.dump else self.functions
+
     def find_callee(self, call: Op) -> Op | None:
+        if self.dump and call.callee:
+            return self.dump.callee_of(call, call.callee)
         return find_certain(call.region, call.callee) if call.callee else None
 
     def code_of(self, function: Op) -> Code:

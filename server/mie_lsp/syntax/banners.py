@@ -5,19 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from mie_lsp.base.limits import LINE_CHARACTERS
 from mie_lsp.base.pausing import pause
-from mie_lsp.base.text import BOM
+from mie_lsp.base.text import split_at_blanks
 
 TITLE = "{title}"
 
 _IN_EVERY_STANDARD = "Dump"
-_STANDARD = (("// -----// IR Dump ", "//----- //"), ("*** IR Dump ", "***"))
-"""What comes before and after the title in MLIR's banner, and in LLVM's."""
-_is_standard_title = re.compile(r"(?:After|Before|At)\b").match
+_mlir_banner = re.compile(r"// -----// IR Dump (?:(.+) )??//----- //").fullmatch
+_llvm_banner = re.compile(r"(?:# )?\*\*\* IR Dump ((?:After|Before|At)\b.*?) ?\*\*\*:?").fullmatch
+_NO_LABEL = "IR Dump"
+_moment_in = re.compile(r"\b(after|before)\b", re.IGNORECASE).search
+_end_of_pass_name = re.compile(r" \(| on | Failed\b| omitted because | filtered out$|$").search
+_piece = re.compile(r" on loop .*?(?: in function @?(\S+).*)?$").search
 _without_colours = re.compile(r"\x1b\[[0-9;]*+[mK]").sub
 _LINES_AT_A_TIME = 1000
+
+
+class Title(NamedTuple):
+    """What a banner's title says."""
+
+    moment: Literal["after", "before"] | None
+    pass_name: str | None
+    """`CSE`, of `After CSE (cse)` and of `After CSE on f`."""
+    is_omitted: bool
+    """Whether the compiler left the IR out, as it does when there is no change."""
+    piece_of: str | None
+    """If the dump is of a loop, the name of its function. It may be empty."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +47,31 @@ class Banners:
             return None
         line = _plain(line)
         uncommented = line.removeprefix(";").lstrip()
-        for before, after in _STANDARD:
-            if (title := _between(before, uncommented, after)) and _is_standard_title(title):
-                return title
+        if match := _mlir_banner(uncommented) or _llvm_banner(uncommented):
+            return match[1] or _NO_LABEL
         if self.template:
             before, after = _plain(self.template).split(TITLE)
             return _between(before, line, after) or _between(before, uncommented, after)
         return None
+
+    def read_title(self, title: str) -> Title:
+        """In a project's own banner, `after` or `before` may also stand outside the title."""
+        first, _, name = title.partition(" ")
+        word = first.lower()
+        if word not in ("after", "before"):
+            stated = _moment_in(self.template or "")
+            word, name = stated[1].lower() if stated else "", title
+        moment: Literal["after", "before"] | None = None
+        if word:
+            moment = "after" if word == "after" else "before"
+        end, piece = _end_of_pass_name(name), _piece(name)
+        assert end
+        return Title(
+            moment,
+            name[: end.start()] if moment and end.start() else None,
+            is_omitted=title.endswith(("omitted because no change", "filtered out")),
+            piece_of=piece[1] or "" if piece else None,
+        )
 
     def rows(self, lines: list[str], start: int, end: int) -> Iterator[int]:
         """Those of the banners among these rows."""
@@ -62,7 +96,7 @@ def rows_holding(needle: str, lines: list[str], start: int, end: int) -> Iterato
 
 def _plain(line: str) -> str:
     """Without a terminal's colours, and with one space for any blanks."""
-    return " ".join(_without_colours("", line).replace(BOM, " ").split())
+    return " ".join(split_at_blanks(_without_colours("", line)))
 
 
 def _between(before: str, line: str, after: str) -> str | None:

@@ -1,7 +1,8 @@
 """Tells the Mie in a pass log from what else the compiler printed.
 
-Only a line outside every op can be chatter. There, a line is Mie if it starts as a statement does,
-however it goes on, so that a broken op still gets its error.
+Outside every op, a line is Mie if it starts as a statement does, however it goes on, so that a
+broken op still gets its error. Inside one, only a compiler's message or a line that breaks the
+indentation is chatter. What a message quotes goes with it.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from collections.abc import Sequence
 from mie_lsp.base.text import BLANKS, LINE_ENDS
 from mie_lsp.syntax.lines import (
     CLOSES,
+    JOINS,
     OPENS,
     code_of,
     indentation,
@@ -31,13 +33,34 @@ _starts_statement = re.compile(
     # A file's name looks like an op's, so `a.out written` needs more to count as an op.
     rf'|[~+*]?{_WORD}(?:\.{_WORD})++(?:$|(?=[\s({{"%@]).*?(?:[%$^@!#][\w.]|["{{]|\\$))'
 ).match
+_is_pipeline = re.compile(rf"{_WORD}(?:\.{_WORD})++\((?:[A-Za-z][^%]*)?\)?").fullmatch
 _is_underline = re.compile(r"~*+\^[~^]*+").fullmatch
+_MESSAGE = r"\b(?:warning|error|note|remark): "
+_message_in = re.compile(_MESSAGE, re.IGNORECASE).search
+_is_message = re.compile(rf'[^";%@]*?{_MESSAGE}', re.IGNORECASE).match
+_quotes_op = re.compile(r"\bnote: .*(?::|: .*\{)$").search
+_colours = re.compile(r"\x1b\[[0-9;]*+[mK]")
+_starts_with_op = re.compile(rf'[~+*"]?{_WORD}(?:\.{_WORD})++(?:[\s("]|$)|[%$^]').match
+_find_margin = re.compile(r"\n[^\s^]").search
+_MESSAGE_ENDINGS = ("ning: ", "rror: ", "ote: ", "mark: ")
+
+
+def holds_message(line: str) -> bool:
+    """Whether a compiler's message has landed in the line, outside its strings and its comment."""
+    return any(map(_message_in, f"{code_of(line)} ".split('"')[::2]))
 
 
 def chatter_rows(lines: list[str]) -> list[int]:
     """`lines` are those between two banners."""
     rows = _without_bodies(lines)
-    return [rows[index] for index in _Reader([lines[row] for row in rows]).read()]
+    kept = [lines[row] for row in rows]
+    messages = _message_rows(kept)
+    for index in messages:
+        kept[index] = MASK
+    # A body that was left out goes with the line that opens it.
+    ends = [*rows[1:], len(lines)]
+    indices = sorted(messages.union(_Reader(kept).read()))
+    return [row for index in indices for row in range(rows[index], ends[index])]
 
 
 def _without_bodies(lines: list[str]) -> Sequence[int]:
@@ -56,11 +79,52 @@ def _without_bodies(lines: list[str]) -> Sequence[int]:
             end = text.find("\n}", offset - 1) + 1
             if not end or text.count("{", offset, end) != text.count("}", offset, end):
                 break
-            if _is_underline(lines[row].strip(BLANKS + LINE_ENDS)):
+            if _is_underline(_plain(lines[row])):
+                break
+            if _find_margin(text, offset - 1, end) or _may_hold_message(text, offset, end):
                 break
             row, offset = row + text.count("\n", offset, end), end
     has_lone_cr = "\r" in text and text.count("\r") != text.count("\r\n")
     return range(len(lines)) if has_lone_cr else [*rows, *range(row, len(lines))]
+
+
+def _may_hold_message(text: str, start: int, end: int) -> bool:
+    return any(text.find(each, start, end) >= 0 for each in _MESSAGE_ENDINGS)
+
+
+def _plain(line: str) -> str:
+    return (_colours.sub("", line) if "\x1b" in line else line).strip(BLANKS + LINE_ENDS)
+
+
+def _message_rows(lines: list[str]) -> set[int]:
+    """Those of messages, of the lines that they underline, and of the ops that they quote."""
+    rows: set[int] = set()
+    for row, line in enumerate(lines):
+        if row in rows or not (": " in line or "^" in line):
+            continue
+        line = _plain(line)
+        if _is_underline(line):
+            rows.update((max(0, row - 1), row))
+        elif _is_message(f"{line} ") and not _starts_statement(line):
+            rows.update(range(row, _end_of_quote(lines, row) if _quotes_op(line) else row + 1))
+    return rows
+
+
+def _end_of_quote(lines: list[str], note: int) -> int:
+    """The op starts on the note's line, or on the next."""
+    first = note + 1 if _plain(lines[note]).endswith(":") else note
+    if first > note and not (first < len(lines) and _starts_with_op(_plain(lines[first]))):
+        return first
+    depth = 0
+    for row in range(first, len(lines)):
+        code = _plain(lines[row]) if row == note else code_of(_plain(lines[row]))
+        if code.startswith("}"):
+            depth -= 1
+        if code.endswith("{"):
+            depth += 1
+        if depth <= 0 and not code.endswith("\\"):
+            return row + 1
+    return len(lines)
 
 
 class _Reader:
@@ -76,10 +140,13 @@ class _Reader:
             code = code_of(self.lines[row])
             if not code:
                 # Among ops, MLIR's comment is a mistake. Between them it is no Mie.
-                chatter += [row] * self.lines[row].lstrip(BLANKS).startswith("//")
+                if self.lines[row].lstrip(BLANKS).startswith("//"):
+                    chatter.append(row)
                 row += 1
             elif row not in chatter_closers and self._is_mie(row, code, follows_op):
-                row, follows_op = self._after_statement(row), True
+                end = self._after_statement(row)
+                chatter += (each for each in range(row + 1, end) if self._is_stray(each))
+                row, follows_op = end, True
             else:
                 chatter.append(row)
                 if (closer := self.closers.get(row)) is not None:
@@ -87,9 +154,18 @@ class _Reader:
                 row, follows_op = row + 1, False
         return chatter
 
+    def _is_stray(self, row: int) -> bool:
+        """Of a line inside an op. Where no line is indented, any word with a dot may be an op."""
+        line = self.lines[row]
+        if line[:1] in BLANKS + LINE_ENDS + ";^" or self.marks[row] & (OPENS | CLOSES | JOINS):
+            return False
+        if self.marks[row - 1] & JOINS or _starts_statement(line.rstrip(LINE_ENDS)):
+            return False
+        neighbours = self.lines[row - 1 : row + 2]
+        return not _starts_with_op(line) or any(map(indentation, neighbours))
+
     def _is_mie(self, row: int, code: str, follows_op: bool) -> bool:
-        # A compiler's diagnostic quotes the line at fault, and underlines it.
-        if row + 1 < self.end and _is_underline(self.lines[row + 1].strip(BLANKS + LINE_ENDS)):
+        if _is_pipeline(code):
             return False
         if self.marks[row] & CLOSES:
             return follows_op

@@ -25,6 +25,8 @@ class Outcome(NamedTuple):
     """Its code."""
     message: str = ""
     is_conclusive: bool = True
+    types: Sequence[str] = ()
+    """Of the results: `0.1` is another number as an `f32` than as an `f64`."""
 
     def differs_from(self, other: Outcome) -> bool:
         """Two faults agree, whatever they are: a pass may reorder the ops that cause them."""
@@ -32,7 +34,7 @@ class Outcome(NamedTuple):
             return False
         if self.stop or other.stop:
             return not (self.stop and other.stop)
-        return (self.results, self.memory) != (other.results, other.memory)
+        return (self.results, self.types, self.memory) != (other.results, other.types, other.memory)
 
     def __str__(self) -> str:
         if self.message:
@@ -62,4 +64,5 @@ def outcome_of(program: Program, function: Op, texts: Sequence[str], limits: Lim
     machine = run(program, function, values, limits)
     if stop := machine.stop:
         return Outcome(stop=stop.code, message=stop.message, is_conclusive=not stop.is_inconclusive)
-    return Outcome(machine.spelled_results(), memory.changes(), memory.contents())
+    types = [str(each) for each in machine.result_types]
+    return Outcome(machine.spelled_results(), memory.changes(), memory.contents(), types=types)

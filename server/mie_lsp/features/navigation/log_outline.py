@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.features.navigation.outline import LONGEST_DETAIL, Entry, Kind, entries_in
-from mie_lsp.ir.log import Dump, Item, Log, LogChunk, is_long_log
+from mie_lsp.ir.log import Dump, Log, LogChunk, is_long_log
+from mie_lsp.ir.log_item import DumpItem
 
 
 def log_outline(log: Log) -> Iterator[Entry]:
@@ -27,14 +28,14 @@ def last_appearances(log: Log) -> Iterator[Entry]:
         new = {item.name for item in chunk.items} - seen
         seen |= new
         rows = {row for item in chunk.items if item.name in new for row in item.rows}
-        entries = entries_in(log, [chunk]) if new else ()
+        entries = entries_in(log, [chunk.loaded()]) if new else ()
         yield from (each for each in entries if each.name_span.start.row - chunk.offset in rows)
 
 
 def _entries(log: Log, chunk: LogChunk, dump: Entry | None) -> Iterator[Entry]:
     if is_long_log(log):
         return (_item_entry(log.text, chunk, item, dump) for item in chunk.items)
-    return entries_in(log, [chunk], dump)
+    return entries_in(log, [chunk.loaded()], dump)
 
 
 def _dump_entry(text: Text, dump: Dump, number: int) -> Entry:
@@ -46,7 +47,7 @@ def _dump_entry(text: Text, dump: Dump, number: int) -> Entry:
     return Entry(name, "dump", f"dump {number}", span, title, is_named=False)
 
 
-def _item_entry(text: Text, chunk: LogChunk, item: Item, dump: Entry | None) -> Entry:
+def _item_entry(text: Text, chunk: LogChunk, item: DumpItem, dump: Entry | None) -> Entry:
     is_function = item.signature or not item.is_certain
     kind: Kind = "function" if is_function else "class" if len(item.rows) > 1 else "variable"
     detail = shortened(item.signature.text, LONGEST_DETAIL) if item.signature else ""

@@ -10,18 +10,21 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 from mie_lsp.asm.context import Context
 from mie_lsp.base.pausing import pause
-from mie_lsp.base.text import Text, Unchanged
+from mie_lsp.base.text import LINE_ENDS, Text, Unchanged
 from mie_lsp.checks.finding import Finding, Reportables
 from mie_lsp.incremental.body_analysis import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
 from mie_lsp.incremental.log.digest import Digest, ItemReader, digest_of, findings_by_code
-from mie_lsp.incremental.log.findings import finding_groups, rows_and_counts
+from mie_lsp.incremental.log.findings import LogError, LogFindings, errors_in
 from mie_lsp.incremental.log.following import follow, unchanged_between
-from mie_lsp.incremental.log.symbols import LogSymbols, OtherDumps
+from mie_lsp.incremental.log.model import LogModel
+from mie_lsp.incremental.log.output import output_row
+from mie_lsp.incremental.log.placing import model_of
+from mie_lsp.incremental.log.program import OtherDumps, chunks_sharing
 from mie_lsp.ir.log import MOST_LINES_WALKED, Dump, Log, LogChunk
 from mie_lsp.ir.nodes import Chunk, Region, SymbolTable
 from mie_lsp.syntax.banners import Banners, rows_holding
@@ -30,6 +33,7 @@ from mie_lsp.syntax.lines import SEPARATOR, is_separator
 
 _MOST_LINES_LOADED = 2 * MOST_LINES_WALKED
 _LEAST_CHUNKS_LOADED = 3
+_SHARE_KEPT = 0.9
 
 
 class _Reading(NamedTuple):
@@ -41,21 +45,54 @@ class _Reading(NamedTuple):
     digest: Digest
 
 
+class _LoadingChunks(Sequence[Region]):
+    """Loads each chunk that is taken from it."""
+
+    def __init__(self, chunks: list[LogChunk]) -> None:
+        self._chunks = chunks
+
+    def __len__(self) -> int:
+        return len(self._chunks)
+
+    @overload
+    def __getitem__(self, index: int) -> Region: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Region]: ...
+    def __getitem__(self, index: int | slice) -> Region | Sequence[Region]:
+        if isinstance(index, slice):
+            return _LoadingChunks(self._chunks[index])
+        return self._chunks[index].loaded()
+
+
 class LogAnalysis:
     def __init__(self, context: Context, banners: Banners) -> None:
         self.module = Log(context, banners)
         self._context = context
-        self._chunks = [LogChunk(self.module, self)]
+        self._chunks = self.module.log_chunks = [LogChunk(self.module, self)]
+        self.module.chunks = _LoadingChunks(self._chunks)
         self._boundaries: list[int] = []
         """The rows between the chunks: banners, and `; -----`."""
         self._readings: dict[LogChunk, _Reading] = {}
         self._loaded: dict[LogChunk, FileAnalysis] = {}
+        self._lines_loaded = 0
+        """Since they were last counted. It may be too high."""
         self._checkers: dict[int, FileAnalysis] = {}
         """By the size of what they last checked: dumps of one function must not evict a module."""
         self._items = ItemReader()
         self._isolated: LogChunk | None = None
         self._tables: dict[LogChunk, SymbolTable] = {}
-        self.symbols = LogSymbols(self.module, self._chunks)
+        self._model: LogModel | None = None
+        self._output_row: int | None = None
+
+    def model(self) -> LogModel:
+        """It is made when it is first needed after an edit."""
+        self._model = self._model or model_of(self.module, self.output_row())
+        return self._model
+
+    def output_row(self) -> int:
+        """Where the compiler's final output starts, or else the end of the log."""
+        self._output_row = self._output_row or output_row(self.module)
+        return self._output_row
 
     def update(self, text: Text, unchanged: Unchanged) -> None:
         start, tail = unchanged_between(self.module.text.lines, text.lines, unchanged)
@@ -69,7 +106,7 @@ class LogAnalysis:
             if chunk in touched:
                 self._take_text(chunk, readings, counts)
             counts.update(self._readings[chunk].digest.counts)
-        self.symbols, self._tables = LogSymbols(self.module, self._chunks), {}
+        self._model, self._output_row, self._tables = None, None, {}
 
     def _split(self, start: int, end: int, height: int) -> set[LogChunk]:
         """After `height` rows have replaced those from `start` to `end`. Gives the chunks there."""
@@ -95,7 +132,6 @@ class LogAnalysis:
             if above >= 0 and (title := banners.title_of(lines[above])):
                 dumps.append(Dump(title, above, []))
             (dumps[-1].chunks if dumps else preamble).append(chunk)
-        self.module.chunks = list(self._chunks)
         self.module.preamble, self.module.dumps = preamble, dumps
         return set(touched)
 
@@ -109,8 +145,8 @@ class LogAnalysis:
             reading = readings[source] = self._read(chunk, source, counts)
         self._readings[chunk] = reading
         _, chunk.lines, chunk.chatter, digest = reading
-        chunk.items, chunk.has_module = digest.items, digest.has_module
-        chunk.has_other_ops = digest.has_other_ops
+        chunk.top, chunk.is_function = digest.top, digest.is_function
+        chunk.unreadable_rows = digest.unreadable_rows(chunk.lines)
         pause()
 
     def _read(self, chunk: LogChunk, source: tuple[str, ...], counts: Counter[str]) -> _Reading:
@@ -143,8 +179,9 @@ class LogAnalysis:
 
     def load(self, chunk: LogChunk) -> None:
         if chunk not in self._loaded:
+            self._lines_loaded += chunk.height
             with self._isolating(chunk):
-                chunk.clear()
+                chunk.height = 1  # That of an empty text.
                 self._loaded[chunk] = FileAnalysis(self._context, chunk)
                 try:
                     follow(self._loaded[chunk], chunk.lines)
@@ -156,7 +193,8 @@ class LogAnalysis:
     def excerpt(self, lines: Sequence[str], row: int | None = None) -> Region:
         """The IR of some lines on their own. With a row, they stand there in the log."""
         analysis = FileAnalysis(self._context)
-        follow(analysis, lines)
+        is_ended = not lines or lines[-1][-1:] in tuple(LINE_ENDS)
+        follow(analysis, [*lines, ""] if is_ended else lines)
         [chunk] = analysis.module.chunks
         assert isinstance(chunk, Chunk)
         if row is not None:
@@ -169,10 +207,14 @@ class LogAnalysis:
 
     def unload_oldest(self) -> bool:
         """Gives whether any chunk was unloaded."""
-        count, lines = len(self._loaded), sum(chunk.height for chunk in self._loaded)
+        if self._lines_loaded <= _MOST_LINES_LOADED:
+            return False
+        count = len(self._loaded)
+        self._lines_loaded = sum(chunk.height for chunk in self._loaded)
+        # Making room for more than one spares a log of small dumps this count after each.
         for chunk in list(self._loaded)[:-_LEAST_CHUNKS_LOADED]:
-            if lines > _MOST_LINES_LOADED:
-                lines -= chunk.height
+            if self._lines_loaded > _MOST_LINES_LOADED * _SHARE_KEPT:
+                self._lines_loaded -= chunk.height
                 self._unload(chunk)
         return len(self._loaded) < count
 
@@ -185,19 +227,19 @@ class LogAnalysis:
             return None
         if chunk not in self._tables:
             table = self._tables[chunk] = SymbolTable()
-            table.defined = OtherDumps(self.symbols, chunk)
+            table.defined = OtherDumps(self.model, chunk)
         return self._tables[chunk]
 
     def finding_groups(self) -> Iterator[list[Reportables]]:
         digests = [(chunk, self._readings[chunk].digest) for chunk in self._chunks]
-        return finding_groups(digests, self.symbols, self._findings_of)
+        return LogFindings(self.model, self.output_row, self._findings_of).groups(digests)
 
-    def counts(self, codes: Container[str]) -> Iterator[tuple[int, int]]:
-        """Rows, each with a number of findings of these codes in its chunk. It loads none."""
+    def errors(self, codes: Container[str]) -> Iterator[LogError]:
+        """The findings of these codes. For those that are errors by default, it loads no dump."""
         for group in self.finding_groups():
             for code, run in (each for by_code in group for each in by_code.items()):
                 if code in codes:
-                    yield from rows_and_counts(run)
+                    yield from errors_in(code, run)
 
     def unregistered_groups(self) -> Iterator[list[Reportables]]:
         """They are among `finding_groups`, since the IR to check later is not kept."""
@@ -205,8 +247,8 @@ class LogAnalysis:
 
     def findings(self, code: str, only: Region | None = None) -> Iterator[Finding]:
         """It loads the chunks that have any."""
-        for chunk in self._chunks:
-            if only in (None, chunk) and self._readings[chunk].digest.counts[code]:
+        for chunk in [only] if isinstance(only, LogChunk) else self._chunks:
+            if self._readings[chunk].digest.counts[code]:
                 yield from self._findings_of(chunk, code)
 
     def _findings_of(self, chunk: LogChunk, code: str) -> list[Finding]:
@@ -220,4 +262,4 @@ class LogAnalysis:
 
     def chunks_sharing(self, chunk: Region, symbol: str) -> Sequence[Region]:
         assert isinstance(chunk, LogChunk)
-        return self.symbols.chunks_sharing(chunk, symbol)
+        return _LoadingChunks(chunks_sharing(self.model(), chunk, symbol))

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import partial
 from itertools import count
 
 from mie_lsp.base.text import apply_edits
+from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Statement, Successor
-from mie_lsp.ir.types import Type
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.passes.dce import Arguments, remove_parameters
 from mie_lsp.passes.simplify_cfg import rewire
 from mie_lsp.reduce.survey import Survey
 from mie_lsp.rewrite.lists import Item, Lists
+from mie_lsp.rewrite.names import fresh_names
 from mie_lsp.rewrite.rewriter import Rewriter
 from mie_lsp.semantics.rules import Constant
 
@@ -79,8 +81,8 @@ class Draft:
         """Renames the register's uses if, in a region further out, it might meet another."""
         if self.survey.definitions_of(register.name, register) <= 1:
             return register.name
-        names = (f"{register.name}.{number}" for number in self._numbers)
-        name = next(each for each in names if not self.survey.definitions_of(each, register))
+        is_taken = partial(self.survey.definitions_of, near=register)
+        name = next(fresh_names(register.name, is_taken, self._numbers))
         self.rewriter.rename_uses(register, name)
         return name
 
@@ -127,16 +129,15 @@ class Draft:
         )
 
     def _supply_orphans(self) -> None:
-        parameters: dict[Op, list[tuple[str, Type]]] = defaultdict(list)
+        parameters: dict[Op, list[PartItem]] = defaultdict(list)
         for register, op, stand_in, row in reversed(self._orphans):
             if not self._is_used(register):
                 continue
             if stand_in is StandIn.PARAMETER and (header := self.survey.header_around(op)):
-                parameters[header.op].append((self.unique_name(register), register.type))
+                parameters[header.op].append(PartItem(self.unique_name(register), register.type))
             elif text := self._constant(register, op, stand_in):
                 name = register.name if register in op.results else self.unique_name(register)
-                self.rewriter.insert_line(
-                    f"{self.rewriter.text.indent(op.row)}{name} = {text}", row
-                )
+                indent = self.rewriter.text.indent(op.row)
+                self.rewriter.insert_below(row, f"{indent}{name} = {text}")
         for function, added in parameters.items():
             self.survey.headers[function].add(self.rewriter, added)

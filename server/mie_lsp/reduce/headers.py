@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mie_lsp.base.text import Edit, Span
 from mie_lsp.ir import types
+from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Op, Register, Statement
-from mie_lsp.ir.types import Type
 from mie_lsp.rewrite.lists import Item, Lists
 from mie_lsp.rewrite.rewriter import Rewriter
 
@@ -29,18 +29,17 @@ class Header(NamedTuple):
     def is_generic(self) -> bool:
         return self.op.syntax.style == "generic"
 
-    def add(self, rewriter: Rewriter, parameters: Sequence[tuple[str, Type]]) -> None:
-        typed = ", ".join(f"{name}: {type_}" for name, type_ in parameters)
+    def add(self, rewriter: Rewriter, parameters: Sequence[PartItem]) -> None:
+        typed = ", ".join(f"{each.name}: {each.type}" for each in parameters)
         if not self.is_generic:
             rewriter.replace(*_appending(self.lists, self.opener, typed))
             return
-        listed = ", ".join(str(type_) for _, type_ in parameters)
+        listed = ", ".join(str(each.type) for each in parameters)
         rewriter.replace(*_appending(self.lists, self.opener, listed))
         entry = self.op.regions[0].blocks[0]
         lists, label = Lists(entry.syntax), entry.syntax.label
         if label is None:
-            indent = rewriter.text.indent(self.op.row)
-            rewriter.insert_line(f"{indent}^args({typed}):", after=entry.region.row - 1)
+            rewriter.add_entry_label(entry.region, parameters)
         elif lists.texts[after := lists.place(label.name) + 1] == "(":
             rewriter.replace(*_appending(lists, after, typed))
         else:
@@ -59,7 +58,7 @@ class Header(NamedTuple):
         if self.lists.texts[closer + 1] != "->":
             return None
         span = Span(self.lists.span(closer).end, self.lists.span(self.last).end)
-        return Edit(span, " -> ()" * self.is_generic)
+        return Edit(span, " -> ()" if self.is_generic else "")
 
 
 def header_of(op: Op) -> Header | None:
@@ -92,4 +91,5 @@ def _closer(lists: Lists, opener: int) -> int:
 
 def _appending(lists: Lists, opener: int, text: str) -> Edit:
     closer = _closer(lists, opener)
-    return Edit(lists.span(closer), f"{', ' * (closer > opener + 1)}{text})")
+    is_empty = closer == opener + 1
+    return Edit(lists.span(closer), f"{text})" if is_empty else f", {text})")

@@ -39,7 +39,8 @@ class Lists:
         for place in range(first, len(self.texts)):
             text = self.texts[place]
             if not depth and (text == "," or text in _CLOSERS):
-                items += [Item(first, place - 1)] * (first < place)
+                if first < place:
+                    items.append(Item(first, place - 1))
                 first = place + 1
                 if text != ",":
                     break
@@ -60,7 +61,8 @@ class Lists:
                 yield Span(self.span(first).start, self.span(last + 2).start)
                 continue
             elif texts[first - 1] in _OPENERS and texts[last + 1] in _CLOSERS and with_brackets:
-                first, last = first - 1 - (texts[first - 2] == ":"), last + 1
+                first -= 2 if texts[first - 2] == ":" else 1
+                last += 1
             elif texts[first - 1] == ":" and not texts[last + 1]:
                 first -= 1
             yield Span(self.span(first - 1).end, self.span(last).end)

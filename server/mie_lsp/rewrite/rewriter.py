@@ -5,13 +5,15 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 
 from mie_lsp.analysis.scopes import look_up
-from mie_lsp.base.text import BLANKS, BOM, LINE_ENDS, Edit, Position, Span, apply_edits
-from mie_lsp.ir.nodes import Block, Module, Op, Register
+from mie_lsp.asm.printer.op_text import label_text
+from mie_lsp.base.text import BLANKS, LINE_ENDS, Edit, Position, Span, apply_edits
+from mie_lsp.ir.meaning import PartItem
+from mie_lsp.ir.nodes import Block, Module, Op, Region, Register
 from mie_lsp.ir.walk import offset_of, regions_around
-from mie_lsp.syntax.lines import COMMENT_STARTS, end_of_code, is_separator
+from mie_lsp.rewrite.names import entry_label
+from mie_lsp.syntax.lines import COMMENT_STARTS, code_of, end_of_code, is_separator
 
 
 class Rewriter:
@@ -36,9 +38,49 @@ class Rewriter:
         assert op.syntax.name
         self.replace(Span(op.syntax.span_of(op.syntax.name).start, op.span.end), text)
 
-    def insert_line(self, line: str, after: int) -> None:
-        """It stays even if that row goes."""
-        self._insertions.append((after, line + self.text.line_ending(after)))
+    def insert(self, position: Position, text: str) -> None:
+        self.replace(Span(position, position), text)
+
+    def insert_above(self, row: int, line: str) -> None:
+        self.insert(self.text.line_start(row), line + self.text.line_ending(row))
+
+    def insert_below(self, row: int, *lines: str) -> None:
+        """They stay even if that row goes."""
+        ending = self.text.line_ending(row)
+        self._insertions.append((row, "".join(line + ending for line in lines)))
+
+    def add_entry_label(self, region: Region, parameters: Sequence[PartItem]) -> None:
+        """To a region with lines of its own, and no label at its start."""
+        assert region.op
+        label = label_text(entry_label(region), parameters)
+        self.insert_below(region.row - 1, self.text.indent(region.op.row) + label)
+
+    def lift_comments(self, rows: Iterable[int], above: int) -> bool:
+        """Copies the rows' comments to lines of their own. False if one would split the file."""
+        comments = []
+        for line in map(self.text.line, rows):
+            if comment := line[end_of_code(line) :]:
+                # One that is a line already keeps its indentation, as under the formatter.
+                comments.append(self.text.indent(above) + comment if code_of(line) else line)
+        if any(map(is_separator, comments)):
+            return False
+        for comment in comments:
+            self.insert_above(above, comment)
+        return True
+
+    def erase_span(self, span: Span) -> None:
+        """With the blanks on one side of it, or the line that it has to itself."""
+        start, end = span
+        before = self.text.line(start.row)[: start.column]
+        after = self.text.line(end.row)[end.column :]
+        kept, rest = before.rstrip(BLANKS), after.lstrip(BLANKS)
+        if not kept and not rest:
+            start, end = self.text.line_start(start.row), self._start_of(end.row + 1)
+        elif not kept or before[-1] in "([{":
+            end = Position(end.row, end.column + len(after) - len(rest))
+        elif not after or after[0] in BLANKS + ",)]}":
+            start = Position(start.row, len(kept))
+        self.replace(Span(start, end), "")
 
     def can_replace_uses(self, old: Register, new: Register) -> bool:
         """False if an inner region hides the new register from one of the uses."""
@@ -83,6 +125,7 @@ class Rewriter:
         self._moves.append((block, after))
 
     def edits(self) -> list[Edit]:
+        """In the order of the text. None overlaps another."""
         erased, edits = dict(self._erased), [*self._edits, *self._renamings()]
         for block in self._labels:
             if (edit := self._label_before_op(block)) and edit.span.end.row not in erased:
@@ -92,11 +135,12 @@ class Rewriter:
                 erased.update(dict.fromkeys(range(block.row, last + 1), 0))
         edits = [
             edit
-            for edit in _outermost(edits)
+            for edit in without_overlaps(edits)
             if edit.span.start.column < erased.get(edit.span.start.row, edit.span.start.column + 1)
         ]
         edits += filter(None, (self._erasure(row, column) for row, column in erased.items()))
-        return self._moved(_outermost(edits))
+        edits = without_overlaps(edits)
+        return self._moved(edits) if self._moves or self._insertions else edits
 
     def _renamings(self) -> Iterator[Edit]:
         changed = {*self._replacements, *self._names}
@@ -119,12 +163,12 @@ class Rewriter:
 
     def _erasure(self, row: int, column: int) -> Edit | None:
         line = self.text.line(row)
-        start = int(line.startswith(BOM))
+        start = self.text.line_start(row).column
         column, comment = max(column, start + len(self.text.indent(row))), end_of_code(line)
         if self._keeps_comments and line.startswith(COMMENT_STARTS, comment):
             # Alone on its line, such a comment would split the file.
-            edit = Edit(Span.on_row(row, column, comment), ";" * is_separator(line[comment:]))
-            return edit if column < comment else None
+            guard = ";" if is_separator(line[comment:]) else ""
+            return Edit(Span.on_row(row, column, comment), guard) if column < comment else None
         if kept := line[:column].rstrip(BLANKS):
             return Edit(Span.on_row(row, len(kept), len(line)), "")
         return Edit(Span(Position(row, start), self._start_of(row + 1)), "")
@@ -139,17 +183,22 @@ class Rewriter:
         for block, after in sorted(self._moves, key=lambda move: -_depth(move[0])):
             rows = rows_of(block)
             span = Span(Position(rows.start, 0), self._start_of(rows.stop))
-            inner = [_shifted(edit, -rows.start) for row in rows for edit in by_row.pop(row, ())]
-            lines = apply_edits(self.text.slice(span), inner)
+            inner = [edit for row in rows for edit in by_row.pop(row, ())]
+            shifted = (Edit(edit.span.moved(-rows.start), edit.text) for edit in inner)
+            lines = apply_edits(self.text.slice(span), shifted)
             if lines and lines[-1] not in LINE_ENDS:
                 lines += self.text.line_ending(rows.start)
             by_row[rows.start].append(Edit(span, ""))
             by_row[after.last_row].append(self._insertion(lines, after.last_row))
-        return sorted(chain.from_iterable(by_row.values()), key=lambda edit: edit.span)
+        in_order = (edit for row in sorted(by_row) for edit in by_row[row])
+        return sorted(in_order, key=lambda edit: edit.span)
 
     def _insertion(self, lines: str, after: int) -> Edit:
         place = self._start_of(after + 1)
-        return Edit(Span(place, place), self.text.line_ending(after) * bool(place.column) + lines)
+        if place.column:  # The text has no final line end, and stays so.
+            ending = self.text.line_ending(after)
+            lines = (ending + lines).removesuffix(ending)
+        return Edit(Span(place, place), lines)
 
     def _start_of(self, row: int) -> Position:
         return min(Position(row, 0), self.text.end)
@@ -162,8 +211,8 @@ def rows_of(block: Block) -> range:
     return range(region.blocks[index - 1].last_row + 1 if index else region.row, block.last_row + 1)
 
 
-def _outermost(edits: Sequence[Edit]) -> list[Edit]:
-    """In the order of the text, without those that lie inside another."""
+def without_overlaps(edits: Sequence[Edit]) -> list[Edit]:
+    """In the order of the text, without those that start inside another."""
     kept: list[Edit] = []
     for edit in sorted(edits, key=_insertions_then_longest):
         if not kept or kept[-1].span.end <= edit.span.start:
@@ -174,11 +223,6 @@ def _outermost(edits: Sequence[Edit]) -> list[Edit]:
 def _insertions_then_longest(edit: Edit) -> tuple[Position, bool, int, int]:
     start, end = edit.span
     return start, start != end, -end.row, -end.column
-
-
-def _shifted(edit: Edit, rows: int) -> Edit:
-    start, end = (Position(row + rows, column) for row, column in edit.span)
-    return Edit(Span(start, end), edit.text)
 
 
 def _depth(block: Block) -> int:

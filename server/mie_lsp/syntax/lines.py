@@ -105,6 +105,11 @@ def last_joined(marks: bytearray, row: int, end: int) -> int:
     return row
 
 
+def has_comment(line: str) -> bool:
+    """The line is without its ending."""
+    return end_of_code(line) < len(line)
+
+
 def is_separator(line: str) -> bool:
     return line.strip(_SPACE) == SEPARATOR
 

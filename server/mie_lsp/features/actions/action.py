@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mie_lsp.base.diagnostics import Diagnostic
-from mie_lsp.base.text import Edit, Position
+from mie_lsp.base.text import Edit
 
 QUICK_FIX = "quickfix"
 REWRITE = "refactor.rewrite"
@@ -22,12 +21,3 @@ class Action(NamedTuple):
     is_preferred: bool = False
     dialect_to_draft: str | None = None
     """Such an action has no edits. It writes other files, once it is chosen."""
-
-
-def without_overlaps(edits: Iterable[Edit]) -> Iterator[Edit]:
-    """In order. Of two that overlap, the one that starts first stays."""
-    done = Position(0, 0)
-    for edit in sorted(edits):
-        if edit.span.start >= done:
-            done = edit.span.end
-            yield edit

@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, count
+from itertools import chain
 
 from mie_lsp.analysis.placement import is_graph, misplacement
 from mie_lsp.analysis.surroundings import as_intended
 from mie_lsp.analysis.visibility import Visible
 from mie_lsp.asm.format.usage import generic_format
+from mie_lsp.asm.printer.op_text import label_text, spelled_item
 from mie_lsp.asm.type_rules import effective_types
-from mie_lsp.base.text import Edit
 from mie_lsp.features.actions.action import Action
-from mie_lsp.features.actions.new_lines import label_indent, lines_after, op_indent
 from mie_lsp.features.completion.expected_types import KnownTypes
 from mie_lsp.features.completion.snippets import Blank, template
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import RETURN, TERMINATOR, OpDefinition
+from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Block, Op, Region
 from mie_lsp.ir.syntax_nodes import SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.ir.walk import regions_around
+from mie_lsp.rewrite.indentation import label_indent, op_indent
+from mie_lsp.rewrite.names import fresh_registers
+from mie_lsp.rewrite.rewriter import Rewriter
 from mie_lsp.syntax import tokens as kinds
-
-_Typed = tuple[str, Type]
 
 
 def add_terminator(analysis: Analysis, blamed: Op | Block, is_empty: bool) -> Iterator[Action]:
@@ -40,7 +40,9 @@ def add_terminator(analysis: Analysis, blamed: Op | Block, is_empty: bool) -> It
     indent = text.indent(last.row) if last else op_indent(text, block.region)
     ending = _Ending(analysis, block)
     for line in ending.options(_following(block), prefers_branch=True):
-        yield Action(f"Add `{line}`", [lines_after(text, block.last_row, [indent + line])])
+        rewriter = Rewriter(analysis.module)
+        rewriter.insert_below(block.last_row, indent + line)
+        yield Action(f"Add `{line}`", rewriter.edits())
 
 
 def add_block(analysis: Analysis, op: Op, successor: SuccessorSyntax) -> Iterator[Action]:
@@ -49,23 +51,24 @@ def add_block(analysis: Analysis, op: Op, successor: SuccessorSyntax) -> Iterato
     if is_graph(region):
         return
     types = effective_types(op)
-    free = _free_names(region, "%arg")
-    parameters = [(next(free), types[index]) for index in successor.arguments]
-    label = f"{name}{_listed(parameters)}:"
+    free = fresh_registers(region, "%arg")
+    parameters = [PartItem(next(free), types[index]) for index in successor.arguments]
+    label = label_indent(text, region) + label_text(name, parameters)
     # What the op's block defines does not reach a block that others branch to as well.
     is_shared = any(
         name in o.syntax.lexemes for b in region.blocks if b is not op.block for o in b.ops
     )
     ending = _Ending(analysis, region.blocks[0] if is_shared else op.block, parameters)
     terminator = ending.options(_following(op.block), prefers_branch=False)[:1]
-    lines = [label_indent(text, region) + label, *(op_indent(text, region) + t for t in terminator)]
-    yield Action(f"Add the block `{name}`", [lines_after(text, op.block.last_row, lines)])
+    rewriter, indent = Rewriter(analysis.module), op_indent(text, region)
+    rewriter.insert_below(op.block.last_row, label, *(indent + line for line in terminator))
+    yield Action(f"Add the block `{name}`", rewriter.edits())
 
 
 class _Ending:
     """The ways to end a block, with the nearest registers of the right types."""
 
-    def __init__(self, analysis: Analysis, block: Block, own: Sequence[_Typed] = ()) -> None:
+    def __init__(self, analysis: Analysis, block: Block, own: Sequence[PartItem] = ()) -> None:
         self.registry, self.region = analysis.registry, block.region
         self.intended = as_intended(block.region)
         self.parser = analysis.module.parser
@@ -73,8 +76,8 @@ class _Ending:
         self.is_generic = beside is not None and beside.syntax.style == "generic"
         visible = Visible(_op_at_end(block))
         nearby = (each for each in visible.nearby() if visible.find(each.name) is each)
-        self.values = [*own, *((register.name, register.type) for register in nearby)]
-        self.missing = next(_free_names(block.region, "%todo"))
+        self.values = [*own, *(PartItem(each.name, each.type) for each in nearby)]
+        self.missing = next(fresh_registers(block.region, "%todo"))
         """Stands in where no register has the type, so that its error shows what is left to do."""
 
     def options(self, following: Block | None, prefers_branch: bool) -> list[str]:
@@ -108,12 +111,14 @@ class _Ending:
                 return None
             known.items[part.name] = list(types or ())
             wanted += types or ()
-        fillings = [name for name, _ in self._pick(wanted)]
+        fillings = [each.name for each in self._pick(wanted)]
         if successors := definition.with_role("successor"):
             if len(successors) > 1 or wanted or not (following and following.name):
                 return None
-            arguments = _listed(self._pick([each.type for each in following.parameters]))
-            fillings.append(following.name + ":" * (is_generic and bool(arguments)) + arguments)
+            arguments = tuple(self._pick([each.type for each in following.parameters]))
+            fillings.append(
+                spelled_item(PartItem(following.name, arguments=arguments), ":" * is_generic)
+            )
         format_ = generic_format(definition) if is_generic else definition.format or ()
         form = template("~" * is_generic + definition.name, format_, known, is_generic)
         if len(form.blanks) != len(fillings):
@@ -121,13 +126,13 @@ class _Ending:
         line = form._replace(blanks=[Blank(each) for each in fillings]).plain()
         return line if self.parser.parse_op(line).definition is definition else None
 
-    def _pick(self, types: Sequence[Type]) -> list[_Typed]:
+    def _pick(self, types: Sequence[Type]) -> list[PartItem]:
         """A different register for each type, as far as there are any."""
-        picked: list[_Typed] = []
+        picked: list[PartItem] = []
         for type_ in types:
-            fitting = [each for each in self.values if type_ in (each[1], UNKNOWN)]
+            fitting = [each for each in self.values if type_ in (each.type, UNKNOWN)]
             fresh = [each for each in fitting if each not in picked]
-            picked.append(next(chain(fresh, fitting), (self.missing, type_)))
+            picked.append(next(chain(fresh, fitting), PartItem(self.missing, type_)))
         return picked
 
 
@@ -142,7 +147,7 @@ def _empty_regions(op: Op) -> list[tuple[Region, int]]:
 
 
 def _fill_regions(analysis: Analysis, op: Op, empty: list[tuple[Region, int]]) -> Iterator[Action]:
-    text, edits, line = analysis.module.text, [], ""
+    rewriter, text, line = Rewriter(analysis.module), analysis.module.text, ""
     for region, index in empty:
         block = Block()
         block.region = region
@@ -151,11 +156,11 @@ def _fill_regions(analysis: Analysis, op: Op, empty: list[tuple[Region, int]]) -
             return
         token, indented = op.syntax.regions[index].token, op_indent(text, region) + line
         if token.kind == kinds.REGION:
-            edits.append(lines_after(text, region.row + region.height - 1, [indented]))
+            rewriter.insert_below(region.row + region.height - 1, indented)
         else:
             body = ["{", indented, f"{text.indent(op.row)}}}"]
-            edits.append(Edit(op.syntax.span_of(token), text.line_ending(op.row).join(body)))
-    if edits:
+            rewriter.replace(op.syntax.span_of(token), text.line_ending(op.row).join(body))
+    if edits := rewriter.edits():
         yield Action(f"Add `{line}`", edits)
 
 
@@ -171,12 +176,3 @@ def _op_at_end(block: Block) -> Op:
 def _following(block: Block) -> Block | None:
     blocks = block.region.blocks
     return next(iter(blocks[blocks.index(block) + 1 :]), None)
-
-
-def _free_names(region: Region, stem: str) -> Iterator[str]:
-    names = chain([stem], (f"{stem}.{number}" for number in count(1)))
-    return (n for n in names if not any(n in each.registers for each in regions_around(region)))
-
-
-def _listed(registers: Sequence[_Typed]) -> str:
-    return f"({', '.join(f'{name}: {type_}' for name, type_ in registers)})" if registers else ""

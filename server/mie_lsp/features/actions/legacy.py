@@ -10,10 +10,10 @@ from mie_lsp.asm.op_names import look_up
 from mie_lsp.asm.type_rules import typing_with
 from mie_lsp.base.diagnostics import LEGACY
 from mie_lsp.base.text import Edit, Span
-from mie_lsp.features.actions.action import without_overlaps
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.rewrite.rewriter import without_overlaps
 from mie_lsp.workspace.document import Document
 
 
@@ -29,7 +29,7 @@ def modernise(analysis: Analysis) -> list[Edit]:
         elif isinstance(statement, Op):
             edits += without_type_prefix(analysis, statement)
     # A type that goes takes its own legacy spelling with it.
-    return list(without_overlaps(edits))
+    return without_overlaps(edits)
 
 
 def modernise_document(document: Document) -> list[Edit]:
@@ -50,7 +50,8 @@ def without_type_prefix(analysis: Analysis, op: Op) -> list[Edit]:
     if op.definition is None or type_ is None or type_ is UNKNOWN:
         return []
     is_generic = syntax.style == "generic"
-    edits = [Edit(op.syntax.span_of(syntax.name), "~" * is_generic + op.definition.name)]
+    name = f"~{op.definition.name}" if is_generic else op.definition.name
+    edits = [Edit(op.syntax.span_of(syntax.name), name)]
     edits += _state_numbers(op, type_)
     if not is_generic:
         edits += _drop_result_type(op)

@@ -1,20 +1,14 @@
-"""Adds lines that look like those around them."""
+"""How far to indent a new op or label, so that it looks like those around it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from itertools import islice
 
-from mie_lsp.base.text import Edit, Span, Text
+from mie_lsp.base.text import Text
 from mie_lsp.ir.nodes import Region
 from mie_lsp.ir.walk import regions_around
 
 _MOST_BLOCKS = 20
-
-
-def lines_after(text: Text, row: int, lines: Iterable[str]) -> Edit:
-    end, ending = len(text.line(row)), text.line_ending(row)
-    return Edit(Span.on_row(row, end, end), "".join(ending + line for line in lines))
 
 
 def label_indent(text: Text, region: Region) -> str:

@@ -11,6 +11,7 @@ from mie_lsp.analysis.order import reverse_postorder
 from mie_lsp.asm.type_rules import effective_types
 from mie_lsp.base.text import Edit
 from mie_lsp.ir.definitions import TERMINATOR
+from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Successor, UnboundRegister
 from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
@@ -111,13 +112,14 @@ def _can_move(block: Block) -> bool:
 
 
 def _can_jump(builder: Builder, edge: Successor) -> bool:
-    return builder.branch(edge.op, edge.name, ()) is not None
+    return builder.branch(edge.op, PartItem(edge.name)) is not None
 
 
 def _jump(builder: Builder, edge: Successor, rewriter: Rewriter) -> str | None:
     types = map(effective_types(edge.op).__getitem__, edge.use_indices)
     names = map(rewriter.name_of, edge.arguments)
-    return builder.branch(edge.op, edge.name, zip(names, types, strict=True))
+    arguments = tuple(map(PartItem, names, types))
+    return builder.branch(edge.op, PartItem(edge.name, arguments=arguments))
 
 
 def _named_blocks(region: Region) -> set[Block]:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from mie_lsp.analysis.placement import misplacement
 from mie_lsp.asm.meaning_reader import is_sound
 from mie_lsp.asm.printer.attribute_text import with_point
+from mie_lsp.asm.printer.op_text import spelled_item
 from mie_lsp.asm.printer.print_op import print_op
 from mie_lsp.asm.type_rules import typing_of
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import PURE, OpDefinition
-from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.meaning import PartItem
+from mie_lsp.ir.nodes import Op, Region
 from mie_lsp.ir.types import DEFAULT_INTEGER, INDEX, Type, floating
 from mie_lsp.semantics.rules import Constant
 from mie_lsp.semantics.values import spell
@@ -40,23 +42,23 @@ class Builder:
         around = self._around_literal[key]
         return _literal(constant).join(around) if around else None
 
-    def branch(self, beside: Op, block: str, arguments: Iterable[tuple[str, Type]]) -> str | None:
-        listed = ", ".join(f"{name}: {type_}" for name, type_ in arguments)
-        successor = f"{block}:({listed})" if listed else block
-        return self._first(beside, BRANCH, f"() [ {successor} ] : () -> ()")
+    def branch(self, beside: Op, target: PartItem) -> str | None:
+        return self._terminator(beside, BRANCH, target)
 
     def empty_return(self, beside: Op) -> str | None:
-        return self._first(beside, RETURN, "() : () -> ()")
+        return self._terminator(beside, RETURN, None)
 
-    def _first(self, beside: Op, rule: str, rest: str) -> str | None:
-        texts = (_spelled(beside, each, rest) for each in self._with_rule(beside, rule))
-        return next(filter(None, texts), None)
+    def _terminator(self, beside: Op, rule: str, target: PartItem | None) -> str | None:
+        for definition in self._with_rule(beside, rule):
+            if text := terminator(definition, beside.region, is_generic(beside), (), target):
+                return text
+        return None
 
     def _constants(self, beside: Op, type_: Type) -> Iterator[tuple[str, str]]:
         """The text before and after the literal. Printing is too slow to do for each value."""
         plain = floating(64) if type_.is_float else DEFAULT_INTEGER
         literal_types = [type_, plain] if type_.width <= plain.width else [type_]
-        if type_ is INDEX and beside.syntax.style == "generic":
+        if type_ is INDEX and is_generic(beside):
             literal_types.reverse()  # Upstream reads no `1 : index`.
         one = "1.0" if type_.is_float else "1"
         for definition in self._with_rule(beside, CONSTANT):
@@ -64,8 +66,8 @@ class Builder:
             for part in definition.with_role("attribute") if takes_any_value else ():
                 for literal_type in () if part.values else literal_types:
                     rest = f"() {{{part.name} = {one} : {literal_type}}} : () -> {type_}"
-                    if text := _spelled(beside, definition, rest):
-                        syntax = _parsed(beside, text).syntax
+                    if text := _spelled(definition, beside.region, is_generic(beside), rest):
+                        syntax = _parsed(beside.region, text).syntax
                         start, end = syntax.span_of(syntax.attributes[part.name].token)
                         yield text[: start.column], text[end.column :]
 
@@ -79,19 +81,36 @@ class Builder:
         return sorted(found, key=lambda each: each.name.partition(".")[0] != dialect)
 
 
-def _spelled(beside: Op, definition: OpDefinition, rest: str) -> str | None:
+def is_generic(op: Op) -> bool:
+    return op.syntax.style == "generic"
+
+
+def terminator(
+    definition: OpDefinition,
+    region: Region,
+    generic: bool,
+    operands: Sequence[PartItem],
+    target: PartItem | None,
+) -> str | None:
+    """None if the op needs anything more, or does not take these."""
+    names = ", ".join(each.name for each in operands)
+    types = ", ".join(str(each.type) for each in operands)
+    successors = f" [ {spelled_item(target, ':')} ]" if target else ""
+    return _spelled(definition, region, generic, f"({names}){successors} : ({types}) -> ()")
+
+
+def _spelled(definition: OpDefinition, region: Region, generic: bool, rest: str) -> str | None:
     """`rest` is the generic form after the name."""
-    op = _parsed(beside, f"~{definition.name}{rest}")
+    op = _parsed(region, f"~{definition.name}{rest}")
     if op.definition is not definition or not is_sound(op) or typing_of(op).error:
         return None
-    is_generic = beside.syntax.style == "generic" or definition.format is None
-    printed = print_op(op, "generic" if is_generic else "custom")
+    printed = print_op(op, "generic" if generic or definition.format is None else "custom")
     return printed.text if printed else None
 
 
-def _parsed(beside: Op, text: str) -> Op:
-    op = beside.region.module.parser.parse_op(text)
-    op.region, op.uses = beside.region, (None,) * len(op.use_names)
+def _parsed(region: Region, text: str) -> Op:
+    op = region.module.parser.parse_op(text)
+    op.region, op.uses = region, (None,) * len(op.use_names)
     return op
 
 

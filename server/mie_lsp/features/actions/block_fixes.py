@@ -8,18 +8,17 @@ from itertools import chain
 from mie_lsp.analysis.placement import is_graph, misplacement
 from mie_lsp.analysis.surroundings import as_intended
 from mie_lsp.analysis.visibility import Visible
-from mie_lsp.asm.format.usage import generic_format
-from mie_lsp.asm.printer.op_text import label_text, spelled_item
+from mie_lsp.asm.printer.op_text import label_text
 from mie_lsp.asm.type_rules import effective_types
 from mie_lsp.features.actions.action import Action
 from mie_lsp.features.completion.expected_types import KnownTypes
-from mie_lsp.features.completion.snippets import Blank, template
 from mie_lsp.incremental.analysis import Analysis
 from mie_lsp.ir.definitions import RETURN, TERMINATOR, OpDefinition
 from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Block, Op, Region
 from mie_lsp.ir.syntax_nodes import SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
+from mie_lsp.rewrite.builder import is_generic, terminator
 from mie_lsp.rewrite.indentation import label_indent, op_indent
 from mie_lsp.rewrite.names import fresh_registers
 from mie_lsp.rewrite.rewriter import Rewriter
@@ -59,9 +58,9 @@ def add_block(analysis: Analysis, op: Op, successor: SuccessorSyntax) -> Iterato
         name in o.syntax.lexemes for b in region.blocks if b is not op.block for o in b.ops
     )
     ending = _Ending(analysis, region.blocks[0] if is_shared else op.block, parameters)
-    terminator = ending.options(_following(op.block), prefers_branch=False)[:1]
+    first = ending.options(_following(op.block), prefers_branch=False)[:1]
     rewriter, indent = Rewriter(analysis.module), op_indent(text, region)
-    rewriter.insert_below(op.block.last_row, label, *(indent + line for line in terminator))
+    rewriter.insert_below(op.block.last_row, label, *(indent + line for line in first))
     yield Action(f"Add the block `{name}`", rewriter.edits())
 
 
@@ -71,9 +70,8 @@ class _Ending:
     def __init__(self, analysis: Analysis, block: Block, own: Sequence[PartItem] = ()) -> None:
         self.registry, self.region = analysis.registry, block.region
         self.intended = as_intended(block.region)
-        self.parser = analysis.module.parser
         beside = block.ops[-1] if block.ops else block.region.op
-        self.is_generic = beside is not None and beside.syntax.style == "generic"
+        self.is_generic = beside is not None and is_generic(beside)
         visible = Visible(_op_at_end(block))
         nearby = (each for each in visible.nearby() if visible.find(each.name) is each)
         self.values = [*own, *(PartItem(each.name, each.type) for each in nearby)]
@@ -100,9 +98,6 @@ class _Ending:
 
     def _spell(self, definition: OpDefinition, following: Block | None) -> str | None:
         """None if the op needs more than registers of known types and the following block."""
-        is_generic = definition.name[0] not in "+*" and (
-            self.is_generic or definition.format is None
-        )
         known = KnownTypes(definition, self.intended)
         wanted: list[Type] = []
         for part in definition.with_role("operand"):
@@ -111,20 +106,13 @@ class _Ending:
                 return None
             known.items[part.name] = list(types or ())
             wanted += types or ()
-        fillings = [each.name for each in self._pick(wanted)]
-        if successors := definition.with_role("successor"):
-            if len(successors) > 1 or wanted or not (following and following.name):
+        target = None
+        if definition.with_role("successor"):
+            if wanted or not (following and following.name):
                 return None
-            arguments = tuple(self._pick([each.type for each in following.parameters]))
-            fillings.append(
-                spelled_item(PartItem(following.name, arguments=arguments), ":" * is_generic)
-            )
-        format_ = generic_format(definition) if is_generic else definition.format or ()
-        form = template("~" * is_generic + definition.name, format_, known, is_generic)
-        if len(form.blanks) != len(fillings):
-            return None
-        line = form._replace(blanks=[Blank(each) for each in fillings]).plain()
-        return line if self.parser.parse_op(line).definition is definition else None
+            arguments = self._pick([each.type for each in following.parameters])
+            target = PartItem(following.name, arguments=tuple(arguments))
+        return terminator(definition, self.region, self.is_generic, self._pick(wanted), target)
 
     def _pick(self, types: Sequence[Type]) -> list[PartItem]:
         """A different register for each type, as far as there are any."""

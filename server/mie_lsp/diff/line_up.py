@@ -18,6 +18,7 @@ from mie_lsp.diff.messages import name_of
 from mie_lsp.diff.tree import Kind, Node, Side, as_written
 from mie_lsp.diff.values import Value, inputs_of
 from mie_lsp.ir.nodes import Block, Module, Op
+from mie_lsp.rewrite.names import fresh_names
 from mie_lsp.syntax.lines import SEPARATOR
 from mie_lsp.syntax.tokens import EMPTY_REGION, Token
 
@@ -191,9 +192,8 @@ class _Names:
         if name and name[0] != "$":
             return name
         if value not in self.fresh:
-            numbered = (f"{written}.{number}" for number in count(len(self.fresh) + 1))
-            name = written if written not in self.taken else None
-            self.fresh[value] = name or next(each for each in numbered if each not in self.taken)
+            numbers = count(len(self.fresh) + 1)
+            self.fresh[value] = next(fresh_names(written, self.taken.__contains__, numbers))
             self.taken.add(self.fresh[value])
         return self.fresh[value]
 

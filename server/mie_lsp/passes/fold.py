@@ -7,12 +7,12 @@ from mie_lsp.ir.nodes import Op
 from mie_lsp.passes.effects import is_expression
 from mie_lsp.passes.known_values import KnownValues
 from mie_lsp.passes.scope import Scope
-from mie_lsp.rewrite.builder import CONSTANT, Builder
+from mie_lsp.rewrite.builder import CONSTANT, OpBuilder
 from mie_lsp.rewrite.rewriter import Rewriter
 
 
 def run(scope: Scope) -> list[Edit]:
-    rewriter, builder = Rewriter(scope.module), Builder(scope.registry)
+    rewriter, builder = Rewriter(scope.module), OpBuilder(scope.registry)
     values = KnownValues(scope.regions)
     for op in filter(_may_fold, scope.ops):
         constant = values.of(op.results[0])

@@ -17,7 +17,7 @@ from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.passes.known_values import KnownValues
 from mie_lsp.passes.scope import Scope
-from mie_lsp.rewrite.builder import Builder
+from mie_lsp.rewrite.builder import OpBuilder
 from mie_lsp.rewrite.rewriter import Rewriter, rows_of
 
 Taken = Mapping[Block, Successor]
@@ -25,7 +25,7 @@ Taken = Mapping[Block, Successor]
 
 
 def run(scope: Scope) -> list[Edit]:
-    rewriter, builder = Rewriter(scope.module), Builder(scope.registry)
+    rewriter, builder = Rewriter(scope.module), OpBuilder(scope.registry)
     values = KnownValues(scope.regions)
     for region in scope.regions:
         if len(region.blocks) > 1:
@@ -34,7 +34,7 @@ def run(scope: Scope) -> list[Edit]:
     return rewriter.edits()
 
 
-def rewire(rewriter: Rewriter, builder: Builder, region: Region, taken: Taken) -> None:
+def rewire(rewriter: Rewriter, builder: OpBuilder, region: Region, taken: Taken) -> None:
     """Makes those branches unconditional, and tidies the region. Outer regions must come first."""
     named = _named_blocks(region)
     jumps = {block: edge for block, edge in taken.items() if len(edge.op.successors) == 1}
@@ -111,11 +111,11 @@ def _can_move(block: Block) -> bool:
     return is_ended or block is not block.region.blocks[-1]
 
 
-def _can_jump(builder: Builder, edge: Successor) -> bool:
+def _can_jump(builder: OpBuilder, edge: Successor) -> bool:
     return builder.branch(edge.op, PartItem(edge.name)) is not None
 
 
-def _jump(builder: Builder, edge: Successor, rewriter: Rewriter) -> str | None:
+def _jump(builder: OpBuilder, edge: Successor, rewriter: Rewriter) -> str | None:
     types = map(effective_types(edge.op).__getitem__, edge.use_indices)
     names = map(rewriter.name_of, edge.arguments)
     arguments = tuple(map(PartItem, names, types))

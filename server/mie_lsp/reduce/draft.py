@@ -15,7 +15,7 @@ from mie_lsp.ir.walk import ops_in
 from mie_lsp.passes.dce import Arguments, remove_parameters
 from mie_lsp.passes.simplify_cfg import rewire
 from mie_lsp.reduce.survey import Survey
-from mie_lsp.rewrite.lists import Item, Lists
+from mie_lsp.rewrite.lists import ListItem, Lists
 from mie_lsp.rewrite.names import fresh_names
 from mie_lsp.rewrite.rewriter import Rewriter
 from mie_lsp.semantics.rules import Constant
@@ -41,7 +41,7 @@ class Draft:
         """Those that have taken over the uses of others."""
         self._orphans: list[tuple[Register, Op, StandIn, int]] = []
         """Each with the op that it goes with, and the row that a constant would follow."""
-        self._dropped: dict[tuple[Statement, bool], list[Item]] = defaultdict(list)
+        self._dropped: dict[tuple[Statement, bool], list[ListItem]] = defaultdict(list)
         self._block_parameters: Arguments = {}
         self._taken: dict[Region, dict[Block, Successor]] = defaultdict(dict)
         self._numbers = count()
@@ -86,7 +86,7 @@ class Draft:
         self.rewriter.rename_uses(register, name)
         return name
 
-    def drop(self, statement: Statement, item: Item, with_brackets: bool = False) -> None:
+    def drop(self, statement: Statement, item: ListItem, with_brackets: bool = False) -> None:
         self._dropped[statement, with_brackets].append(item)
 
     def drop_block_parameter(self, parameter: Register, passed: list[tuple[Op, int]]) -> None:

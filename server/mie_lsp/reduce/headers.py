@@ -9,11 +9,11 @@ from mie_lsp.base.text import Edit, Span
 from mie_lsp.ir import types
 from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Op, Register, Statement
-from mie_lsp.rewrite.lists import Item, Lists
+from mie_lsp.rewrite.lists import ListItem, Lists
 from mie_lsp.rewrite.rewriter import Rewriter
 
 
-class Header(NamedTuple):
+class FunctionHeader(NamedTuple):
     op: Op
     lists: Lists
     opener: int
@@ -45,7 +45,7 @@ class Header(NamedTuple):
         else:
             rewriter.replace(lists.span(after), f"({typed}):")
 
-    def items_of(self, index: int) -> Iterator[tuple[Statement, Item]]:
+    def items_of(self, index: int) -> Iterator[tuple[Statement, ListItem]]:
         """Where a parameter is written."""
         yield self.op, self.lists.bracketed(self.opener)[index]
         blocks = self.op.regions[0].blocks
@@ -61,7 +61,7 @@ class Header(NamedTuple):
         return Edit(span, " -> ()" if self.is_generic else "")
 
 
-def header_of(op: Op) -> Header | None:
+def header_of(op: Op) -> FunctionHeader | None:
     """For an op that is written as `@f(%a: T) -> T {`, or has a function type as an attribute."""
     syntax, lists = op.syntax, Lists(op.syntax)
     if op.definition and not op.is_function:
@@ -81,7 +81,7 @@ def header_of(op: Op) -> Header | None:
         return None
     is_bare = syntax.style == "generic" and not region.blocks
     fits = is_bare or len(lists.bracketed(opener)) == len(region.parameters)
-    return Header(op, lists, opener, last) if fits else None
+    return FunctionHeader(op, lists, opener, last) if fits else None
 
 
 def _closer(lists: Lists, opener: int) -> int:

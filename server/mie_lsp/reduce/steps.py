@@ -16,9 +16,9 @@ from mie_lsp.ir.nodes import Block, Op, Region
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.passes import dce
 from mie_lsp.reduce.draft import Draft, StandIn
-from mie_lsp.reduce.headers import Header
+from mie_lsp.reduce.headers import FunctionHeader
 from mie_lsp.reduce.survey import Survey
-from mie_lsp.rewrite.lists import Item, Lists
+from mie_lsp.rewrite.lists import ListItem, Lists
 from mie_lsp.rewrite.rewriter import rows_of
 from mie_lsp.syntax.lines import COMMENT_STARTS, end_of_code
 from mie_lsp.syntax.tokens import REGION
@@ -196,7 +196,7 @@ def _empty(op: Op, index: int, draft: Draft) -> None:
         _erase_rows(rows, draft)
 
 
-def _drop_results(header: Header, draft: Draft) -> None:
+def _drop_results(header: FunctionHeader, draft: Draft) -> None:
     if edit := header.without_results():
         draft.rewriter.replace(*edit)
     for op in ops_in(header.op.regions):
@@ -243,7 +243,7 @@ def _unwrap(op: Op, region: Region, stand_in: StandIn, draft: Draft) -> None:
             _erase(Span.on_row(row, len(outer), len(inner)), draft)
 
 
-def _drop_parameter(header: Header, index: int, draft: Draft) -> None:
+def _drop_parameter(header: FunctionHeader, index: int, draft: Draft) -> None:
     for statement, item in header.items_of(index):
         draft.drop(statement, item, with_brackets=statement is not header.op)
     for call in draft.survey.callers(header.op):
@@ -256,12 +256,12 @@ def _drop_operand(op: Op, index: int, draft: Draft) -> None:
     name = lists.item(use.token)
     type_ = lists.item(use.stated.first, use.stated.last) if use.stated else _type(op, lists, index)
     if type_ and type_.first == name.last + 2:
-        name, type_ = Item(name.first, type_.last), None
+        name, type_ = ListItem(name.first, type_.last), None
     for item in filter(None, (name, type_)):
         draft.drop(op, item)
 
 
-def _type(op: Op, lists: Lists, index: int) -> Item | None:
+def _type(op: Op, lists: Lists, index: int) -> ListItem | None:
     """Of an unknown op's operand, if the op ends in a list that has one for each."""
     colons = [place for place, text in enumerate(lists.texts) if text == ":"]
     listed = (

@@ -8,22 +8,22 @@ from functools import cached_property
 from mie_lsp.ir.definitions import ISOLATED
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.walk import ancestors, chunk_of, ops_in, regions_around
-from mie_lsp.reduce.headers import Header, header_of
-from mie_lsp.rewrite.builder import Builder
+from mie_lsp.reduce.headers import FunctionHeader, header_of
+from mie_lsp.rewrite.builder import OpBuilder
 from mie_lsp.workspace.document import Document
 
 
 class Survey:
     def __init__(self, document: Document) -> None:
         analysis = document.analyse()
-        self.module, self.builder = analysis.module, Builder(analysis.registry)
+        self.module, self.builder = analysis.module, OpBuilder(analysis.registry)
         self.source = str(document.text)
         self.ops = list(ops_in(self.module.chunks))
         self.regions = [*self.module.chunks, *(each for op in self.ops for each in op.regions)]
         self._names: dict[Region, Counter[str]] = {}
 
     @cached_property
-    def headers(self) -> dict[Op, Header]:
+    def headers(self) -> dict[Op, FunctionHeader]:
         """Of the functions whose parameters can be changed."""
         return {op: header for op in self.ops if op.regions and (header := header_of(op))}
 
@@ -34,7 +34,7 @@ class Survey:
         found = self._references.get((chunk_of(op.region), name), ())
         return [each for each in found if each is not op and op not in ancestors(each)]
 
-    def header_around(self, op: Op) -> Header | None:
+    def header_around(self, op: Op) -> FunctionHeader | None:
         """Of the function that holds the op, if nothing stands in the way of a new parameter."""
         for each in ancestors(op):
             if each in self.headers or each.is_function or ISOLATED in each.traits:

@@ -23,7 +23,7 @@ CONSTANT, BRANCH, RETURN = "constant", "branch", "return"
 """The names of rules."""
 
 
-class Builder:
+class OpBuilder:
     """Each text starts at the op's name, and is None if no dialect has such an op for that place.
 
     It has the form of the op `beside` it, and if it can, the dialect.

@@ -14,7 +14,7 @@ from mie_lsp.syntax.tokens import Token
 _OPENERS, _CLOSERS = ("(", "[", "{", "<"), (")", "]", "}", ">")
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """The first and the last of its tokens, by their places in the statement."""
 
     first: int
@@ -30,17 +30,17 @@ class Lists:
     def place(self, token: Token) -> int:
         return bisect_left(self.syntax.tokens, token.order, key=lambda each: each.order)
 
-    def item(self, first: Token, last: Token | None = None) -> Item:
-        return Item(self.place(first), self.place(last or first))
+    def item(self, first: Token, last: Token | None = None) -> ListItem:
+        return ListItem(self.place(first), self.place(last or first))
 
-    def bracketed(self, opener: int) -> list[Item]:
+    def bracketed(self, opener: int) -> list[ListItem]:
         """The items in the brackets that open at that place."""
         items, first, depth = [], opener + 1, 0
         for place in range(first, len(self.texts)):
             text = self.texts[place]
             if not depth and (text == "," or text in _CLOSERS):
                 if first < place:
-                    items.append(Item(first, place - 1))
+                    items.append(ListItem(first, place - 1))
                 first = place + 1
                 if text != ",":
                     break
@@ -51,7 +51,7 @@ class Lists:
                 depth += 1
         return items
 
-    def removal(self, items: Iterable[Item], with_brackets: bool = False) -> Iterator[Span]:
+    def removal(self, items: Iterable[ListItem], with_brackets: bool = False) -> Iterator[Span]:
         """What goes with the items: their commas, or if a list is left empty, what brings it in."""
         texts = self.texts
         for first, last in self._runs(items):
@@ -70,11 +70,11 @@ class Lists:
     def span(self, place: int) -> Span:
         return self.syntax.span_of(self.syntax.tokens[place])
 
-    def _runs(self, items: Iterable[Item]) -> list[Item]:
-        runs: list[Item] = []
+    def _runs(self, items: Iterable[ListItem]) -> list[ListItem]:
+        runs: list[ListItem] = []
         for item in sorted(set(items)):
             if runs and item.first == runs[-1].last + 2 and self.texts[item.first - 1] == ",":
-                runs[-1] = Item(runs[-1].first, item.last)
+                runs[-1] = ListItem(runs[-1].first, item.last)
             else:
                 runs.append(item)
         return runs

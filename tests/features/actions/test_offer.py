@@ -5,7 +5,7 @@ from mie_lsp.features.actions import offer as actions
 from mie_lsp.features.actions.offer import code_actions
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Projects
-from tests.support import CURSOR, snippet, span_of, with_cursor
+from tests.support import CURSOR, ROOT, snippet, span_of, with_cursor
 
 
 def document_of(source):
@@ -131,6 +131,13 @@ def test_removing_an_unused_op_keeps_all_else(before, after):
 )
 def test_a_terminator_or_a_block_is_added(before, after):
     assert results(before)[0] == after
+
+
+def test_a_return_whose_operand_is_optional_is_given_the_value():
+    text, position = with_cursor("func.func @f(%a: i32) -> i32 {\n\t‸arith.addi %a, %a : i32\n}")
+    document = Document(text, Projects().of(ROOT / "examples" / "dxil" / "new.mie"))
+    titles = [each.title for each in code_actions(document, Span(position, position))]
+    assert titles[:2] == ["Add `func.return %a : i32`", "Add `dxil.ret %a : i32`"]
 
 
 def test_a_missing_block_may_be_a_typo_or_new():

@@ -9,15 +9,18 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from mie_lsp.base.text import Encoding
-from mie_lsp.base.uris import key_of
-from mie_lsp.features.navigation.packages import Packages
+from mie_lsp.analysis.symbols import Symbol
+from mie_lsp.analysis.target import Target
+from mie_lsp.base.text import Encoding, Position
+from mie_lsp.base.uris import key_of, path_of
+from mie_lsp.features.navigation.declarations import Declarations, Place
+from mie_lsp.features.navigation.packages import Packages, is_import, is_top_level
 from mie_lsp.features.navigation.symbol_search import Summary, summary_of
 from mie_lsp.lsp.progress import progress
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.view import Mapper, View
-from mie_lsp.workspace.index import Index, identity_of, may_name, scan
+from mie_lsp.workspace.index import Index, identity_of, may_declare, may_name, scan
 
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
 
@@ -30,6 +33,7 @@ class _File(NamedTuple):
     uri: str
     version: int | None
     summary: Summary
+    project: Path | None
 
 
 class _Open(NamedTuple):
@@ -55,15 +59,32 @@ class Files:
         self._gaps = gaps
         self.summaries = {file.uri: file.summary for file in files}
         self.versions = {file.uri: file.version for file in files}
+        self._projects = {file.uri: file.project for file in files}
         self._encoding = encoding
 
     @cached_property
     def packages(self) -> Packages:
         return Packages({uri: summary.links for uri, summary in self.summaries.items()})
 
+    @cached_property
+    def declarations(self) -> Declarations:
+        return Declarations(self.packages.files, self._projects)
+
+    def symbols_at(self, uri: str, position: Position) -> list[Place]:
+        """Those that the import at a place may mean, or the one that is defined there."""
+        if position not in self.summaries[uri].links.imports:
+            return [Place(uri, position)]
+        exports = self.packages.definitions_at(uri, position)
+        return [Place(home, export.span.start) for home, export in exports]
+
     def gap_naming(self, symbol: str) -> Unindexed | None:
         """One that may hold this bare name. It may read files."""
         return next((gap for gap in self._gaps if not gap.path or may_name(gap.path, symbol)), None)
+
+    def gap_declaring(self, symbol: str) -> Unindexed | None:
+        """One that may declare a function of this bare name. It may read files."""
+        paths = ((gap, gap.path or path_of(gap.uri)) for gap in self._gaps)
+        return next((gap for gap, path in paths if path and may_declare(path, symbol)), None)
 
     def mapper(self, uri: str) -> Mapper:
         """Only from our positions to the client's."""
@@ -115,7 +136,8 @@ class Indexer:
         files = [each.file for each in opened.values()]
         for path, summary in sorted(self._index.digests.items()):
             if is_closed(path):
-                files.append(_File(path.as_uri(), None, summary))
+                root = self._session.projects.of(path).root
+                files.append(_File(path.as_uri(), None, summary, root))
         gaps += (
             Unindexed(p.as_uri(), why, p) for p, why in self._index.unread.items() if is_closed(p)
         )
@@ -146,7 +168,8 @@ class Indexer:
 
 
 def _open_of(view: View) -> _Open:
-    file, path = _File(view.uri, view.version, view.memo.summary), view.document.path
+    file = _File(view.uri, view.version, view.memo.summary, view.document.project.root)
+    path = view.document.path
     identity = identity_of(path) if path else view.uri
     return _Open(file, identity, view.text.lines.copy(), view.document.analysis.refusal)
 
@@ -170,6 +193,17 @@ def across_files(session: Session, method: str) -> Callable[[_Handler], _Handler
         return handler
 
     return register
+
+
+def linked_at(view: View, target: Target | None) -> Position | None:
+    """Where the index lists the target's symbol, if other files may have a part in it."""
+    if target and is_import(target):
+        return target.span.start
+    symbol = target.meaning if target else None
+    if not (isinstance(symbol, Symbol) and is_top_level(symbol)):
+        return None
+    position, links = symbol.op.syntax.span_of(symbol.token).start, view.memo.summary.links
+    return position if position in links.exports or position in links.functions else None
 
 
 async def settled(answer: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable
+from functools import partial
 
 from lsprotocol import types
 
@@ -10,10 +11,11 @@ from mie_lsp.analysis.symbols import Symbol
 from mie_lsp.analysis.target import Target, target_at
 from mie_lsp.base.text import Encoding, Position, Text
 from mie_lsp.dialect_gen.from_c.sources import find_source
+from mie_lsp.features.navigation.declarations import Place
 from mie_lsp.features.navigation.definition import defining_span, dialect_entry
-from mie_lsp.features.navigation.packages import is_import, is_top_level
+from mie_lsp.features.navigation.packages import is_declaration, is_import
 from mie_lsp.ir.definitions import Definition
-from mie_lsp.lsp.indexing import Files, across_files, indexer_of
+from mie_lsp.lsp.indexing import Files, across_files, indexer_of, linked_at, settled
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import Mapper, View
@@ -35,8 +37,9 @@ def register(session: Session) -> None:
             return _in_dialect_file(entry, view.encoding)
         span = defining_span(target.meaning)
         local = view.location(span) if span else None
-        if is_import(target):
-            return _in_package(indexer.files(view), view.uri, target.span.start, local)
+        is_declared = isinstance(target.meaning, Symbol) and is_declaration(target.meaning.op)
+        if (is_declared or is_import(target)) and (position := linked_at(view, target)):
+            return _definitions(indexer.files(view), Place(view.uri, position), local)
         return local
 
     @session.on_document(types.TEXT_DOCUMENT_IMPLEMENTATION)
@@ -55,11 +58,9 @@ def register(session: Session) -> None:
             return []
         with_definition = params.context.include_declaration
         local = _local_references(view, target, with_definition)
-        if is_import(target):
-            files = indexer.files(view)
-            return _of_import(session, files, view.uri, target.span.start, local, with_definition)
-        if position := exported_at(view, target):
-            return _with_importers(indexer.files(view), view.uri, position, local)
+        if position := linked_at(view, target):
+            place = Place(view.uri, position)
+            return _all_references(session, indexer.files(view), place, local, with_definition)
         return local
 
     @session.on_document(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
@@ -74,15 +75,6 @@ def register(session: Session) -> None:
         ]
 
 
-def exported_at(view: View, target: Target) -> Position | None:
-    """Where the target's symbol is defined, if other files can name it."""
-    symbol = target.meaning
-    if not (isinstance(symbol, Symbol) and is_top_level(symbol)):
-        return None
-    position = symbol.op.syntax.span_of(symbol.token).start
-    return position if position in view.memo.summary.links.exports else None
-
-
 def _in_dialect_file(entry: Definition, encoding: Encoding) -> types.Location | None:
     try:
         source = read_source(entry.path)
@@ -92,13 +84,20 @@ def _in_dialect_file(entry: Definition, encoding: Encoding) -> types.Location | 
     return mapper.location(span_of_key(source, entry.key))
 
 
-async def _in_package(
-    pending: Awaitable[Files], uri: str, position: Position, guess: types.Location | None
+async def _definitions(
+    pending: Awaitable[Files], asked: Place, guess: types.Location | None
 ) -> types.Location | list[types.Location] | None:
     files = await pending
-    exports = files.packages.definitions_at(uri, position)
-    found = [files.mapper(home).location(export.span) for home, export in exports]
+    symbols = files.symbols_at(*asked)
+    places = [each for symbol in symbols for each in files.declarations.definitions_of(symbol)]
+    found = [_location(files, place) for place in dict.fromkeys(places) if place != asked]
     return found if len(found) > 1 else next(iter(found), guess)
+
+
+def _location(files: Files, place: Place) -> types.Location:
+    links = files.summaries[place.uri].links
+    symbol = links.exports.get(place.position) or links.functions[place.position]
+    return files.mapper(place.uri).location(symbol.span)
 
 
 def _local_references(view: View, target: Target | None, with_definition: bool) -> list[Json]:
@@ -109,37 +108,26 @@ def _local_references(view: View, target: Target | None, with_definition: bool) 
     ]
 
 
-async def _with_importers(
-    pending: Awaitable[Files], uri: str, position: Position, local: list[Json]
-) -> list[Json]:
-    files = await pending
-    export = files.summaries[uri].links.exports[position]
-    return local + _importers(files, export.full_name)
-
-
-async def _of_import(
+async def _all_references(
     session: Session,
     pending: Awaitable[Files],
-    uri: str,
-    position: Position,
+    asked: Place,
     local: list[Json],
     with_definition: bool,
 ) -> list[Json]:
+    def in_file(position: Position, view: View) -> list[Json]:
+        return _local_references(view, target_at(view.module, position), with_definition)
+
     files = await pending
-    exports = files.packages.definitions_at(uri, position)
-    found: list[Json] = []
-    for home, export in exports:
-
-        def at_home(view: View, at: Position = export.span.start) -> list[Json]:
-            return _local_references(view, target_at(view.module, at), with_definition)
-
-        if asked := session.ask(home, at_home):
-            found += await asked
-    return found + _importers(files, exports[0][1].full_name) if exports else local
-
-
-def _importers(files: Files, full_name: str) -> list[Json]:
-    return [
-        {"uri": uri, "range": files.mapper(uri).json_range(use.span)}
-        for uri, use in files.packages.uses(full_name)
-    ]
+    linked = files.declarations.linked(files.symbols_at(*asked))
+    found = list(local) if asked in linked or not linked else []
+    for uri, position in linked:
+        if (uri, position) != asked:
+            found += await settled(session.ask(uri, partial(in_file, position))) or []
+    exports = (files.packages.export_at(*place) for place in linked)
+    for full_name in dict.fromkeys(export.full_name for export in exports if export):
+        found += (
+            {"uri": uri, "range": files.mapper(uri).json_range(use.span)}
+            for uri, use in files.packages.uses(full_name)
+        )
+    return found

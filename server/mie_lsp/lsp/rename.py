@@ -12,11 +12,17 @@ from pygls.exceptions import JsonRpcException
 
 from mie_lsp.analysis.target import target_at
 from mie_lsp.base.text import Position
+from mie_lsp.features.navigation.declarations import Place
 from mie_lsp.features.navigation.packages import Export, is_import
 from mie_lsp.features.navigation.references import References
-from mie_lsp.features.navigation.rename import RenameRefused, rename, rename_imports, renamed_span
-from mie_lsp.lsp.indexing import Files, across_files, indexer_of, settled
-from mie_lsp.lsp.navigation import exported_at
+from mie_lsp.features.navigation.rename import (
+    RenameRefused,
+    linked_names,
+    rename,
+    rename_imports,
+    renamed_span,
+)
+from mie_lsp.lsp.indexing import Files, across_files, indexer_of, linked_at, settled
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
@@ -42,41 +48,70 @@ def register(session: Session) -> None:
 
     @across_files(session, types.TEXT_DOCUMENT_RENAME)
     def on_rename(view: View, params: types.RenameParams) -> object:
-        return rename_at(view, view.position(params.position), params.new_name)
-
-    def rename_at(view: View, position: Position, name: str) -> object:
-        target = target_at(view.module, position)
-        if target and is_import(target):
-            return rename_at_home(indexer.files(view), view.uri, target.span.start, name)
+        target = target_at(view.module, view.position(params.position))
+        if position := linked_at(view, target):
+            place = Place(view.uri, position)
+            return _rename_everywhere(session, indexer.files(view), place, params.new_name)
         with _telling_why():
-            edits = rename(view.module, References(view.document.analysis), target, name)
-        changes = {view.uri: view.json_edits(edits)}
-        if target and (defined := exported_at(view, target)):
-            return with_importers(indexer.files(view), view.uri, defined, name, changes)
-        return session.workspace_edit(changes, {view.uri: view.version})
+            edits = rename(view.module, References(view.document.analysis), target, params.new_name)
+        return session.workspace_edit({view.uri: view.json_edits(edits)}, {view.uri: view.version})
 
-    async def rename_at_home(
-        pending: Awaitable[Files], uri: str, position: Position, name: str
-    ) -> object:
-        home, export = _definition(await pending, uri, position)
+
+async def _rename_everywhere(
+    session: Session, pending: Awaitable[Files], place: Place, name: str
+) -> Json:
+    files = await pending
+    asked_uri, links = place.uri, files.summaries[place.uri].links
+    if place.position not in links.exports and place.position not in links.functions:
+        home, export = _definition(files, *place)
+        place = Place(home, export.span.start)
         # A client with no prepare step offers the whole name, package and all, for editing.
         name = name.replace(f"{export.package}.", "", 1) if _is_in(export.package, name) else name
-        return await settled(session.ask(home, lambda at: rename_at(at, export.span.start, name)))
+    changes: _Changes = defaultdict(list)
+    with _telling_why():
+        names = linked_names(files.declarations, place, name)
+        for each, new in names.items():
+            changes[each.uri] += await _edits_in_file(session, files, each, new, asked_uri)
+            if exported := files.packages.export_at(*each):
+                for importer, edit in rename_imports(files.packages, exported, new):
+                    changes[importer] += files.mapper(importer).json_edits([edit])
+    if any(changes.values()):
+        await asyncio.to_thread(_check_gaps, files, next(iter(names)))
+    return session.workspace_edit(changes, files.versions)
 
-    async def with_importers(
-        pending: Awaitable[Files], uri: str, position: Position, name: str, local: _Changes
-    ) -> Json:
-        files = await pending
-        changes: _Changes = defaultdict(list, local)
-        with _telling_why():
-            export = files.summaries[uri].links.exports[position]
-            for importer, edit in rename_imports(files.packages, export, name):
-                changes[importer] += files.mapper(importer).json_edits([edit])
-        if any(changes.values()) and (
-            gap := await asyncio.to_thread(files.gap_naming, export.name)
-        ):
-            raise _failure(f"{gap.uri} may use `@{export.name}`, but was not read: {gap.cause}")
-        return session.workspace_edit(changes, files.versions)
+
+async def _edits_in_file(
+    session: Session, files: Files, place: Place, name: str, asked_uri: str
+) -> list[Json]:
+    """Raises `RenameRefused`, which names the file if the user is in another."""
+
+    def in_file(view: View) -> list[Json] | RenameRefused:
+        if view.version != files.versions[place.uri]:
+            return RenameRefused("the text has changed meanwhile; please rename again")
+        target = target_at(view.module, place.position)
+        try:
+            edits = rename(view.module, References(view.document.analysis), target, name)
+        except RenameRefused as refusal:
+            return refusal
+        return view.json_edits(edits)
+
+    answer = await settled(session.ask(place.uri, in_file))
+    if isinstance(answer, list):
+        return answer
+    reason = answer or "it can no longer be read"
+    raise RenameRefused(reason if place.uri == asked_uri else f"in {place.uri}, {reason}")
+
+
+def _check_gaps(files: Files, definition: Place) -> None:
+    """A file that the index could not read would be left behind."""
+    if export := files.packages.export_at(*definition):
+        name, gap = export.name, files.gap_naming(export.name)
+    elif function := files.declarations.functions.get(definition):
+        name, gap = function.name, files.gap_declaring(function.name)
+    else:
+        return
+    if gap:
+        raise _failure(f"{gap.uri} may use `@{name}`, but was not read: {gap.cause}")
 
 
 async def _prepare_import(

@@ -16,6 +16,7 @@ from mie_lsp.base.interrupts import INTERRUPTS
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.lsp import (
     actions,
+    calls,
     changes,
     completion,
     formatting,
@@ -37,6 +38,7 @@ _HANDLERS = (
     lifecycle,
     navigation,
     symbols,
+    calls,
     reading,
     completion,
     rename,

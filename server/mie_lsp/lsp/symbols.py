@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Iterator
 from functools import partial
-from typing import Any
 
 from lsprotocol import types
 
 from mie_lsp.base.text import Position, Span
-from mie_lsp.features.navigation import calls
 from mie_lsp.features.navigation.extents import folds, selection_steps
 from mie_lsp.features.navigation.log_outline import log_outline
-from mie_lsp.features.navigation.outline import Entry, Kind, entry_of, outline
-from mie_lsp.features.navigation.references import References
+from mie_lsp.features.navigation.outline import Entry, Kind, outline
 from mie_lsp.features.navigation.symbol_search import search, shown_name
 from mie_lsp.ir.log import Log
-from mie_lsp.ir.nodes import Op
 from mie_lsp.lsp.indexing import Files, indexer_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -43,7 +39,6 @@ _KINDS: dict[Kind, types.SymbolKind] = {
 def register(session: Session) -> None:
     _register_symbols(session)
     _register_extents(session)
-    _register_calls(session)
 
 
 def _register_symbols(session: Session) -> None:
@@ -79,30 +74,6 @@ def _register_extents(session: Session) -> None:
         return [_selection(view, view.position(position)) for position in params.positions]
 
 
-def _register_calls(session: Session) -> None:
-    @session.on_document(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
-    def prepare(view: View, params: types.CallHierarchyPrepareParams) -> list[Json] | None:
-        function = calls.callable_at(view.module, view.position(params.position))
-        return [_item(view, function)] if function else None
-
-    def on_item(method: str, end: str, find: Callable[[Op, References], calls.Calls]) -> None:
-        def answer(view: View, item: types.CallHierarchyItem) -> list[Json]:
-            function = calls.callable_at(view.module, view.position(item.selection_range.start))
-            if function is None or item.kind == types.SymbolKind.File:
-                return []
-            return [
-                {end: _item(view, other), "fromRanges": [*map(view.json_range, spans)]}
-                for other, spans in find(function, view.memo.references).items()
-            ]
-
-        @session.feature(method)
-        def handle(params: Any) -> asyncio.Future[Any] | None:
-            return session.ask(params.item.uri, lambda view: answer(view, params.item))
-
-    on_item(types.CALL_HIERARCHY_INCOMING_CALLS, "from", calls.incoming)
-    on_item(types.CALL_HIERARCHY_OUTGOING_CALLS, "to", calls.outgoing)
-
-
 def _outline(view: View) -> Iterator[Entry]:
     return log_outline(view.module) if isinstance(view.module, Log) else outline(view.module)
 
@@ -111,11 +82,11 @@ def _nested(view: View) -> list[Json]:
     children: dict[Entry | None, list[Json]] = {None: []}
     for entry in _outline(view):
         children[entry] = []
-        children[entry.parent].append({**_symbol(view, entry), "children": children[entry]})
+        children[entry.parent].append({**symbol_json(view, entry), "children": children[entry]})
     return children[None]
 
 
-def _symbol(mapper: Mapper, entry: Entry) -> Json:
+def symbol_json(mapper: Mapper, entry: Entry) -> Json:
     return {
         "name": printable(entry.name),
         "kind": _KINDS[entry.kind],
@@ -148,16 +119,3 @@ def _selection(view: View, position: Position) -> Json:
     for span in reversed(selection_steps(view.module, position) or [Span(position, position)]):
         selection = {"range": view.json_range(span)} | ({"parent": selection} if selection else {})
     return selection
-
-
-def _item(view: View, function: Op | None) -> Json:
-    if entry := entry_of(view.module, function) if function else None:
-        return {"uri": view.uri, **_symbol(view, entry)}
-    start = Position(0, 0)
-    return {
-        "uri": view.uri,
-        "name": view.document.path.name if view.document.path else view.uri,
-        "kind": types.SymbolKind.File,
-        "range": view.json_range(Span(start, view.text.end)),
-        "selectionRange": view.json_range(Span(start, start)),
-    }

@@ -58,6 +58,17 @@ def may_name(path: Path, symbol: str) -> bool:
     return re.search(rb'[@."]%b(?![\w.])' % re.escape(symbol.encode()), data) is not None
 
 
+def may_declare(path: Path, symbol: str) -> bool:
+    """Stricter, since a dump that is too big to index names many functions of its sources."""
+    name = re.escape(symbol.encode())
+    declaration = re.compile(rb'[@.]%b(?![\w.]).*\{\s*\}|[".]%b"' % (name, name))
+    try:
+        with path.open("rb") as lines:
+            return any(declaration.search(line.replace(b"\0", b"")) for line in lines)
+    except OSError:
+        return True
+
+
 class Index(Generic[_Digest]):
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The call hierarchy. Symbols that calls name are those of their own file."""
+"""The calls into and out of a function, within its own file."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Names that cross files: what a file gives its package, and what it takes from packages."""
+"""Names that cross files: what a file gives to others, and what it takes from packages."""
 
 from __future__ import annotations
 
@@ -10,11 +10,12 @@ from typing import NamedTuple
 from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.analysis.symbols import Symbol, find_symbol
 from mie_lsp.analysis.target import Target
-from mie_lsp.base.pausing import pause
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Position, Span
 from mie_lsp.features.hover import describe_symbol
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.features.navigation.unread import UnreadName, cause_of, has_error, unread_names
+from mie_lsp.ir.definitions import FUNCTION
 from mie_lsp.ir.log import Log, walked_chunks
 from mie_lsp.ir.nodes import Block, Module, Op, Region
 from mie_lsp.ir.walk import ancestors, statements_in
@@ -33,6 +34,7 @@ class Export(NamedTuple):
     name: str
     span: Span
     description: list[Section]
+    is_declaration: bool
 
     @property
     def full_name(self) -> str:
@@ -53,6 +55,22 @@ class Visibility:
         return [name, *(f"{package}.{name}" for package in self.packages)]
 
 
+class Function(NamedTuple):
+    """One at the top level, in a package or not."""
+
+    package: str
+    name: str
+    signature: str | None
+    """None while its header has an error."""
+    span: Span
+    is_declaration: bool
+    visibility: Visibility
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.package}.{self.name}" if self.package else self.name
+
+
 class Import(NamedTuple):
     """A symbol that its own file does not define."""
 
@@ -68,10 +86,11 @@ class Import(NamedTuple):
 
 @dataclass
 class Links:
-    """Exports and imports are by where the name starts."""
+    """Each is listed by where its name starts."""
 
     exports: dict[Position, Export] = field(default_factory=dict)
     imports: dict[Position, Import] = field(default_factory=dict)
+    functions: dict[Position, Function] = field(default_factory=dict)
     unread: list[tuple[UnreadName, Visibility]] = field(default_factory=list)
     """Symbols that may be imports, on lines that were not understood."""
 
@@ -98,14 +117,19 @@ class Links:
                 visibility.packages.append(_string_of(op))
             elif NAMES_GLOBAL in traits:
                 self.imports.update((use.span.start, use) for use in _imports_of(op, visibility))
-        # A log only tells what became of a package's files.
-        exports = package and not isinstance(module, Log)
-        for symbol in filter(is_top_level, definers) if exports else ():
+        # A log only tells what became of other files.
+        if isinstance(module, Log):
+            return
+        for symbol in filter(is_top_level, paced(definers)):
             op, token, _ = symbol
-            description = describe_symbol(module, symbol)
             name, span = op.syntax.symbol_name(token)[1:], op.syntax.span_of(token)
-            self.exports[span.start] = Export(package, name, span, description)
-            pause()
+            is_declared = is_declaration(op)
+            if package:
+                description = describe_symbol(module, symbol)
+                self.exports[span.start] = Export(package, name, span, description, is_declared)
+            if FUNCTION in intended_traits(op):
+                function = Function(package, name, _signature_of(op), span, is_declared, visibility)
+                self.functions[span.start] = function
 
 
 class Packages:
@@ -118,10 +142,19 @@ class Packages:
         for uri, links in files.items():
             for export in links.exports.values():
                 self.exports[export.full_name].append((uri, export))
+        # A declaration counts only where there is no definition.
+        for name, exports in self.exports.items():
+            if defined := [(uri, export) for uri, export in exports if not export.is_declaration]:
+                self.exports[name] = defined
 
     def full_name(self, use: Import) -> str | None:
-        candidates = use.visibility.candidates(use.name)
-        return next((name for name in candidates if name in self.exports), None)
+        found = [name for name in use.visibility.candidates(use.name) if name in self.exports]
+        return min(found, key=lambda name: self.exports[name][0][1].is_declaration, default=None)
+
+    def export_at(self, uri: str, position: Position) -> Export | None:
+        """The symbol that is defined at a place, if an import can mean it."""
+        export = self.files[uri].exports.get(position)
+        return export if export and (uri, export) in self.exports[export.full_name] else None
 
     def definitions_at(self, uri: str, position: Position) -> list[tuple[str, Export]]:
         """What the import at a place means."""
@@ -146,6 +179,18 @@ def is_import(target: Target) -> bool:
 def is_top_level(symbol: Symbol) -> bool:
     """Whether only modules lie around it, so that other files can name it."""
     return all(kind_of(op) == "module" for op in ancestors(symbol.op))
+
+
+def is_declaration(op: Op) -> bool:
+    has_body = any(block.ops for region in op.regions for block in region.blocks)
+    return FUNCTION in intended_traits(op) and not has_body
+
+
+def _signature_of(function: Op) -> str | None:
+    """Empty for a kind of function that declares none."""
+    if has_error(function.syntax):
+        return None
+    return function.signature.text if function.signature else ""
 
 
 def _is_defined(meaning: object) -> bool:

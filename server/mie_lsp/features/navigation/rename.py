@@ -11,6 +11,7 @@ from mie_lsp.analysis.target import Target
 from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.text import Edit, Span
+from mie_lsp.features.navigation.declarations import Declarations, Place
 from mie_lsp.features.navigation.packages import Export, Packages
 from mie_lsp.features.navigation.references import Occurrence, References, users_of_name
 from mie_lsp.features.navigation.unread import find_unread
@@ -21,6 +22,7 @@ from mie_lsp.syntax.tokens import Token
 
 _is_name = re.compile(r"[A-Za-z0-9_.-]+").fullmatch
 _NOUNS = {"%": "register", "^": "block", "@": "symbol"}
+_MOST_PLACES = 4
 _SIGILS = {kinds.REGISTER: "%", kinds.BLOCK: "^"}
 
 
@@ -113,6 +115,43 @@ def rename_imports(packages: Packages, export: Export, name: str) -> list[tuple[
             if {export.full_name, full_name}.intersection(visibility.candidates(text[1:])):
                 raise RenameRefused(f"line {row + 1} of {uri} may use `{text}`, but {cause}")
     return [(uri, Edit(use.span_of_ending(len(export.name)), new)) for uri, use in uses]
+
+
+def linked_names(declarations: Declarations, place: Place, name: str) -> dict[Place, str]:
+    """The new names of a symbol and of all that is linked to it. Raises `RenameRefused`."""
+    new, functions = bare_name(name, "@"), declarations.functions
+    linked = declarations.linked([place])
+    if len(linked) == 1:
+        names = {place: new}
+    else:
+        _check_links(declarations, linked)
+        # A declaration that has the definition's package in its name keeps it.
+        defined = functions[linked[0]]
+        new = new.removeprefix(f"{defined.package}.") if defined.package else new
+        names = {each: functions[each].name.removesuffix(defined.name) + new for each in linked}
+    after = declarations.renamed(names)
+    for each, function in paced(functions.items()):
+        meant = declarations.definitions_of(each)
+        if meant != [each] and (would_mean := after.definitions_of(each)) != meant:
+            where, others = _place(each.uri, function.span), _places(declarations, would_mean)
+            raise RenameRefused(f"with that name, the declaration on {where} would mean {others}")
+    return names
+
+
+def _check_links(declarations: Declarations, linked: Sequence[Place]) -> None:
+    for place in linked:
+        function = declarations.functions[place]
+        named = f"the `@{function.name}` on {_place(place.uri, function.span)}"
+        if len(meant := declarations.definitions_of(place)) > 1:
+            raise RenameRefused(f"{named} may mean {_places(declarations, meant)}")
+        if function.signature is None:
+            raise RenameRefused(f"{named} may be this one, but has an error")
+
+
+def _places(declarations: Declarations, places: Sequence[Place]) -> str:
+    shown = [_place(each.uri, declarations.functions[each].span) for each in places[:_MOST_PLACES]]
+    more = f" or {len(places) - len(shown)} more" if len(places) > len(shown) else ""
+    return f"the function on {' or on '.join(shown)}{more}"
 
 
 def bare_name(name: str, sigil: str) -> str:

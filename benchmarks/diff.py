@@ -100,7 +100,7 @@ def unrelated_ops(lines: int) -> Texts:
     return text(Random(1)), text(Random(2))
 
 
-def _cpu_seconds(*words: str | Path) -> tuple[float, bytes]:
+def cpu_seconds(*words: str | Path) -> tuple[float, bytes]:
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
@@ -120,7 +120,7 @@ def _measure(texts: Texts, folder: Path) -> tuple[float, int]:
     paths = folder / "before.mie", folder / "after.mie"
     for path, text in zip(paths, texts, strict=True):
         path.write_text(text, "utf-8")
-    seconds, output = _cpu_seconds("diff", "--format=json", *paths)
+    seconds, output = cpu_seconds("diff", "--format=json", *paths)
     return seconds, len(json.loads(output)["changes"])
 
 
@@ -138,7 +138,7 @@ def main() -> int:
         print(f"Two files of {_LINES:,} lines, in at most {_MOST_CHECKS} times one check")
         for name, make in files.items():
             seconds, changes = _measure(make(), Path(folder))
-            check, _ = _cpu_seconds("check", Path(folder, "before.mie"))
+            check, _ = cpu_seconds("check", Path(folder, "before.mie"))
             missed |= seconds > _MOST_CHECKS * check
             print(f"  {name:36}{seconds:6.2f} s {seconds / check:5.1f} x {changes:6} changes")
         print(f"One function of 10,000 lines, and of 40,000 in at most {_MOST_GROWTH} times that")

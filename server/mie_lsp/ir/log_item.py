@@ -29,6 +29,8 @@ class DumpItem(NamedTuple):
     """None unless it is a module. In one with a name, only functions and modules are items."""
     other_row: int | None = None
     """Of the first op in a module that is no item."""
+    has_names: bool = False
+    """Whether it is a module that defines a register or a block, which its items may use."""
 
     def symbols(self) -> Iterator[DumpItem]:
         """Those inside it at any depth, in the order of the text."""

@@ -15,6 +15,7 @@ from mie_lsp.incremental.log.versions import SymbolVersion, VersionPair
 from mie_lsp.incremental.report import diagnose
 from mie_lsp.ir.definitions import SYMBOL_TABLE
 from mie_lsp.ir.nodes import Op, Region
+from mie_lsp.logs.renamings import Renamings
 from mie_lsp.syntax.chatter import MASK
 from mie_lsp.workspace.document import Document
 
@@ -43,6 +44,7 @@ class History:
         self.model = analysis.model()
         self.steps = self.model.steps
         self._notes: dict[VersionPair, list[Note]] = {}
+        self._renamings = Renamings()
 
     def title(self, dump: int) -> str:
         return f"dump {dump + 1}: {self.log.dumps[dump].title}"
@@ -95,14 +97,16 @@ class History:
             yield Note("removed", None, 1, name, None, None)
         elif before is None:
             yield Note("added", None, 1, name, after.rows.start, after.rows.start)
-        else:
+        elif not self._renamings.is_only_renamed(pair):
             for change in self.compare(before, after).changes:
                 yield _note(change, name, after)
 
     def comparisons(self, dump: int) -> Iterator[tuple[VersionPair, Comparison]]:
         """Those with changes. A symbol that was added or removed is compared with nothing."""
         for pair in self.steps[dump].pairs:
-            if self._notes.get(pair) != [] and (found := self.compare(*pair)).changes:
+            if self._notes.get(pair) == [] or self._renamings.is_only_renamed(pair):
+                continue
+            if (found := self.compare(*pair)).changes:
                 yield pair, found
 
     def compare(self, before: SymbolVersion | None, after: SymbolVersion | None) -> Comparison:

@@ -18,6 +18,7 @@ from mie_lsp.base.text import LINE_ENDS, Text, Unchanged
 from mie_lsp.checks.finding import Finding, Reportables
 from mie_lsp.incremental.body_analysis import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
+from mie_lsp.incremental.log.checker import DumpChecker
 from mie_lsp.incremental.log.digest import Digest, ItemReader, digest_of, findings_by_code
 from mie_lsp.incremental.log.findings import LogError, LogFindings, errors_in
 from mie_lsp.incremental.log.following import follow, unchanged_between
@@ -76,7 +77,7 @@ class LogAnalysis:
         self._loaded: dict[LogChunk, FileAnalysis] = {}
         self._lines_loaded = 0
         """Since they were last counted. It may be too high."""
-        self._checkers: dict[int, FileAnalysis] = {}
+        self._checkers: dict[int, DumpChecker] = {}
         """By the size of what they last checked: dumps of one function must not evict a module."""
         self._items = ItemReader()
         self._isolated: LogChunk | None = None
@@ -154,16 +155,18 @@ class LogAnalysis:
         chatter = chatter_rows(lines)
         for row in chatter:
             lines[row] = MASK
-        analysis = self._loaded.get(chunk) or self._checker(len(lines))
         with self._isolating(chunk):
-            follow(analysis, lines)
-            digest = digest_of(analysis, self._items, counts)
+            if analysis := self._loaded.get(chunk):
+                follow(analysis, lines)
+                digest = digest_of(analysis, self._items, counts)
+            else:
+                digest = self._checker(len(lines)).digest(lines, self._items, counts)
         return _Reading(source, tuple(lines) if chatter else source, chatter, digest)
 
-    def _checker(self, height: int) -> FileAnalysis:
+    def _checker(self, height: int) -> DumpChecker:
         size = height.bit_length() // 2
         if size not in self._checkers:
-            self._checkers[size] = FileAnalysis(self._context)
+            self._checkers[size] = DumpChecker(self._context)
         return self._checkers[size]
 
     @contextmanager
@@ -219,7 +222,7 @@ class LogAnalysis:
         return len(self._loaded) < count
 
     def discard(self) -> None:
-        for analysis in (*self._loaded.values(), *self._checkers.values()):
+        for analysis in (*self._loaded.values(), *(x.analysis for x in self._checkers.values())):
             analysis.discard()
 
     def other_dumps(self, chunk: LogChunk) -> SymbolTable | None:

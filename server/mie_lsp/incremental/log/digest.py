@@ -6,7 +6,7 @@ A digest depends on its own chunk's text alone, and counts rows from that chunk'
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -75,7 +75,7 @@ class ItemReader:
         self._earlier, self._known = self._known, {}
         return self._filled(DumpItem(range(chunk.height)), [chunk])
 
-    def _filled(self, module: DumpItem, regions: Iterable[Region]) -> DumpItem:
+    def _filled(self, module: DumpItem, regions: Sequence[Region]) -> DumpItem:
         inner, other_row = [], None
         for op in (op for region in regions for block in region.blocks for op in block.ops):
             item = None if op.is_plain else self._item(op)
@@ -83,7 +83,7 @@ class ItemReader:
                 inner.append(item)
             elif other_row is None:
                 other_row = op.row
-        return module._replace(inner=inner, other_row=other_row)
+        return module._replace(inner=inner, other_row=other_row, has_names=has_names(regions))
 
     def _item(self, op: Op) -> DumpItem | None:
         row = op.row
@@ -130,6 +130,10 @@ def findings_by_code(analysis: FileAnalysis) -> dict[str, list[Finding]]:
     if misplaced := [each for each in found.pop(_MISPLACED, ()) if not _is_lone_function(each)]:
         found[_MISPLACED] = misplaced
     return found
+
+
+def has_names(regions: Sequence[Region]) -> bool:
+    return any(region.registers or region.labels for region in regions)
 
 
 def _is_lone_function(finding: Finding) -> bool:

@@ -64,7 +64,9 @@ def reread(op: Op, edits: Iterable[Edit] = ()) -> Op:
     rows: list[int | None] = []
     for region, (token, _, _) in zip(op.regions, op.syntax.regions, strict=True):
         if token.kind == kinds.REGION:
-            rows += [*range(row, first + region.offset), *[None] * (not region.is_closed)]
+            rows += range(row, first + region.offset)
+            if not region.is_closed:
+                rows.append(None)  # It stands for a line with the missing `}`.
             row = first + region.offset + region.height
     rows += range(row, first + op.height)
     source = "".join("}\n" if each is None else f"{module.text.line(each)}\n" for each in rows)

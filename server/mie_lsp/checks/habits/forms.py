@@ -95,7 +95,7 @@ def properties(line: Line) -> Iterator[Habit]:
     elif line.texts[place] == ":":
         changes.append(TokenChange(place, place, f" {{{entries}}}"))
     else:
-        comma = ", " * (line.text(place + 1) != "}")
+        comma = "" if line.text(place + 1) == "}" else ", "
         changes.append(TokenChange(place + 1, place + 1, entries + comma))
     yield Habit(start, end, message, changes)
 
@@ -141,10 +141,12 @@ def generic_branch_arguments(line: Line) -> Iterator[Habit]:
         return
     at = len(parts)
     for items in (values, types):
-        changes.append(TokenChange(items[at][0] - bool(at), items[-1][1]))
+        first = items[at][0] - 1 if at else items[at][0]  # With the comma before it.
+        changes.append(TokenChange(first, items[-1][1]))
     for block, count in zip(blocks, counts, strict=True):
         typed = _typed(line, values[at : at + count], types[at : at + count])
-        changes += [TokenChange(block + 1, block + 1, f"({typed})")] * bool(count)
+        if count:
+            changes.append(TokenChange(block + 1, block + 1, f"({typed})"))
         at += count
     yield Habit(name, name + 1, message, changes)
 

@@ -35,7 +35,7 @@ def bare_names(line: Line) -> Iterator[Habit]:
             continue  # It is the start of a name that is being typed.
         choices = one_of(f"`{name}`" for name in names)
         message = f"an op's name always has its dialect in Mie: {choices}"
-        changes = [TokenChange(index, index + 1, names[0])] * (len(names) == 1)
+        changes = [TokenChange(index, index + 1, names[0])] if len(names) == 1 else []
         is_certain = names[0].partition(".")[0] in mlir().default_dialects
         yield Habit(index, index + 1, message, changes, is_certain and _may_start_op(line, index))
 

@@ -65,7 +65,7 @@ def other_attributes(line: Line) -> Iterator[Habit]:
             yield Habit(index, end, f"`{word}` is MLIR's, and Mie has no such attribute")
         elif line.text(index - 1) in ("=", "[") or line.kind(index - 1) == kinds.OP_NAME:
             is_bit = not is_typed or line.texts[end - 1] == types.BIT.text
-            changes = [TokenChange(index, end, _TRUTHS[word])] * is_bit
+            changes = [TokenChange(index, end, _TRUTHS[word])] if is_bit else []
             yield Habit(index, end, f"`{word}` is `{_TRUTHS[word]}` in Mie", changes)
 
 
@@ -79,7 +79,7 @@ def flags(line: Line) -> Iterator[Habit]:
             is_entry = line.text(index - 1) == "=" and line.text(index - 3) in ("{", ",")
             removal = line.without_entry(index - 2, end) if is_entry else TokenChange(index, end)
             is_alone = line.text(end) in (",", "}") if is_entry else line.kind(index) == kinds.WORD
-            changes = [removal] * (is_alone and line.written(index + 1, end) == "<none>")
+            changes = [removal] if is_alone and line.written(index + 1, end) == "<none>" else []
             yield Habit(index, end, f"Mie has no `{name}` flags", changes)
 
 

@@ -24,7 +24,7 @@ from tests.properties.token_soup import soups
 
 NOT_COMPARED = {"as_unknown", "by_slot", "unknown_dialects"}
 TYPES = [
-    *["i1", "i32", "i7", "i0", "f32", "f7", "index", "ptr", "str", "void", "?", "i16000000"],
+    *["i1", "i32", "i7", "i0", "f32", "f7", "index", "ptr", "str", "void", "?", "t1"],
     *["memref", "memref<4*?*f32>", "memref<f32>", "memref< 4 * i8 >", "memref<2*!z.t<a, 3>>"],
     *["memref<0*i1>", "memref<4xf32>", "!ivy.id", "#ivy.id", "!ivy.nope", "!builtin.int<8>"],
     *["!z.t", "!z.t <i32>", "!z.t<2x3xf32>", "!z.t<i32, 10, -2.5>", "!z.t<i32, 11>", "!z.t<@s>"],
@@ -35,11 +35,25 @@ TYPES = [
         "!z.t<!y.u<!x.v<!w.w<b>>>>",
         "#z.a<1, 2>",
     ],
-    *["#z.a<1, 2>", "(i32, ptr)", "(i8) -> i1", "#builtin.type<i16000000>"],
+    *["#z.a<1, 2>", "(i32, ptr)", "(i8) -> i1", "#builtin.type<t1>"],
     *["!toy.tensor<2x3xf64>", "#toy.tensor<2xf64>", "!ll.vec<4 x i32>", "!ll.array<2 x !z.t>"],
     *["!z.t<a, 0xf32>", "!toy.tensor< 0xf64>", "!ll.array< 0x2 x i8>"],
 ]
-WORDS = ["a", "b", "to", "slt", "index", "value", "callee", "inf", "info", "x-y", "_0", "i8", "z.q"]
+WORDS = [
+    "a",
+    "t2",
+    "to",
+    "slt",
+    "index",
+    "value",
+    "callee",
+    "inf",
+    "info",
+    "x-y",
+    "_0",
+    "i8",
+    "z.q",
+]
 LINES = [
     "%a = arith.constant 1 : {t}",
     "%a = arith.constant -0x7F : {t}",

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple, NoReturn, Protocol
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import did_you_mean, is_slip, nearest, one_of
 from mie_lsp.ir.definitions import AttributeDefinition, Definition, OpDefinition, TypeDefinition
+from mie_lsp.ir.types import Type
 from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import END, END_TOKEN, PUNCTUATION, REGIONS, WORD, Token
 
@@ -61,12 +62,18 @@ class NestedSymbol(NamedTuple):
 
 class Cursor:
     def __init__(
-        self, tokens: Sequence[Token], vocabulary: Vocabulary, has_literals: bool = True
+        self,
+        tokens: Sequence[Token],
+        vocabulary: Vocabulary,
+        has_literals: bool = True,
+        type_variables: Mapping[int, Type] | None = None,
     ) -> None:
         self.tokens = [*tokens, END_TOKEN]
         self.index = 0
         self.vocabulary = vocabulary
         self.has_literals = has_literals
+        self.type_variables = type_variables or {}
+        """The types that the cache's placeholders stand for, by the order of their first tokens."""
         self.notes: list[object] = []
         """Errors, mentions and matched parts. Backing up forgets them."""
         self.farthest = 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -32,10 +32,12 @@ class StatementParser:
         vocabulary: Vocabulary,
         has_literals: bool,
         scan_error: ParseError | None,
+        type_variables: Mapping[int, Type] | None = None,
     ) -> None:
         """`scan_error` is an error that only the lines around show, such as a region left open."""
         self.parsed, self.vocabulary = parsed, vocabulary
         self.has_literals, self.scan_error = has_literals, scan_error
+        self.type_variables = type_variables or {}
         self.build = (
             self._after_label() if parsed.label_end else TemplateBuilder(parsed, vocabulary)
         )
@@ -61,13 +63,13 @@ class StatementParser:
 
     def _after_label(self) -> TemplateBuilder:
         parsed = self.parsed
-        cursor = Cursor(parsed.tokens, self.vocabulary, self.has_literals)
+        cursor = Cursor(parsed.tokens, self.vocabulary, self.has_literals, self.type_variables)
         scan_error = self.scan_error if len(parsed.tokens) == parsed.label_end else None
         label = read_label(cursor, parsed.label_end, scan_error or self._token_error(in_label=True))
         return TemplateBuilder(parsed, self.vocabulary, label, cursor.notes)
 
     def _cursor(self, notes: Iterable[object] = ()) -> Cursor:
-        cursor = Cursor(self.parsed.tokens, self.vocabulary, self.has_literals)
+        cursor = Cursor(self.parsed.tokens, self.vocabulary, self.has_literals, self.type_variables)
         cursor.index = self.parsed.body_start
         cursor.notes += notes
         return cursor

@@ -44,7 +44,11 @@ def read_type(cursor: Cursor) -> TypeSyntax:
     """One type. `(...)` is a storage type, or with `->` after it the start of a function type."""
     first = cursor.token
     cursor.enter()
-    if cursor.sees("("):
+    if variable := cursor.type_variables.get(first.order):
+        if cursor.advance().kind == kinds.DIALECT_TYPE:
+            read_angled(cursor)
+        type_ = variable
+    elif cursor.sees("("):
         inputs = read_parenthesized(cursor).types
         if cursor.accept("->"):
             type_ = types.function(inputs, read_type_list(cursor).types)

@@ -1,8 +1,8 @@
 """Takes types, plain words and indentation out of a skeleton, which leaves its shape.
 
-`%_ = ptr.load %_ : ptr -> memref<8*f32>` has the shape `%_ = ptr.load %_ : i16000000 -> i16000001`.
-A hole's placeholder is one that the parser cannot tell from what it stands for. For a type, it is
-an integer type with a width of its own.
+`%_ = ptr.load %_ : ptr -> memref<8*f32>` has the shape `%_ = ptr.load %_ : t1 -> t2`. A hole's
+placeholder is a token of the kind that it stands for. Where the parser looks for a type and finds
+the placeholder of one, it reads a type variable.
 """
 
 from __future__ import annotations
@@ -20,9 +20,6 @@ from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.skeleton import split_at_lexemes
 from mie_lsp.syntax.tokens import Token
-
-FIRST_WIDTH: Final = 16_000_000
-"""Of the placeholder for a statement's first type."""
 
 INDENTATION: Final = 0
 WORD: Final = 1
@@ -102,7 +99,7 @@ class Splitter:
         if "<" in skeleton and not _restore_literals(parts, text, split):
             return None
         keywords, has_name = _ALWAYS_KEYWORDS, False
-        offset, types = -1, 0
+        offset = -1
         for index in range(1, len(parts), 2):
             offset += len(parts[index - 1])
             piece = self.pieces.get(parts[index]) or self._read(parts[index])
@@ -117,11 +114,10 @@ class Splitter:
             elif kind == WORD:
                 placeholder = f"w{len(split.holes)}"
             elif kind == LONG_TYPE:
-                placeholder = f"!builtin.int<{FIRST_WIDTH + types}{', 0' * piece.literals}>"
-                types += 1
+                # The numbers are there to give the lexemes after them the right slots.
+                placeholder = f"!type.t{len(split.holes)}<_{', 0' * piece.literals}>"
             elif not _types_a_number(piece, parts[index - 1]):
-                placeholder = f"i{FIRST_WIDTH + types}"
-                types += 1
+                placeholder = f"t{len(split.holes)}"
             if placeholder is not None:
                 parts[index] = placeholder
                 split.holes.append(piece)

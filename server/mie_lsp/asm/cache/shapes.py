@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mie_lsp.asm.cache.holes import FIRST_WIDTH, INDENTATION, LONG_TYPE, SHORT_TYPE, Piece, Split
+from mie_lsp.asm.cache.holes import INDENTATION, LONG_TYPE, SHORT_TYPE, Piece, Split
 from mie_lsp.asm.cursor import NeedsLiterals, Vocabulary
 from mie_lsp.asm.statement_parser import StatementParser
 from mie_lsp.asm.type_parser import is_sized
@@ -15,7 +15,7 @@ from mie_lsp.ir import types
 from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.ir.template import StatementTemplate
 from mie_lsp.ir.types import DEFAULT_INTEGER, Type
-from mie_lsp.syntax.parser import Parsed, parse
+from mie_lsp.syntax.parser import parse
 from mie_lsp.syntax.tokens import Token
 
 _MOST_BRACKETS: Final = 50
@@ -26,12 +26,8 @@ class ParsedShape:
     def __init__(self, split: Split, template: StatementTemplate, vocabulary: Vocabulary) -> None:
         self.text, self.starts, self.ends = split.shape, split.starts, split.ends
         self.template, self.vocabulary = template, vocabulary
-        self.type_holes = [
-            index for index, hole in enumerate(split.holes) if hole.kind in (SHORT_TYPE, LONG_TYPE)
-        ]
-        self.placeholders: dict[Type, int] = {
-            types.integer(FIRST_WIDTH + number): number for number in range(len(self.type_holes))
-        }
+        self.type_holes = _type_holes(split)
+        self.placeholders = {_variable(number): number for number in range(len(self.type_holes))}
         """For each, its place among `type_holes`."""
         mentioned = {each.first.order for each in template.mentions if isinstance(each, TypeSyntax)}
         self.unread = [index for index in self.type_holes if self.starts[index] not in mentioned]
@@ -58,10 +54,10 @@ def read_shape(split: Split, vocabulary: Vocabulary) -> ParsedShape | None:
     parsed = parse(split.shape)
     if parsed.errors or not _holes_are_tokens(split, parsed.tokens):
         return None
-    if split.has_literals:
-        _drop_literals(split, parsed)
+    starts = [split.starts[index] for index in _type_holes(split)]
+    variables = {start: _variable(number) for number, start in enumerate(starts)}
     try:
-        template = StatementParser(parsed, vocabulary, False, None).read()
+        template = StatementParser(parsed, vocabulary, False, None, variables).read()
     except NeedsLiterals:
         return None
     shape = ParsedShape(split, template, vocabulary)
@@ -78,15 +74,12 @@ def _holes_are_tokens(split: Split, tokens: list[Token]) -> bool:
     )
 
 
-def _drop_literals(split: Split, parsed: Parsed) -> None:
-    """The `, 0` of a placeholder is there only to give the lexemes after it the right slots."""
-    dropped: set[int] = set()
-    for hole, end in zip(split.holes, split.ends, strict=True):
-        dropped.update(range(end - 1 - len(", 0") * hole.literals, end - 1))
-    in_label = sum(token.order in dropped for token in parsed.tokens[: parsed.label_end])
-    parsed.tokens = [token for token in parsed.tokens if token.order not in dropped]
-    parsed.label_end -= in_label
-    parsed.body_start -= in_label
+def _type_holes(split: Split) -> list[int]:
+    return [index for index, hole in enumerate(split.holes) if hole.kind in (SHORT_TYPE, LONG_TYPE)]
+
+
+def _variable(number: int) -> Type:
+    return types.intern("variable", f"$T{number}")
 
 
 def _is_sound(template: StatementTemplate) -> bool:
@@ -104,10 +97,6 @@ def _depends_on_types(shape: ParsedShape) -> bool:
             types.FUNCTION,
         ):
             return True
-    for mention in template.mentions:
-        number = shape.placeholders.get(mention.type) if isinstance(mention, TypeSyntax) else None
-        if number is not None and mention.first.order != shape.starts[shape.type_holes[number]]:
-            return True  # The text itself has a type that is as wide as a placeholder.
     if template.style != "generic" or template.definition is None:
         return False
     if template.name and is_sized(template.name.text[1:].partition(".")[0]):

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -107,6 +108,31 @@ def test_the_cache_entry_is_private_to_the_parser():
         "ir.nodes",
         "ir.syntax",
     }
+
+
+def classes(tree):
+    return [node for node in tree.body if isinstance(node, ast.ClassDef)]
+
+
+def test_only_the_formats_package_tells_directives_apart():
+    inside = {module for module in TREES if module.startswith("asm.format.")}
+    kinds = {
+        f"mie_lsp.{module}.{node.name}"
+        for module in inside
+        for node in classes(TREES[module])
+        if "Directive" in map(ast.unparse, node.bases)
+    }
+    homes = {kind.rpartition(".")[0] for kind in kinds}
+    outside = {name for module in TREES.keys() - inside for name in imports(TREES[module])}
+    assert len(kinds) >= 8
+    assert outside & (kinds | homes) == set()
+
+
+def test_a_public_class_name_is_used_once():
+    # The API's classes wrap those of the same names.
+    trees = [tree for module, tree in TREES.items() if module != "api"]
+    names = Counter(node.name for tree in trees for node in classes(tree))
+    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []
 
 
 def test_only_entry_points_tune_the_process():

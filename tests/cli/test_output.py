@@ -75,7 +75,7 @@ def test_commands_print_only_through_the_output_module():
         if isinstance(node, ast.Name | ast.Attribute)
         and ast.unparse(node) in ("print", "sys.stdout", "sys.stderr")
     }
-    assert printing == {"output.py", "progress.py"}
+    assert printing == {"output.py"}
 
 
 @pytest.mark.parametrize(

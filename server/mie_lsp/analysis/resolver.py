@@ -6,7 +6,7 @@ It may be run again on the same ops: it sets all that it relies on.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mie_lsp.analysis.control_flow import TerminatorError, link_blocks
@@ -43,6 +43,12 @@ class Resolution:
         self.outer_uses: list[tuple[Register, Op]] = []
         self.has_guesses = False
         """Whether a register in an unknown op's header might be a use or a parameter."""
+
+    def each_op(self) -> Iterable[Op]:
+        return paced(self.ops)
+
+    def each_nontrivial_op(self) -> Iterable[Op]:
+        return paced(self.nontrivial_ops)
 
 
 def resolve_chunk(region: Region, skips: Callable[[Op], bool]) -> Resolution:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
 
-from mie_lsp.base.pausing import paced
 from mie_lsp.ir.definitions import SYMBOL_TABLE
 from mie_lsp.ir.log import LogChunk
 from mie_lsp.ir.nodes import Op, Region, SymbolTable
@@ -30,7 +29,7 @@ def build_tables(chunk: Region, definers: Iterable[Op]) -> None:
     tables: dict[Op | None, SymbolTable] = {}
     chunk.symbols = tables
     homes: dict[Region, list[SymbolTable]] = {}
-    for op in paced(definers):
+    for op in definers:
         if (home := homes.get(op.region)) is None:
             home = homes[op.region] = _reach(op.region, tables)
         syntax = op.syntax

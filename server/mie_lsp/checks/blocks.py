@@ -7,7 +7,6 @@ from functools import partial
 
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.type_rules import effective_types
-from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import nearest
 from mie_lsp.checks.finding import Finding, label_of
 from mie_lsp.ir import types
@@ -16,7 +15,7 @@ from mie_lsp.ir.nodes import Block, Op
 
 def check(resolution: Resolution) -> Iterator[Finding]:
     for region in resolution.regions:
-        for block in paced(region.blocks):
+        for block in region.blocks:
             if block.name is None or (region.labels[block.name] is block and block.is_reachable):
                 continue
             first, label = region.labels[block.name], block.syntax.label
@@ -28,7 +27,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
             elif not block.is_reachable:
                 message = "no path leads from the region's entry to `{found}`"
                 yield Finding("unreachable-block", block, label.name, message)
-    for op in paced(resolution.nontrivial_ops):
+    for op in resolution.each_nontrivial_op():
         for index, successor in enumerate(op.successors):
             if target := successor.block:
                 passes = successor.use_indices or target.label_parameters

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.base.diagnostics import UNREGISTERED
-from mie_lsp.base.pausing import paced
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.habits.recognise import Habits
 from mie_lsp.ir.nodes import Region, Statement
@@ -25,7 +24,7 @@ def first_mentions(resolution: Resolution) -> dict[str, Finding]:
             [block for block in region.blocks if block.unknown_dialects]
         )
     by_region: dict[Region, list[Statement]] = {}
-    for op in paced(resolution.nontrivial_ops):
+    for op in resolution.each_nontrivial_op():
         if op.unknown_dialects:
             by_region.setdefault(op.region, []).append(op)
     for ops in by_region.values():
@@ -62,7 +61,7 @@ def earliest(mentions: Iterable[tuple[str, Finding]]) -> dict[str, Finding]:
 
 
 def check_registered(regions: Iterable[Region]) -> Iterator[Finding]:
-    for op in paced([op for region in regions for block in region.blocks for op in block.ops]):
+    for op in (op for region in regions for block in region.blocks for op in block.ops):
         reason = op.intended and _WHY_UNREGISTERED.get(op.intended.status)
         if reason and not op.is_broken:
             message = f"upstream does not register `{op.name}`; {reason}"

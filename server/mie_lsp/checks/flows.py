@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from mie_lsp.analysis.flows import destinations, flows_into, part_of
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.type_rules import effective_types
-from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import one_of
 from mie_lsp.checks.finding import Finding, label_of, name_of
 from mie_lsp.checks.signatures import own_operand_types
@@ -18,7 +17,7 @@ from mie_lsp.ir.types import Type
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for op in paced(resolution.nontrivial_ops):
+    for op in resolution.each_nontrivial_op():
         definition = op.definition
         if definition and definition.flows and RETURN not in definition.traits:
             parent = op.parent

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.attribute_rules import describe_numbers
 from mie_lsp.base import limits
-from mie_lsp.base.pausing import paced
 from mie_lsp.checks.finding import Finding
 from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.literals import UNSHOWN_VALUES, fits, integer_value
@@ -15,7 +14,7 @@ from mie_lsp.ir.types import UNKNOWN, Type
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for op in paced(resolution.ops):
+    for op in resolution.each_op():
         for index, (text, type_, enum) in enumerate(op.numbers):
             if found := _error(text, type_, enum):
                 yield Finding(found[0], op, op.syntax.numbers[index].token, found[1])

@@ -23,7 +23,7 @@ def check(resolution: Resolution) -> Iterator[Finding]:
                 message = "`{found}` is already defined in this region"
                 related = definition_of(first, "first defined here")
                 yield Finding("duplicate-register", later.owner, later.token, message, related)
-    for op, index, binding in paced(resolution.bad_uses):
+    for op, index, binding in resolution.bad_uses:
         register, error, barrier = binding.register, binding.error, binding.barrier
         token = op.syntax.uses[index].token
         if register is None:

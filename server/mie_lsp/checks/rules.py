@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.rule_inputs import broken_rule_of
 from mie_lsp.asm.type_rules import effective_types, typing_of
-from mie_lsp.base.pausing import paced
 from mie_lsp.checks.finding import Finding
 from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.nodes import Op
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for op in paced(resolution.nontrivial_ops):
+    for op in resolution.each_nontrivial_op():
         definition = op.definition
         if definition is None or not definition.rules:
             continue

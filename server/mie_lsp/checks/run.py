@@ -1,4 +1,7 @@
-"""Runs checks so that an internal error in one does not stop the others."""
+"""Runs checks so that an internal error in one does not stop the others.
+
+It also pauses between checks and between findings, so that a check need not.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +9,7 @@ import logging
 from collections.abc import Callable, Iterable
 
 from mie_lsp.analysis.resolver import Resolution
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.checks import (
     blocks,
     flows,
@@ -45,8 +49,9 @@ def check_resolution(resolution: Resolution) -> list[Finding]:
 
 
 def guarded(check: Callable[..., Iterable[Finding]], *arguments: object) -> list[Finding]:
+    pause()
     try:
-        return list(check(*arguments))
+        return list(paced(check(*arguments)))
     except Exception:
         _log.exception("internal error in the check %s", check.__module__)
         return []

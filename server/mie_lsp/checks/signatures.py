@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from mie_lsp.analysis.placement import enclosing_function
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.type_rules import effective_types, typing_of
-from mie_lsp.base.pausing import paced
 from mie_lsp.checks.finding import Finding, label_of, name_of
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import RETURN
@@ -16,7 +15,7 @@ from mie_lsp.ir.types import Type
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for op in paced(resolution.nontrivial_ops):
+    for op in resolution.each_nontrivial_op():
         definition = op.definition
         if definition is None:
             continue

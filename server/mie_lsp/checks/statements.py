@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mie_lsp.analysis.resolver import Resolution
-from mie_lsp.base.pausing import paced
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.habits.recognise import Habits
 from mie_lsp.ir.nodes import Statement
@@ -14,16 +13,16 @@ from mie_lsp.syntax.errors import ParseError
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for op in paced(resolution.nontrivial_ops):
+    for op in resolution.each_nontrivial_op():
         if op.has_error:
             syntax = op.syntax
             yield from _findings(op, syntax.fatal_error, syntax.errors)
     for region in resolution.regions:
-        for block in paced(region.blocks):
+        for block in region.blocks:
             if errors := block.syntax.label_errors:
                 fatal = errors[0] if block.is_malformed else None
                 yield from _findings(block, fatal, errors[1:] if fatal else errors)
-    for op, reason in paced(resolution.misplaced):
+    for op, reason in resolution.misplaced:
         yield Finding.at_name("misplaced-op", op, f"`{op.syntax.spelling}` {reason}")
 
 

@@ -7,7 +7,6 @@ from functools import partial
 
 from mie_lsp.analysis.symbols import table_naming, tables_around
 from mie_lsp.asm.type_rules import typing_of
-from mie_lsp.base.pausing import paced
 from mie_lsp.checks.finding import Elsewhere, Finding
 from mie_lsp.checks.signatures import own_operand_types
 from mie_lsp.checks.symbol_suggestions import SymbolSuggestions, Tables
@@ -43,7 +42,7 @@ def check(
 ) -> Iterator[Finding]:
     """An op's `earlier` findings are given again if they hold, with what was worked out of them."""
     tables: dict[Region, Tables] = {}
-    for op in paced(ops):
+    for op in ops:
         name, callee = op.symbol, op.callee
         if name is None and callee is None:
             continue

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mie_lsp.analysis.resolver import Resolution
-from mie_lsp.base.pausing import paced
 from mie_lsp.checks.finding import Finding, name_of
 from mie_lsp.ir.nodes import Block, Region
 
 
 def check(resolution: Resolution) -> Iterator[Finding]:
-    for _, region, block, terminator in paced(resolution.terminator_errors):
+    for _, region, block, terminator in resolution.terminator_errors:
         if block is None or terminator is None:
             yield _missing(region, block)
             continue

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from pathlib import Path
 
 from mie_lsp.cli.filters import Source
-from mie_lsp.cli.inputs import CANNOT_RUN, OK, is_same_file
-from mie_lsp.cli.output import complain
+from mie_lsp.cli.inputs import CANNOT_RUN, OK
+from mie_lsp.cli.output import complain, is_standard_output
 from mie_lsp.cli.signals import cleanup_before_termination
-from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.files import UnreadableFile, is_same_file
 from mie_lsp.workspace.writing import write_file
 
 
@@ -22,7 +21,7 @@ def add_output_option(parser: argparse.ArgumentParser, help_text: str) -> None:
 def deliver(source: Source, text: str, output: Path | None) -> int:
     """Write the text to the file or to standard output, and give the exit code."""
     # Replacing the file behind `/dev/stdout` would lose what else is written there.
-    if output is None or is_same_file(output, sys.stdout):
+    if output is None or is_standard_output(output):
         source.write_out(text)
         return OK
     try:

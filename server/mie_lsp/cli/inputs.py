@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import stat
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from mie_lsp.cli import formats
-from mie_lsp.cli.output import write_error
+from mie_lsp.cli.output import is_standard_output, write_error
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import (
     BadBytes,
@@ -46,7 +45,7 @@ class Input(NamedTuple):
     def read(self, errors: BadBytes = "strict") -> Contents:
         """Raises `UnreadableFile`."""
         contents = self._read(errors)
-        if not contents.text and is_same_file(self.path or sys.stdin, sys.stdout):
+        if not contents.text and is_standard_output(self.path or sys.stdin):
             raise UnreadableFile(_EMPTIED)
         return contents
 
@@ -66,17 +65,6 @@ class Input(NamedTuple):
 
 def input_of(argument: str) -> Input:
     return Input("<stdin>", None) if argument == "-" else Input(argument, Path(argument))
-
-
-def is_same_file(one: Path | TextIO | None, other: Path | TextIO | None) -> bool:
-    """Whether both lead to one regular file. A standard stream that is closed is None."""
-    if one is None or other is None:
-        return False
-    try:
-        first, second = (os.stat(x if isinstance(x, Path) else x.fileno()) for x in (one, other))
-    except OSError:
-        return False
-    return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)
 
 
 def find_inputs(arguments: Sequence[str], projects: Projects) -> list[Input]:

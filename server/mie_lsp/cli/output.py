@@ -10,9 +10,12 @@ import errno
 import json
 import os
 import sys
+from pathlib import Path
+from typing import TextIO
 
 from mie_lsp.cli import github
 from mie_lsp.views.markup import printable
+from mie_lsp.workspace.files import is_same_file
 
 
 class OutputFailed(Exception):
@@ -58,6 +61,10 @@ def one_line(text: str) -> str:
 def is_terminal(*, stderr: bool = False) -> bool:
     stream = sys.stderr if stderr else sys.stdout
     return stream is not None and stream.isatty()
+
+
+def is_standard_output(file: Path | TextIO | None) -> bool:
+    return is_same_file(file, sys.stdout)
 
 
 def is_coloured(*, stderr: bool = False) -> bool:

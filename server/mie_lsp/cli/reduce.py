@@ -12,13 +12,13 @@ from mie_lsp.base.processes import split_command
 from mie_lsp.base.spelling import counted, did_you_mean, nearest
 from mie_lsp.cli.destination import add_output_option, deliver
 from mie_lsp.cli.filters import Source, read_analysed
-from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of, is_same_file
+from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import complain, write_error
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.signals import cleanup_before_termination
 from mie_lsp.reduce.command import Command
 from mie_lsp.reduce.search import Reducer
-from mie_lsp.workspace.files import UnreadableFile
+from mie_lsp.workspace.files import UnreadableFile, is_same_file
 from mie_lsp.workspace.project import Projects
 
 SUMMARY = "print the smallest version of a file that is still interesting"

@@ -8,7 +8,6 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mie_lsp.analysis.symbols import find_certain
-from mie_lsp.base.pausing import paced
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
 from mie_lsp.ir.definitions import FUNCTION, OpDefinition
 from mie_lsp.ir.log import foreign_rows
@@ -116,7 +115,7 @@ def _code(module: Module, first_row: int, last_row: int) -> Iterator[SemanticTok
 
 def _comments(module: Module, first_row: int, last_row: int) -> Iterator[SemanticToken]:
     foreign = foreign_rows(module, range(first_row, last_row + 1))
-    for row, line in enumerate(paced(module.text.lines[first_row : last_row + 1]), first_row):
+    for row, line in enumerate(module.text.lines[first_row : last_row + 1], first_row):
         if row in foreign:
             continue
         if ";" in line and len(parts := split_at_lexemes(line)) > 1 and parts[-2][0] == ";":

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.analysis.scopes import look_up
-from mie_lsp.base.pausing import paced_sorted
+from mie_lsp.base.pausing import paced, paced_sorted
 from mie_lsp.checks import dialects, registers, symbols
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.run import check_resolution, guarded
@@ -64,7 +64,7 @@ class BodyAnalysis:
         for findings in self.symbol_findings.values():
             for finding in findings:
                 earlier.setdefault(finding.statement, []).append(finding)
-        found = guarded(symbols.check, self.symbol_ops, earlier, suggestions)
+        found = guarded(symbols.check, paced(self.symbol_ops), earlier, suggestions)
         self.symbol_findings = group_by_code(found)
 
     def note_imports(self, op: Op, names: Iterable[str]) -> None:

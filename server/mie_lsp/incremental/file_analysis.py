@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from mie_lsp.asm.context import Context
-from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Text, Unchanged
 from mie_lsp.checks.finding import Finding
 from mie_lsp.incremental.bodies import ChunkAnalysis
@@ -36,7 +35,6 @@ class FileAnalysis:
         for chunk in self._stale_chunks.values():
             if chunk.is_item_tree_stale:
                 chunk.analyse_item_tree()
-                pause()
 
     def analyse_stale(self, is_overtaken: Callable[[], bool] | None = None) -> bool:
         for chunk in list(self._stale_chunks.values()):

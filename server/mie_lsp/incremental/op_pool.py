@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 from mie_lsp.asm.lowering import Reuse
-from mie_lsp.base.pausing import paced
 from mie_lsp.incremental.bodies import has_own_body_analysis
 from mie_lsp.ir.nodes import Op, Statement
 from mie_lsp.syntax.nesting import Nesting
@@ -21,7 +20,7 @@ class OpPool:
 
     def add(self, statements: Iterable[Statement], origin: int, depth: int) -> None:
         """Statements of a region at that depth, whose body started on the row `origin`."""
-        for op in paced(statements):
+        for op in statements:
             if not isinstance(op, Op) or not op.regions:
                 continue
             start, end = origin + op.offset, origin + op.offset + op.height

@@ -7,7 +7,6 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from mie_lsp.base.pausing import pause
 from mie_lsp.base.text import Span
 from mie_lsp.base.uris import path_of
 from mie_lsp.diff.compare import compare
@@ -89,7 +88,6 @@ def _document_at(session: Session, uri: str) -> Document:
         source = read_source(path)
     except UnreadableFile as error:
         raise _failure(f"{path.name}: {error}") from None
-    pause()
     return Document(source, session.projects.of(path), path)
 
 

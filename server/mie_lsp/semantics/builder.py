@@ -31,7 +31,7 @@ class Targets(NamedTuple):
     types: Sequence[Type]
 
 
-class Builder:
+class CodeBuilder:
     def __init__(self, function: Op, find_callee: Callable[[Op], Op | None]) -> None:
         self.function, self.find_callee = function, find_callee
         self.places: list[Op | End] = []

@@ -10,7 +10,7 @@ from mie_lsp.ir import types
 from mie_lsp.ir.attributes import EnumAttribute, FloatAttribute, IntegerAttribute
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import Type
-from mie_lsp.semantics.builder import Builder, operand_types
+from mie_lsp.semantics.builder import CodeBuilder, operand_types
 from mie_lsp.semantics.code import Instruction, Slots, reader
 from mie_lsp.semantics.rules import Operation, OpSignature, bind, holder
 from mie_lsp.semantics.stops import INTEGER_BITS, LIMIT, NO_MEANING, Fault
@@ -18,7 +18,7 @@ from mie_lsp.semantics.stops import INTEGER_BITS, LIMIT, NO_MEANING, Fault
 _SURELY_HELD_BITS = 64
 
 
-def compute(builder: Builder, op: Op) -> Instruction:
+def compute(builder: CodeBuilder, op: Op) -> Instruction:
     assert op.definition
     assert op.definition.run
     signature = signature_of(op)

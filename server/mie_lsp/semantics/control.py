@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Op, Register, Successor
 from mie_lsp.ir.types import BIT, Type
-from mie_lsp.semantics.builder import Builder
+from mie_lsp.semantics.builder import CodeBuilder
 from mie_lsp.semantics.code import CallSite, Instruction, Return, Slots, jump, reader
 from mie_lsp.semantics.stops import NO_MEANING, Fault
 
 
-def nothing(builder: Builder, op: Op) -> Instruction:
+def nothing(builder: CodeBuilder, op: Op) -> Instruction:
     return jump(builder.after(op))
 
 
-def branch(builder: Builder, op: Op) -> Instruction:
+def branch(builder: CodeBuilder, op: Op) -> Instruction:
     successors, operands = op.successors, op.operands
     if len(successors) != len(operands) + 1:
         raise Fault(NO_MEANING, "a branch has one successor, or a condition and two")
@@ -37,7 +37,7 @@ def choose(condition: int, if_true: int, if_false: int) -> Instruction:
     return go
 
 
-def call(builder: Builder, op: Op) -> Instruction:
+def call(builder: CodeBuilder, op: Op) -> Instruction:
     callee = builder.find_callee(op)
     if callee is None:
         raise Fault(NO_MEANING, f"no function is known as `{op.callee or 'the callee'}`")
@@ -53,11 +53,11 @@ def call(builder: Builder, op: Op) -> Instruction:
     return builder.request(builder.addresses[op], request)
 
 
-def return_(builder: Builder, op: Op) -> Instruction:
+def return_(builder: CodeBuilder, op: Op) -> Instruction:
     return leave_function(builder, builder.addresses[op], op.operands)
 
 
-def leave_function(builder: Builder, address: int, values: Sequence[Register]) -> Instruction:
+def leave_function(builder: CodeBuilder, address: int, values: Sequence[Register]) -> Instruction:
     sources = builder.read_all(values, signature_of(builder.function).part("results"))
     return builder.request(address, Return(reader(sources)))
 
@@ -75,7 +75,7 @@ def signature_of(function: Op) -> Type:
     return types.function(inputs, function.signature.part("results"))
 
 
-def _edge(builder: Builder, successor: Successor) -> Instruction:
+def _edge(builder: CodeBuilder, successor: Successor) -> Instruction:
     assert successor.block, "an undefined block is an error"
     first, wanted = builder.parameters[successor.block]
     sources = builder.read_all(successor.arguments, wanted)

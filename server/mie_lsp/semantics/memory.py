@@ -9,7 +9,7 @@ from mie_lsp.ir import types
 from mie_lsp.ir.attributes import TypeAttribute
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import Type
-from mie_lsp.semantics.builder import Builder, operand_types
+from mie_lsp.semantics.builder import CodeBuilder, operand_types
 from mie_lsp.semantics.code import Allocate, Instruction, Slots, reader
 from mie_lsp.semantics.stops import BROKEN_OP, NEVER_STORED, NO_MEANING, OUT_OF_BOUNDS, Fault
 from mie_lsp.semantics.values import (
@@ -25,7 +25,7 @@ from mie_lsp.semantics.values import (
 _FREED = "the function that allocated this has returned"
 
 
-def allocate(builder: Builder, op: Op) -> Instruction:
+def allocate(builder: CodeBuilder, op: Op) -> Instruction:
     result, (type_,) = builder.results[op]
     if is_pointer(type_) and not op.operands:
         size = _room_for(op)
@@ -37,7 +37,7 @@ def allocate(builder: Builder, op: Op) -> Instruction:
     return builder.request(builder.addresses[op], request)
 
 
-def load(builder: Builder, op: Op) -> Instruction:
+def load(builder: CodeBuilder, op: Op) -> Instruction:
     target, (wanted,) = builder.results[op]
     memory_type = operand_types(op)[0]
     memory, following = builder.read(op.operands[0], memory_type), builder.after(op)
@@ -66,7 +66,7 @@ def load(builder: Builder, op: Op) -> Instruction:
     return load_element
 
 
-def store(builder: Builder, op: Op) -> Instruction:
+def store(builder: CodeBuilder, op: Op) -> Instruction:
     given, memory_type = operand_types(op)[:2]
     source, memory = builder.read_all(op.operands[:2], [given, memory_type])
     following = builder.after(op)
@@ -101,7 +101,7 @@ def _room_for(op: Op) -> int:
 
 
 def _allocate_buffer(
-    builder: Builder, op: Op, sizes: Sequence[int | None], element: Type, result: int
+    builder: CodeBuilder, op: Op, sizes: Sequence[int | None], element: Type, result: int
 ) -> Allocate:
     if len(op.operands) != sizes.count(None):
         raise Fault(NO_MEANING, "expected one operand for each `?` among the sizes")
@@ -130,7 +130,7 @@ def _check_cell(cell: Cell, wanted: Type) -> None:
 
 
 def _locator(
-    builder: Builder, memory: int, type_: Type, registers: Sequence[Register]
+    builder: CodeBuilder, memory: int, type_: Type, registers: Sequence[Register]
 ) -> Callable[[Slots], int]:
     """It gives the place of an element among its buffer's items."""
     if type_.name != types.MEMREF:
@@ -154,7 +154,7 @@ def _locator(
     return lambda slots: slots[only] if 0 <= slots[only] < slots[memory].shape[0] else locate(slots)
 
 
-def _integers(builder: Builder, registers: Sequence[Register]) -> list[int]:
+def _integers(builder: CodeBuilder, registers: Sequence[Register]) -> list[int]:
     """A size or an index may be of any integer type that is no wider than `index`."""
     wanted = [
         each.type if each.type.is_integer and each.type.width <= 64 else types.INDEX

@@ -14,7 +14,7 @@ from mie_lsp.ir.definitions import FUNCTION
 from mie_lsp.ir.nodes import Module, Op, Region, Statement
 from mie_lsp.ir.walk import chunk_of
 from mie_lsp.semantics import computing, control, memory, regions
-from mie_lsp.semantics.builder import Builder, End
+from mie_lsp.semantics.builder import CodeBuilder, End
 from mie_lsp.semantics.code import Code, Instruction, failing
 from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.semantics.run_rules import Count, Shape, misfit
@@ -27,7 +27,7 @@ _ERRORS = [
     if code.severity == Severity.ERROR and name != "undefined-symbol"
 ]
 
-INSTRUCTIONS: Mapping[str, Callable[[Builder, Op], Instruction]] = {
+INSTRUCTIONS: Mapping[str, Callable[[CodeBuilder, Op], Instruction]] = {
     **dict.fromkeys(FOLD_RULES, computing.compute),
     "nothing": control.nothing,
     "branch": control.branch,
@@ -123,7 +123,7 @@ class Program:
         except Fault as fault:
             stop = failing(fault.code, fault.message)
             return Code(function, [stop], [function], frozenset(), {}, {}, 0, ())
-        builder = Builder(function, self.find_callee)
+        builder = CodeBuilder(function, self.find_callee)
         builder.checks_every_use = any(map(self._is_unchecked, builder.places))
         instructions = [self._instruction(builder, *each) for each in enumerate(builder.places)]
         ops = [
@@ -136,7 +136,7 @@ class Program:
             function, instructions, ops, ends, builder.requests, builder.slots, size, blanks
         )
 
-    def _instruction(self, builder: Builder, address: int, place: Op | End) -> Instruction:
+    def _instruction(self, builder: CodeBuilder, address: int, place: Op | End) -> Instruction:
         """What is wrong with an op stops only a run that reaches it."""
         try:
             if place.block and builder.addresses[place.block] == address:
@@ -193,7 +193,7 @@ def rule_of(op: Op) -> str:
     return rule
 
 
-def _end(builder: Builder, address: int, end: End) -> Instruction:
+def _end(builder: CodeBuilder, address: int, end: End) -> Instruction:
     if end.block and end.block is not end.region.blocks[-1]:
         raise Fault(NO_MEANING, "a block ends with no branch")
     if end.region.op is builder.function:

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from mie_lsp.ir.literals import signed
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.types import BIT
-from mie_lsp.semantics.builder import Builder, operand_types
+from mie_lsp.semantics.builder import CodeBuilder, operand_types
 from mie_lsp.semantics.code import Instruction, Slots, failing, jump, reader
 from mie_lsp.semantics.control import choose
 from mie_lsp.semantics.stops import BAD_STEP, NO_MEANING, Fault
 
 
-def for_(builder: Builder, op: Op) -> Instruction:
+def for_(builder: CodeBuilder, op: Op) -> Instruction:
     operands, type_ = op.operands, operand_types(op)[0]
     if not type_.is_integer:
         raise Fault(NO_MEANING, f"a loop counts with integers, not with `{type_}`")
@@ -38,7 +38,7 @@ def for_(builder: Builder, op: Op) -> Instruction:
     return start
 
 
-def if_(builder: Builder, op: Op) -> Instruction:
+def if_(builder: CodeBuilder, op: Op) -> Instruction:
     starts = _starts(builder, op)
     condition = builder.read(op.operands[0], BIT)
     if len(starts) == 2:
@@ -46,7 +46,7 @@ def if_(builder: Builder, op: Op) -> Instruction:
     return _test(condition, starts[0], _skip(builder, op))
 
 
-def while_(builder: Builder, op: Op) -> Instruction:
+def while_(builder: CodeBuilder, op: Op) -> Instruction:
     test, _ = _starts(builder, op)
     first, results = builder.results[op]
     cleared = [None] * len(results)
@@ -58,16 +58,16 @@ def while_(builder: Builder, op: Op) -> Instruction:
     return start
 
 
-def switch(builder: Builder, op: Op) -> Instruction:
+def switch(builder: CodeBuilder, op: Op) -> Instruction:
     starts = _starts(builder, op)
     return jump(starts[0]) if starts else _skip(builder, op)
 
 
-def yield_(builder: Builder, op: Op) -> Instruction:
+def yield_(builder: CodeBuilder, op: Op) -> Instruction:
     return leave_region(builder, op.region, op.operands)
 
 
-def leave_region(builder: Builder, region: Region, values: Sequence[Register]) -> Instruction:
+def leave_region(builder: CodeBuilder, region: Region, values: Sequence[Register]) -> Instruction:
     holder, rule, index = _place(region)
     first, results = builder.results.get(holder, (0, ()))
     if holder is builder.function:
@@ -82,7 +82,7 @@ def leave_region(builder: Builder, region: Region, values: Sequence[Register]) -
     return _next_round(builder, holder, sources, leave) if rule == "for" else leave
 
 
-def condition(builder: Builder, op: Op) -> Instruction:
+def condition(builder: CodeBuilder, op: Op) -> Instruction:
     holder, rule, index = _place(op.region)
     if holder is builder.function or not _is_test(holder, rule, index):
         raise Fault(NO_MEANING, "a condition ends the test of a loop or of a case")
@@ -103,7 +103,9 @@ def condition(builder: Builder, op: Op) -> Instruction:
     return _test(outcome, body, leave)
 
 
-def _next_round(builder: Builder, loop: Op, values: list[int], leave: Instruction) -> Instruction:
+def _next_round(
+    builder: CodeBuilder, loop: Op, values: list[int], leave: Instruction
+) -> Instruction:
     upper, step = (builder.slots.get(each, 0) for each in loop.operands[1:3])
     counter, body = builder.counter(loop), builder.addresses[loop.regions[0]]
     first, taken = builder.parameters[loop.regions[0]]
@@ -133,13 +135,13 @@ def _is_test(holder: Op, rule: str | None, index: int) -> bool:
     return rule in ("while", "switch") and index % 2 == 0 and index + 1 < len(holder.regions)
 
 
-def _starts(builder: Builder, op: Op) -> list[int]:
+def _starts(builder: CodeBuilder, op: Op) -> list[int]:
     if any(region.parameters for region in op.regions):
         raise Fault(NO_MEANING, f"nothing gives values to the parameters of `{op.name}`")
     return [builder.addresses[region] for region in op.regions]
 
 
-def _skip(builder: Builder, op: Op) -> Instruction:
+def _skip(builder: CodeBuilder, op: Op) -> Instruction:
     """Goes on without running a body."""
     if builder.results[op].types:
         return failing(NO_MEANING, f"no region of `{op.name}` is chosen to give its results")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import codecs
 import os
+import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO, Literal, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple, TextIO
 
 from mie_lsp.base import limits
 from mie_lsp.base.stand_in import too_many_characters
@@ -89,6 +90,17 @@ def stamp_of(path: Path) -> Stamp | None:
     except OSError:
         return None
     return Stamp(status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def is_same_file(one: Path | TextIO | None, other: Path | TextIO | None) -> bool:
+    """Whether both lead to one regular file. A standard stream that is closed is None."""
+    if one is None or other is None:
+        return False
+    try:
+        first, second = (os.stat(x if isinstance(x, Path) else x.fileno()) for x in (one, other))
+    except OSError:
+        return False
+    return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)
 
 
 def sources_under(

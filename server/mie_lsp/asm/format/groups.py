@@ -181,6 +181,14 @@ class Repeat(Directive):
         return pieces[1:]
 
 
+def lone_choice(directives: Sequence[Directive]) -> Choice | None:
+    """The group of options, if they are only that."""
+    match directives:
+        case [Choice() as choice]:
+            return choice
+    return None
+
+
 def repeated_together(format_: Format) -> list[list[str]]:
     """For each repetition, the parts that have one item in every round."""
     bodies = (each.body for each in directives_in(format_) if isinstance(each, Repeat))

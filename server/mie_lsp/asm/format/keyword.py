@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from mie_lsp.asm.format.graph import FormatGraph, GraphNode, token_path
 from mie_lsp.asm.format.matcher import Matcher
 from mie_lsp.asm.format.placeholders import Placeholders
 from mie_lsp.asm.format.spacing import GLUE
+from mie_lsp.syntax.tokens import is_word
 
 if TYPE_CHECKING:
     from mie_lsp.asm.format.fitting import Way
@@ -68,3 +69,11 @@ class Keyword(Directive):
 
 COMMA = Keyword(",")
 ARROW = Keyword("->")
+
+
+def lone_word(directives: Sequence[Directive]) -> str | None:
+    """The keyword, if they are only that and it is no punctuation."""
+    match directives:
+        case [Keyword(text)] if is_word(text):
+            return text
+    return None

@@ -168,7 +168,7 @@ class _Round:
             if isinstance(statement, Op):
                 self._follow(surroundings.of_the_place(error.code, statement))
 
-    def _follow(self, blames: Iterable[surroundings.Blame]) -> None:
+    def _follow(self, blames: Iterable[surroundings.BlamedEntry]) -> None:
         """The first that changes an op of the file, in this round or for an earlier error."""
         for op, widen in blames:
             key = self.key_of(op.intended)

@@ -20,7 +20,7 @@ from mie_lsp.features.completion.expected import (
     open_successor,
 )
 from mie_lsp.features.completion.expected_types import ANY, wanted_of_register, wanted_of_type
-from mie_lsp.features.completion.items import Item
+from mie_lsp.features.completion.items import Candidate
 from mie_lsp.features.completion.parameters import expected_inside
 from mie_lsp.features.completion.typed import OpStart, Typed, Word, open_bracket, sigil_of, typed_at
 from mie_lsp.ir.nodes import Module
@@ -29,10 +29,10 @@ from mie_lsp.syntax import tokens as kinds
 
 class Completion(NamedTuple):
     word: Word
-    items: list[Item]
+    items: list[Candidate]
     """The best first. They hold for this word alone: a longer one needs a new list."""
 
-    def span_of(self, item: Item) -> Span:
+    def span_of(self, item: Candidate) -> Span:
         """The whole word; but just before a word of another kind, nothing."""
         span, text, typed = self.word
         is_other = not typed and sigil_of(text).strip(PREFIXES) != _name_sigil(item)
@@ -43,13 +43,13 @@ def complete(module: Module, registry: Registry, position: Position) -> Completi
     typed = typed_at(module, registry, position)
     if typed is None or typed.in_string or typed.word.typed[:1] in tuple("0123456789.-"):
         return None
-    distinct: dict[str, Item] = {}
+    distinct: dict[str, Candidate] = {}
     for item in chain.from_iterable(_offers(typed)):
         distinct.setdefault(item.label, item)
     return Completion(typed.word, _meant(typed.word, distinct.values()))
 
 
-def _meant(word: Word, items: Iterable[Item]) -> list[Item]:
+def _meant(word: Word, items: Iterable[Candidate]) -> list[Candidate]:
     """A finished word gets none, since an open list takes Enter, Tab and Down for itself."""
     written = word.typed
     if not written:
@@ -60,11 +60,11 @@ def _meant(word: Word, items: Iterable[Item]) -> list[Item]:
     return [item for item, _ in sorted(matches, key=lambda each: matching.rank(written, *each))]
 
 
-def _name_sigil(item: Item) -> str:
+def _name_sigil(item: Candidate) -> str:
     return sigil_of(item.label).strip(PREFIXES)
 
 
-def _offers(typed: Typed) -> Iterator[Iterable[Item]]:
+def _offers(typed: Typed) -> Iterator[Iterable[Candidate]]:
     sigil, header = typed.word.sigil, typed.header
     if typed.stage in ("start", "name"):
         if header and not sigil and (definition := header.named.definition):
@@ -92,7 +92,7 @@ def _opens_generic_region(typed: Typed) -> bool:
     return [token.text for token in typed.tokens[-2:]] == ["(", "{"]
 
 
-def _in_form(typed: Typed, header: OpStart) -> Iterator[Iterable[Item]]:
+def _in_form(typed: Typed, header: OpStart) -> Iterator[Iterable[Candidate]]:
     expected, is_at_end = expected_in(header, typed.registry)
     if open_successor(typed.tokens) or not is_at_end:
         expected = _guessed(typed)
@@ -127,7 +127,7 @@ def _guessed(typed: Typed) -> list[Expected]:
     return [Expected(A_TYPE if is_type else A_REGISTER, None, ())] if is_expected else []
 
 
-def _by_sigil(typed: Typed, expected: list[Expected]) -> Iterator[Iterable[Item]]:
+def _by_sigil(typed: Typed, expected: list[Expected]) -> Iterator[Iterable[Candidate]]:
     if description := BY_SIGIL.get(typed.word.sigil):
         upcoming = next((each for each in expected if each.description == description), None)
         if typed.word.sigil == "#" and upcoming is None:
@@ -135,7 +135,7 @@ def _by_sigil(typed: Typed, expected: list[Expected]) -> Iterator[Iterable[Item]
         yield _offer(typed, description, upcoming)
 
 
-def _offer(typed: Typed, description: str, expected: Expected | None) -> list[Item]:
+def _offer(typed: Typed, description: str, expected: Expected | None) -> list[Candidate]:
     definition = typed.header.named.definition if typed.header else None
     part = expected_part(expected, definition) if expected else None
     if description == A_TYPE:
@@ -153,11 +153,11 @@ def _offer(typed: Typed, description: str, expected: Expected | None) -> list[It
     return []
 
 
-def _form_words(typed: Typed, header: OpStart, expected: Iterable[Expected]) -> list[Item]:
+def _form_words(typed: Typed, header: OpStart, expected: Iterable[Expected]) -> list[Candidate]:
     return [item for each in expected if (item := words.form_word(typed, header, each))]
 
 
-def _in_dictionary(typed: Typed, header: OpStart) -> Iterator[Iterable[Item]]:
+def _in_dictionary(typed: Typed, header: OpStart) -> Iterator[Iterable[Candidate]]:
     tokens, sigil, definition = typed.tokens, typed.word.sigil, header.named.definition
     last = tokens[-1].text
     if open_bracket(tokens) == open_bracket(tokens, "{") and last in ("{", ","):

@@ -11,7 +11,7 @@ from mie_lsp.views.markup import Section
 Kind = Literal["op", "register", "block", "symbol", "type", "value", "keyword", "attribute"]
 
 
-class Item(NamedTuple):
+class Candidate(NamedTuple):
     label: str
     kind: Kind
     detail: str = ""

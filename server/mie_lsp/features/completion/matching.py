@@ -10,7 +10,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from mie_lsp.features.completion.items import Item
+from mie_lsp.features.completion.items import Candidate
 from mie_lsp.features.completion.typed import sigil_of
 
 _PART_START = r"(?<![^._-])"
@@ -36,7 +36,7 @@ class Match(NamedTuple):
     """What the label has after the letters that are typed."""
 
 
-def match(typed: str, item: Item) -> Match | None:
+def match(typed: str, item: Candidate) -> Match | None:
     label = item.label
     if label.startswith(typed):
         return Match(Fit.WHOLE if label == typed else Fit.START, label.removeprefix(typed))
@@ -57,13 +57,13 @@ def match(typed: str, item: Item) -> Match | None:
     return None
 
 
-def rank(typed: str, item: Item, found: Match) -> tuple[Fit, bool]:
+def rank(typed: str, item: Candidate, found: Match) -> tuple[Fit, bool]:
     """The lowest first. `fu` starts both parts of `func.func`, but only one of `func.call`."""
     is_op_name = item.kind == "op" and item.label.partition(".")[2].startswith(typed)
     return found.fit, not is_op_name
 
 
-def is_finished(typed: str, item: Item, found: Match) -> bool:
+def is_finished(typed: str, item: Candidate, found: Match) -> bool:
     """Whether the item shows that the word needs nothing more."""
     if item.kind == "block":
         # A label may still be to write: `^loop` beside `^loop.body`, or `^end` beside `^if.end`.
@@ -73,7 +73,7 @@ def is_finished(typed: str, item: Item, found: Match) -> bool:
     return found.fit == Fit.WHOLE and (item.stands_alone or inserted == typed)
 
 
-def filter_text(typed: str, item: Item) -> str:
+def filter_text(typed: str, item: Candidate) -> str:
     """What an editor matches the word against. It scores all items of one fit alike, and so keeps
     their order: each has the typed letters in one run, at the start or else after a dot."""
     found = match(typed, item)

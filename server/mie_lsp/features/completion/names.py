@@ -10,7 +10,7 @@ from itertools import chain, islice
 from mie_lsp.analysis.symbols import Symbol, find_symbol, tables_around
 from mie_lsp.analysis.visibility import Visible
 from mie_lsp.base.spelling import shortened
-from mie_lsp.features.completion.items import Item
+from mie_lsp.features.completion.items import Candidate
 from mie_lsp.features.completion.snippets import Blank, Template
 from mie_lsp.features.completion.typed import Typed
 from mie_lsp.ir.definitions import Constraint
@@ -28,7 +28,7 @@ _ROWS_AROUND = 200
 _LONGEST_LINE = 200
 
 
-def registers(typed: Typed, wanted: Constraint) -> list[Item]:
+def registers(typed: Typed, wanted: Constraint) -> list[Candidate]:
     """Those of the wanted type come first, then those of no known type; the nearest first."""
     if typed.op is None:
         return []
@@ -46,7 +46,7 @@ def registers(typed: Typed, wanted: Constraint) -> list[Item]:
     return [_register(typed, each) for each in found[:MOST_NAMES]]
 
 
-def machine_registers(typed: Typed) -> list[Item]:
+def machine_registers(typed: Typed) -> list[Candidate]:
     """No table holds these, so they are the ones that the lines nearby name."""
     row = typed.word.span.start.row
     names = {
@@ -57,10 +57,10 @@ def machine_registers(typed: Typed) -> list[Item]:
         and statement.syntax.span_of(token) != typed.word.span
     }
     first = sorted(names, key=lambda name: (not name.startswith(typed.word.typed), name))
-    return [Item(name, "register") for name in first[:MOST_NAMES]]
+    return [Candidate(name, "register") for name in first[:MOST_NAMES]]
 
 
-def blocks(typed: Typed, takes_arguments: bool) -> list[Item]:
+def blocks(typed: Typed, takes_arguments: bool) -> list[Candidate]:
     """The later blocks come first, then the earlier ones; the nearest first."""
     region = typed.region
     index = bisect_right(region.blocks, typed.word.span.start.row - region.row, key=offset_of)
@@ -73,7 +73,7 @@ def blocks(typed: Typed, takes_arguments: bool) -> list[Item]:
     return [_block(typed, name, region.labels[name], adds_arguments) for name in names[:MOST_NAMES]]
 
 
-def symbols(typed: Typed, only_functions: bool) -> list[Item]:
+def symbols(typed: Typed, only_functions: bool) -> list[Candidate]:
     """The innermost table's come first, each table's in the order of the text."""
     tables = [names for table in tables_around(typed.region) for names in _in_text_order(table)]
     near = chain.from_iterable(islice(names, MOST_NAMES) for names in tables)
@@ -118,30 +118,30 @@ def _starting_with(start: str, tables: Sequence[Collection[str]]) -> Iterator[st
     return (match[0] for table in tables for match in pattern.finditer("\n".join(table)))
 
 
-def _register(typed: Typed, register: Register) -> Item:
+def _register(typed: Typed, register: Register) -> Candidate:
     docs = [_line(typed, register.owner, register.token)]
-    return Item(register.name, "register", shortened(register.type.text), docs)
+    return Candidate(register.name, "register", shortened(register.type.text), docs)
 
 
-def _block(typed: Typed, name: str, block: Block, adds_arguments: bool) -> Item:
+def _block(typed: Typed, name: str, block: Block, adds_arguments: bool) -> Candidate:
     parameters = block.parameters
     if not parameters:
-        return Item(name, "block")
+        return Candidate(name, "block")
     pieces: list[str | Blank] = []
     for register in parameters:
         pieces += [", ", Blank(register.name), f": {register.type}"]
     arguments = Template.of("(", *pieces[1:], ")").plain()
     if not adds_arguments:
-        return Item(name, "block", arguments)
+        return Candidate(name, "block", arguments)
     is_generic = typed.header is not None and typed.header.named.is_generic
     template = Template.of(name, ":(" if is_generic else "(", *pieces[1:], ")")
-    return Item(name, "block", arguments, text=template.plain(), template=template)
+    return Candidate(name, "block", arguments, text=template.plain(), template=template)
 
 
-def _symbol(typed: Typed, name: str, symbol: Symbol) -> Item:
+def _symbol(typed: Typed, name: str, symbol: Symbol) -> Candidate:
     op = symbol.op
     detail = shortened(op.signature.text) if op.signature else op.syntax.spelling
-    return Item(name, "symbol", detail, [_line(typed, op, symbol.token)])
+    return Candidate(name, "symbol", detail, [_line(typed, op, symbol.token)])
 
 
 def _may_be_function(op: Op) -> bool:

@@ -11,7 +11,7 @@ from mie_lsp.asm.format.parameter_matcher import ParameterMatcher
 from mie_lsp.asm.format.spacing import GLUE, spaced
 from mie_lsp.asm.format.usage import parameters_format
 from mie_lsp.asm.type_parser import read_type
-from mie_lsp.features.completion.items import Item
+from mie_lsp.features.completion.items import Candidate
 from mie_lsp.features.completion.snippets import Blank, Template
 from mie_lsp.features.completion.typed import Typed, open_bracket
 from mie_lsp.ir.definitions import ParametrizedDefinition
@@ -23,7 +23,7 @@ _MARK = "\0"
 
 
 class Inside(NamedTuple):
-    words: list[Item]
+    words: list[Candidate]
     takes_type: bool
 
 
@@ -42,9 +42,9 @@ def expected_inside(typed: Typed) -> Inside | None:
     with suppress(Mismatch, PastLimit):
         matcher.read()
     words = [
-        Item(text[1:-1], "value", part.name, [Paragraph(part.summary)] if part.summary else ())
+        Candidate(text[1:-1], "value", part.name, [Paragraph(part.summary)] if part.summary else ())
         if part
-        else Item(text[1:-1], "keyword")
+        else Candidate(text[1:-1], "keyword")
         for text, part in (matcher.expected if matcher.farthest == end else ())
         if text[0] == "`" and kinds.is_word(text[1:-1])
     ]

@@ -16,7 +16,7 @@ from mie_lsp.asm.type_parser import describe_type
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.features.completion.expected import expected_part
 from mie_lsp.features.completion.expected_types import KnownTypes, known_types
-from mie_lsp.features.completion.items import Item
+from mie_lsp.features.completion.items import Candidate
 from mie_lsp.features.completion.parameters import parameters_template
 from mie_lsp.features.completion.snippets import Blank, Template, template
 from mie_lsp.features.completion.typed import OpStart, Typed
@@ -27,7 +27,7 @@ from mie_lsp.views.explain import describe
 from mie_lsp.views.markup import Paragraph
 
 
-def ops(typed: Typed) -> Iterator[Item]:
+def ops(typed: Typed) -> Iterator[Candidate]:
     """Those that may stand here, and can have as many results as the line names."""
     prefix = typed.word.sigil
     dialect, dot, _ = typed.word.typed.removeprefix(prefix).partition(".")
@@ -47,11 +47,11 @@ def _usual_first(entry: tuple[str, OpDefinition]) -> tuple[bool, str]:
     return definition.status in ("sampled", "assumed"), name.lstrip(PREFIXES)
 
 
-def _op(typed: Typed, name: str, definition: OpDefinition) -> Item:
+def _op(typed: Typed, name: str, definition: OpDefinition) -> Candidate:
     is_generic = name[0] == "~"
     format_ = generic_format(definition) if is_generic else definition.format or ()
     detail = spell(definition, name, format_).text
-    item = Item(name, "op", detail, describe(definition, typed.registry)[1:])
+    item = Candidate(name, "op", detail, describe(definition, typed.registry)[1:])
     if typed.following:
         return item
     known = KnownTypes(definition, typed.intended_region, typed.results)
@@ -62,7 +62,7 @@ def _op(typed: Typed, name: str, definition: OpDefinition) -> Item:
     )
 
 
-def form_word(typed: Typed, header: OpStart, expected: Expected) -> Item | None:
+def form_word(typed: Typed, header: OpStart, expected: Expected) -> Candidate | None:
     """An enum's case, a flag or a keyword; or the op's types, if they are all that is left."""
     definition, word = header.named.definition, expected.description.strip("`")
     if definition is None or expected.place is None or word == expected.description:
@@ -70,14 +70,14 @@ def form_word(typed: Typed, header: OpStart, expected: Expected) -> Item | None:
     directive, _, rest = expected.place
     part = expected_part(expected, definition)
     if part and (word in part.values or word == part.name):
-        return Item(word, "value", part.name, [Paragraph(part.summary)] if part.summary else ())
+        return Candidate(word, "value", part.name, [Paragraph(part.summary)] if part.summary else ())
     if part and word == f"#{part.dialect_attribute}":
         return next(dialect_attributes(typed, part.dialect_attribute))
     known = known_types(typed, definition, expected.notes)
     if word in directive.keywords and (word[0].isalpha() or word[0] == "_"):
         rest_of_form = template(word, rest, known)
         detail = " ".join(rest_of_form.plain().split())
-        return Item(word, "keyword", detail, template=None if typed.following else rest_of_form)
+        return Candidate(word, "keyword", detail, template=None if typed.following else rest_of_form)
     if typed.following:
         return None
     for operand in definition.with_role("operand"):
@@ -89,8 +89,8 @@ def form_word(typed: Typed, header: OpStart, expected: Expected) -> Item | None:
     else:
         return None
     if not stated.blanks:
-        return Item(stated.plain(), "type")
-    return Item(" ".join(stated.plain().split()), "type", text=stated.texts[0], template=stated)
+        return Candidate(stated.plain(), "type")
+    return Candidate(" ".join(stated.plain().split()), "type", text=stated.texts[0], template=stated)
 
 
 def starts_clause(expected: Expected, definition: OpDefinition) -> bool:
@@ -101,7 +101,7 @@ def starts_clause(expected: Expected, definition: OpDefinition) -> bool:
     )
 
 
-def type_names(typed: Typed, wanted: Constraint, expected: Expected | None) -> list[Item]:
+def type_names(typed: Typed, wanted: Constraint, expected: Expected | None) -> list[Candidate]:
     """Those that the constraint admits come first."""
     registry, is_long = typed.registry, typed.word.sigil in ("!", "#")
     short = [*(each for each in wanted.options if isinstance(each, types.Type)), *_short_types()]
@@ -116,7 +116,7 @@ def type_names(typed: Typed, wanted: Constraint, expected: Expected | None) -> l
     if not is_long:
         ranked.append((_is_unwanted(types.MEMREF, wanted), _memref(typed, "")))
         if expected and expected.place and expected.place.directive.takes_void:
-            ranked.append((bool(wanted.options), Item("void", "type", "no types")))
+            ranked.append((bool(wanted.options), Candidate("void", "type", "no types")))
     ranked += [
         (_is_unwanted(name, wanted), _dialect_type(typed, definition))
         for name, definition in registry.types.items()
@@ -135,32 +135,32 @@ def _is_unwanted(name: str, wanted: Constraint) -> bool:
     return bool(wanted.options) and name not in wanted.options
 
 
-def _type(type_: types.Type, registry: Registry) -> Item:
+def _type(type_: types.Type, registry: Registry) -> Candidate:
     definition = registry.types.get(type_.name)
     docs = [Paragraph(definition.summary)] if definition and definition.summary else []
-    return Item(type_.text, "type", type_.long_text, docs)
+    return Candidate(type_.text, "type", type_.long_text, docs)
 
 
-def _memref(typed: Typed, prefix: str) -> Item:
+def _memref(typed: Typed, prefix: str) -> Candidate:
     definition = typed.registry.types[types.MEMREF]
     whole = Template.of(f"{prefix}memref<", Blank("?"), "*", Blank("T"), ">")
     parameters = None if typed.following[:1] == "<" else whole
     docs = [Paragraph(definition.summary)]
     detail = describe_type(definition)
-    return Item(f"{prefix}memref", "type", detail, docs, template=parameters, stands_alone=True)
+    return Candidate(f"{prefix}memref", "type", detail, docs, template=parameters, stands_alone=True)
 
 
-def _dialect_type(typed: Typed, definition: TypeDefinition) -> Item:
+def _dialect_type(typed: Typed, definition: TypeDefinition) -> Candidate:
     if definition.name == types.MEMREF:
         return _memref(typed, "!memref.")
     name = f"!{definition.name}"
-    item = Item(name, "type", describe_type(definition), describe(definition, typed.registry)[1:])
+    item = Candidate(name, "type", describe_type(definition), describe(definition, typed.registry)[1:])
     if typed.following[:1] == "<":
         return item
     return item._replace(template=parameters_template(name, definition))
 
 
-def attribute_names(typed: Typed, header: OpStart) -> Iterator[Item]:
+def attribute_names(typed: Typed, header: OpStart) -> Iterator[Candidate]:
     """Those of the op's definition that neither its form nor its dictionary has yet."""
     definition, op = header.named.definition, header.op
     given = {
@@ -175,19 +175,19 @@ def attribute_names(typed: Typed, header: OpStart) -> Iterator[Item]:
         if part.name not in given:
             text = part.name if typed.following[:1] == "=" else f"{part.name} = "
             docs = [Paragraph(part.summary)] if part.summary else []
-            yield Item(part.name, "attribute", part.kind, docs, text)
+            yield Candidate(part.name, "attribute", part.kind, docs, text)
 
 
-def enum_values(part: PartDefinition) -> Iterator[Item]:
+def enum_values(part: PartDefinition) -> Iterator[Candidate]:
     """A dictionary has an enum's case as its number, or as the dialect's attribute."""
     for value, number in zip(part.values, part.numbers, strict=True):
         text = str(enum_case(part, value)) if part.dialect_attribute else str(number)
-        yield Item(value, "value", f"{part.name} = {text}", text=text)
+        yield Candidate(value, "value", f"{part.name} = {text}", text=text)
 
 
-def dialect_attributes(typed: Typed, only: str | None = None) -> Iterator[Item]:
+def dialect_attributes(typed: Typed, only: str | None = None) -> Iterator[Candidate]:
     for name, definition in typed.registry.attributes.items():
-        item = Item(f"#{name}", "value", docs=describe(definition, typed.registry))
+        item = Candidate(f"#{name}", "value", docs=describe(definition, typed.registry))
         if definition.kind != "any" and typed.following[:1] != "<":
             by_kind = Template.of(f"#{name}<", Blank(definition.kind), ">")
             own = parameters_template(f"#{name}", definition)

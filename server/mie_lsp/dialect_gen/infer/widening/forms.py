@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from mie_lsp.asm.format.compiler import FormatError
 from mie_lsp.asm.format.directive import written_names
-from mie_lsp.asm.format.groups import Choice
-from mie_lsp.asm.format.keyword import Keyword
+from mie_lsp.asm.format.groups import lone_choice
+from mie_lsp.asm.format.keyword import lone_word
 from mie_lsp.dialect_gen.dialect_file import Data
 from mie_lsp.dialect_gen.infer.layout import OPERANDS, Layout, TooLong, Unit
 from mie_lsp.dialect_gen.infer.op_table import Guess, draft_group, draft_op, tidy
@@ -28,7 +28,6 @@ from mie_lsp.dialects.parts import SECTIONS
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import SYMBOL_NAME, OpDefinition
 from mie_lsp.ir.nodes import Op
-from mie_lsp.syntax.tokens import is_word
 
 _variables = re.compile(r"\$([\w-]+)")
 _type_lists = re.compile(r"\b((?:functional-)?type(?:-list)?\()((?:\s*\$[\w-]+\s*,?)+)\)")
@@ -98,7 +97,7 @@ class _Editor:
     def _split(self, gap: Gap) -> list[Gap]:
         """Of `mul fast` and `add`, the first words are cases and the other is a flag."""
         items, pieces = gap
-        is_words = all(_keyword(self.items[i]) for i in items) and all(
+        is_words = all(lone_word(self.items[i].directives) for i in items) and all(
             self.use.pieces[i].kind == "word" for i in pieces
         )
         if not (is_words and items and pieces) or len(items) == len(pieces) == 1:
@@ -109,7 +108,11 @@ class _Editor:
         new = self.use.pieces[gap.pieces.start : gap.pieces.stop]
         if not old:
             return self._added(gap, new)
-        if (word := _keyword(old[0])) and len(old) == len(new) == 1 and new[0].kind == "word":
+        if (
+            (word := lone_word(old[0].directives))
+            and len(old) == len(new) == 1
+            and new[0].kind == "word"
+        ):
             name = fresh_name("mode", self._taken())
             self._add("attributes", name, {"values": [word, new[0].text]})
             return f"${name}"
@@ -121,11 +124,10 @@ class _Editor:
             # Without a part to show that the group is there, the generic form would lose it.
             self._add("attributes", word, {"kind": "flag"})
             old_text = f"${word}{old_text.removeprefix(old[0].text)}"
-        match [directive for item in old for directive in item.directives]:
-            case [Choice(_, is_optional)] if old_text.startswith("(") and "):(" not in old_text:
-                old_text, suffix = old_text[1 : old_text.rindex(")")], "?" * is_optional
-            case _:
-                suffix = ""
+        choice, suffix = lone_choice([each for item in old for each in item.directives]), ""
+        if choice and old_text.startswith("(") and "):(" not in old_text:
+            old_text = old_text[1 : old_text.rindex(")")]
+            suffix = "?" if choice.is_optional else ""
         if not new:
             return tidy(f"({old_text})?")
         options = [old_text, self._drafted(new, [])]
@@ -161,17 +163,10 @@ def _spelled_out(text: str, items: Sequence[FormatItem]) -> str:
     """Their text, fit for a group: only outside one may an optional `$name` be left out."""
     pieces, done = [], items[0].start if items else 0
     for item in items:
-        is_implied = item.text[0] != "(" and [type(each) for each in item.directives] == [Choice]
+        is_implied = item.text[0] != "(" and lone_choice(item.directives)
         pieces += [text[done : item.start], f"({item.text})?" if is_implied else item.text]
         done = item.end
     return "".join(pieces)
-
-
-def _keyword(item: FormatItem) -> str | None:
-    match item.directives:
-        case [Keyword(text)] if is_word(text):
-            return text
-    return None
 
 
 def _with_first_format(entry: Data, use: Use, definition: OpDefinition, layout: Layout) -> Data:

@@ -18,34 +18,34 @@ from mie_lsp.ir.walk import ancestors
 _MOST_SUSPECTS = 16
 
 
-class Blame(NamedTuple):
+class BlamedEntry(NamedTuple):
     op: Op
     widen: Callable[[Data], Data]
     """Takes the op's entry in full."""
 
 
-def of_the_place(code: str, op: Op) -> Iterator[Blame]:
+def of_the_place(code: str, op: Op) -> Iterator[BlamedEntry]:
     """For an error of that code on the op, the likeliest first."""
     parent = op.parent
     if code == "misplaced-op" and is_graph(op.region):
-        yield Blame(op, partial(_with_trait, "graph-op"))
+        yield BlamedEntry(op, partial(_with_trait, "graph-op"))
     if code == "misplaced-op" and parent and parent.intended:
-        yield Blame(op, partial(_with_parent, parent.name))
+        yield BlamedEntry(op, partial(_with_parent, parent.name))
     if code == "misplaced-op" and op.intended and RETURN in op.intended.traits:
-        yield from (Blame(each, partial(_with_trait, "function")) for each in ancestors(op))
+        yield from (BlamedEntry(each, partial(_with_trait, "function")) for each in ancestors(op))
     if code == "after-terminator" and op.index:
         before = op.block.ops[op.index - 1]
         if TERMINATOR in before.traits:
-            yield Blame(before, _as_no_terminator)
+            yield BlamedEntry(before, _as_no_terminator)
     if code == "missing-terminator":
         is_branch = op.block is not op.region.blocks[-1] or not op.results
         if is_branch and not op.regions:
-            yield Blame(op, partial(_with_trait, "may-terminate"))
+            yield BlamedEntry(op, partial(_with_trait, "may-terminate"))
         if parent and (part := parent.syntax.regions[parent.regions.index(op.region)].part):
-            yield Blame(parent, partial(_without_terminator, part.name))
+            yield BlamedEntry(parent, partial(_without_terminator, part.name))
 
 
-def of_the_types(op: Op) -> Iterator[Blame]:
+def of_the_types(op: Op) -> Iterator[BlamedEntry]:
     """The ops whose entries give a result a type that is not stated, and that this use belies."""
     typing, actual = typing_of(op), [each.type if each else UNKNOWN for each in op.uses]
     guessed = [(r, name) for r in dict.fromkeys(op.uses) if r and (name := _unstated_part(r))]
@@ -54,7 +54,7 @@ def of_the_types(op: Op) -> Iterator[Blame]:
         without = typing_with(op, tuple(UNKNOWN if r is register else t for r, t in pairs))
         is_mended = typing.error and not without.error
         if register.defining_op and (is_mended or len(without.misstated) < len(typing.misstated)):
-            yield Blame(register.defining_op, partial(_with_open_result, name))
+            yield BlamedEntry(register.defining_op, partial(_with_open_result, name))
 
 
 def _unstated_part(register: Register) -> str | None:

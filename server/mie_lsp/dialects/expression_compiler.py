@@ -19,7 +19,7 @@ from mie_lsp.dialects.expression_functions import (
     INDEX,
     OPERATORS,
     SLICE,
-    Function,
+    ExpressionFunction,
 )
 from mie_lsp.dialects.expression_parser import ExpressionNode, parse_expression
 from mie_lsp.dialects.expression_sorts import ANY, BOOL, NAMED, NUMBER, TEXT, TYPE, Sort
@@ -196,11 +196,14 @@ class _Compiler:
                 advice = hint(case.word, cases.options)
                 raise self.error(f"`{enum.text}` has no case `{case.word}`{advice}")
 
-    def apply(self, function: Function, nodes: Sequence[ExpressionNode]) -> _Compiled:
+    def apply(self, function: ExpressionFunction, nodes: Sequence[ExpressionNode]) -> _Compiled:
         return self.applied(function, nodes, [self.compile(each) for each in nodes])
 
     def applied(
-        self, function: Function, nodes: Sequence[ExpressionNode], operands: Sequence[_Compiled]
+        self,
+        function: ExpressionFunction,
+        nodes: Sequence[ExpressionNode],
+        operands: Sequence[_Compiled],
     ) -> _Compiled:
         wanted = [NAMED[name] for name in function.takes]
         for node, operand, sort in zip(nodes, operands, wanted, strict=False):

@@ -14,7 +14,7 @@ LONGEST_RANGE = 256
 Items = tuple[Value, ...]
 
 
-class Function(NamedTuple):
+class ExpressionFunction(NamedTuple):
     takes: tuple[str, ...]
     """For each argument: `number`, `bool`, `type`, `list`, `numbers`, `bools` or `any`."""
     gives: str
@@ -29,21 +29,21 @@ def _bounded(number: float) -> float:
     return number
 
 
-def _arithmetic(apply: Callable[[Any, Any], Any]) -> Function:
+def _arithmetic(apply: Callable[[Any, Any], Any]) -> ExpressionFunction:
     def checked(a: float, b: float) -> Value:
         try:
             return _bounded(apply(a, b))
         except ArithmeticError:
             raise Undefined from None
 
-    return Function(("number", "number"), "number", checked)
+    return ExpressionFunction(("number", "number"), "number", checked)
 
 
 def _divide(a: float, b: float) -> float:
     return a // b if isinstance(a, int) and isinstance(b, int) else a / b
 
 
-def _reduction(step: Function, start: int | None) -> Function:
+def _reduction(step: ExpressionFunction, start: int | None) -> ExpressionFunction:
     def reduce(items: Items) -> Value:
         if None in items:
             return None
@@ -52,7 +52,7 @@ def _reduction(step: Function, start: int | None) -> Function:
             result = step.apply(result, item)
         return result
 
-    return Function(("numbers",), "number", reduce)
+    return ExpressionFunction(("numbers",), "number", reduce)
 
 
 def _width(type_: Type) -> int:
@@ -120,9 +120,9 @@ def _slice(items: Items, start: float, end: float | None = None) -> Items:
     return items[start:end]
 
 
-INDEX = Function(("list", "number"), "any", _index)
-SLICE = Function(("list", "number", "number"), "same", _slice)
-CONCATENATE = Function(("list", "list"), "same", operator.add)
+INDEX = ExpressionFunction(("list", "number"), "any", _index)
+SLICE = ExpressionFunction(("list", "number", "number"), "same", _slice)
+CONCATENATE = ExpressionFunction(("list", "list"), "same", operator.add)
 
 OPERATORS = {
     "+": _arithmetic(operator.add),
@@ -130,33 +130,35 @@ OPERATORS = {
     "*": _arithmetic(operator.mul),
     "/": _arithmetic(_divide),
     "%": _arithmetic(operator.mod),
-    "<": Function(("number", "number"), "bool", operator.lt),
-    "<=": Function(("number", "number"), "bool", operator.le),
-    ">": Function(("number", "number"), "bool", operator.gt),
-    ">=": Function(("number", "number"), "bool", operator.ge),
-    "==": Function(("any", "any"), "bool", equal),
-    "!=": Function(("any", "any"), "bool", _differ),
-    "in": Function(
+    "<": ExpressionFunction(("number", "number"), "bool", operator.lt),
+    "<=": ExpressionFunction(("number", "number"), "bool", operator.le),
+    ">": ExpressionFunction(("number", "number"), "bool", operator.gt),
+    ">=": ExpressionFunction(("number", "number"), "bool", operator.ge),
+    "==": ExpressionFunction(("any", "any"), "bool", equal),
+    "!=": ExpressionFunction(("any", "any"), "bool", _differ),
+    "in": ExpressionFunction(
         ("any", "list"), "bool", lambda a, items: _some(tuple(equal(a, b) for b in items))
     ),
-    "not": Function(("bool",), "bool", operator.not_),
+    "not": ExpressionFunction(("bool",), "bool", operator.not_),
 }
 
 FUNCTIONS = {
-    "width": Function(("type",), "number", _width),
-    "abs": Function(("number",), "number", abs),
-    "power-of-two": Function(("number",), "bool", _is_power_of_two),
-    "range": Function(("number",), "numbers", _range),
-    "len": Function(("list",), "number", len),
-    "reverse": Function(("list",), "same", lambda items: items[::-1]),
-    "distinct": Function(("list",), "bool", _distinct),
+    "width": ExpressionFunction(("type",), "number", _width),
+    "abs": ExpressionFunction(("number",), "number", abs),
+    "power-of-two": ExpressionFunction(("number",), "bool", _is_power_of_two),
+    "range": ExpressionFunction(("number",), "numbers", _range),
+    "len": ExpressionFunction(("list",), "number", len),
+    "reverse": ExpressionFunction(("list",), "same", lambda items: items[::-1]),
+    "distinct": ExpressionFunction(("list",), "bool", _distinct),
     "sum": _reduction(OPERATORS["+"], 0),
     "product": _reduction(OPERATORS["*"], 1),
     "min": _reduction(_arithmetic(min), None),
     "max": _reduction(_arithmetic(max), None),
-    "all": Function(("bools",), "bool", every),
-    "any": Function(("bools",), "bool", _some),
-    "shape": Function(("any",), "numbers", _shape),
-    "rectangular": Function(("any",), "bool", lambda value: _is_rectangular(value, _shape(value))),
-    "flatten": Function(("any",), "list", lambda value: tuple(_leaves(value))),
+    "all": ExpressionFunction(("bools",), "bool", every),
+    "any": ExpressionFunction(("bools",), "bool", _some),
+    "shape": ExpressionFunction(("any",), "numbers", _shape),
+    "rectangular": ExpressionFunction(
+        ("any",), "bool", lambda value: _is_rectangular(value, _shape(value))
+    ),
+    "flatten": ExpressionFunction(("any",), "list", lambda value: tuple(_leaves(value))),
 }

@@ -14,7 +14,7 @@ from mie_lsp.ir.definitions import OpDefinition
 from mie_lsp.syntax.tokens import END, Token
 
 
-class Place(NamedTuple):
+class FormatPlace(NamedTuple):
     """A directive that is being matched."""
 
     directive: Directive
@@ -27,7 +27,7 @@ class Place(NamedTuple):
 class Expected(NamedTuple):
     description: str
     """As in a message: "a register", or a keyword in backticks."""
-    place: Place | None
+    place: FormatPlace | None
     notes: Sequence[object]
     """What was matched on the way here."""
 
@@ -42,7 +42,7 @@ class Prediction(NamedTuple):
 class _Recorder(Cursor):
     def __init__(self, tokens: Sequence[Token], vocabulary: Vocabulary) -> None:
         super().__init__(tokens, vocabulary)
-        self.place: Place | None = None
+        self.place: FormatPlace | None = None
         self.recorded: list[Expected] = []
 
     def note_expected(self, description: str) -> None:
@@ -63,7 +63,7 @@ class _Follower(OpMatcher):
         directives = cast(Format, format_)
         for index, directive in enumerate(directives):
             if not directive.nested:
-                cursor.place = Place(directive, cursor.index, directives[index + 1 :])
+                cursor.place = FormatPlace(directive, cursor.index, directives[index + 1 :])
             try:
                 directive.parse(self)
             finally:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from mie_lsp.asm.cursor import A_BLOCK, A_REGISTER, A_SYMBOL, A_TYPE
 from mie_lsp.asm.format.matched import MatchedToken
-from mie_lsp.asm.format.prediction import Expected, Place, Prediction, predict, predict_custom
+from mie_lsp.asm.format.prediction import Expected, FormatPlace, Prediction, predict, predict_custom
 from mie_lsp.asm.format.usage import generic_item, generic_types
 from mie_lsp.asm.generic_form import read_generic
 from mie_lsp.dialects.registry import Registry
@@ -75,11 +75,11 @@ def _placed(expected: Expected, definition: OpDefinition, tokens: list[Token]) -
     ]
     colon = _outer(tokens, ":")
     if colon is None and (part := _open_part(definition, tokens)):
-        return Expected(expected.description, Place(generic_item(part), 0), notes)
+        return Expected(expected.description, FormatPlace(generic_item(part), 0), notes)
     arrow = _outer(tokens, "->")
     types = generic_types(definition, "operand" if arrow is None else "result")
     start = len(tokens) if colon is None else arrow or colon
-    return Expected(expected.description, Place(types, start + 1), notes)
+    return Expected(expected.description, FormatPlace(types, start + 1), notes)
 
 
 def _open_part(definition: OpDefinition, tokens: list[Token]) -> PartDefinition | None:

@@ -70,14 +70,18 @@ def form_word(typed: Typed, header: OpStart, expected: Expected) -> Candidate | 
     directive, _, rest = expected.place
     part = expected_part(expected, definition)
     if part and (word in part.values or word == part.name):
-        return Candidate(word, "value", part.name, [Paragraph(part.summary)] if part.summary else ())
+        return Candidate(
+            word, "value", part.name, [Paragraph(part.summary)] if part.summary else ()
+        )
     if part and word == f"#{part.dialect_attribute}":
         return next(dialect_attributes(typed, part.dialect_attribute))
     known = known_types(typed, definition, expected.notes)
     if word in directive.keywords and (word[0].isalpha() or word[0] == "_"):
         rest_of_form = template(word, rest, known)
         detail = " ".join(rest_of_form.plain().split())
-        return Candidate(word, "keyword", detail, template=None if typed.following else rest_of_form)
+        return Candidate(
+            word, "keyword", detail, template=None if typed.following else rest_of_form
+        )
     if typed.following:
         return None
     for operand in definition.with_role("operand"):
@@ -90,7 +94,9 @@ def form_word(typed: Typed, header: OpStart, expected: Expected) -> Candidate | 
         return None
     if not stated.blanks:
         return Candidate(stated.plain(), "type")
-    return Candidate(" ".join(stated.plain().split()), "type", text=stated.texts[0], template=stated)
+    return Candidate(
+        " ".join(stated.plain().split()), "type", text=stated.texts[0], template=stated
+    )
 
 
 def starts_clause(expected: Expected, definition: OpDefinition) -> bool:
@@ -147,14 +153,18 @@ def _memref(typed: Typed, prefix: str) -> Candidate:
     parameters = None if typed.following[:1] == "<" else whole
     docs = [Paragraph(definition.summary)]
     detail = describe_type(definition)
-    return Candidate(f"{prefix}memref", "type", detail, docs, template=parameters, stands_alone=True)
+    return Candidate(
+        f"{prefix}memref", "type", detail, docs, template=parameters, stands_alone=True
+    )
 
 
 def _dialect_type(typed: Typed, definition: TypeDefinition) -> Candidate:
     if definition.name == types.MEMREF:
         return _memref(typed, "!memref.")
     name = f"!{definition.name}"
-    item = Candidate(name, "type", describe_type(definition), describe(definition, typed.registry)[1:])
+    item = Candidate(
+        name, "type", describe_type(definition), describe(definition, typed.registry)[1:]
+    )
     if typed.following[:1] == "<":
         return item
     return item._replace(template=parameters_template(name, definition))

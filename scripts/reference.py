@@ -55,7 +55,8 @@ def _diagnostics() -> Iterator[str]:
     for name, code in CODES.items():
         yield f"## `{name}`"
         severity = Paragraph(str(code.severity or "off"), "Severity")
-        yield to_markdown([Paragraph(code.meaning), severity, CodeBlock(code.example)])
+        example = [CodeBlock(code.example)] if code.example else []
+        yield to_markdown([Paragraph(code.meaning), severity, *example])
     yield f"## `{BAD_CONFIG}`"
     yield to_markdown([Paragraph(BAD_CONFIG_MEANING), Paragraph("always error", "Severity")])
 

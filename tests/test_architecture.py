@@ -16,7 +16,7 @@ LAYERS = [
     *["__init__", "base", "syntax", "ir", "asm", "analysis", "checks", "semantics", "dialects"],
     *["incremental", "workspace", "api"],
     *["rewrite", "passes", "reduce", "dialect_gen", "views", "diff", "validation", "logs"],
-    *["features", "lsp", "dap", "cli", "__main__"],
+    *["compiler", "features", "lsp", "dap", "cli", "__main__"],
 ]
 ONLY_IMPORTER = {
     "tree_sitter": "syntax",

@@ -15,7 +15,7 @@ def test_the_reference_is_current(name, text):
     assert (reference.FOLDER / name).read_text("utf-8") == text, "run `make reference`"
 
 
-@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("code", [code for code in CODES if CODES[code].example])
 def test_the_example_of_a_diagnostic_gets_just_that(code, tmp_path):
     if not CODES[code].severity:
         (tmp_path / "mie.toml").write_text(f'diagnostics.{code} = "warning"')

@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from mie_lsp.base import limits, processes
-from mie_lsp.base.processes import Invocation, is_alive, run_commands, split_command, with_file
+from mie_lsp.base.command_words import split_command, with_file
+from mie_lsp.base.processes import Invocation, is_alive, run_commands
 from mie_lsp.lsp.commands import run_command
 
 CHILD = "sh -c 'echo $$ > pipe; exec sleep 60'"

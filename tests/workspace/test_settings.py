@@ -25,6 +25,7 @@ def test_the_schema_has_the_loaders_keys():
     properties = SCHEMA["properties"]
     assert tuple(properties) == settings.KEYS
     assert tuple(properties["format"]["properties"]) == settings.FORMAT_KEYS
+    assert tuple(properties["compiler"]["properties"]) == settings.COMPILER_KEYS
     assert set(properties["diagnostics"]["properties"]) == set(CODES)
     assert SCHEMA["definitions"]["level"]["enum"] == list(settings.LEVELS)
 
@@ -45,7 +46,11 @@ def test_severities():
     ("source", "key", "advice"),
     [
         ("dialect = []", "dialect", "did you mean `dialects`?"),
-        ("zzz = 1", "zzz", "write `dialects`, `exclude`, `diagnostics`, `format` or `log`"),
+        (
+            "zzz = 1",
+            "zzz",
+            "write `dialects`, `exclude`, `diagnostics`, `format`, `log` or `compiler`",
+        ),
         ('dialects = "a.toml"', "dialects", 'a list of strings: `dialects = ["'),
         ('exclude = [""]', "exclude", '`exclude = ["build"]`'),
         ("exclude = [1]", "exclude", "a list of strings"),
@@ -56,6 +61,16 @@ def test_severities():
         ("diagnostics.arity = []", "diagnostics.arity", '`"off"`'),
         ("[diagnostics]\nexclude = []", "diagnostics.exclude", "at the top of the file"),
         ('arity = "off"', "arity", "under `[diagnostics]`"),
+        ("check = 'cc'", "check", "under `[compiler]`"),
+        ("compiler = 'cc'", "compiler", "write `[compiler]`"),
+        ("compiler.check = ' '", "compiler.check", "expected a command"),
+        ("compiler.check = ['cc']", "compiler.check", "expected a string"),
+        ("compiler.pipelines = ['cc']", "compiler.pipelines", "`[compiler.pipelines]`"),
+        ("compiler.pipelines.O1 = ''", "compiler.pipelines.O1", "expected a command"),
+        ("compiler.pattern = '(.*)'", "compiler.pattern", "the groups `line` and `message`"),
+        ("compiler.pattern = '('", "compiler.pattern", "not a regular expression"),
+        ("compiler.timeout = 0", "compiler.timeout", "seconds above 0"),
+        ("compiler.timeout = true", "compiler.timeout", "seconds above 0"),
         ("indent = 2", "indent", "under `[format]`"),
         ("format.indent = 0", "format.indent", "from 1 to 16"),
         ("format.indent = 17", "format.indent", "from 1 to 16"),

@@ -38,7 +38,7 @@ class Diagnostic(NamedTuple):
 class DiagnosticCode(NamedTuple):
     meaning: str
     example: str
-    """A program whose only diagnostic has this code."""
+    """A program whose only diagnostic has this code, if a program alone can get it."""
     severity: Severity | None = Severity.ERROR
     """None if it is off unless a project gives it one."""
 
@@ -50,6 +50,7 @@ def _in_function(*lines: str, header: str = "()") -> str:
 
 LEGACY = "legacy-syntax"
 UNREGISTERED = "unregistered-op"
+COMPILER = "compiler"
 BAD_CONFIG = "bad-config"
 """It is always an error, and never in a Mie file, so it is not among `CODES`."""
 BAD_CONFIG_MEANING = (
@@ -171,6 +172,11 @@ CODES = {
     "unmet-expectation": DiagnosticCode(
         "A `; expect:` comment names a diagnostic that its line does not get.",
         'meta.source-filename "main.im" ; expect: arity',
+    ),
+    "compiler": DiagnosticCode(
+        "The project's own compiler reports this, or did not finish. Its messages keep their "
+        "severity, unless `mie.toml` gives this code a milder one.",
+        "",
     ),
     "unreachable-block": DiagnosticCode(
         "No path leads from the region's entry to the block.",

@@ -9,7 +9,6 @@ The server awaits `lsp/commands.run_command`, which does the same on a thread.
 from __future__ import annotations
 
 import os
-import shlex
 import subprocess
 import sys
 import time
@@ -25,7 +24,6 @@ import psutil
 from mie_lsp.base import limits
 from mie_lsp.base.interrupts import DeferredInterrupts
 
-PLACEHOLDER = "{}"
 SECONDS_TO_CLEAN_UP = 2.0
 
 _SECONDS_BETWEEN_LOOKS = 0.01
@@ -49,21 +47,6 @@ class CommandResult(NamedTuple):
     """Why the command was ended, in which case its output is not whole."""
     stdout: bytes
     stderr: bytes
-
-
-def split_command(text: str) -> list[str]:
-    """As a POSIX shell would. Raises `ValueError`, whose message is for the user."""
-    words = shlex.split(text)
-    if not words:
-        raise ValueError("expected a command")
-    return words
-
-
-def with_file(words: Sequence[str], path: Path) -> list[str]:
-    """The path takes the place of each `{}`, or with none, comes last."""
-    if PLACEHOLDER not in words:
-        return [*words, str(path)]
-    return [str(path) if word == PLACEHOLDER else word for word in words]
 
 
 def run_commands(

@@ -52,6 +52,7 @@ class _Options:
     hints: bool
     verify: bool
     fix: bool
+    compiler: bool
     is_filter: bool
     """Then standard output is for the text, and the report goes to standard error."""
     coloured: bool
@@ -94,6 +95,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="rewrite legacy and MLIR spellings first; with -, print the text, report on stderr",
     )
     parser.add_argument(
+        "--compiler",
+        action="store_true",
+        help="also run the project's own `compiler.check` on each file, and add its diagnostics",
+    )
+    parser.add_argument(
         "--changed",
         action="store_true",
         help="for commit hooks: a TOML file stands for the IR that depends on it, if any does",
@@ -110,6 +116,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.hints,
         arguments.verify,
         fix=arguments.fix and not config_errors,
+        compiler=arguments.compiler,
         is_filter=is_filter,
         coloured=is_coloured(stderr=is_filter),
     )
@@ -245,7 +252,13 @@ def _fill(outcome: _Outcome, options: _Options, file: Input) -> None:
         document = file.open(_projects())
     at_most = None if options.verify else limits.DIAGNOSTICS
     severities = _severities(options, document.project)
-    diagnostics = diagnose(document.analyse(), severities, at_most, document.expectations)
+    compiler = None
+    if options.compiler:
+        # Only a run that asks for it pays for importing what starts processes.
+        from mie_lsp.cli.check_compiler import ask_compiler
+
+        compiler, outcome.failure = ask_compiler(document)
+    diagnostics = diagnose(document.analyse(), severities, at_most, document.expectations, compiler)
     outcome.entries = [_entry(options, file.name, each, document.text) for each in diagnostics]
     outcome.counts.update(each.severity for each in diagnostics[:at_most])
     outcome.is_cut_short = outcome.counts.total() < len(diagnostics)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from mie_lsp.base.diagnostics import Diagnostic, Severity
+from mie_lsp.base.diagnostics import COMPILER, Diagnostic, Severity
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.cli.output import one_line
 from mie_lsp.views.markup import cells, paint, printable
@@ -19,12 +19,19 @@ def concise(name: str, diagnostic: Diagnostic, coloured: bool = False) -> str:
     colour = _COLOURS.get(diagnostic.severity, _NOTE)
     place = paint(f"{_place(name, diagnostic.span)}:", _BOLD, coloured)
     severity = paint(f"{diagnostic.severity}:", colour, coloured)
-    return f"{place} {severity} {one_line(diagnostic.message)} [{diagnostic.code}]"
+    message = diagnostic.message
+    message = one_line(message.replace("\n", " | ") if diagnostic.code == COMPILER else message)
+    return f"{place} {severity} {message} [{diagnostic.code}]"
 
 
 def full(name: str, diagnostic: Diagnostic, text: Text, coloured: bool) -> str:
     colour = _COLOURS.get(diagnostic.severity, _NOTE)
+    output: list[str] = []
+    if diagnostic.code == COMPILER:
+        first, *output = diagnostic.message.split("\n")
+        diagnostic = diagnostic._replace(message=first)
     lines = [concise(name, diagnostic, coloured), _excerpt(text, diagnostic.span, colour, coloured)]
+    lines += [f"      > {printable(line)}" for line in output]
     for span, message in diagnostic.related:
         note = paint("note:", _NOTE, coloured)
         lines.append(f"{_place(name, span)}: {note} {one_line(message)}")

@@ -7,8 +7,8 @@ import math
 import sys
 from pathlib import Path
 
+from mie_lsp.base.command_words import split_command
 from mie_lsp.base.diagnostics import CODES
-from mie_lsp.base.processes import split_command
 from mie_lsp.base.spelling import counted, did_you_mean, nearest
 from mie_lsp.cli.destination import add_output_option, deliver
 from mie_lsp.cli.filters import Source, read_analysed

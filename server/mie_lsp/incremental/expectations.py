@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import filterfalse, groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
 from mie_lsp.base.pausing import paced
@@ -20,6 +20,7 @@ from mie_lsp.syntax.expect_comments import KEYWORD, marked_codes, near_misses, p
 UNMET = "unmet-expectation"
 NEAR_MISS = "misspelled-mark"
 
+_Finding = TypeVar("_Finding", bound=Reportable)
 _code = attrgetter("code")
 _repeats = attrgetter("repeats")
 _row = attrgetter("row")
@@ -119,10 +120,10 @@ class Audit:
     def expects(self, code: str) -> bool:
         return code in self._by_code
 
-    def unexpected(self, code: str, findings: list[Reportable]) -> list[Reportable]:
+    def unexpected(self, code: str, findings: list[_Finding]) -> list[_Finding]:
         """Those that no mark covers. `findings` have this code, and are in the text's order."""
         marks, found = self._by_code[code], self._found[code]
-        kept: list[Reportable] = []
+        kept: list[_Finding] = []
         at = index = 0
         for _ in paced(range(len(findings))):
             if at == len(findings):

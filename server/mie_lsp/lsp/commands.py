@@ -4,33 +4,42 @@ from __future__ import annotations
 
 import asyncio
 import os
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from threading import Event
-from typing import NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from mie_lsp.base.processes import CommandResult, Invocation, run_commands
 
+_T = TypeVar("_T")
 _MOST_AT_ONCE = 16
 
 _threads = ThreadPoolExecutor(_MOST_AT_ONCE)
-_running: dict[Future[list[CommandResult]], Event] = {}
+_running: dict[Future[Any], Event] = {}
 """With the event that cancels each. Children belong to the process, and so does this."""
 
 
 async def run_command(invocation: Invocation) -> CommandResult:
     """Raises `OSError`. Cancelling the task ends the command, and waits until that is done."""
+    (result,) = await on_a_thread(partial(run_commands, [invocation]))
+    return result
+
+
+async def on_a_thread(commands: Callable[[Event], _T]) -> _T:
+    """For work that runs commands until the event is set, and then removes its files."""
     cancel = Event()
-    work = _threads.submit(run_commands, [invocation], cancel)
+    work = _threads.submit(commands, cancel)
     _running[work] = cancel
     work.add_done_callback(_running.pop)
     finished = asyncio.wrap_future(work)
     try:
-        (result,) = await asyncio.shield(finished)
+        return await asyncio.shield(finished)
     except asyncio.CancelledError:
         cancel.set()
-        await asyncio.wait([finished])
+        work.cancel()
+        await asyncio.gather(finished, return_exceptions=True)
         raise
-    return result
 
 
 def exit_server(status: int) -> NoReturn:

@@ -23,6 +23,7 @@ from mie_lsp.lsp.config_errors import ConfigErrorBoard
 from mie_lsp.lsp.diagnostics import DiagnosticEncoder, DiagnosticSupport
 from mie_lsp.lsp.projects import ProjectTracker
 from mie_lsp.lsp.protocol import Json, Protocol
+from mie_lsp.lsp.trust import Trust
 from mie_lsp.lsp.view import View
 from mie_lsp.views.markup import Section, to_markdown, to_plain_text
 from mie_lsp.workspace.document import Document
@@ -67,6 +68,8 @@ class Session(LanguageServer):
             self._refresh,
         )
         self.tracker.listen(self)
+        self.trust = Trust(self.option, self.folders)
+        self.on_initialize.append(self.trust.begin)
         self.on_initialized.append(lambda: self.tracker.watch(self))
 
     @property
@@ -92,10 +95,13 @@ class Session(LanguageServer):
         names = path.split(".")
         return reduce(lambda owner, n: owner and getattr(owner, n), names, self.client_capabilities)
 
-    def has_option(self, name: str) -> bool:
-        """Whether the client has set this initialization option to true."""
+    def option(self, name: str) -> object:
+        """One of the client's initialization options, or None."""
         options = self.initialize_params and self.initialize_params.initialization_options
-        return isinstance(options, dict) and options.get(name) is True
+        return options.get(name) if isinstance(options, dict) else None
+
+    def has_option(self, name: str) -> bool:
+        return self.option(name) is True
 
     def markup(self, sections: Sequence[Section], formats: str) -> types.MarkupContent:
         """In the first format that the client lists in the capability `formats`, and we know."""

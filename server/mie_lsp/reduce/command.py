@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-import shutil
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mie_lsp.base import limits
+from mie_lsp.base.command_words import with_file
 from mie_lsp.base.interrupts import DeferredInterrupts
-from mie_lsp.base.processes import CommandResult, Invocation, run_commands, with_file
+from mie_lsp.base.processes import CommandResult, Invocation, run_commands
 from mie_lsp.workspace.files import Contents
 from mie_lsp.workspace.project import Project
+from mie_lsp.workspace.scratch import scratch_file
 
 _LEAST_SECONDS = 10
 _TIMES_AS_LONG = 10
@@ -61,22 +61,8 @@ class Command:
         return Invocation(words, seconds=self.timeout, keeps_output=bool(self.match))
 
     def _write_candidate(self, text: str, files: ExitStack) -> Path:
-        folder = TemporaryDirectory(prefix="mie-reduce-", ignore_cleanup_errors=True)
-        path = self._copy_project(Path(files.enter_context(folder))) / self.file_name
-        path.write_bytes(self.original.file_with(text).encode())
-        return path
-
-    def _copy_project(self, folder: Path) -> Path:
-        """Gives the folder of the copy of `mie.toml`."""
-        root, files = self.project.root, self.project.files
-        if root is None:
-            return folder
-        common = os.path.commonpath([root, *files])
-        for file in files:
-            copy = folder / file.relative_to(common)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
-        return folder / root.relative_to(common)
+        text = self.original.file_with(text)
+        return files.enter_context(scratch_file(text, self.file_name, self.project))
 
     def _failure(self, result: CommandResult) -> str | None:
         if result.cutoff == "time":

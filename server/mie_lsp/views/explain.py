@@ -46,7 +46,10 @@ def explainable_names(registry: Registry) -> list[str]:
 def describe_code(name: str) -> list[Section]:
     code = CODES[name]
     title = Paragraph(f"`{name}` ({code.severity or 'off'})")
-    return [title, Paragraph(code.meaning), Paragraph("", "Example"), CodeBlock(code.example)]
+    sections: list[Section] = [title, Paragraph(code.meaning)]
+    if code.example:
+        sections += [Paragraph("", "Example"), CodeBlock(code.example)]
+    return sections
 
 
 def describe(definition: Definition, registry: Registry) -> list[Section]:

@@ -10,6 +10,7 @@ from mie_lsp.base.diagnostics import Diagnostic
 from mie_lsp.base.stand_in import stand_in_for
 from mie_lsp.base.text import Edit, Position, Span, Text, Unchanged
 from mie_lsp.incremental.analysis import Analysis
+from mie_lsp.incremental.compiler_diagnostics import CompilerDiagnostics
 from mie_lsp.incremental.expectations import Expectations
 from mie_lsp.incremental.report import diagnose
 from mie_lsp.workspace.project import Project
@@ -27,6 +28,7 @@ class Document:
         self.path = path
         self.project = project
         self.expectations = Expectations(self.text)
+        self._compiler: CompilerDiagnostics | None = None
         self._start_over()
 
     def _start_over(self) -> None:
@@ -49,12 +51,20 @@ class Document:
             edit, self._is_stand_in = Edit(Span(Position(0, 0), self.text.end), stand_in), True
         unchanged = self.text.edit(edit)
         self.expectations.update(self.text, unchanged)
+        if self._compiler:
+            self._compiler.update(self.text, unchanged)
         self._unchanged = unchanged.after(self._unchanged)
         self.is_analysed = False
 
     def replace(self, source: str) -> None:
         self._is_stand_in = False
         self.edit(Edit(Span(Position(0, 0), self.text.end), source))
+
+    def take_from_compiler(self, diagnostics: CompilerDiagnostics | None) -> None:
+        """They may be about an earlier text, and follow their lines to this one."""
+        self._compiler = diagnostics
+        if diagnostics:
+            diagnostics.update(self.text, _NOTHING)
 
     def move_to(self, project: Project) -> None:
         """Take other settings or dialects."""
@@ -96,4 +106,9 @@ class Document:
         """A file that its project excludes has none."""
         if self.path and self.project.excludes(self.path):
             return []
-        return diagnose(self.analyse(), self.project.severities, expectations=self.expectations)
+        return diagnose(
+            self.analyse(),
+            self.project.severities,
+            expectations=self.expectations,
+            compiler=self._compiler,
+        )

@@ -15,6 +15,7 @@ from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES, Severities
 from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
 from mie_lsp.workspace import globs
+from mie_lsp.workspace.compiler_settings import CompilerSettings
 from mie_lsp.workspace.settings import Settings
 from mie_lsp.workspace.toml_file import ConfigError, TomlFile
 
@@ -41,6 +42,7 @@ class Project:
     config_errors: tuple[ConfigError, ...] = ()
     """In those files. All that they do not touch is in force."""
     banners: Banners = STANDARD_BANNERS
+    compiler: CompilerSettings = field(default_factory=CompilerSettings)
 
     @cached_property
     def context(self) -> Context:
@@ -142,6 +144,7 @@ class _Loader:
                 (self._file.path, *self._dialects),
                 self._config_errors(),
                 settings.banners,
+                settings.compiler,
             )
         return self._project
 

@@ -11,8 +11,15 @@ from mie_lsp.dialects.errors import DefinitionError
 from mie_lsp.dialects.table import Table
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES
 from mie_lsp.syntax.banners import STANDARD_BANNERS, TITLE, Banners
+from mie_lsp.workspace.compiler_settings import (
+    COMPILER_KEYS,
+    CompilerSettings,
+    read_command,
+    read_pattern,
+    read_timeout,
+)
 
-KEYS = ("dialects", "exclude", "diagnostics", "format", "log")
+KEYS = ("dialects", "exclude", "diagnostics", "format", "log", "compiler")
 FORMAT_KEYS = ("indent",)
 LOG_KEYS = ("banner",)
 LEVELS = {"off": None, **{str(severity): severity for severity in reversed(Severity)}}
@@ -28,6 +35,7 @@ class Settings:
         self.severities = dict(DEFAULT_SEVERITIES)
         self.indent: str | None = None
         self.banners = STANDARD_BANNERS
+        self.compiler = CompilerSettings()
         self.errors: list[DefinitionError] = []
         root = Table(data)
         self._allow_only(root, KEYS)
@@ -45,6 +53,22 @@ class Settings:
             log = _section(root, "log", _BANNER_EXAMPLE)
             self._allow_only(log, LOG_KEYS)
             self.banners = _banners(log)
+        with self._noting_errors():
+            self._read_compiler(_section(root, "compiler", 'check = "build/mie validate {}"'))
+
+    def _read_compiler(self, table: Table) -> None:
+        self._allow_only(table, COMPILER_KEYS)
+        with self._noting_errors():
+            self.compiler = self.compiler._replace(check=read_command(table, "check"))
+        with self._noting_errors():
+            self.compiler = self.compiler._replace(pattern=read_pattern(table))
+        with self._noting_errors():
+            self.compiler = self.compiler._replace(timeout=read_timeout(table))
+        listed, pipelines = table.table("pipelines"), {}
+        for name in listed:
+            with self._noting_errors():
+                pipelines[name] = read_command(listed, name)
+        self.compiler = self.compiler._replace(pipelines=pipelines)
 
     def _read_severities(self, table: Table) -> None:
         for code, level in table.data.items():
@@ -63,8 +87,10 @@ class Settings:
                 self._refuse(table, name, f"unknown key `{name}`", names)
 
     def _refuse(self, table: Table, name: str, error: str, names: Collection[str]) -> None:
-        if name in CODES:
+        if name in CODES and name not in KEYS:
             advice = "; write it under `[diagnostics]`"
+        elif name in COMPILER_KEYS:
+            advice = "; write it under `[compiler]`"
         elif name in FORMAT_KEYS:
             advice = "; write it under `[format]`"
         elif name in LOG_KEYS:

@@ -42,7 +42,8 @@ def test_where_the_mark_goes(before, after):
 
 @pytest.mark.parametrize("comment", ["", " ; why"])
 @pytest.mark.parametrize(
-    "code", [c for c in CODES if CODES[c].severity and c not in ("limit", "unmet-expectation")]
+    "code",
+    [c for c in CODES if CODES[c].severity and c not in ("limit", "unmet-expectation", "compiler")],
 )
 def test_the_mark_removes_any_diagnostic(code, comment):
     source = "".join(f"{line}{comment}\n" for line in CODES[code].example.splitlines())

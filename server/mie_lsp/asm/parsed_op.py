@@ -62,11 +62,15 @@ class ParsedOp:
 def share_out(count: int, parts: Sequence[PartDefinition]) -> list[int] | None:
     """How many of `count` items each part takes. Earlier parts take the spare ones first."""
     spare = count - sum(part.is_fixed for part in parts)
+    if spare < 0:
+        return None
     shares = []
     for part in parts:
-        extra = 0 if part.is_fixed or spare < 0 else spare if part.is_variadic else min(spare, 1)
-        shares.append(part.is_fixed + extra)
-        spare -= extra
+        if part.is_fixed:
+            shares.append(1)
+        else:
+            shares.append(spare if part.is_variadic else min(spare, 1))
+            spare -= shares[-1]
     return None if spare else shares
 
 

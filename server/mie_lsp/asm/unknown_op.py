@@ -9,7 +9,7 @@ from mie_lsp.asm.cursor import Cursor, Mismatch
 from mie_lsp.asm.parsed_op import ParsedOp
 from mie_lsp.asm.successor_parser import read_successor
 from mie_lsp.asm.type_parser import is_short_type_start, is_sized, read_type, read_type_list
-from mie_lsp.asm.verbatim import angle_step
+from mie_lsp.asm.verbatim import BRACKET_STEPS, angle_step
 from mie_lsp.ir.definitions import SYMBOL_NAME
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, OperandSyntax, RegionSyntax, SuccessorSyntax
 from mie_lsp.ir.types import UNKNOWN, Type
@@ -111,7 +111,7 @@ def _final_arrow(cursor: Cursor) -> int:
     found, depth, angles = -1, 0, 0
     for index, token in enumerate(cursor.tokens):
         if token.kind == kinds.PUNCTUATION:
-            depth += (token.text in "([{") - (token.text in ")]}")
+            depth += BRACKET_STEPS.get(token.text, 0)
             # Only the angles of a dialect's type or attribute must balance.
             if angles or cursor.tokens[index - 1].kind in _DIALECT_NAMES:
                 angles = max(0, angles + angle_step(cursor, index))

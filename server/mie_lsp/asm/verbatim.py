@@ -65,5 +65,7 @@ def _read_since(cursor: Cursor, start: int) -> list[Token]:
 
 def verbatim(cursor: Cursor, tokens: list[Token]) -> Verbatim:
     texts = tuple(map(cursor.literal, tokens))
-    spaced = (" " * token.is_spaced + text for token, text in zip(tokens, texts, strict=True))
+    spaced = (
+        f" {text}" if token.is_spaced else text for token, text in zip(tokens, texts, strict=True)
+    )
     return Verbatim(texts, "".join(spaced).lstrip())

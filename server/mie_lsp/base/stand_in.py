@@ -6,7 +6,7 @@ from mie_lsp.base import limits
 
 
 def stand_in_for(source: str) -> str | None:
-    """None, unless even the lines of the text would take too much memory."""
+    """None, unless even the lines of the text would take too much memory: 65 bytes or more each."""
     if len(source) > 2 * limits.FILE_CHARACTERS:
         return too_many_characters()
     most = 2 * limits.FILE_LINES

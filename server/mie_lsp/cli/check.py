@@ -15,7 +15,6 @@ from mie_lsp.base.spelling import counted
 from mie_lsp.base.text import Text
 from mie_lsp.cli import formats, github
 from mie_lsp.cli.changed import affected_by
-from mie_lsp.cli.fix import fix
 from mie_lsp.cli.inputs import (
     CANNOT_RUN,
     FOUND_ERRORS,
@@ -247,6 +246,9 @@ class _Alarm(logging.Handler):
 
 def _fill(outcome: _Outcome, options: _Options, file: Input) -> None:
     if options.fix:
+        # A plain check need not import the fixes and the rewriter.
+        from mie_lsp.cli.fix import fix
+
         document, outcome.is_fixed = fix(file, _projects())
     else:
         document = file.open(_projects())

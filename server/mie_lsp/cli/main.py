@@ -85,17 +85,23 @@ def _parser(words: list[str]) -> argparse.ArgumentParser:
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
     _add_logging_options(parser)
     parser.set_defaults(log_file=None, log_level="warning", command=None)
-    # Serving starts sooner, and so does each command, without the imports of the others.
-    named = [name for name in COMMANDS if name in words]
-    is_serving = not named and set(words) <= {"--stdio"}
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name in [] if is_serving else named if words[0] in named else COMMANDS:
+    for name in _commands_to_load(words):
         module = import_module(f"mie_lsp.cli.{name}")
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
         command.set_defaults(run=module.run)
         module.configure(command)
         _add_logging_options(command)
     return parser
+
+
+def _commands_to_load(words: list[str]) -> Sequence[str]:
+    """Serving starts sooner, and so does each command, without the imports of the others."""
+    if set(words) <= {"--stdio"}:
+        return []
+    if words[0] in COMMANDS:
+        return [name for name in COMMANDS if name in words]
+    return COMMANDS
 
 
 def _add_logging_options(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from typing import TypeVar
 
 from mie_lsp.cli.inputs import Input
@@ -24,7 +23,9 @@ def each_result(job: Callable[[Input], _T], inputs: Sequence[Input]) -> Iterator
         yield map(job, inputs)
         return
     # Only a run that needs it pays for importing multiprocessing.
-    with import_module("mie_lsp.cli.pool").results(job, files, workers) as results:
+    from mie_lsp.cli import pool
+
+    with pool.results(job, files, workers) as results:
         yield (next(results) if each.path else job(each) for each in inputs)
 
 

@@ -51,7 +51,7 @@ def compile_type(text: str, vocabulary: Vocabulary, key: Key) -> Type:
             message = note.message.replace("{found}", shortened(text))
             if note.first.kind == WORD and (intended := _intended(text, vocabulary)):
                 message = message.partition(";")[0] + did_you_mean(intended)
-            raise DefinitionError(key, message + _ADVICE * (";" not in message))
+            raise DefinitionError(key, message if ";" in message else message + _ADVICE)
     return type_
 
 

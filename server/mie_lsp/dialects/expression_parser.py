@@ -69,8 +69,10 @@ class _Parser:
 
     def accept(self, *choices: str) -> str:
         token = self.token
-        self.index += token in choices
-        return token if token in choices else ""
+        if token not in choices:
+            return ""
+        self.index += 1
+        return token
 
     def expect(self, text: str) -> None:
         if not self.accept(text):

@@ -165,8 +165,11 @@ def joined(texts: Iterable[str]) -> str:
             or (text == ":" and (previous[0] == "^" or (previous[0] == "%" and parentheses > 0)))
             or (angles > 0 and _is_tight_in_angles(previous, text, following))
         )
-        angles += opens - closes
-        parentheses += (text == "(") - (text == ")")
+        if opens:
+            angles += 1
+        elif closes:
+            angles -= 1
+        parentheses += {"(": 1, ")": -1}.get(text, 0)
         pieces.append(text if is_tight else f" {text}")
         previous = text
     return "".join(pieces)

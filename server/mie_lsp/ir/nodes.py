@@ -327,7 +327,8 @@ class Op(Statement):
         if token.region < 0:
             return self.row + token.line
         before = self.regions[token.region]
-        return self.row + before.offset + before.height + token.line - (not before.is_closed)
+        closing = before.height if before.is_closed else before.height - 1
+        return self.row + before.offset + closing + token.line
 
 
 class Block(Statement):

@@ -29,10 +29,11 @@ def register(session: Session) -> None:
 def _register_for_client(session: Session) -> None:
     if session.capability("text_document.code_action.code_action_literal_support"):
         options = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, REWRITE, FIX_ALL])
-        convert = _to_literal
+        convert, commands = _to_literal, [draft_dialect.COMMAND]
     else:
-        options, convert = None, _to_command
-    _register_commands(session, [draft_dialect.COMMAND] + [_APPLY_EDIT] * (convert is _to_command))
+        options = None
+        convert, commands = _to_command, [draft_dialect.COMMAND, _APPLY_EDIT]
+    _register_commands(session, commands)
 
     @session.on_document(types.TEXT_DOCUMENT_CODE_ACTION, options)
     def offer(view: View, params: types.CodeActionParams) -> list[Json]:

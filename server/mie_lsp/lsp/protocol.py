@@ -72,7 +72,6 @@ class Protocol(LanguageServerProtocol):
         self._write(body.encode())
 
     def exit(self) -> None:
-        # Tearing down a big IR object by object would take seconds.
         logging.shutdown()
         exit_server(0 if self._shutdown else 1)
 

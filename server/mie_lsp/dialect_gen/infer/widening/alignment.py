@@ -51,7 +51,10 @@ def items_of(text: str, definition: OpDefinition) -> list[FormatItem]:
             spans[-1] = spans[-1][0], token.end()
         else:
             spans.append(token.span())
-        depth += token[0].endswith("(") - (token[0] == ")")
+        if token[0].endswith("("):
+            depth += 1
+        elif token[0] == ")":
+            depth -= 1
     if spans and text[spans[-1][0] :].strip() == "attr-dict":
         spans.pop()
     # A directive's meaning depends on those after it, so all come from the whole format.

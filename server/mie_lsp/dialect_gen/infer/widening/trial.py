@@ -57,7 +57,7 @@ class EntryTrial:
     def read(self, op: Op) -> Op:
         syntax = op.syntax
         text = "".join(
-            " " * token.is_spaced
+            (" " if token.is_spaced else "")
             + (REGION if token.kind == kinds.REGION else syntax.text_of(token))
             for token in syntax.op_tokens
         )

@@ -1,8 +1,7 @@
 """A stand-in for a real compiler. It reads Mie a line at a time, and one of its passes is wrong.
 
 python3 minic.py validate FILE
-python3 minic.py opt -O1 FILE
-python3 minic.py opt -O2 [--print-after-all] FILE
+python3 minic.py opt -O0|-O1|-O2 [--renumber] [--print-after-all] FILE
 """
 
 import argparse
@@ -13,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 REGISTER = r"%[\w.-]+"
+STRING = r'"(?:\\.|[^"\\])*"'
 CONSTANT = re.compile(rf"\s*({REGISTER}) = arith\.constant (-?\d+) : i\d+$")
 BINARY = re.compile(
     rf"(\s*)({REGISTER}) = arith\.(addi?|sub|mul|div) ({REGISTER}), ({REGISTER}) : .*i(\d+)$"
@@ -23,7 +23,7 @@ COMMUTATIVE = {"add", "addi", "mul", "sub"}
 
 
 def without_comment(line: str) -> str:
-    return re.sub(r'("(?:\\.|[^"\\])*")|;.*', r"\1", line).rstrip()
+    return re.sub(rf"({STRING})|;.*", r"\1", line).rstrip()
 
 
 def arithmetic(lines: list[str]) -> Iterator[tuple[int, re.Match[str], dict[str, int]]]:
@@ -75,7 +75,24 @@ def dce(lines: list[str]) -> None:
             used.update(re.findall(REGISTER, lines[row]))
 
 
-PIPELINES = {"1": [fold, dce], "2": [fold, commute, dce]}
+def renumber(lines: list[str]) -> None:
+    """Name each function's registers and blocks by their order, as most printers do."""
+    names: dict[str, str] = {}
+
+    def new_name(match: re.Match[str]) -> str:
+        if match[0].startswith('"'):
+            return match[0]
+        sigil = "%" if match[0].startswith("%") else "^bb"
+        count = sum(name.startswith(sigil) for name in names.values())
+        return names.setdefault(match[0], f"{sigil}{count}")
+
+    for row, line in enumerate(lines):
+        if "func.func" in line:
+            names.clear()
+        lines[row] = re.sub(rf"{STRING}|{REGISTER}|\^[\w.-]+", new_name, line)
+
+
+PIPELINES = {"0": [], "1": [fold, dce], "2": [fold, commute, dce]}
 
 
 def show(lines: list[str], title: str = "") -> None:
@@ -87,11 +104,13 @@ def show(lines: list[str], title: str = "") -> None:
 def main() -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("command", choices=["validate", "opt"])
-    parser.add_argument("file", type=Path)
+    parser.add_argument("file", help="or - for standard input")
     parser.add_argument("-O", dest="level", choices=PIPELINES, default="1")
+    parser.add_argument("--renumber", action="store_true")
     parser.add_argument("--print-after-all", action="store_true")
     arguments = parser.parse_args()
-    source = arguments.file.read_text("utf-8-sig").split("\n")
+    data = sys.stdin.buffer.read() if arguments.file == "-" else Path(arguments.file).read_bytes()
+    source = re.split(r"\r?\n", data.decode("utf-8-sig"))
     lines = [without_comment(line) for line in source]
 
     problems = list(validate(lines))
@@ -105,8 +124,8 @@ def main() -> int:
     # Comments go, but blank lines and the separators of a test's parts stay.
     kept = zip(lines, source, strict=True)
     lines = [code or line.strip() for code, line in kept if code or line.strip() in ("", "; -----")]
-    passes = PIPELINES[arguments.level]
-    if arguments.print_after_all:
+    passes = PIPELINES[arguments.level] + ([renumber] if arguments.renumber else [])
+    if arguments.print_after_all and passes:
         show(lines, f"Before {passes[0].__name__}")
     for run in passes:
         run(lines)

@@ -4,6 +4,7 @@ import pytest
 
 from mie_lsp.dap.line_map import LineMap
 from tests.dap.test_session import Client
+from tests.logs import support as logs
 
 DUMP = """\
 *** IR Dump After {} ***
@@ -102,3 +103,14 @@ def test_lines_are_followed_between_several_edits():
     assert [edits.new_row(row) for row in range(6)] == [1, 2, None, 3, 4, 6]
     assert [edits.old_row(row) for row in (0, 3, 5)] == [None, 3, None]
     assert (edits.is_intact(range(3, 5)), edits.is_intact(range(4, 6))) == (True, False)
+
+
+def test_a_run_calls_what_the_program_after_its_dump_has(path):
+    top, middle = logs.caller("f", "g"), logs.caller("g", "h")
+    text = logs.log(logs.module(top, middle, logs.function("h", 1)), logs.function("h", 2), top)
+    path.write_text(text)
+    with Client(path) as client:
+        client.launch("", line=text.count("\n"), stopOnEntry=True)
+        client.go("configurationDone")
+        client.go("stepIn")
+        assert client.go("stepIn") == ("step", "@h:18", "@g:8", "@f:23")

@@ -1,4 +1,5 @@
-from mie_lsp.features.running import inline_values, runnable
+from mie_lsp.features.running import inline_values, run_targets
+from tests.logs import support as logs
 from tests.support import analysed, analysed_at
 
 
@@ -14,7 +15,7 @@ def test_only_named_functions_with_bodies_can_run():
             }
         }
     """).module
-    assert [op.symbol for op in runnable(module.chunks)] == ["@f"]
+    assert [each.symbol for each in run_targets(module)] == ["@f"]
 
 
 def test_inline_values_are_those_that_the_stopped_op_can_see():
@@ -38,3 +39,14 @@ def test_inline_values_are_those_that_the_stopped_op_can_see():
         (6, "%b"),
     ]
     assert inline_values(analysis.module, range(99), 0) == []
+
+
+def test_a_long_log_has_the_same_targets_and_loads_no_dump(monkeypatch):
+    declared = "func.func @declared(%a: i8) {}\n"
+    defined = "func.func @f(%a: i8, %m: memref<2*i8>) {\n\tfunc.return\n}\n"
+    text = logs.log(logs.module(declared, defined), defined, logs.module(logs.module(defined)))
+    expected = list(run_targets(analysed(text).module))
+    assert [each.rows for each in expected] == [range(3, 6), range(8, 11), range(14, 17)]
+    monkeypatch.setattr("mie_lsp.ir.log.MOST_LINES_WALKED", 5)
+    monkeypatch.setattr("mie_lsp.incremental.log.analysis.LogAnalysis.load", None)
+    assert list(run_targets(analysed(text).module)) == expected

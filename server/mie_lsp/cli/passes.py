@@ -135,6 +135,8 @@ def _run_dumps(document: Document, history: History, arguments: argparse.Namespa
         if not change:
             conclusive = counted(sum(each.outcome.is_conclusive for each in runs), "conclusive run")
             write_error(f"no change of the result found in {conclusive}")
+            if history.steps[-1].title.moment == "before":
+                write_error("the last dump is a `Before` dump, so the last pass is not judged")
         elif change[0].doubt is None:
             write_line(one_line(f"the result changes in {describe_blame(history, change[0])}"))
             show_changes(history, change[0].dump, arguments)

@@ -2,23 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.base.text import Span
+from mie_lsp.ir.log import Log, is_long_log
+from mie_lsp.ir.log_item import runnable_parameters
 from mie_lsp.ir.nodes import Module, Op, Region, Register
 from mie_lsp.ir.walk import ancestors, locate, statements_between
-from mie_lsp.semantics.arguments import has_body
-from mie_lsp.semantics.program import is_named_function
 
 
-def runnable(regions: Iterable[Region]) -> Iterator[Op]:
-    """In the order of the text. It looks inside no function, so a long file costs little."""
+class RunTarget(NamedTuple):
+    symbol: str
+    rows: range
+    parameters: Sequence[str]
+    """As `%a: i32`."""
+
+
+def run_targets(module: Module) -> Iterator[RunTarget]:
+    """In the order of the text. In a long log it loads no dump."""
+    if isinstance(module, Log) and is_long_log(module):
+        for chunk in module.log_chunks:
+            for item in chunk.top.symbols():
+                if item.parameters is not None:
+                    yield RunTarget(item.name, chunk.rows_of(item), item.parameters)
+        return
+    for op in _functions(module.chunks):
+        if op.symbol and (parameters := runnable_parameters(op)) is not None:
+            yield RunTarget(op.symbol, range(op.row, op.row + op.height), parameters)
+
+
+def _functions(regions: Iterable[Region]) -> Iterator[Op]:
+    """It looks inside no function, so a long file costs little."""
     for op in (op for region in regions for block in region.blocks for op in block.ops):
-        if not op.is_function:
-            yield from runnable(op.regions)
-        elif is_named_function(op) and has_body(op):
-            yield op
+        yield from [op] if op.is_function else _functions(op.regions)
 
 
 def inline_values(module: Module, rows: range, stopped_row: int) -> list[tuple[Span, str]]:

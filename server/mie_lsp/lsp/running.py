@@ -7,16 +7,15 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Span
-from mie_lsp.features.running import inline_values, runnable
-from mie_lsp.ir.log import walked_chunks
+from mie_lsp.features.running import inline_values, run_targets
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
 from mie_lsp.semantics.arguments import (
     BadCall,
     function_at,
-    parameters_of,
     read_arguments,
     split_arguments,
 )
@@ -31,14 +30,14 @@ def register(session: Session) -> None:
         if not session.has_option("debugger"):
             return []
         lenses = []
-        for op in runnable(walked_chunks(view.module)):
-            range_ = view.json_range(Span.on_row(op.row, 0, len(view.text.line(op.row))))
+        for symbol, rows, parameters in paced(run_targets(view.module)):
+            range_ = view.json_range(Span.on_row(rows.start, 0, len(view.text.line(rows.start))))
             target = {
                 "uri": view.uri,
-                "symbol": op.symbol,
-                "line": op.row,
-                "lastLine": op.row + op.height - 1,
-                "parameters": [f"{each.name}: {each.type}" for each in parameters_of(op)],
+                "symbol": symbol,
+                "line": rows.start,
+                "lastLine": rows.stop - 1,
+                "parameters": parameters,
             }
             lenses += [
                 {

@@ -85,6 +85,11 @@ class Banners:
 STANDARD_BANNERS = Banners()
 
 
+def has_banner_piece(line: str) -> bool:
+    """Of a line that is no banner: whether it is what other output has left of one."""
+    return "// -----// " in line or " //----- //" in line or "*** IR Dump " in line
+
+
 def rows_holding(needle: str, lines: list[str], start: int, end: int) -> Iterator[int]:
     # Searching one string is several times quicker than searching each line.
     for first in range(start, end, _LINES_AT_A_TIME):

@@ -1,7 +1,7 @@
 " Pass logs.
 
-let g:mie#log#banner = '^\s*\%(;\s*\)\=\%(// -----// IR Dump \%(After\|Before\|At\).*//----- //'
-      \ . '\|\*\*\* IR Dump \%(After\|Before\|At\).*\*\*\*\)\s*$'
+let g:mie#log#banner = '^\s*\%(;\s*\)\=\%(// -----// IR Dump .*//----- //'
+      \ . '\|\%(# \)\=\*\*\* IR Dump \%(After\|Before\|At\).*\*\*\*:\=\)\s*$'
 
 " Searching all of a big file would hold up its opening.
 let s:lines_searched = 2000

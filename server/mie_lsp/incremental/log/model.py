@@ -75,11 +75,13 @@ class LogModel:
         return found if isinstance(found, SymbolVersion) else None
 
     def version_at(self, chunk: LogChunk, row: int) -> SymbolVersion | None:
-        """The innermost that holds a row of the log."""
+        """The innermost that holds a row of the log. A garbled symbol's rows have none."""
         versions = self.in_chunk.get(chunk, ())
         above = bisect_right(versions, row, key=lambda each: each.rows.start)
         around = (versions[index] for index in reversed(range(above)))
-        return next((each for each in around if row in each.rows), None)
+        found = next((each for each in around if row in each.rows), None)
+        inner = found.item.inner or () if found else ()
+        return None if any(row in chunk.rows_of(item) for item in inner) else found
 
     def resolve(self, lookup: Lookup, name: str, dump: int) -> SymbolVersion | None:
         """What a name means after the dump.

@@ -17,6 +17,7 @@ from mie_lsp.incremental.log.versions import (
 )
 from mie_lsp.ir.log import Dump, Log, LogChunk
 from mie_lsp.ir.log_item import DumpItem
+from mie_lsp.syntax.banners import has_banner_piece
 
 _EVERYTHING: SymbolPath = ()
 
@@ -254,7 +255,11 @@ class _Placer:
     def _garbled_rows(self, chunk: LogChunk, top: DumpItem) -> list[int]:
         """A line that another dump has too was printed so, and is an error like any other."""
         rows = (row for row in chunk.unreadable_rows if row in top.rows)
-        return [row for row in rows if self._unreadable_lines[chunk.lines[row].strip()] < 2]
+        found = [row for row in rows if self._unreadable_lines[chunk.lines[row].strip()] < 2]
+        # Below a broken banner is the IR of another dump.
+        lines, last = self._log.text.lines, top.inner[-1].rows.start if top.inner else 0
+        chatter = (row for row in chunk.chatter if row < last)
+        return [row for row in chatter if has_banner_piece(lines[chunk.offset + row])] + found
 
     @cached_property
     def _unreadable_lines(self) -> Counter[str]:

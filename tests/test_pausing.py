@@ -1,5 +1,6 @@
 """Each kind of long work pauses all along, and leaves nothing half made when it is given up."""
 
+import gc
 import sys
 from functools import cache
 from itertools import count
@@ -167,3 +168,21 @@ def test_pacing_changes_no_result():
     items = [(number * 7 % 10, number) for number in range(200)]
     assert list(paced(items)) == list(paced(iter(items))) == items
     assert paced_sorted(items, lambda each: each[0]) == sorted(items, key=lambda each: each[0])
+
+
+def test_a_discarded_text_leaves_the_collector_next_to_nothing():
+    """The collector cannot pause, and would take half a second for 100,000 lines."""
+
+    def garbage(discards):
+        document = analysed(SOURCES["varied"])
+        gc.collect()
+        if discards:
+            document.discard()
+        del document
+        return gc.collect()
+
+    gc.disable()
+    try:
+        assert garbage(discards=True) < garbage(discards=False) / 20
+    finally:
+        gc.enable()

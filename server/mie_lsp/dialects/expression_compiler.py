@@ -74,7 +74,7 @@ class _Compiler:
         if not found.fits(wanted):
             part = self.parts.get(node.word) if node.kind == "name" else None
             is_register = part is not None and part.role in ("operand", "result")
-            advice = f"; for its type, write `type({node.text})`" * is_register
+            advice = f"; for its type, write `type({node.text})`" if is_register else ""
             raise self.error(f"expected {wanted}, but `{node.text}` is {found}{advice}")
 
     def compile(self, node: ExpressionNode) -> _Compiled:
@@ -189,7 +189,7 @@ class _Compiler:
         if not ours.fits(theirs):
             names = [n.text for n in (left, right) if n.kind == "name" and n.word in self.parts]
             has_register = any(self.parts[n.lstrip("$")].role != "attribute" for n in names)
-            advice = "; for the type of a part, write `type(...)`" * has_register
+            advice = "; for the type of a part, write `type(...)`" if has_register else ""
             raise self.error(f"`{left.text}` is {ours}, and is never equal to {theirs}{advice}")
         for enum, cases, case in ((left, ours, right), (right, theirs, left)):
             if case.kind == "string" and cases.options and case.word not in cases.options:

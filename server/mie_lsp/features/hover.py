@@ -128,8 +128,9 @@ def _block(block: Block) -> Iterator[Section]:
 def _block_names(blocks: Sequence[Block]) -> str:
     distinct = list(dict.fromkeys(blocks))
     names = [f"`{b.name}`" if b.name else "the entry block" for b in distinct[:_MOST_BLOCKS]]
-    more = [f"and {len(distinct) - _MOST_BLOCKS} more"] * (len(distinct) > _MOST_BLOCKS)
-    return ", ".join(names + more) or "none"
+    if len(distinct) > _MOST_BLOCKS:
+        names.append(f"and {len(distinct) - _MOST_BLOCKS} more")
+    return ", ".join(names) or "none"
 
 
 def _op(op: Op, registry: Registry) -> Iterator[Section]:
@@ -187,7 +188,7 @@ def _parameters(
         value = parameter_value(part, held)
         text = shortened(str(held) if held == types.UNKNOWN_SHAPE else show(value))
         shown = "left out" if value is None and held == () else f"`{text}`"
-        items.append(f"`{part.name}`: {shown}" + f"; {part.summary}" * bool(part.summary))
+        items.append(f"`{part.name}`: {shown}" + (f"; {part.summary}" if part.summary else ""))
     if items:
         yield Bullets("Parameters", items)
 

@@ -128,7 +128,7 @@ def _operand_class(op: Op, index: int) -> _Class:
     if register is None or register.index >= 0:
         return "variable", 0
     is_own = register.owner is op and register.token is op.syntax.uses[index].token
-    return "parameter", DECLARATION * is_own
+    return "parameter", DECLARATION if is_own else 0
 
 
 def _symbol_class(op: Op, token: Token) -> _Class:
@@ -136,7 +136,8 @@ def _symbol_class(op: Op, token: Token) -> _Class:
     definer = op if is_own else find_certain(op.region, op.syntax.symbol_name(token))
     kind = kind_of(definer) if definer else "function" if token is op.syntax.callee else None
     type_ = _SYMBOL_TYPES.get(kind or "", "variable")
-    return type_, DECLARATION * is_own | STATIC * (type_ == "variable")
+    modifiers = DECLARATION if is_own else 0
+    return type_, (modifiers | STATIC) if type_ == "variable" else modifiers
 
 
 def _plan(statement: Block | Op) -> list[_Planned]:
@@ -177,7 +178,8 @@ def _roles(syntax: Syntax, definition: OpDefinition | None) -> Iterator[tuple[To
             yield token, written if is_machine else (type_, DECLARATION)
     for mention in syntax.mentions:
         if isinstance(mention, TypeSyntax) and mention.first.kind != kinds.PUNCTUATION:
-            yield mention.first, ("type", DEFAULT_LIBRARY * (mention.first.kind == kinds.WORD))
+            is_short = mention.first.kind == kinds.WORD
+            yield mention.first, ("type", DEFAULT_LIBRARY if is_short else 0)
         if mention.first.kind == kinds.DIALECT_TYPE:
             # The lexer takes all but the first size of `2x3xf32` for one word.
             for token in syntax.tokens_between(mention.first, mention.last):
@@ -192,7 +194,7 @@ def _roles(syntax: Syntax, definition: OpDefinition | None) -> Iterator[tuple[To
             is_declared = (
                 definition is not None and FUNCTION in definition.traits and part.kind != "enum"
             )
-            class_ = _WORD_TYPES[part.kind], DECLARATION * is_declared
+            class_ = _WORD_TYPES[part.kind], DECLARATION if is_declared else 0
             yield from ((token, class_) for token in _words(syntax, attribute))
 
 

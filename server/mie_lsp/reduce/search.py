@@ -146,4 +146,4 @@ def _size(document: Document) -> Size:
     for each in statements_in(document.analyse().module.chunks):
         if not (each.intended and each.intended.fold == CONSTANT):
             parts += 1 + len(each.syntax.uses) + len(each.syntax.successors)
-    return Size(len(lines) - (not lines[-1]), parts, document.text.length)
+    return Size(len(lines) if lines[-1] else len(lines) - 1, parts, document.text.length)

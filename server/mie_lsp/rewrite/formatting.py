@@ -102,7 +102,7 @@ def _broken_rows(op: Op) -> Iterator[int]:
 
 def _line_edits(lines: list[str], row: int, depth: int | None, indent: str) -> Iterator[Edit]:
     line = lines[row].rstrip(LINE_ENDS)
-    start = int(row == 0 and line.startswith(BOM))
+    start = len(BOM) if row == 0 and line.startswith(BOM) else 0
     text = line.lstrip(BLANKS)
     if not text:
         # Emptied, this line's LF would join the CR above it.

@@ -50,7 +50,8 @@ class Nesting:
             if mark & CLOSES and first not in closers and not self.is_stray(first):
                 return False
             if mark & OPENS:
-                if self.ends[last] + self.is_closed(last) > end:
+                after = self.ends[last] + 1 if self.is_closed(last) else self.ends[last]
+                if after > end:
                     return False
                 closers.add(self.ends[last])
         return True
@@ -116,7 +117,8 @@ class _Repair:
             if mark & CLOSES:
                 self._close(first, last, depth, reopens=bool(mark & OPENS))
             elif self.left_open and stack and mark & OPENS:
-                depth -= self._has_lost_brace(first, depth)
+                if self._has_lost_brace(first, depth):
+                    depth -= 1
                 self._leave_dedented(first, depth)
             if mark & OPENS:
                 stack.append((last, depth))

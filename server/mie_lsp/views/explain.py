@@ -164,17 +164,25 @@ def _part(part: PartDefinition) -> str:
         facts.append(
             "takes " + ", ".join(f"`{p.name}: {p.constraint.text}`" for p in part.parameters)
         )
-    facts += ["any number"] * part.is_variadic + ["optional"] * part.is_optional
+    if part.is_variadic:
+        facts.append("any number")
+    if part.is_optional:
+        facts.append("optional")
     if count := part.count:
         counted = f"type({count.source}).{count.part}" if count.part else count.source
         facts.append(f"as many as `{counted}`")
-    facts += ["need not dominate the op"] * (not part.must_dominate)
-    facts += ["named, not branched to"] * (not part.is_branch)
-    facts += [f"computed as `{part.computed.expression.text}`"] if part.computed else []
+    if not part.must_dominate:
+        facts.append("need not dominate the op")
+    if not part.is_branch:
+        facts.append("named, not branched to")
+    if part.computed:
+        facts.append(f"computed as `{part.computed.expression.text}`")
     default = part.default or part.default_attribute or part.default_parameter
     default = default.value if isinstance(default, EnumAttribute) else default
-    facts += [f"`{default}` unless stated"] * (default is not None) + [part.summary]
-    return f"`{part.name}`" + ": " * any(facts) + "; ".join(filter(None, facts))
+    if default is not None:
+        facts.append(f"`{default}` unless stated")
+    listed = "; ".join(filter(None, [*facts, part.summary]))
+    return f"`{part.name}`: {listed}" if listed else f"`{part.name}`"
 
 
 def _listed(names: tuple[str, ...] | list[str]) -> str:

@@ -88,7 +88,8 @@ def inline_markdown(text: str) -> str:
             pieces[index] = _SPECIAL.sub(r"\\\g<0>", piece)
         else:
             # Two spans that touch would read as one, with other backticks at its ends.
-            pieces[index] = f"{' ' * (index > 1 and not pieces[index - 1])}`{piece}`"
+            touches = index > 1 and not pieces[index - 1]
+            pieces[index] = f" `{piece}`" if touches else f"`{piece}`"
     return _LIST_NUMBER.sub(r"\g<0>\\", "".join(pieces))
 
 
@@ -112,10 +113,8 @@ def _longest_backticks(text: str) -> int:
 
 def cells(text: str) -> int:
     """How wide a terminal draws the text."""
-    return sum(
-        0 if unicodedata.category(each) in ("Mn", "Me", "Cf") else 1 + _is_wide(each)
-        for each in text
-    )
+    drawn = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
+    return sum(2 if _is_wide(each) else 1 for each in drawn)
 
 
 def _is_wide(character: str) -> bool:

@@ -89,7 +89,7 @@ def properties(line: Line) -> Iterator[Habit]:
     place = next((i for i in outer if i >= end and line.texts[i] in (":", "{")), None)
     changes = [TokenChange(start, end)]
     if place is None or not entries:
-        changes *= not entries
+        changes = [] if entries else changes
     elif place == end and line.texts[place] == ":":
         changes = [TokenChange(start, start + 1), TokenChange(end - 1, end)]
     elif line.texts[place] == ":":

@@ -132,7 +132,7 @@ def _rounds(kinds: tuple[str, ...], index: int, unit: Unit) -> list[int]:
     starts = []
     while kinds[index : index + len(unit.kinds)] == unit.kinds:
         starts.append(index)
-        index += len(unit.kinds) + unit.with_commas
+        index += len(unit.kinds) + (1 if unit.with_commas else 0)
         if unit.with_commas and kinds[index - 1 : index] != (",",):
             break
     return starts

@@ -110,5 +110,8 @@ def _outer(tokens: list[Token], text: str) -> int | None:
         if token.kind == kinds.PUNCTUATION:
             if token.text == text and depth == 0:
                 return index
-            depth += (token.text in "([{") - (token.text in ")]}")
+            if token.text in "([{":
+                depth += 1
+            elif token.text in ")]}":
+                depth -= 1
     return None

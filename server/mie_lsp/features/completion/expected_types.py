@@ -180,9 +180,8 @@ def wanted_of_type(typed: Typed, expected: Expected | None) -> Constraint:
         return exactly(last)
     directive = expected.place.directive
     if not directive.states_types:
-        is_float = follows_register and tokens[-2].kind == kinds.FLOAT
-        is_integer = follows_register and tokens[-2].kind == kinds.INTEGER
-        return Constraint(options=("float",) * is_float + ("integer",) * is_integer)
+        by_literal = {kinds.FLOAT: ("float",), kinds.INTEGER: ("integer",)}
+        return Constraint(options=by_literal.get(tokens[-2].kind, ()) if follows_register else ())
     written = tokens[expected.place.start :]
     if not written or written[0].text != "(":
         written = [Token(kinds.PUNCTUATION, "("), *written]

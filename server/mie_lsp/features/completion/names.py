@@ -105,7 +105,7 @@ def _candidates(
     if sum(map(len, tables)) <= MOST_NAMES:
         return list(dict.fromkeys(chain(near, *tables)))
     start = sigil + typed.word.typed.removeprefix(sigil)
-    names = [start] * any(start in table for table in tables)
+    names = [start] if any(start in table for table in tables) else []
     names += [name for name in near if name.startswith(start)]
     if start != sigil and len(names) < MOST_NAMES:
         names += islice(_starting_with(start, tables), _MOST_CANDIDATES)

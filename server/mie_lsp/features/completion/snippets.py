@@ -137,7 +137,7 @@ class _Speller(SnippetWriter):
         text = placeholder(part, self.is_generic)
         if part.kind == "function-type":
             has_inputs = any(self.parts[name].role == "parameter" for name in self.written)
-            return f"({self.blank('T' * has_inputs)}) -> {self.blank('T')}"
+            return f"({self.blank('T' if has_inputs else '')}) -> {self.blank('T')}"
         if part.kind == "enum" and part.dialect_attribute:
             return f"#{part.dialect_attribute}<{self.blank(part.values[0], choices=part.values)}>"
         if part.dialect_attribute:

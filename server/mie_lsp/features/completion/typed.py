@@ -137,7 +137,8 @@ def _word_at(line: str, position: Position) -> Word | None:
         # In `<2x3xf32>` the element's type is a word of its own.
         if sizes := _leading_sizes(line, line.rfind("<", 0, column) + 1, column):
             start = max(start, sizes.end())
-        rest = _rest_of_word(line, column + (start == column and bool(sigil_of(line[column:]))))
+        is_before_sigil = start == column and sigil_of(line[column:])
+        rest = _rest_of_word(line, column + 1 if is_before_sigil else column)
         assert rest
         end = rest.end()
     return Word(Span.on_row(row, start, end), line[start:end], line[start:column])

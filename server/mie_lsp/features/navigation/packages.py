@@ -81,7 +81,9 @@ class Import(NamedTuple):
 
     def span_of_ending(self, length: int) -> Span:
         row, end = self.span.end
-        return Span.on_row(row, end - self.is_string - length, end - self.is_string)
+        if self.is_string:
+            end -= len('"')
+        return Span.on_row(row, end - length, end)
 
 
 @dataclass

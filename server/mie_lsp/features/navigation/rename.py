@@ -167,8 +167,8 @@ def bare_name(name: str, sigil: str) -> str:
 def _name_span(statement: Statement, token: Token) -> Span:
     """A string keeps its quotes."""
     (row, start), (_, end) = statement.syntax.span_of(token)
-    is_string = token.kind == kinds.STRING
-    return Span.on_row(row, start + is_string, end - is_string)
+    quote = 1 if token.kind == kinds.STRING else 0
+    return Span.on_row(row, start + quote, end - quote)
 
 
 def _check_unread(module: Module, statements: Iterable[Block | Op], names: Sequence[str]) -> None:

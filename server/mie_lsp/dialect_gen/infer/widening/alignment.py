@@ -108,9 +108,10 @@ class _Search:
             if (state.item, state.token) == (len(self.items), self.starts[-1]):
                 return self._retrace(state, before)
             for step, following in self._steps(state):
-                opens = following.is_in_gap and not state.is_in_gap
-                total = cost + step + _COST_OF_A_GAP * opens
-                heappush(queue, (total, earliness - state.item * opens, following, state))
+                total, rank = cost + step, earliness
+                if following.is_in_gap and not state.is_in_gap:
+                    total, rank = total + _COST_OF_A_GAP, rank - state.item
+                heappush(queue, (total, rank, following, state))
         return [self._after_the_common_start()]
 
     def _after_the_common_start(self) -> Gap:

@@ -5,7 +5,7 @@ INSTALLED := $(VENV)/.installed
 COMPILED := .tools/compiled
 # What `test-tools` tests. CI names $(COMPILED).
 TESTED ?= $(VENV)
-SOURCES := $(shell find server/mie_lsp grammar/queries -name '*.py' -o -name '*.toml' -o -name '*.scm')
+SOURCES := $(shell find server/mie_lsp grammar/queries schemas -name '*.json' -o -name '*.py' -o -name '*.toml' -o -name '*.scm')
 BUILD_FILES := pyproject.toml setup.py grammar/src/parser.c grammar/bindings/python/binding.c
 FUZZ_SECONDS ?= 400
 

@@ -45,4 +45,7 @@ def extensions() -> list[Extension]:
     return [grammar, *mypycify(paths, opt_level="1", debug_level="0", group_name="mie_lsp._all")]
 
 
-setup(packages=[*find_packages("server"), "mie_lsp.queries"], ext_modules=extensions())
+setup(
+    packages=[*find_packages("server"), "mie_lsp.queries", "mie_lsp.schemas"],
+    ext_modules=extensions(),
+)

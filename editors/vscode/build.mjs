@@ -1,6 +1,6 @@
 // Bundles the extension into dist/, with the licences of all that the bundles hold.
 
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 
 import { build } from 'esbuild';
 
@@ -16,6 +16,7 @@ const { metafile } = await build({
   external: ['vscode'],
 });
 await build({ ...common, entryPoints: ['src/webview/view.ts', 'src/webview/view.css'], target: 'es2022' });
+await cp('../../schemas', 'dist/schemas', { recursive: true });
 
 const packages = new Set(
   Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),

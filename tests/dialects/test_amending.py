@@ -79,7 +79,7 @@ def test_an_amendment_that_says_nothing_changes_no_built_in_op():
         ("ops.adi.amend = true", "did you mean `arith.addi`?"),
         ("ops.entirely-new.amend = true", "drop `amend` to define it"),
         ("ops.addi.drop = ['fold']", "`amend = true`"),
-        ("ops.addi = { amend = true, drop = ['traits.puer'] }", "write `pure` or"),
+        ("ops.addi = { amend = true, drop = ['traits.puer'] }", "did you mean `pure`?"),
         ("ops.addi = { amend = true, drop = ['summary.x'] }", "there is no `summary.x`"),
         ("ops.addi = { amend = true, drop = ['operands.rhs'] }", "the op has no `$rhs`"),
         ("dialects.ivy.ops.'object.prop'.amend = true", "another name of `ivy.object-prop`"),

@@ -242,7 +242,7 @@ def test_the_uses_of_an_attribute_that_did_not_load_are_no_error():
         ("a = { kind = 'shape', default = '1' }", None, "has no default"),
         ("a = { values = ['x', 'y'], default = 'z' }", None, "write `x` or `y`"),
         ("a = '#toy.gone'", None, "define it under `attributes`"),
-        ("a = 'shap'", None, "`flag`, `shape` or `any`; did you mean `shape`?"),
+        ("a = 'shap'", None, "did you mean `shape`? The choices are `type`,"),
     ],
 )
 def test_a_mistake_in_a_type_says_what_to_write(parameters, format_, advice):

@@ -114,7 +114,7 @@ def test_the_cost_is_bounded_by_the_input():
         ("(n", "expected `)`, found the end"),
         ("n-1", "put blanks around the `-`"),
         ("mode == up", 'in quotes: `"up"`'),
-        ("mode == 'upp'", "write `up` or `down`; did you mean `up`?"),
+        ("mode == 'upp'", "did you mean `up`? The choices are `up` or `down`"),
         ("mode in ['up', 'left']", "no case `left`"),
         ("size", "there is no part `size`; write `u`, `v`"),
         ("rank(t)", "write `type`, `has`, `width`"),

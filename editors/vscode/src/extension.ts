@@ -9,7 +9,8 @@ import { ProblemNotice } from './server/notice';
 import { Server } from './server/server';
 import { showLog } from './server/show-log';
 import { StatusItem } from './server/status-item';
-import { registerTypingAids } from './typing/providers';
+import { registerSchemas } from './toml/schemas';
+import { registerTypingAids } from './typing/register';
 
 let server: Server | undefined;
 
@@ -25,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
     new StatusItem(current),
     new ProblemNotice(current),
     registerTypingAids(),
+    registerSchemas(context),
     registerChangeCommands(current),
     vscode.window.registerWebviewPanelSerializer('mie.graph', graph),
     registerRunning(current, context),

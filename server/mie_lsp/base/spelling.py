@@ -62,7 +62,7 @@ def did_you_mean(name: str | None) -> str:
 
 
 def hint(name: str, choices: Collection[str]) -> str:
-    """The end of a message: all that is allowed, and the nearest if the name may be a typo."""
+    """The end of a message: the nearest choice if the name may be a typo, and then all."""
     if not choices:
         return ""
     listed = [f"`{choice}`" for choice in choices]
@@ -72,7 +72,9 @@ def hint(name: str, choices: Collection[str]) -> str:
     # One changed letter in three makes another word, not a typo: `and` is not meant as `add`.
     if close and len(close) == len(name) <= 3 and sorted(close) != sorted(name.lower()):
         close = None
-    return f"; write {one_of(listed)}{did_you_mean(close)}"
+    if close:
+        return f"{did_you_mean(close)} The choices are {one_of(listed)}"
+    return f"; write {one_of(listed)}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -5,6 +5,7 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
+from mie_lsp.base.resources import queries_folder
 from mie_lsp.cli.output import write_bytes, write_error, write_json
 
 SUMMARY = "print where the tree-sitter parser and its queries are installed"
@@ -20,9 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    paths = {"parser": _parser_library(), "queries": _queries_folder()}
+    paths = {"parser": _parser_library(), "queries": queries_folder()}
     for name, path in paths.items():
-        if path is None:
+        if path is None or not path.exists():
             write_error(f"mie-lsp: cannot find the {name}; reinstall mie-lsp")
             return 2
     if arguments.name:
@@ -35,11 +36,3 @@ def run(arguments: argparse.Namespace) -> int:
 def _parser_library() -> Path | None:
     spec = find_spec("mie_lsp.syntax._binding")
     return Path(spec.origin) if spec and spec.origin else None
-
-
-def _queries_folder() -> Path | None:
-    package = Path(__file__).resolve().parents[1]
-    in_wheel = package / "queries"
-    # An editable install runs from the checkout, where the queries stay with the grammar.
-    in_checkout = package.parent.parent / "grammar" / "queries"
-    return next((folder for folder in (in_wheel, in_checkout) if folder.is_dir()), None)

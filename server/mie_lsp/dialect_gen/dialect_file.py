@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
+from mie_lsp.base.resources import schema_file
 from mie_lsp.dialects.parts import SECTIONS
 from mie_lsp.syntax.toml_edits import Key, TomlEditor, spell_key, spell_value
 
@@ -77,7 +78,9 @@ def merge(data: Data, additions: Data) -> None:
 
 
 def to_toml(data: Data, comment: str) -> str:
-    return "\n".join([f"# {comment}", *_tables((), data)]) + "\n"
+    """Its first line leads a TOML language server to the installed schema."""
+    directive = f"#:schema {schema_file('dialect').as_uri()}"
+    return "\n".join([directive, "", f"# {comment}", *_tables((), data)]) + "\n"
 
 
 def updated(source: str, new: Data) -> str:

@@ -26,7 +26,8 @@ def results(source, only="quickfix"):
                 for each in (document, document_of(after))
             ]
             assert counts[1] < counts[0], after
-        found += [after] * (not action.title.startswith("Mark"))
+        if not action.title.startswith(("Mark", "Draft")):
+            found.append(after)
     return found
 
 

@@ -18,6 +18,7 @@ test("a project's own dialects", async (t) => {
   await withWorkbench(sandbox, { file: 'a.mie' }, async (workbench) => {
     const { page } = workbench;
     const warning = page.locator('.editor-instance .squiggly-warning');
+    const offer = page.locator('.notification-toast', { hasText: 'Even Better TOML' });
     const tab = (name: string) => page.locator('.tab.active', { hasText: name });
     // The explorer's rows move as the new file shows up, so a tab is the surer way back.
     const goBack = async () => {
@@ -34,8 +35,18 @@ test("a project's own dialects", async (t) => {
       await tab('toy.toml').waitFor();
       const settings = readFileSync(sandbox.path('project/mie.toml'), 'utf8');
       assert.equal(settings, 'dialects = ["wave.toml", "toy.toml"] # ours\n');
+      await offer.waitFor();
       await goBack();
       await warning.waitFor({ state: 'detached' });
+    });
+
+    await step(t, 'a TOML extension is offered only once', async () => {
+      await offer.hover();
+      await offer.locator('.codicon-notifications-clear').click();
+      await offer.waitFor({ state: 'detached' });
+      await workbench.open('wave.toml');
+      await goBack();
+      assert.equal(await offer.count(), 0);
     });
 
     await step(t, 'hover links to the C', async () => {

@@ -55,6 +55,8 @@ def code_actions(
     if is_wanted(QUICK_FIX):
         diagnostics = _diagnostics_at(document.diagnostics(), span)
         yield from _fixes(analysis, diagnostics)
+        yield from _drafts(analysis, span, diagnostics)
+        yield from _marks(analysis, diagnostics)
         # Editors keep `source.fixAll` out of the menu of quick fixes.
         if is_short and any(habit_fix(analysis.module, each) for each in diagnostics):
             yield from [Action(_TRANSLATE, translation())] if translation() else []
@@ -95,11 +97,24 @@ def _fixes(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Action
         may_prefer = _is_error(diagnostic) or not _is_error(diagnostics[0])
         for rank, fix in enumerate(quick_fixes(analysis, diagnostic)):
             yield fix._replace(diagnostic=diagnostic, is_preferred=may_prefer and rank == 0)
-    for diagnostic in diagnostics:
-        if diagnostic.code == "unknown-dialect":
-            dialect = analysis.module.text.slice(diagnostic.span).lstrip("~+*!#").partition(".")[0]
-            title = f"Draft a dialect file for `{dialect}`"
-            yield Action(title, [], diagnostic=diagnostic, dialect_to_draft=dialect)
+
+
+def _drafts(analysis: Analysis, span: Span, diagnostics: list[Diagnostic]) -> Iterator[Action]:
+    """On every mention of an unknown dialect, though only the first has the warning."""
+    module = analysis.module
+    warnings = {
+        module.text.slice(each.span).lstrip("~+*!#").partition(".")[0]: each
+        for each in diagnostics
+        if each.code == "unknown-dialect"
+    }
+    statements = statements_on(module, span.start.row)
+    mentioned = (name for each in statements for name in each.unknown_dialects)
+    for dialect in dict.fromkeys([*warnings, *mentioned]):
+        title = f"Draft a dialect file for `{dialect}`"
+        yield Action(title, [], diagnostic=warnings.get(dialect), dialect_to_draft=dialect)
+
+
+def _marks(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Action]:
     for diagnostic in diagnostics:
         if edit := mark_edit(analysis.module, diagnostic):
             yield Action(f"Mark `{diagnostic.code}` as expected", [edit], diagnostic=diagnostic)

@@ -78,7 +78,7 @@ def test_a_restart_runs_the_new_text_of_the_same_dump(client, edit):
         client.event("initialized")
         assert client.go("configurationDone") == ("entry", f"@f:{12 + above.count(chr(10))}")
     client.ask("continue", threadId=1)
-    assert client.ending() == ["7\n", 0]
+    assert client.ending() == ["`@f(1)` in dump 3 returned\n", "7\n", 0]
 
 
 def test_a_restart_takes_no_other_dump_for_one_that_is_gone(client, edit):

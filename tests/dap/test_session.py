@@ -106,7 +106,9 @@ def test_stepping(client):
     assert list(client.registers()) == ["%m", "%n", "%by", "%zero", "%one", "%i"]
     assert [client.go("next")[1] for _ in range(3)] == ["@f:11", "@f:12", "@f:14"]
     client.ask("next", threadId=1)
-    assert client.ending() == ["%m = [[1,2,30],[4,5,6]]\n", "10\n", 0]
+    title, *ending = client.ending()
+    assert title == "`@f([[10,20,30],[4,5,6]], 2, 10)` returned\n"
+    assert ending == ["%m = [[1,2,30],[4,5,6]]\n", "10\n", 0]
     client.ask("disconnect")
     assert client.process.wait(60) == 0
 
@@ -161,7 +163,7 @@ def test_a_fault_halts_at_its_op(client):
     assert client.ask("exceptionInfo", threadId=1)["exceptionId"] == "division-by-zero"
     assert client.registers()["%b"]["value"] == "0"
     client.ask("continue", threadId=1)
-    fault, caller, status = client.ending()
+    _, fault, caller, status = client.ending()
     assert (fault.split(" (")[0], caller, status) == (
         "in `@ratio`: division by zero",
         "called from `@f`\n",
@@ -196,7 +198,7 @@ def test_arguments_may_be_one_line_or_be_split_at_every_blank(client, give):
         "launch", program=client.path, function="@f", args=give(" [[10, 20, 30], [4,5,6]]  1, 5")
     )
     client.ask("configurationDone")
-    assert client.ending() == ["%m = [[2,20,30],[4,5,6]]\n", "5\n", 0]
+    assert client.ending()[1:] == ["%m = [[2,20,30],[4,5,6]]\n", "5\n", 0]
 
 
 def test_a_client_may_count_from_0_and_use_uris(path):

@@ -112,7 +112,7 @@ def test_the_schema_has_the_loader_s_keys_and_choices():
     for choices, described in [
         (loader.STATUSES, defined["status"]),
         (loader.VALUE_KINDS, tables["dialect-attribute"]["kind"]),
-        (FOLD_RULES, tables["op"]["fold"]),
+        (FOLD_RULES, tables["op"]["fold"]["anyOf"][1]),
         (RUN_RULES, tables["op"]["run"]),
         (parts.ATTRIBUTE_KINDS, defined["attribute-kind"]["anyOf"][0]),
         (parameters.PARAMETER_KINDS, defined["type-parameter-kind"]["anyOf"][0]),

@@ -42,7 +42,7 @@ def test_it_launches_the_unsaved_function_at_the_cursor(tmp_path):
         for command, arguments in sent:
             client.ask(command, **arguments)
         client.ask("configurationDone")
-        assert client.ending() == ["42\n", 0]
+        assert client.ending()[1:] == ["42\n", 0]
 
 
 def test_a_session_hears_of_edits(tmp_path):

@@ -3,7 +3,7 @@ from tests.logs import support as logs
 from tests.support import analysed, analysed_at
 
 
-def test_only_named_functions_with_bodies_can_run():
+def test_only_functions_with_bodies_can_run():
     module = analysed("""
         builtin.module {
             func.func @declared() {}
@@ -15,7 +15,7 @@ def test_only_named_functions_with_bodies_can_run():
             }
         }
     """).module
-    assert [each.symbol for each in run_targets(module)] == ["@f"]
+    assert [each.symbol for each in run_targets(module)] == ["@f", "ivy.init-text"]
 
 
 def test_inline_values_are_those_that_the_stopped_op_can_see():

@@ -1,6 +1,7 @@
 import pytest
 
 from mie_lsp.dialects.registry import builtin_registry
+from mie_lsp.ir.definitions import NESTED
 from mie_lsp.semantics.program import INSTRUCTIONS
 from mie_lsp.semantics.run_rules import RUN_RULES
 from tests.semantics.support import assert_stops, function, results
@@ -73,7 +74,7 @@ def test_a_value_has_a_limit_on_its_bits():
 
 
 def test_every_rule_has_an_instruction():
-    assert set(INSTRUCTIONS) == set(RUN_RULES)
+    assert set(INSTRUCTIONS) == {*RUN_RULES, NESTED}
 
 
 def test_the_manual_has_every_rule():

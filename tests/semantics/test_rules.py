@@ -4,7 +4,8 @@ from math import inf, nan
 import pytest
 
 from mie_lsp.ir import types
-from mie_lsp.semantics.rules import FOLD_RULES, Constant, Inputs, fold, held_by
+from mie_lsp.semantics.formulas import FoldInputs, fold
+from mie_lsp.semantics.rules import FOLD_RULES, Constant, held_by
 
 I1, I8 = types.integer(1), types.integer(8)
 F16, F32, F64 = map(types.floating, (16, 32, 64))
@@ -12,7 +13,7 @@ F16, F32, F64 = map(types.floating, (16, 32, 64))
 
 def folded(rule, type_, *values, result=None, case=None):
     operands = tuple(Constant(held_by(type_, value), type_) for value in values)
-    constant = fold(rule, Inputs(operands, result or type_, case=case))
+    constant = fold(rule, FoldInputs(operands, result or type_, case=case))
     return constant and constant.value
 
 
@@ -111,5 +112,5 @@ def test_a_rule_takes_any_operands(rule):
     values += [Constant(0, I8), Constant(2**2000, types.integer(4000))]
     for count, result in product(range(4), (I8, F32, types.UNKNOWN)):
         for operands in product(values, repeat=count):
-            constant = fold(rule, Inputs(operands, result, case="ult"))
+            constant = fold(rule, FoldInputs(operands, result, case="ult"))
             assert constant is None or isinstance(constant.value, float) == result.is_float

@@ -11,11 +11,11 @@ from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, input_of
 from mie_lsp.cli.output import complain, is_coloured, one_line, write_error, write_text
 from mie_lsp.cli.progress import Progress
-from mie_lsp.semantics.arguments import ArgumentMemory, BadCall, find_function, read_arguments
+from mie_lsp.semantics.arguments import BadCall, RunArguments, find_function
 from mie_lsp.semantics.machine import Machine
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.semantics.trace import traced
+from mie_lsp.semantics.trace import take_effect_lines, traced
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 
@@ -35,6 +35,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ).required = False
     parser.add_argument(
         "--trace", action="store_true", help="show each op and its values on stderr"
+    )
+    parser.add_argument(
+        "--effects",
+        action="store_true",
+        help="list each op that has no meaning on stderr, make up its results, and go on",
     )
     parser.add_argument(
         "--line",
@@ -66,18 +71,19 @@ def run(arguments: argparse.Namespace) -> int:
         analysis = read_analysed(file, Projects()).analysis
         row = arguments.line and arguments.line - 1
         function = find_function(Program.at(analysis, row), arguments.function, row)
-        program = Program.at(analysis, function.row if row is None else row)
-        values = read_arguments(function, arguments.values, limits.memory)
+        row = function.row if row is None else row
+        program = Program.at(analysis, row, arguments.effects)
+        program.choose_body(function, row)
+        given = RunArguments(program, function, arguments.values, limits.memory)
     except (UnreadableFile, BadCall) as error:
         complain(file.name, error)
         return CANNOT_RUN
-    memory = ArgumentMemory(function, values)
-    machine = Machine(program, function, values, limits)
+    machine = Machine(program, function, given.values, limits)
     if arguments.trace:
         _trace(machine)
     else:
         _finish(machine)
-    for line in memory.changes():
+    for line in given.changes():
         write_error(line)
     if machine.stop:
         diagnostic, coloured = machine.stop.diagnostic(), is_coloured(stderr=True)
@@ -92,6 +98,9 @@ def _finish(machine: Machine) -> None:
         while machine.is_running:
             machine.advance(_STEPS_BETWEEN_UPDATES)
             progress.done = machine.steps
+            if lines := take_effect_lines(machine):
+                with progress.hidden():
+                    write_error("\n".join(map(one_line, lines)))
 
 
 def _trace(machine: Machine) -> None:

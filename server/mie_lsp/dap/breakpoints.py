@@ -17,7 +17,7 @@ from mie_lsp.dap.messages import Arguments, Body, Outbox, Refusal
 from mie_lsp.dap.sources import Snapshot, Sources
 from mie_lsp.ir.nodes import Module, Op
 from mie_lsp.ir.walk import statements_between
-from mie_lsp.semantics.arguments import function_at
+from mie_lsp.semantics.functions import function_at
 
 _SUFFIXES = (".mie", ".mie.log")
 _CHANGED = "this line has changed since the run began; restart to stop at it"

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from mie_lsp.dap.expressions import BadExpression, Expression, holds
 from mie_lsp.ir.nodes import Op
 from mie_lsp.semantics.machine import Frame, Machine
+from mie_lsp.semantics.trace import take_effect_lines
 
 Motion = Literal["continue", "in", "over", "out"]
 
@@ -44,7 +45,7 @@ class Debugger:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.logged: list[str] = []
-        """What logpoints have written. Its reader empties it."""
+        """What logpoints have written, and the effects. Its reader empties it."""
         self._breakpoints: dict[Op, list[tuple[int, Breakpoint]]] = {}
         self._depth = 0
         """It halts at the next op that is no deeper in calls than this."""
@@ -66,14 +67,19 @@ class Debugger:
         machine = self.machine
         if self._breakpoints or self._depth:
             for _ in range(_STEPS_AT_A_TIME):
-                machine.advance(1)
+                self._advance(1)
                 if not machine.is_running:
                     break
                 if halt := self.arrive():
                     return halt
         else:
-            machine.advance(_STEPS_AT_A_TIME)
+            self._advance(_STEPS_AT_A_TIME)
         return Halt("exception", machine.stop.message) if machine.stop else None
+
+    def _advance(self, steps: int) -> None:
+        self.machine.advance(steps)
+        if self.machine.world.effects:
+            self.logged += take_effect_lines(self.machine)
 
     def arrive(self) -> Halt | None:
         """Call it once at each op that the run comes to."""

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from mie_lsp.base.spelling import shortened
 from mie_lsp.dap.debugger import Debugger
 from mie_lsp.dap.messages import Arguments, Refusal
 from mie_lsp.dap.sources import Snapshot
 from mie_lsp.ir.log import Log
 from mie_lsp.ir.nodes import Op
-from mie_lsp.ir.walk import ops_in
 from mie_lsp.semantics.arguments import (
-    ArgumentMemory,
     BadCall,
+    RunArguments,
     find_function,
-    function_at,
-    read_arguments,
     split_arguments,
 )
+from mie_lsp.semantics.functions import function_at
 from mie_lsp.semantics.machine import Machine
+from mie_lsp.semantics.names import function_name
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
+
+_LONGEST_ARGUMENTS = 200
 
 
 class Launch:
@@ -40,26 +42,30 @@ class Launch:
                 row = earlier._row_in(snapshot)
             else:
                 self.function = find_function(Program.at(analysis, row), self._choice[0], row)
-            values = read_arguments(self.function, _argument_texts(given), limits.memory)
+            self._row = self.function.row if row is None else row
+            """In a log, its dump is the one whose program runs."""
+            program = Program.at(analysis, self._row, given.get("effects", bool, True))
+            program.choose_body(self.function, self._row)
+            self._texts = _argument_texts(given)
+            self.arguments = RunArguments(program, self.function, self._texts, limits.memory)
         except BadCall as error:
             raise Refusal(str(error)) from error
-        self._row = self.function.row if row is None else row
-        """In a log, its dump is the one whose program runs."""
-        program = Program.at(analysis, self._row)
-        self.memory = ArgumentMemory(self.function, values)
-        self.debugger = Debugger(Machine(program, self.function, values, limits))
+        self.debugger = Debugger(Machine(program, self.function, self.arguments.values, limits))
+
+    @property
+    def title(self) -> str:
+        """What ran, so that the results of several runs can be told apart."""
+        arguments = shortened(", ".join(self._texts), _LONGEST_ARGUMENTS)
+        call = f"`{function_name(self.function)}({arguments})`"
+        module = self.snapshot.analysis.module
+        if isinstance(module, Log) and (dump := module.dump_at(self._row)) is not None:
+            return f"{call} in dump {dump + 1}"
+        return call
 
     @cached_property
     def reachable(self) -> set[Op]:
         """The function, and all that it may call."""
-        found, pending = {self.function}, [self.function]
-        while pending:
-            for op in ops_in(pending.pop().regions):
-                callee = self.debugger.machine.program.find_callee(op)
-                if callee and callee not in found:
-                    found.add(callee)
-                    pending.append(callee)
-        return found
+        return set(self.debugger.machine.program.reachable_from(self.function))
 
     def _is_same_choice(self, other: Launch) -> bool:
         return self._choice == other._choice and self.snapshot.is_of(other.snapshot.path)
@@ -78,13 +84,15 @@ class Launch:
         namesakes = Program(later.analysis).functions.get(function.symbol or "", [])
         candidates = [each for each in namesakes if _identity(each) == _identity(function)]
         if len(candidates) != 1:
-            raise BadCall(f"cannot tell where `{function.symbol}` is now; start a new run from it")
+            raise BadCall(
+                f"cannot tell where `{function_name(function)}` is now; start a new run from it"
+            )
         return candidates[0]
 
 
 def title_of(function: Op) -> str:
     """It has no line number, which an edit would make wrong."""
-    module, name = function.region.module, f"`{function.symbol}`"
+    module, name = function.region.module, f"`{function_name(function)}`"
     if isinstance(module, Log) and (dump := module.dump_at(function.row)) is not None:
         return f"{name} in dump {dump + 1}"
     return name
@@ -94,8 +102,8 @@ def _identity(function: Op) -> tuple[str | None, str | None]:
     """Its name and, in a log, the title of its dump."""
     module = function.region.module
     if isinstance(module, Log) and (dump := module.dump_at(function.row)) is not None:
-        return function.symbol, module.dumps[dump].title
-    return function.symbol, None
+        return function_name(function), module.dumps[dump].title
+    return function_name(function), None
 
 
 def _argument_texts(given: Arguments) -> list[str]:

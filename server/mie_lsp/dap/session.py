@@ -13,9 +13,11 @@ from mie_lsp.dap.launch import Launch
 from mie_lsp.dap.messages import Arguments, Body, Outbox, Refusal
 from mie_lsp.dap.sources import Sources
 from mie_lsp.dap.variables import Variables
-from mie_lsp.semantics.arguments import function_at
+from mie_lsp.semantics.functions import function_at
 from mie_lsp.semantics.machine import Frame
+from mie_lsp.semantics.names import function_name
 from mie_lsp.semantics.stops import name_span
+from mie_lsp.semantics.values import guess_of
 
 _THREAD = 1
 _CAPABILITIES = (
@@ -140,7 +142,12 @@ class DebugSession:
     def _finish(self) -> None:
         launch = self._launched
         machine, snapshot = launch.debugger.machine, launch.snapshot
-        for line in launch.memory.changes():
+        ending = "stopped" if machine.stop else "returned"
+        guesses = [machine.guesses.control, *map(guess_of, machine.results or ())]
+        if guess := next(filter(None, guesses), None):
+            ending += f", on a guess about `{guess}`"
+        self._outbox.say(f"{launch.title} {ending}")
+        for line in launch.arguments.changes():
             self._outbox.say(line, "stderr")
         for line in machine.spelled_results():
             self._outbox.say(line, "stdout")
@@ -150,8 +157,6 @@ class DebugSession:
                 function = function_at(snapshot.analysis.module, span.start.row) or launch.function
                 place = self._sources.place(snapshot, function, span.start)
                 self._outbox.say(message, "stderr", **place)
-        elif not machine.results:
-            self._outbox.say(f"`{machine.function.symbol}` returned")
         self._outbox.event("exited", exitCode=int(machine.stop is not None))
         self._end()
 
@@ -187,8 +192,8 @@ class DebugSession:
         for function in dict.fromkeys(each.code.function for each in frames):
             if self._sources.is_changed(snapshot, function):
                 self._outbox.say_once(
-                    f"`{function.symbol}` has been edited since the run began, so the text that "
-                    "is running is shown; restart to run the new one"
+                    f"`{function_name(function)}` has been edited since the run began, so the "
+                    "text that is running is shown; restart to run the new one"
                 )
         self._outbox.event(
             "stopped",
@@ -214,7 +219,7 @@ class DebugSession:
     def _frame_json(self, frame: Frame, depth: int) -> Body:
         function, position = frame.code.function, name_span(frame.op).start
         place = self._sources.place(self._launched.snapshot, function, position)
-        return {"id": depth, "name": function.symbol, **place}
+        return {"id": depth, "name": function_name(function), **place}
 
     def _running_text(self, arguments: Arguments) -> Body:
         if self._launch is None or not self._launch.snapshot.is_named_by(arguments):

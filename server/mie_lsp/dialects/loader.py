@@ -33,6 +33,7 @@ from mie_lsp.ir.definitions import (
     TypeDefinition,
 )
 from mie_lsp.ir.types import Type
+from mie_lsp.semantics.formulas import BadFormula, read_formula
 from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.semantics.run_rules import RUN_RULES, misfit, shape_of
 from mie_lsp.syntax.tokens import is_word
@@ -312,11 +313,25 @@ def _in_order_of(format_: Format, parts: dict[str, PartDefinition]) -> dict[str,
     return parts if order == list(parts) else {name: parts[name] for name in order}
 
 
-def _fold(table: Table, parts: Mapping[str, PartDefinition]) -> str | None:
-    rule = table.string("fold", choices=FOLD_RULES)
+def _fold(table: Table, parts: Mapping[str, PartDefinition]) -> str | definitions.Formula | None:
+    rule = _formula(table, parts) if _nests(table) else table.string("fold", choices=FOLD_RULES)
     if rule and [part.is_variadic for part in parts.values() if part.role == "result"] != [False]:
         raise table.error("fold", "a rule gives one value, so the op must have one result")
     return rule or None
+
+
+def _nests(table: Table) -> bool:
+    return "(" in table.string("fold")
+
+
+def _formula(table: Table, parts: Mapping[str, PartDefinition]) -> definitions.Formula:
+    operands = [part for part in parts.values() if part.role == "operand"]
+    if not all(part.is_fixed for part in operands):
+        raise table.error("fold", "an op with nested rules has no optional or variadic operand")
+    try:
+        return read_formula(table.string("fold"), [part.name for part in operands])
+    except BadFormula as error:
+        raise table.error("fold", str(error)) from error
 
 
 def _run(table: Table, parts: Mapping[str, PartDefinition]) -> str | None:
@@ -325,7 +340,7 @@ def _run(table: Table, parts: Mapping[str, PartDefinition]) -> str | None:
         raise table.error("run", "an op that folds runs by the same rule; drop `run`")
     if rule and (message := misfit(rule, shape_of(parts.values()))):
         raise table.error("run", message)
-    return rule or table.string("fold") or None
+    return definitions.NESTED if _nests(table) else rule or table.string("fold") or None
 
 
 def _legacy_words(table: Table, format_: Format) -> dict[str, str]:

@@ -11,6 +11,7 @@ from mie_lsp.ir.log import Log, is_long_log
 from mie_lsp.ir.log_item import runnable_parameters
 from mie_lsp.ir.nodes import Module, Op, Region, Register
 from mie_lsp.ir.walk import ancestors, locate, statements_between
+from mie_lsp.semantics.names import function_name
 
 
 class RunTarget(NamedTuple):
@@ -29,8 +30,8 @@ def run_targets(module: Module) -> Iterator[RunTarget]:
                     yield RunTarget(item.name, chunk.rows_of(item), item.parameters)
         return
     for op in _functions(module.chunks):
-        if op.symbol and (parameters := runnable_parameters(op)) is not None:
-            yield RunTarget(op.symbol, range(op.row, op.row + op.height), parameters)
+        if (parameters := runnable_parameters(op)) is not None:
+            yield RunTarget(function_name(op), range(op.row, op.row + op.height), parameters)
 
 
 def _functions(regions: Iterable[Region]) -> Iterator[Op]:

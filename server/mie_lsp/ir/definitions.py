@@ -25,6 +25,7 @@ GRAPH_SCOPE: Final = "select.graph-scope"
 GRAPH_ONLY: Final = "select.graph-only"
 GRAPH_OP: Final = "select.graph-op"
 
+NESTED: Final = "nested"
 SYMBOL_NAME: Final = "sym_name"
 ALL_RESULTS: Final = "results"
 
@@ -135,6 +136,16 @@ class PartDefinition:
         return self.values[self.numbers.index(number)] if number in self.numbers else None
 
 
+@dataclass(frozen=True)
+class Formula:
+    """A nested `fold`: a rule with its arguments, an operand by its place, or a whole number."""
+
+    rule: str = ""
+    arguments: tuple[Formula, ...] = ()
+    operand: int | None = None
+    number: int | None = None
+
+
 class Flow(NamedTuple):
     """Where a terminator's operands go, if it stands in that parent."""
 
@@ -166,9 +177,9 @@ class OpDefinition(Definition):
     """The attribute that names the function whose type the op must match."""
     signature: Type | str | None = None
     """A function's type, or the attribute that holds it."""
-    fold: str | None = None
+    fold: str | Formula | None = None
     run: str | None = None
-    """The rule that says what the op does. It is `fold`, if the op has that."""
+    """The rule that says what the op does: `fold` if the op has that, or `NESTED` if it nests."""
     is_opaque: bool = False
     """Whether only its name and traits are known, so that it is read as an unknown op is."""
     allows_unsplit: bool = False

@@ -49,7 +49,7 @@ class DumpItem(NamedTuple):
 
 
 def runnable_parameters(op: Op) -> list[str] | None:
-    """As `%a: i32`. None unless the op is a function with a name and a body."""
-    if not (op.is_function and op.symbol and any(region.blocks for region in op.regions)):
+    """As `%a: i32`. None unless the op is a function with a body."""
+    if not (op.is_function and any(region.blocks for region in op.regions)):
         return None
     return [f"{each.name}: {each.type}" for each in op.regions[0].parameters]

@@ -15,10 +15,12 @@ from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
 from mie_lsp.semantics.arguments import (
     BadCall,
-    function_at,
-    read_arguments,
+    RunArguments,
     split_arguments,
 )
+from mie_lsp.semantics.functions import function_at
+from mie_lsp.semantics.program import Program
+from mie_lsp.semantics.stops import Limits
 from mie_lsp.views.markup import notice
 
 _COMMANDS = {"Run": "mie.run", "Debug": "mie.debug"}
@@ -75,7 +77,8 @@ def _obstacle(view: View, row: int, arguments: str) -> str | None:
     if function is None:
         return "the function is gone from this line"
     try:
-        read_arguments(function, split_arguments(arguments))
+        program = Program.at(view.document.analysis, row, has_effects=True)
+        RunArguments(program, function, split_arguments(arguments), Limits().memory)
     except BadCall as error:
         return notice(str(error))
     return None

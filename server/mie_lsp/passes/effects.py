@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from mie_lsp.ir.definitions import MAY_TERMINATE, PURE, RETURN, TERMINATOR
+from mie_lsp.ir.definitions import MAY_TERMINATE, PURE, RETURN, TERMINATOR, Formula
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import DEFAULT_INTEGER
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.semantics.constants import Constants
+from mie_lsp.semantics.formulas import may_divide_by_zero
 from mie_lsp.semantics.rules import OpSignature, bind
 from mie_lsp.syntax.tokens import REGISTER
 
@@ -44,6 +45,9 @@ def _stays_inside(op: Op) -> bool:
 
 def _may_stop(op: Op, values: Constants) -> bool:
     """Whether it divides by what may be the integer zero."""
+    if op.definition and isinstance(op.definition.fold, Formula):
+        is_integer = not all(each.type.is_float for each in (*op.operands, *op.results))
+        return is_integer and may_divide_by_zero(op.definition.fold)
     rule, operands = op.definition and op.definition.run, op.operands
     if not (rule and operands):
         return False

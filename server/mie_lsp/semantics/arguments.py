@@ -9,18 +9,25 @@ from typing import TypeAlias
 from mie_lsp.base import limits
 from mie_lsp.base.spelling import counted, did_you_mean, nearest, one_of, shortened
 from mie_lsp.ir import literals, types
-from mie_lsp.ir.nodes import Module, Op, Register
+from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import UNKNOWN, Type
-from mie_lsp.ir.walk import ancestors, locate
-from mie_lsp.semantics.program import Program, is_named_function
+from mie_lsp.semantics.constants import Constants
+from mie_lsp.semantics.functions import FunctionInputs, function_at, has_body, parameters_of
+from mie_lsp.semantics.making_up import make_up, pointee_of, seed_of, type_in_use
+from mie_lsp.semantics.names import function_name
+from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.rules import is_number
-from mie_lsp.semantics.stops import Limits
+from mie_lsp.semantics.stops import Fault, Limits
 from mie_lsp.semantics.values import (
     Buffer,
     Cell,
+    TokenValue,
     Value,
+    copy_of,
     element_of,
+    has_type,
     is_pointer,
+    is_token_type,
     size_of,
     sizes_of,
     spell,
@@ -29,7 +36,10 @@ from mie_lsp.semantics.values import (
 _Nested: TypeAlias = "str | list[_Nested]"
 
 _MOST_LINES_LISTED = 5
+SAME = "same:"
 _REPEAT = "..."
+_is_token = re.compile(r"[\w-][\w.-]*").fullmatch
+_token_in_cell = re.compile(r"\[\s*([^\W\d][\w.-]*)\s*\]").fullmatch
 _tokens = re.compile(r"[][,]|[^][,\s]+").findall
 _stated_type = re.compile(r"(.*?)\s*:\s*(index|[if][1-9]\d{0,6})([\s\]]*)", re.S | re.A).fullmatch
 _is_float = re.compile(
@@ -41,26 +51,36 @@ class BadCall(Exception):
     """The function or an argument is not as it must be. The message is for the user."""
 
 
-class ArgumentMemory:
-    """The memrefs and pointers among a run's arguments. Make it before the run."""
+class RunArguments:
+    """The values that a run starts with, and what becomes of the memory among them."""
 
-    def __init__(self, function: Op, values: Sequence[Value]) -> None:
-        self._entries = [
-            (parameter, value, spell(value, parameter.type))
-            for parameter, value in zip(parameters_of(function), values, strict=False)
-            if isinstance(value, Buffer | Cell)
-        ]
-
-    def contents(self) -> list[str]:
-        return [spell(value, parameter.type) for parameter, value, _ in self._entries]
+    def __init__(self, program: Program, function: Op, texts: Sequence[str], memory: int) -> None:
+        """Raises `BadCall`. An outer register that is left out has a made-up value."""
+        inputs = program.inputs_of(function)
+        self.values = read_arguments(function, texts, memory, inputs)
+        self.registers = [] if function.is_broken else inputs.registers
+        left_out = self.registers[len(self.values) :]
+        self.values += [_outer_value(program, each) for each in left_out]
+        self.initial = list(map(copy_of, self.values))
 
     def changes(self) -> list[str]:
-        """For each that the run has changed, `%m = [1,2]`."""
+        """For each memref or pointer that the run has changed, `%m = [1,2]`."""
         return [
-            f"{parameter.name} = {after}"
-            for parameter, value, before in self._entries
-            if (after := spell(value, parameter.type)) != before
+            f"{register.name} = {after}"
+            for register, old, new in zip(self.registers, self.initial, self.values, strict=True)
+            if isinstance(new, Buffer | Cell)
+            and (after := spell(new, register.type)) != spell(old, register.type)
         ]
+
+
+def _outer_value(program: Program, register: Register) -> Value:
+    if constant := Constants().of(register):
+        return constant.value
+    pointee = pointee_of(register, program.find_callee)
+    try:
+        return make_up(type_in_use(register), seed_of(register.name), pointee)
+    except Fault as fault:
+        raise BadCall(f"`{register.name}`: {fault.message}") from fault
 
 
 def find_function(program: Program, name: str, row: int | None = None) -> Op:
@@ -72,7 +92,7 @@ def find_function(program: Program, name: str, row: int | None = None) -> Op:
     if name == "@" and row is not None:
         if function := function_at(program.analysis.module, row):
             return function
-        raise BadCall(f"line {row + 1} is in no function that has a name")
+        raise BadCall(f"line {row + 1} is in no function")
     found = program.functions_named(name)
     if not found:
         where = " in the program after this line's dump" if program.dump else ""
@@ -86,21 +106,6 @@ def find_function(program: Program, name: str, row: int | None = None) -> Op:
         lines[_MOST_LINES_LISTED:] = ["a later one"] if lines[_MOST_LINES_LISTED:] else []
         raise BadCall(f"{len(found)} functions are named `{name}`; give the line: {one_of(lines)}")
     return found[0]
-
-
-def function_at(module: Module, row: int) -> Op | None:
-    """The innermost that holds the row."""
-    region, _, op = locate(module, row)
-    inner = op or region.op
-    return next(filter(is_named_function, (inner, *ancestors(inner)) if inner else ()), None)
-
-
-def has_body(function: Op) -> bool:
-    return any(region.blocks for region in function.regions)
-
-
-def parameters_of(function: Op) -> Sequence[Register]:
-    return function.regions[0].parameters if function.regions else ()
 
 
 def split_arguments(line: str) -> list[str]:
@@ -119,32 +124,65 @@ def split_arguments(line: str) -> list[str]:
 
 
 def read_arguments(
-    function: Op, texts: Sequence[str], memory: int = Limits().memory
+    function: Op,
+    texts: Sequence[str],
+    memory: int = Limits().memory,
+    inputs: FunctionInputs | None = None,
 ) -> list[Value]:
     if function.is_broken:
         # Its parameters are anyone's guess, and the run stops at its header.
         return []
-    parameters = parameters_of(function)
-    if len(texts) != len(parameters):
-        listed = ", ".join(f"{each.name}: {each.type}" for each in parameters)
-        wanted = counted(len(parameters), "argument") + (f" (`{listed}`)" if listed else "")
-        raise BadCall(f"`{function.symbol}` takes {wanted}, but is given {len(texts)}")
-    values = []
-    for parameter, text in zip(parameters, texts, strict=True):
+    inputs = inputs or FunctionInputs(parameters_of(function))
+    if not len(inputs.parameters) <= len(texts) <= len(inputs.registers):
+        wanted = _listed(inputs.parameters, "argument")
+        if inputs.outer:
+            wanted += f" and up to {_listed(inputs.outer, 'outer register')}"
+        raise BadCall(f"`{function_name(function)}` takes {wanted}, but is given {len(texts)}")
+    values: list[Value] = []
+    for register, text in zip(inputs.registers, texts, strict=False):
+        type_ = type_in_use(register) if inputs.has_tokens else register.type
         try:
-            values.append(value := read_value(text, parameter.type, memory))
+            if text.startswith(SAME):
+                values.append(_same_memory(text, type_, values))
+                continue
+            values.append(value := read_value(text, type_, memory, inputs.has_tokens))
         except BadCall as error:
-            raise BadCall(f"argument `{parameter.name}: {parameter.type}`: {error}") from error
+            raise BadCall(f"argument `{register.name}: {register.type}`: {error}") from error
         memory -= size_of(value.shape) if isinstance(value, Buffer) else 0
     return values
 
 
-def read_value(text: str, type_: Type, memory: int = Limits().memory) -> Value:
+def _listed(registers: Sequence[Register], noun: str) -> str:
+    listed = ", ".join(f"{each.name}: {each.type}" for each in registers)
+    return counted(len(registers), noun) + (f" (`{listed}`)" if listed else "")
+
+
+def _same_memory(text: str, type_: Type, earlier: Sequence[Value]) -> Value:
+    by_text = {f"{SAME}{n}": value for n, value in enumerate(earlier, 1)}
+    value = by_text.get(text)
+    if not isinstance(value, Buffer | Cell):
+        raise BadCall(f"`{shortened(text)}` names no earlier memref or pointer; they count from 1")
+    if not has_type(value, type_):
+        raise BadCall(f"`{text}` names memory of another type")
+    return value
+
+
+def read_value(
+    text: str, type_: Type, memory: int = Limits().memory, has_tokens: bool = False
+) -> Value:
     if is_pointer(type_):
-        return _cell(text)
+        return _cell(text, has_tokens)
     if type_.name == types.MEMREF:
-        return _buffer(text, type_, memory)
-    return _number(text.strip(), type_)
+        return _buffer(text, type_, memory, has_tokens)
+    return _scalar(text.strip(), type_, has_tokens)
+
+
+def _scalar(text: str, type_: Type, has_tokens: bool) -> Value:
+    if not (has_tokens and is_token_type(type_)):
+        return _number(text, type_)
+    if not _is_token(text):
+        raise BadCall(f"expected a word such as `a` to stand for it, found `{shortened(text)}`")
+    return TokenValue(text)
 
 
 def _number(text: str, type_: Type) -> int | float:
@@ -166,7 +204,9 @@ def _number(text: str, type_: Type) -> int | float:
     return literals.wrapped(integer, type_.width)
 
 
-def _cell(text: str) -> Cell:
+def _cell(text: str, has_tokens: bool) -> Cell:
+    if has_tokens and (token := _token_in_cell(text.strip())):
+        return Cell(TokenValue(token[1]))
     text, type_ = _without_type(text)
     match _nested(text):
         case []:
@@ -176,7 +216,7 @@ def _cell(text: str) -> Cell:
     raise BadCall("expected what it points to, such as `[5:i32]`, or `[]` for nothing yet")
 
 
-def _buffer(text: str, type_: Type, memory: int) -> Buffer:
+def _buffer(text: str, type_: Type, memory: int, has_tokens: bool) -> Buffer:
     text, stated = _without_type(text)
     element = stated if element_of(type_) is UNKNOWN else element_of(type_)
     if element is UNKNOWN or not types.matches(stated, element):
@@ -189,16 +229,20 @@ def _buffer(text: str, type_: Type, memory: int) -> Buffer:
     shape = tuple(given[axis] if size is None else size for axis, size in enumerate(sizes))
     if size_of(shape) > memory:
         raise BadCall(f"its elements pass the limit on memory, which has room for {memory:,}")
-    return Buffer(shape, element, _items(nested, shape, sizes, element))
+    return Buffer(shape, element, _items(nested, shape, sizes, element, has_tokens))
 
 
 def _items(
-    nested: _Nested, shape: Sequence[int], sizes: Sequence[int | None], element: Type
+    nested: _Nested,
+    shape: Sequence[int],
+    sizes: Sequence[int | None],
+    element: Type,
+    has_tokens: bool,
 ) -> list[Value | None]:
     if not shape:
         if not isinstance(nested, str):
             raise BadCall("expected an element, found a list: the brackets nest too deeply")
-        return [None if nested == "?" else _number(nested, element)]
+        return [None if nested == "?" else _scalar(nested, element, has_tokens)]
     if isinstance(nested, str):
         example = "[" * len(shape) + "1,2" + "]" * len(shape)
         raise BadCall(f"expected a list such as `{example}`, found `{shortened(nested)}`")
@@ -210,7 +254,7 @@ def _items(
     if missing < 0 or (missing and not repeats):
         hint = f"; `{_REPEAT}` after the last repeats it" if missing > 0 and sizes[0] else ""
         raise BadCall(f"expected {counted(shape[0], 'element')}, found {len(rows)}{hint}")
-    parts = [_items(row, shape[1:], sizes[1:], element) for row in rows]
+    parts = [_items(row, shape[1:], sizes[1:], element, has_tokens) for row in rows]
     return [item for part in parts for item in part] + (parts[-1] * missing if missing else [])
 
 

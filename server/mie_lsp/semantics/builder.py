@@ -3,18 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from mie_lsp.asm.type_rules import effective_types, typing_of
 from mie_lsp.ir import types
+from mie_lsp.ir.definitions import FUNCTION, GRAPH_SCOPE, SYMBOL_TABLE
 from mie_lsp.ir.nodes import Block, Op, Region, Register
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.semantics.code import Instruction, Request, Slots, jump
+from mie_lsp.semantics.functions import FunctionInputs, type_of
 from mie_lsp.semantics.stops import BROKEN_OP, NO_MEANING, Fault
 from mie_lsp.semantics.values import has_type
 
 STRUCTURED_RULES = ("for", "if", "while", "switch")
 """Those that run the op's regions."""
+
+
+CalleeFinder: TypeAlias = Callable[[Op], Op | None]
+_NOT_RUN_IN_PLACE = frozenset((FUNCTION, SYMBOL_TABLE, GRAPH_SCOPE))
+
+
+def is_structured(op: Op) -> bool:
+    return op.definition is not None and op.definition.run in STRUCTURED_RULES
+
+
+def runs_regions_once(op: Op) -> bool:
+    """In a run with effects, for want of a rule."""
+    has_rule = op.definition is not None and op.definition.run is not None
+    return bool(op.regions) and not has_rule and _NOT_RUN_IN_PLACE.isdisjoint(op.traits)
 
 
 class End(NamedTuple):
@@ -32,8 +48,13 @@ class Targets(NamedTuple):
 
 
 class CodeBuilder:
-    def __init__(self, function: Op, find_callee: Callable[[Op], Op | None]) -> None:
-        self.function, self.find_callee = function, find_callee
+    def __init__(
+        self, body: Region, inputs: FunctionInputs, find_callee: CalleeFinder, has_effects: bool
+    ) -> None:
+        assert body.op
+        self.function: Op = body.op
+        self.type = type_of(body.op, body)
+        self.find_callee, self.has_effects = find_callee, has_effects
         self.places: list[Op | End] = []
         """By address. An op's regions come later, so the op after it has the next address."""
         self.addresses: dict[Op | Block | Region, int] = {}
@@ -46,7 +67,9 @@ class CodeBuilder:
         """For a function in which a register may lack its value, or not have its type."""
         self._checks: list[tuple[Register, Type]] = []
         self._counters: dict[Op, int] = {}
-        regions = list(function.regions[:1])
+        self.parameters[body] = self.reserve(inputs.parameters)
+        self.reserve(inputs.outer)
+        regions = [body]
         for region in regions:
             regions += self._lay_out(region)
 
@@ -56,7 +79,7 @@ class CodeBuilder:
     def counter(self, loop: Op) -> int:
         """A slot of the loop's own, which no branch in its body can write."""
         if loop not in self._counters:
-            self._counters[loop] = self._reserve((), [UNKNOWN]).first
+            self._counters[loop] = self.reserve((), [UNKNOWN]).first
         return self._counters[loop]
 
     def request(self, address: int, request: Request) -> Instruction:
@@ -80,6 +103,9 @@ class CodeBuilder:
             raise Fault(NO_MEANING, f"expected `{types.type_list(wanted)}`, found `{given}`")
         return list(map(self.read, registers, wanted))
 
+    def forget_checks(self) -> None:
+        self._checks = []
+
     def with_checks(self, instruction: Instruction) -> Instruction:
         """It first makes sure of what `read` has had to assume since the last call."""
         checks = [(self.slots[each], each.name, type_) for each, type_ in self._checks]
@@ -99,7 +125,9 @@ class CodeBuilder:
         """Gives the regions inside it that may run."""
         inner: list[Region] = []
         self.addresses[region] = len(self.places)
-        self.parameters[region] = entry = self._reserve(region.parameters)
+        if region not in self.parameters:
+            self.parameters[region] = self.reserve(region.parameters)
+        entry = self.parameters[region]
         for block in region.blocks:
             self.addresses[block] = len(self.places)
             if block is region.blocks[0]:
@@ -108,19 +136,19 @@ class CodeBuilder:
                 numbers = range(entry.first, entry.first + len(entry.types))
                 self.slots.update(zip(block.label_parameters, numbers, strict=False))
             else:
-                self.parameters[block] = self._reserve(block.parameters)
+                self.parameters[block] = self.reserve(block.parameters)
             for op in block.ops:
                 self.addresses[op] = len(self.places)
                 self.places.append(op)
-                self.results[op] = self._reserve(op.results, typing_of(op).results)
-                if op.definition and op.definition.run in STRUCTURED_RULES:
+                self.results[op] = self.reserve(op.results, typing_of(op).results)
+                if is_structured(op) or (self.has_effects and runs_regions_once(op)):
                     inner += op.regions
             self.places.append(End(region, block))
         if not region.blocks:
             self.places.append(End(region, None))
         return inner
 
-    def _reserve(self, registers: Sequence[Register], unnamed: Sequence[Type] = ()) -> Targets:
+    def reserve(self, registers: Sequence[Register], unnamed: Sequence[Type] = ()) -> Targets:
         targets = Targets(self.size, [each.type for each in registers] or unnamed)
         self.slots.update((each, self.size + n) for n, each in enumerate(registers))
         self.size += len(targets.types)

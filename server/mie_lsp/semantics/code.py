@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from mie_lsp.ir.nodes import Op, Register
+from mie_lsp.ir.nodes import Block, Op, Region, Register
+from mie_lsp.ir.types import Type
 from mie_lsp.semantics.stops import Fault
 
 Slots: TypeAlias = list[Any]
@@ -36,7 +37,60 @@ class Allocate:
     result: int
 
 
-Request: TypeAlias = CallSite | Return | Allocate
+class Operand(NamedTuple):
+    name: str
+    type: Type
+    slot: int | None
+    """None for a machine register, or a number that is written in the op."""
+    literal: int | None = None
+
+
+class MadeUpSlot(NamedTuple):
+    """A slot whose value is made up."""
+
+    slot: int
+    type: Type
+    pointee: Type
+
+
+EffectKind: TypeAlias = Literal["call", "unknown", "pure"]
+"""A call out of the program, or a send; or an op with no meaning, which may be known to be pure."""
+
+
+@dataclass(slots=True)
+class MakeUp:
+    op: Op
+    kind: EffectKind
+    name: str
+    label: str
+    operands: Sequence[Operand]
+    blanks: list[MadeUpSlot]
+    """The op's results come first."""
+    exits: Sequence[Instruction]
+    decides: bool
+    """Whether the way that the run takes from here is a guess."""
+
+
+@dataclass(slots=True)
+class ComputeOpenly:
+    """For an op whose result a compiler is free to choose, given these operands."""
+
+    compute: Instruction
+    result: int
+    name: str
+
+
+class Step(NamedTuple):
+    """What it takes to follow guesses through an instruction."""
+
+    op: Op
+    rule: str | None
+    sources: Sequence[int] = ()
+    target: int | None = None
+    """The slot that is worked out from the sources."""
+
+
+Request: TypeAlias = CallSite | Return | Allocate | MakeUp | ComputeOpenly
 """What an instruction cannot do within its own frame."""
 
 
@@ -56,6 +110,12 @@ class Code:
     """The number of slots."""
     blanks: Sequence[None]
     """One for each slot after the arguments."""
+    result_types: Sequence[Type] = ()
+    addresses: Mapping[Op | Block | Region, int] = field(default_factory=dict)
+    outer: Sequence[Register] = ()
+    """The registers from outside the function. Their slots follow those of the arguments."""
+    steps: Sequence[Step] = ()
+    """For each instruction, in a run with effects."""
 
 
 def reader(sources: Sequence[int]) -> Reader:

@@ -11,8 +11,10 @@ from mie_lsp.ir.attributes import EnumAttribute, FloatAttribute, IntegerAttribut
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import Type
 from mie_lsp.semantics.builder import CodeBuilder, operand_types
-from mie_lsp.semantics.code import Instruction, Slots, reader
-from mie_lsp.semantics.rules import Operation, OpSignature, bind, holder
+from mie_lsp.semantics.code import ComputeOpenly, Instruction, Slots, reader
+from mie_lsp.semantics.formulas import bind_rule
+from mie_lsp.semantics.open_results import open_test
+from mie_lsp.semantics.rules import Operation, OpSignature, holder
 from mie_lsp.semantics.stops import INTEGER_BITS, LIMIT, NO_MEANING, Fault
 
 _SURELY_HELD_BITS = 64
@@ -22,7 +24,7 @@ def compute(builder: CodeBuilder, op: Op) -> Instruction:
     assert op.definition
     assert op.definition.run
     signature = signature_of(op)
-    operation = bind(op.definition.run, signature)
+    operation = bind_rule(op.definition.fold or op.definition.run, signature)
     if operation is None:
         type_ = types.function(signature.operands, [signature.result])
         subject = f"`{type_}`" if signature.operands else f"this `{signature.result}`"
@@ -31,9 +33,21 @@ def compute(builder: CodeBuilder, op: Op) -> Instruction:
     if operation.gives == "operand":
         wanted = (wanted[0], *[signature.result] * (len(wanted) - 1))
     sources = builder.read_all(op.operands, wanted)
+    target = builder.results[op].first
+    instruction = _instruction(operation, signature, sources, target, builder.after(op))
+    is_open = open_test(op, signature, operation) if builder.has_effects else None
+    if is_open is None:
+        return instruction
+    read, request = reader(sources), ComputeOpenly(instruction, target, op.name)
+    ask = builder.request(builder.addresses[op], request)
+    return lambda slots: ask(slots) if is_open(*read(slots)) else instruction(slots)
+
+
+def _instruction(
+    operation: Operation, signature: OpSignature, sources: list[int], target: int, following: int
+) -> Instruction:
     function, hold = operation.compute, _holder(operation, signature.result)
-    target, following = builder.results[op].first, builder.after(op)
-    if not sources:
+    if not (sources or operation.divides):
         return _constant(hold(function()), target, following)
     if len(sources) == 2 and operation.gives != "operand":
         return _binary(function, hold, signature.result, sources, target, following)

@@ -7,7 +7,8 @@ from mie_lsp.base.pausing import pause
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.semantics import values
 from mie_lsp.semantics.computing import signature_of
-from mie_lsp.semantics.rules import Constant, Inputs, fold
+from mie_lsp.semantics.formulas import FoldInputs, fold
+from mie_lsp.semantics.rules import Constant
 
 _WIDEST_SHOWN_UNSIGNED = 128
 
@@ -65,5 +66,5 @@ def _evaluate(op: Op, operands: list[Constant | None]) -> Constant | None:
     if None in operands:
         return None
     _, _, literal, case = signature_of(op)
-    inputs = Inputs(tuple(filter(None, operands)), op.results[0].type, literal, case)
+    inputs = FoldInputs(tuple(filter(None, operands)), op.results[0].type, literal, case)
     return fold(definition.fold, inputs)

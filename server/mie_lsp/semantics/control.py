@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Op, Register, Successor
-from mie_lsp.ir.types import BIT, Type
+from mie_lsp.ir.types import BIT
 from mie_lsp.semantics.builder import CodeBuilder
 from mie_lsp.semantics.code import CallSite, Instruction, Return, Slots, jump, reader
+from mie_lsp.semantics.functions import type_of
 from mie_lsp.semantics.stops import NO_MEANING, Fault
 
 
@@ -45,7 +46,7 @@ def call(builder: CodeBuilder, op: Op) -> Instruction:
     if callee.is_broken:
         # It stops at its header, which has the reason.
         return builder.request(builder.addresses[op], CallSite(callee, reader([]), slice(0)))
-    signature = signature_of(callee)
+    signature = type_of(callee, next(iter(callee.regions), None))
     if not types.matches(signature.part("results"), tuple(results)):
         raise Fault(NO_MEANING, f"`{callee.symbol}` has the type `{signature}`")
     arguments = reader(builder.read_all(op.operands, signature.part("inputs")))
@@ -58,21 +59,8 @@ def return_(builder: CodeBuilder, op: Op) -> Instruction:
 
 
 def leave_function(builder: CodeBuilder, address: int, values: Sequence[Register]) -> Instruction:
-    sources = builder.read_all(values, signature_of(builder.function).part("results"))
+    sources = builder.read_all(values, builder.type.part("results"))
     return builder.request(address, Return(reader(sources)))
-
-
-def signature_of(function: Op) -> Type:
-    """Raises `Fault` unless the op is a function that can be entered."""
-    name, regions = function.symbol, function.regions
-    if not function.is_function or len(regions) > 1:
-        raise Fault(NO_MEANING, f"`{name}` is not a function")
-    if not regions or not regions[0].blocks:
-        raise Fault(NO_MEANING, f"`{name}` is only declared, and has no body")
-    inputs = tuple(each.type for each in regions[0].parameters)
-    if function.signature is None or not types.matches(function.signature.part("inputs"), inputs):
-        raise Fault(NO_MEANING, f"`{name}` does not declare its type")
-    return types.function(inputs, function.signature.part("results"))
 
 
 def _edge(builder: CodeBuilder, successor: Successor) -> Instruction:

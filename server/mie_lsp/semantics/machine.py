@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from mie_lsp.analysis.dominance import dominates
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import Type
-from mie_lsp.semantics.code import Allocate, CallSite, Code, Return, Slots
+from mie_lsp.semantics.code import Allocate, CallSite, Code, ComputeOpenly, MakeUp, Return, Slots
+from mie_lsp.semantics.guesses import Guesses
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import DIVISION_BY_ZERO, LIMIT, Fault, Limits, StackEntry, Stop
 from mie_lsp.semantics.values import Buffer, Cell, Value, brief, size_of, spell
+from mie_lsp.semantics.world import World
 
 _DEFAULT_LIMITS = Limits()
 _MOST_OPERANDS_SHOWN = 8
@@ -53,6 +55,8 @@ class Frame:
 
     def is_defined(self, register: Register) -> bool:
         """Whether it has its value at the op, even if an inner register has taken its name."""
+        if register in self.outer_registers():
+            return True
         return self.value_of(register) is not None and any(
             op.region.registers.get(register.name) is register and dominates(register, op)
             for op in self._ops_around()
@@ -65,7 +69,12 @@ class Frame:
             for name, register in op.region.registers.items():
                 if self.value_of(register) is not None and dominates(register, op):
                     by_name.setdefault(name, register)
+        for register in self.outer_registers():
+            by_name.setdefault(register.name, register)
         return sorted(by_name.values(), key=lambda each: each.span)
+
+    def outer_registers(self) -> list[Register]:
+        return [each for each in self.code.outer if self.value_of(each) is not None]
 
     def _ops_around(self) -> Iterator[Op]:
         op: Op | None = self.op
@@ -81,13 +90,17 @@ class Machine:
         function: Op,
         arguments: Sequence[Value],
         limits: Limits = _DEFAULT_LIMITS,
+        fills_memory: bool = False,
     ) -> None:
         """The arguments must have the types of the parameters. The run may change their memory."""
         self.program, self.function, self.limits = program, function, limits
         self.steps = 0
         self.results: Sequence[Value] | None = None
         self.stop: Stop | None = None
+        self.guesses = Guesses(fills_memory)
+        self.world = World(self.guesses)
         code = program.code_of(function)
+        self.result_types: Sequence[Type] = code.result_types
         self.frames = [Frame(code, arguments, results=slice(0))]
         """From the outermost. They stay as they are when the run stops."""
         sizes = (size_of(each.shape) for each in arguments if isinstance(each, Buffer))
@@ -97,11 +110,6 @@ class Machine:
     def is_running(self) -> bool:
         return self.results is None and self.stop is None
 
-    @property
-    def result_types(self) -> Sequence[Type]:
-        signature = self.function.signature
-        return signature.part("results") if signature else ()
-
     def spelled_results(self) -> list[str]:
         return list(map(spell, self.results or (), self.result_types))
 
@@ -110,7 +118,11 @@ class Machine:
         if not self.is_running:
             return
         try:
-            self._take(min(steps, self.limits.steps - self.steps))
+            last = min(self.steps + steps, self.limits.steps)
+            if not self.guesses.is_active:
+                self._take(last - self.steps)
+            while self.steps < last and self.is_running:
+                self._take_with_guesses()
             if self.is_running and self.steps >= self.limits.steps:
                 raise Fault(LIMIT, f"the limit of {self.limits.steps:,} steps is reached")
         except ZeroDivisionError:
@@ -118,7 +130,18 @@ class Machine:
         except Fault as fault:
             self._stop(fault)
 
+    def _take_with_guesses(self) -> None:
+        frame = self.frames[-1]
+        if not frame.code.steps:
+            self._take(1)
+            return
+        step = frame.code.steps[frame.address]
+        self.guesses.before(step, frame.slots)
+        self._take(1)
+        self.guesses.after(step, frame.slots, frame.code, frame.address)
+
     def _take(self, steps: int) -> None:
+        """It ends early at the first guess."""
         frame = self.frames[-1]
         instructions, slots, address = frame.code.instructions, frame.slots, frame.address
         taken = 0
@@ -130,8 +153,13 @@ class Machine:
                     request = frame.code.requests[address]
                     if isinstance(request, CallSite):
                         frame = self._call(request, slots)
-                    elif not isinstance(request, Return):
+                    elif isinstance(request, Allocate):
                         self._allocate(request, frame)
+                    elif not isinstance(request, Return):
+                        address = self._guess(request, slots)
+                        if self.guesses.is_active:
+                            return
+                        continue
                     elif len(self.frames) > 1:
                         frame = self._return(request.values(slots))
                     else:
@@ -142,6 +170,13 @@ class Machine:
         finally:
             frame.address = address
             self.steps += taken
+
+    def _guess(self, request: MakeUp | ComputeOpenly, slots: Slots) -> int:
+        if isinstance(request, MakeUp):
+            return self.world.perform(request, slots)
+        address = request.compute(slots)
+        slots[request.result] = self.guesses.mark(slots[request.result], request.name)
+        return address
 
     def _call(self, call: CallSite, slots: Slots) -> Frame:
         """Gives the callee's frame."""

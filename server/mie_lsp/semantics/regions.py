@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from mie_lsp.ir.literals import signed
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.types import BIT
-from mie_lsp.semantics.builder import CodeBuilder, operand_types
+from mie_lsp.semantics.builder import CodeBuilder, is_structured, operand_types
 from mie_lsp.semantics.code import Instruction, Slots, failing, jump, reader
 from mie_lsp.semantics.control import choose
 from mie_lsp.semantics.stops import BAD_STEP, NO_MEANING, Fault
@@ -126,8 +126,10 @@ def _place(region: Region) -> tuple[Op, str | None, int]:
     """The op that holds the region, its rule, and the region's place among its own."""
     holder = region.op
     assert holder
-    assert holder.definition
-    return holder, holder.definition.run, holder.regions.index(region)
+    rule = holder.definition.run if holder.definition else None
+    if not (is_structured(holder) or holder.is_function):
+        raise Fault(NO_MEANING, f"`{holder.name}` has no meaning")
+    return holder, rule, holder.regions.index(region)
 
 
 def _is_test(holder: Op, rule: str | None, index: int) -> bool:

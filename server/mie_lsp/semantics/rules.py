@@ -26,15 +26,6 @@ class Constant(NamedTuple):
     type: Type
 
 
-class Inputs(NamedTuple):
-    """An op whose operands are all constants."""
-
-    operands: tuple[Constant, ...]
-    result: Type
-    literal: Number | None = None
-    case: str | None = None
-
-
 class OpSignature(NamedTuple):
     """All that a rule sees of an op."""
 
@@ -51,21 +42,10 @@ class Operation(NamedTuple):
     """Its value is yet to be wrapped around or rounded to the result's type."""
     gives: Literal["integer", "float", "operand"]
     divides: bool = False
-    """Whether it raises `ZeroDivisionError` if the last operand is 0. Nothing else raises."""
+    """Whether it raises `ZeroDivisionError` for a divisor of 0. Nothing else raises."""
 
 
 Rule: TypeAlias = Callable[[OpSignature], Operation | None]
-
-
-def fold(rule: str, inputs: Inputs) -> Constant | None:
-    operands, result, literal, case = inputs
-    operation = bind(
-        rule, OpSignature(tuple(each.type for each in operands), result, literal, case)
-    )
-    if operation is None or (operation.divides and not operands[-1].value):
-        return None
-    held = held_by(result, operation.compute(*(each.value for each in operands)))
-    return None if held is None else Constant(held, result)
 
 
 def bind(rule: str, signature: OpSignature) -> Operation | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from mie_lsp.base.spelling import counted
-from mie_lsp.ir.definitions import PartDefinition
+from mie_lsp.ir.definitions import NESTED, PartDefinition
 from mie_lsp.semantics.rules import FOLD_RULES
 
 
@@ -28,11 +28,13 @@ class Shape(NamedTuple):
     region: Count = _NONE
 
 
+_COMPUTING = Shape(_ANY, _ONE)
 RUN_RULES: Mapping[str, Shape] = {
-    **dict.fromkeys(FOLD_RULES, Shape(_ANY, _ONE)),
+    **dict.fromkeys(FOLD_RULES, _COMPUTING),
     "nothing": Shape(_ANY, region=_ANY),
     "branch": Shape(Count(0, 1), successor=Count(1, 2)),
     "call": Shape(_ANY, _ANY),
+    "send": Shape(_ANY, _ANY),
     "return": Shape(_ANY),
     "for": Shape(Count(3, math.inf), _ANY, region=_ONE),
     "if": Shape(_ONE, _ANY, region=Count(1, 2)),
@@ -59,7 +61,8 @@ def shape_of(parts: Iterable[PartDefinition]) -> Shape:
 
 def misfit(rule: str, shape: Shape) -> str | None:
     """Why no op of that shape can have the rule."""
-    for role, (least, most), given in zip(Shape._fields, RUN_RULES[rule], shape, strict=True):
+    wanted = _COMPUTING if rule == NESTED else RUN_RULES[rule]
+    for role, (least, most), given in zip(Shape._fields, wanted, shape, strict=True):
         if given.most < least:
             return f"the rule `{rule}` needs at least {counted(least, role)}"
         if given.least > most:

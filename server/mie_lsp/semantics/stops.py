@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mie_lsp.base.diagnostics import Diagnostic, Related, Severity
 from mie_lsp.base.text import Span
 from mie_lsp.ir.nodes import Op
+from mie_lsp.semantics.names import function_name
 
 DIVISION_BY_ZERO = "division-by-zero"
 OUT_OF_BOUNDS = "out-of-bounds"
@@ -65,11 +66,13 @@ class Stop:
         left_out = len(callers) - 2 * _CALLS_SHOWN
         if left_out > 0:
             del callers[_CALLS_SHOWN:-_CALLS_SHOWN]
-        notes = [Related(name_span(at), f"called from `{each.symbol}`") for each, at in callers]
+        notes = [
+            Related(name_span(at), f"called from `{function_name(each)}`") for each, at in callers
+        ]
         if left_out > 0:
             span, message = notes[_CALLS_SHOWN]
             notes[_CALLS_SHOWN] = Related(span, f"{message}, by way of {left_out:,} more calls")
-        message = f"in `{function.symbol}`: {self.message}"
+        message = f"in `{function_name(function)}`: {self.message}"
         return Diagnostic(self.code, Severity.ERROR, name_span(op), message, tuple(notes))
 
 

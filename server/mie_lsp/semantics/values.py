@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TypeAlias
 
@@ -11,6 +11,7 @@ from mie_lsp.ir import types
 from mie_lsp.ir.literals import rounded, wrapped
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.semantics.arithmetic import FLOATS
+from mie_lsp.semantics.rules import is_number
 
 _DOUBLE_DIGITS = 17
 _LEAST_WITH_EXPONENT = 1e16
@@ -25,6 +26,10 @@ class Buffer:
     element: Type
     items: list[Value | None]
     """Row by row. None where nothing was stored."""
+    guess: str | None = None
+    """The op with no meaning that may write to it."""
+    is_filled: bool = False
+    """Whether values have been made up for what was never stored."""
 
 
 @dataclass(slots=True, eq=False)
@@ -35,14 +40,59 @@ class Cell:
     type: Type = UNKNOWN
     """That of the last store."""
     is_freed: bool = False
+    guess: str | None = None
 
 
-Value: TypeAlias = int | float | Buffer | Cell
+@dataclass(frozen=True, slots=True)
+class TokenValue:
+    """Of a type with no arithmetic. All that is known of it is which others it equals."""
+
+    name: str
+    guess: str | None = field(default=None, compare=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class _GuessedInteger(int):
+    guess: str
+
+
+class _GuessedFloat(float):
+    guess: str
+
+
+Value: TypeAlias = int | float | Buffer | Cell | TokenValue
 """An integer is signed, but for an `i1`, which is 0 or 1."""
+
+
+def guessed(value: Value, guess: str) -> Value:
+    """The same number or token, resting on a guess about the op of that name."""
+    if isinstance(value, TokenValue):
+        return TokenValue(value.name, guess)
+    if not isinstance(value, int | float):
+        return value
+    number = _GuessedInteger(value) if isinstance(value, int) else _GuessedFloat(value)
+    number.guess = guess
+    return number
+
+
+def guess_of(value: Value | None) -> str | None:
+    return getattr(value, "guess", None)
+
+
+def copy_of(value: Value | None) -> Value | None:
+    if isinstance(value, Buffer):
+        return Buffer(value.shape, value.element, value.items[:], value.guess)
+    return replace(value) if isinstance(value, Cell) else value
 
 
 def is_pointer(type_: Type) -> bool:
     return type_.name == types.LONG_NAMES["ptr"]
+
+
+def is_token_type(type_: Type) -> bool:
+    return not (is_number(type_) or is_pointer(type_) or type_.name == types.MEMREF)
 
 
 def element_of(memref: Type) -> Type:
@@ -81,6 +131,8 @@ def has_type(value: Value, type_: Type) -> bool:
         return is_float and (math.isnan(value) or rounded(value, type_.width) == value)
     if isinstance(value, Cell):
         return is_pointer(type_)
+    if isinstance(value, TokenValue):
+        return is_token_type(type_)
     if type_.name != types.MEMREF or not types.matches(element_of(type_), value.element):
         return False
     sizes = sizes_of(type_)
@@ -99,7 +151,11 @@ def spell(value: Value | None, type_: Type) -> str:
         return str(Decimal(value))
     if isinstance(value, float):
         return _shortest(value, type_.width if type_.is_float else 64)
+    if isinstance(value, TokenValue):
+        return value.name
     if isinstance(value, Cell):
+        if isinstance(value.value, TokenValue):
+            return f"[{value.value}]"
         return "[]" if value.value is None else f"[{_inner(value.value, value.type)}:{value.type}]"
     rows = [_inner(item, value.element) for item in value.items]
     for axis in reversed(range(len(value.shape))):

@@ -12,8 +12,8 @@ from mie_lsp.ir.attributes import FloatAttribute, IntegerAttribute
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import Type
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.semantics.arguments import parameters_of
 from mie_lsp.semantics.arithmetic import FLOATS, Number
+from mie_lsp.semantics.functions import parameters_of
 from mie_lsp.semantics.rules import holder, is_number
 from mie_lsp.semantics.values import element_of, is_pointer, size_of, sizes_of, spell
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from mie_lsp.base.spelling import shortened
 from mie_lsp.ir.nodes import Op
-from mie_lsp.semantics.arguments import ArgumentMemory, read_arguments
+from mie_lsp.semantics.arguments import RunArguments
 from mie_lsp.semantics.machine import run
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
+from mie_lsp.semantics.values import spell
 
 _LONGEST_VALUE = 200
 
@@ -59,10 +60,14 @@ def inconclusive(reason: object) -> Outcome:
 
 def outcome_of(program: Program, function: Op, texts: Sequence[str], limits: Limits) -> Outcome:
     """Raises `BadCall`."""
-    values = read_arguments(function, texts, limits.memory)
-    memory = ArgumentMemory(function, values)
-    machine = run(program, function, values, limits)
+    memory = RunArguments(program, function, texts, limits.memory)
+    machine = run(program, function, memory.values, limits)
     if stop := machine.stop:
         return Outcome(stop=stop.code, message=stop.message, is_conclusive=not stop.is_inconclusive)
     types = [str(each) for each in machine.result_types]
-    return Outcome(machine.spelled_results(), memory.changes(), memory.contents(), types=types)
+    return Outcome(
+        machine.spelled_results(),
+        memory.changes(),
+        [spell(v, r.type) for v, r in zip(memory.values, memory.registers, strict=True)],
+        types=types,
+    )

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from mie_lsp.diff.compare import Change
 from mie_lsp.diff.tree import Node
 from mie_lsp.ir.nodes import Op
-from mie_lsp.semantics.arguments import BadCall, has_body
+from mie_lsp.semantics.arguments import BadCall
+from mie_lsp.semantics.functions import has_body
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.validation.inputs import inputs_for

@@ -8,6 +8,7 @@ import type { Server } from '../server/server';
 /** What the server's lenses pass. Lines count from 0. */
 export interface Target {
   uri: string;
+  /** Or else the message that a method answers, or the name of the op. */
   symbol: string;
   line: number;
   lastLine: number;
@@ -35,7 +36,7 @@ export class Launcher {
   async configure(given?: Target): Promise<vscode.DebugConfiguration | undefined> {
     const target = given ?? (await targetAtCursor());
     if (target === undefined) {
-      void vscode.window.showInformationMessage('Put the cursor in a function that has a name.');
+      void vscode.window.showInformationMessage('Put the cursor in a function.');
       return undefined;
     }
     const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(target.uri));
@@ -61,7 +62,7 @@ export class Launcher {
       request: 'launch',
       name: target.symbol,
       program: document.uri.fsPath,
-      function: target.symbol,
+      function: target.symbol.startsWith('@') ? target.symbol : '@',
       line: header.line + 1,
       args,
       stopOnEntry: !hasBreakpoint(document.uri),
@@ -82,7 +83,7 @@ export class Launcher {
     const key = `arguments ${uri} ${symbol}`;
     const line = await vscode.window.showInputBox({
       title: `Arguments of ${symbol}(${parameters.join(', ')})`,
-      prompt: 'Put blanks between them, and write a memref as [1,2,3].',
+      prompt: 'Put blanks between them, and write a memref as [1,2,3]. Any word stands for an object.',
       value: this.memory.get(key, ''),
       ignoreFocusOut: true,
       validateInput,

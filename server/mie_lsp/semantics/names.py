@@ -1,0 +1,16 @@
+"""What a function is called in a report, whether or not it has a symbol."""
+
+from __future__ import annotations
+
+from mie_lsp.ir.attributes import MessageAttribute
+from mie_lsp.ir.nodes import Op
+
+
+def function_name(function: Op) -> str:
+    """Its symbol; or the message that a method answers; or else its op's name."""
+    return function.symbol or message_of(function) or function.name
+
+
+def message_of(op: Op) -> str | None:
+    messages = (each for each in op.attributes.values() if isinstance(each, MessageAttribute))
+    return next((str(each.value) for each in messages), None)

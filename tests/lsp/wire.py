@@ -13,7 +13,13 @@ PATIENCE = 60
 
 class Wire:
     def __init__(
-        self, command=COMMAND, initialize=True, encoding="utf-16", process_id=None, **capabilities
+        self,
+        command=COMMAND,
+        initialize=True,
+        encoding="utf-16",
+        process_id=None,
+        options=None,
+        **capabilities,
     ):
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
@@ -21,7 +27,8 @@ class Wire:
         threading.Thread(target=self._read, daemon=True).start()
         if initialize:
             capabilities["general"] = {"positionEncodings": [encoding]}
-            self.request("initialize", {"processId": process_id, "capabilities": capabilities})
+            params = {"processId": process_id, "capabilities": capabilities}
+            self.request("initialize", {**params, "initializationOptions": options})
             self.notify("initialized", {})
 
     def __enter__(self):

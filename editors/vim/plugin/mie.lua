@@ -8,6 +8,14 @@ if vim.fn.has('nvim-0.11') == 1 and require('mie.settings').enabled('mie_lsp') t
       end
     end,
   })
+  vim.api.nvim_create_autocmd({ 'BufEnter', 'BufWritePre' }, {
+    group = 'mie',
+    callback = function(event)
+      if vim.bo[event.buf].filetype == 'mie' then
+        require('mie.trust').restart_if_changed(event.buf)
+      end
+    end,
+  })
 end
 
 vim.api.nvim_create_autocmd({ 'TextChanged', 'TextChangedI' }, {

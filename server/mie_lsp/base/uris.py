@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+_OUTPUT_SCHEME = "mie-output:"
 _file_uri = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL).fullmatch
 _drive = re.compile(r"^/[A-Za-z]:")
 
@@ -20,6 +21,16 @@ def key_of(uri: str) -> str:
 def is_toml(uri: str) -> bool:
     """Some clients open a project's TOML files with us too."""
     return uri.lower().endswith(".toml")
+
+
+def is_output(uri: str) -> bool:
+    """Whether it is an editor's pane for what the user's compiler prints."""
+    return uri.startswith(_OUTPUT_SCHEME)
+
+
+def place_of(uri: str) -> Path | None:
+    """The path whose project a document has. An output pane is named as if beside its input."""
+    return path_of("file:" + uri.removeprefix(_OUTPUT_SCHEME) if is_output(uri) else uri)
 
 
 def path_of(uri: str) -> Path | None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from mie_lsp.base.diagnostics import COMPILER
 from mie_lsp.cli.signals import cleanup_before_termination
-from mie_lsp.compiler.checking import check_file, check_text
+from mie_lsp.compiler.checking import check_file, check_text, is_for_compiler
 from mie_lsp.compiler.running import CannotStart
 from mie_lsp.incremental.compiler_diagnostics import CompilerDiagnostics
 from mie_lsp.workspace.document import Document
@@ -15,7 +14,7 @@ def ask_compiler(document: Document) -> tuple[CompilerDiagnostics | None, str | 
     path, project = document.path, document.project
     if not project.compiler.check:
         return None, '--compiler needs a mie.toml with `[compiler]` and `check = "COMMAND {}"`'
-    if not project.severities[COMPILER]:
+    if not is_for_compiler(document.text, project):
         return None, None
     try:
         with cleanup_before_termination():

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from threading import Event
 
-from mie_lsp.base.diagnostics import Severity
+from mie_lsp.base.diagnostics import COMPILER, Severity
 from mie_lsp.base.processes import CommandResult
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.text import Text
@@ -41,6 +41,12 @@ _word = re.compile(r'"[^"]*"?|[%^@#!~+*-]?[\w.-]+|.?').match
 _number = re.compile(r"\s*([0-9]{1,12})\s*").fullmatch
 
 Fields = Mapping[str, str]
+
+
+def is_for_compiler(text: Text, project: Project) -> bool:
+    """A pass log is what a compiler prints, and nothing that it reads."""
+    is_log = next(project.banners.rows(text.lines, 0, len(text.lines)), None) is not None
+    return bool(project.severities[COMPILER]) and not is_log
 
 
 def check_file(

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Edit, Encoding, Span
+from mie_lsp.incremental.compiler_diagnostics import CompilerDiagnostics
 from mie_lsp.lsp.collector import Collector
 from mie_lsp.lsp.memo import Memo
 from mie_lsp.lsp.slices import Job
@@ -43,6 +44,11 @@ class _Changes:
 
 
 @dataclass
+class _FromCompiler:
+    diagnostics: CompilerDiagnostics | None
+
+
+@dataclass
 class _Request:
     uri: str
     answer: Callable[[View], Any]
@@ -66,7 +72,7 @@ class EditorBuffer:
         """Set when the text has been analysed for the first time, or never will be."""
         self._collector, self._on_analysed = collector, on_analysed
         self._memo = Memo(document)
-        self._queue: deque[_Changes | _Request | Project] = deque()
+        self._queue: deque[_Changes | _FromCompiler | _Request | Project] = deque()
         self._task: asyncio.Task[None] | None = None
         self._is_announced = self._is_closed = False
         self._wake()
@@ -79,6 +85,10 @@ class EditorBuffer:
     def move_to(self, project: Project) -> None:
         """Check the document again, with these dialects and settings."""
         self._queue.append(project)
+        self._wake()
+
+    def take_from_compiler(self, diagnostics: CompilerDiagnostics | None) -> None:
+        self._queue.append(_FromCompiler(diagnostics))
         self._wake()
 
     def ask(self, answer: Callable[[View], Any], uri: str | None = None) -> asyncio.Future[Any]:
@@ -140,6 +150,8 @@ class EditorBuffer:
             if isinstance(item, Project):
                 self.document.move_to(item)
                 self._memo = Memo(self.document)
+            elif isinstance(item, _FromCompiler):
+                self.document.take_from_compiler(item.diagnostics)
             elif isinstance(item, _Changes):
                 self.version = item.version
                 for change in paced(item.changes):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from threading import Event
@@ -13,6 +14,7 @@ from typing import Any, NoReturn, TypeVar
 from mie_lsp.base.processes import CommandResult, Invocation, run_commands
 
 _T = TypeVar("_T")
+_log = logging.getLogger(__name__)
 _MOST_AT_ONCE = 16
 
 _threads = ThreadPoolExecutor(_MOST_AT_ONCE)
@@ -40,6 +42,27 @@ async def on_a_thread(commands: Callable[[Event], _T]) -> _T:
         work.cancel()
         await asyncio.gather(finished, return_exceptions=True)
         raise
+
+
+class LatestTasks:
+    """At most one task for each key: a new one cancels the one that it makes out of date."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, asyncio.Task[None]] = {}
+
+    def start(self, key: str, work: Coroutine[None, None, None]) -> None:
+        self.cancel(key)
+        self._latest[key] = asyncio.create_task(work)
+        self._latest[key].add_done_callback(_log_error)
+
+    def cancel(self, key: str) -> None:
+        if task := self._latest.pop(key, None):
+            task.cancel()
+
+
+def _log_error(task: asyncio.Task[None]) -> None:
+    if not task.cancelled() and task.exception():
+        _log.error("internal error in running a command", exc_info=task.exception())
 
 
 def exit_server(status: int) -> NoReturn:

@@ -9,7 +9,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from mie_lsp.base.uris import is_toml
+from mie_lsp.base.uris import is_toml, key_of, place_of
 from mie_lsp.lsp.buffer import EditorBuffer
 from mie_lsp.workspace.project import Project, Projects, config_errors_of
 from mie_lsp.workspace.toml_file import ConfigError
@@ -31,11 +31,12 @@ class ProjectTracker:
         buffers: Mapping[str, EditorBuffer],
         folders: Callable[[], Iterable[Path]],
         show: Callable[[Sequence[ConfigError]], None],
-        on_moved: Callable[[], None],
+        on_moved: Callable[[list[str]], None],
+        on_saved: Callable[[str], None],
     ) -> None:
-        """`on_moved` is called when open documents have been given other projects."""
+        """`on_moved` gets the open documents that have been given other projects."""
         self._projects, self._buffers, self._folders, self._show = projects, buffers, folders, show
-        self._on_moved = on_moved
+        self._on_moved, self._on_saved = on_moved, on_saved
         self._assigned: dict[str, Project] = {}
         """The project that each buffer was last given. Its document gets it later, in turn."""
         self._open_toml: dict[str, Path] = {}
@@ -47,6 +48,7 @@ class ProjectTracker:
         @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
         def did_save(params: types.DidSaveTextDocumentParams) -> None:
             self.check_all(thoroughly=is_toml(params.text_document.uri))
+            self._on_saved(key_of(params.text_document.uri))
 
         @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
         def did_change_watched_files(_: types.DidChangeWatchedFilesParams) -> None:
@@ -61,11 +63,15 @@ class ProjectTracker:
         # Even a client that watches files does so only inside its workspace.
         self._poll()
 
-    def assign(self, key: str, path: Path | None) -> Project:
+    def assign(self, key: str) -> Project:
         """The project of a document that is being opened."""
         self._projects.expire()
-        project = self._assigned[key] = self._project_of(path)
+        project = self._assigned[key] = self._project_of(place_of(key))
         return project
+
+    def assigned(self, key: str) -> Project:
+        """The latest project of an open document."""
+        return self._assigned[key]
 
     def add_toml(self, key: str, path: Path) -> None:
         """The client has opened a settings or dialect file, and is sent its mistakes anew."""
@@ -80,23 +86,23 @@ class ProjectTracker:
     def check(self, key: str) -> None:
         """Catch up with one document's project, whose files may have been saved a moment ago."""
         self._projects.expire()
-        if buffer := self._buffers.get(key):
-            project = self._project_of(buffer.document.path)
+        if key in self._buffers:
+            project = self._project_of(place_of(key))
             if project is not self._assigned[key] or project not in self._in_use:
                 self.check_all()
 
     def check_all(self, thoroughly: bool = False) -> None:
         """Check each open document again whose project has changed, and show their mistakes."""
         self._projects.expire(thoroughly)
-        has_moved = False
+        moved = []
         for key, buffer in self._buffers.items():
-            project = self._project_of(buffer.document.path)
+            project = self._project_of(place_of(key))
             if project is not self._assigned[key]:
                 self._assigned[key] = project
                 buffer.move_to(project)
-                has_moved = True
-        if has_moved:
-            self._on_moved()
+                moved.append(key)
+        if moved:
+            self._on_moved(moved)
         in_use = [
             *self._assigned.values(),
             *map(self._projects.of, self._open_toml.values()),

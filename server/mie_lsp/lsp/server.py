@@ -18,6 +18,7 @@ from mie_lsp.lsp import (
     actions,
     calls,
     changes,
+    compiler_check,
     completion,
     formatting,
     graph,
@@ -48,6 +49,7 @@ _HANDLERS = (
     changes,
     graph,
     running,
+    compiler_check,
 )
 
 

@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -30,6 +30,7 @@ from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
 from mie_lsp.workspace.project import Projects
 
+DocumentEvent = Literal["open", "change", "save", "project", "close"]
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
 _log = logging.getLogger(__name__)
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
@@ -54,6 +55,8 @@ class Session(LanguageServer):
         """Called when the client's capabilities are known, and ours are not yet declared."""
         self.on_initialized: list[Callable[[], None]] = []
         """Called when the client says `initialized`. pygls allows only one handler for that."""
+        self.document_listeners: list[Callable[[str, DocumentEvent], None]] = []
+        """Each gets the key of a document that is open, or is just being closed."""
         self.lens_sources: list[Callable[[View], list[Json]]] = []
         self._config_errors = ConfigErrorBoard(
             lambda uri, items: self.send_diagnostics(uri, None, items), self._tell_config_error
@@ -65,7 +68,8 @@ class Session(LanguageServer):
             lambda config_errors: self._config_errors.show(
                 config_errors, self.encoding, self.diagnostic_support
             ),
-            self._refresh,
+            self._moved,
+            lambda key: self._announce(key, "save"),
         )
         self.tracker.listen(self)
         self.trust = Trust(self.option, self.folders)
@@ -162,7 +166,7 @@ class Session(LanguageServer):
             return
         if earlier := self.buffers.get(key):
             earlier.close()
-        document = Document("", self.tracker.assign(key, path), path)
+        document = Document("", self.tracker.assign(key), path)
         publish = partial(self._publish, DiagnosticEncoder())
         self.buffers[key] = EditorBuffer(
             uri, version, document, self.collector, self.encoding, publish
@@ -170,15 +174,18 @@ class Session(LanguageServer):
         # Even splitting a long text into lines is work for the buffer, which can pause.
         self.buffers[key].change(version, [TextChange(None, source)])
         self.tracker.check(key)
+        self._announce(key, "open")
 
     def change(self, uri: str, version: int, changes: Sequence[TextChange]) -> None:
         if buffer := self.buffers.get(key := key_of(uri)):
             buffer.change(version, changes)
             self.tracker.check(key)
+            self._announce(key, "change")
         elif not is_toml(uri):
             _log.warning("ignored a change to %s, which is not open", uri)
 
     def close(self, uri: str) -> None:
+        self._announce(key_of(uri), "close")
         self.tracker.forget(key_of(uri))
         if buffer := self.buffers.pop(key_of(uri), None):
             self.send_diagnostics(buffer.uri, None, [])
@@ -201,8 +208,15 @@ class Session(LanguageServer):
         if not self.has_option("configStatus"):
             self.window_show_message(types.ShowMessageParams(types.MessageType.Error, text))
 
-    def _refresh(self) -> None:
-        """The client asks for these again after an edit, but cannot see a dialect change."""
+    def _announce(self, key: str, event: DocumentEvent) -> None:
+        if key in self.buffers:
+            for listener in self.document_listeners:
+                listener(key, event)
+
+    def _moved(self, keys: list[str]) -> None:
+        for key in keys:
+            self._announce(key, "project")
+        # The client asks for these again after an edit, but cannot see a dialect change.
         for capability, method in _REFRESHES.items():
             if self.capability(capability):
                 self.protocol.send_request(method)

@@ -5,6 +5,7 @@ The client says so in its initialization options:
     trustWorkspace    true, or nothing runs
     trustedFolders    paths that take the place of the workspace's folders
     trustedSettings   the text of `mie.toml`, if that text is what the user agreed to
+    trustRemedy       how to give trust in this editor, for messages
 """
 
 from __future__ import annotations
@@ -14,9 +15,12 @@ import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from mie_lsp.views.markup import notice
 from mie_lsp.workspace.files import decode
 from mie_lsp.workspace.project import Project
 from mie_lsp.workspace.settings import Settings
+
+_REMEDY = 'have the editor send the initialization option `"trustWorkspace": true` for its folder'
 
 
 class Trust:
@@ -28,13 +32,21 @@ class Trust:
         """Trust is given for the folders at the start, and not for one that is added later."""
         self._first_folders = self._workspace_folders()
 
-    def obstacle(self, path: Path | None, project: Project) -> str | None:
-        """Why nothing may run for a text, in words for the user. `path` is None if it has none."""
+    def refusal(self, path: Path | None, project: Project) -> str | None:
+        """None if commands may run for a text, or else why not, with the remedy.
+
+        `path` is None if the text has none.
+        """
+        if obstacle := self._obstacle(path, project):
+            return f"{notice(obstacle)}; {self._option('trustRemedy') or _REMEDY}"
+        return None
+
+    def _obstacle(self, path: Path | None, project: Project) -> str | None:
         if self._option("trustWorkspace") is not True:
             return "the workspace is not trusted"
         folders = self._folders()
         if path and not _is_inside(path, folders):
-            return f"{path} is outside the trusted folders"
+            return f"{path.name} is outside the trusted folders"
         if project.root and not _is_inside(project.root, folders):
             return f"the mie.toml in {project.root} is outside the trusted folders"
         if not (path or project.root):

@@ -13,10 +13,16 @@ function! ale_linters#mie#mie_lsp#ProjectRoot(buffer) abort
   return empty(repository) ? expand('#' . a:buffer . ':p:h') : fnamemodify(repository, ':h:h')
 endfunction
 
+" By default ALE shows only the messages that are errors.
+function! ale_linters#mie#mie_lsp#Options(buffer) abort
+  return extend(mie#trust#Options(ale_linters#mie#mie_lsp#ProjectRoot(a:buffer)), {'trustNoticeType': 1})
+endfunction
+
 call ale#linter#Define('mie', {
       \ 'name': 'mie_lsp',
       \ 'lsp': 'stdio',
       \ 'executable': 'mie-lsp',
       \ 'command': '%e --stdio',
       \ 'project_root': function('ale_linters#mie#mie_lsp#ProjectRoot'),
+      \ 'initialization_options': function('ale_linters#mie#mie_lsp#Options'),
       \ })

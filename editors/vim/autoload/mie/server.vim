@@ -20,7 +20,7 @@ endfunction
 
 " Likewise, about the current buffer.
 function! mie#server#Ask(method, params) abort
-  let server = s:Server(s:Root())
+  let server = s:Server(mie#server#Root())
   call s:Synchronise(server)
   return s:Request(server, a:method, extend({'textDocument': {'uri': s:Uri(bufnr(''))}}, a:params))
 endfunction
@@ -46,7 +46,7 @@ function! mie#server#FileUri(path) abort
 endfunction
 
 " The folder of the nearest mie.toml, or else the repository, or else ''.
-function! s:Root() abort
+function! mie#server#Root() abort
   for marker in ['mie.toml', '.git']
     let [folder, inner] = [empty(bufname('')) ? getcwd() : expand('%:p:h', 1), '']
     while folder !=# inner
@@ -60,19 +60,25 @@ function! s:Root() abort
 endfunction
 
 function! s:Server(root) abort
+  let trust = mie#trust#Options(a:root)
   if has_key(s:servers, a:root) && job_status(s:servers[a:root].job) ==# 'run'
-    return s:servers[a:root]
-  elseif !executable('mie-lsp')
+    if s:servers[a:root].trust ==# trust
+      return s:servers[a:root]
+    endif
+    call job_stop(s:servers[a:root].job)
+  endif
+  if !executable('mie-lsp')
     throw 'mie: mie-lsp is not on PATH; see :help mie-install'
   endif
   let options = {'in_mode': 'lsp', 'out_mode': 'lsp', 'err_io': 'null', 'noblock': 1}
   " Without a callback, Vim would keep each message that nothing waits for.
   let options.out_cb = {... -> 0}
-  let server = {'job': job_start(['mie-lsp', '--stdio'], options), 'versions': {}}
+  let server = {'job': job_start(['mie-lsp', '--stdio'], options), 'versions': {}, 'trust': trust}
   call s:Request(server, 'initialize', {
         \ 'processId': getpid(),
         \ 'rootUri': empty(a:root) ? v:null : mie#server#FileUri(a:root),
         \ 'capabilities': {'general': {'positionEncodings': ['utf-8']}},
+        \ 'initializationOptions': extend({'compilerCheck': v:false}, trust),
         \ })
   call s:Notify(server, 'initialized', {})
   let s:servers[a:root] = server

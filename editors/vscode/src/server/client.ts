@@ -2,7 +2,7 @@
 
 import { createInterface } from 'node:readline';
 
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import {
   CloseAction,
   ErrorAction,
@@ -12,6 +12,8 @@ import {
 } from 'vscode-languageclient/node';
 
 import { isEditedSinceStop } from '../run/sessions';
+
+const TRUST_REMEDY = 'open the folder of mie.toml, and [trust it](command:workbench.trust.manage)';
 
 export class Client extends LanguageClient {
   constructor(executable: string, cwd: string, log: vscode.LogOutputChannel, onExit: () => void) {
@@ -24,7 +26,14 @@ export class Client extends LanguageClient {
           { language: 'mie', scheme: 'file' },
           { language: 'mie', scheme: 'untitled' },
         ],
-        initializationOptions: { changesView: true, configStatus: true, debugger: true, graphView: true },
+        initializationOptions: {
+          changesView: true,
+          configStatus: true,
+          debugger: true,
+          graphView: true,
+          trustWorkspace: vscode.workspace.isTrusted,
+          trustRemedy: TRUST_REMEDY,
+        },
         middleware: {
           provideInlineValues: (document, range, context, token, next) =>
             isEditedSinceStop(document) ? [] : next(document, range, context, token),

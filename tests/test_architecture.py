@@ -159,7 +159,8 @@ def test_python_names_no_op():
 def test_only_serving_imports_the_protocol():
     code = (
         "import sys, importlib, mie_lsp.cli.main as main\n"
-        "for name in main.COMMANDS: importlib.import_module(f'mie_lsp.cli.{name}')\n"
+        "for name in main.COMMANDS:\n"
+        "    importlib.import_module('mie_lsp.cli.' + name.replace('-', '_'))\n"
         "print([name for name in ('lsprotocol', 'pygls') if name in sys.modules])"
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -35,6 +35,7 @@ PRINTING = [
     "opt --passes dce a.mie",
     "opt --list",
     "reduce --keep unknown-dialect a.mie",
+    "update-checks --help",
     "explain arith.addi",
     "dialect list",
     "dialect import --check --format=json a.c",

@@ -12,7 +12,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -38,6 +38,10 @@ class Invocation(NamedTuple):
     stdin: bytes = b""
     keeps_output: bool = True
     """If so, each stream may have `limits.OUTPUT_BYTES`."""
+    environment: Mapping[str, str] = {}
+    """What differs from this process's."""
+    merges_streams: bool = False
+    """Whether standard error goes to standard output."""
 
 
 class CommandResult(NamedTuple):
@@ -92,9 +96,9 @@ class _ProcessTree:
             invocation.words,
             stdin=stdin,
             stdout=stdout,
-            stderr=stderr,
+            stderr=stdout if invocation.merges_streams else stderr,
             cwd=invocation.folder,
-            env={**os.environ, self._variable: "1"},
+            env={**os.environ, **invocation.environment, self._variable: "1"},
             start_new_session=True,
         )
         self._start, self._seconds = time.monotonic(), invocation.seconds

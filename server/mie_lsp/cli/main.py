@@ -26,6 +26,7 @@ COMMANDS = (
     "debug",
     "opt",
     "reduce",
+    "update-checks",
     "explain",
     "dialect",
     "paths",
@@ -87,7 +88,7 @@ def _parser(words: list[str]) -> argparse.ArgumentParser:
     parser.set_defaults(log_file=None, log_level="warning", command=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name in _commands_to_load(words):
-        module = import_module(f"mie_lsp.cli.{name}")
+        module = import_module(f"mie_lsp.cli.{name.replace('-', '_')}")
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
         command.set_defaults(run=module.run)
         module.configure(command)

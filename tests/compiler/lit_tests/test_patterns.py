@@ -23,6 +23,7 @@ def renamed(text, random):
     return NAME.sub(lambda match: f"{match[0][0]}{stem}{old.index(match[0])}", text)
 
 
+@pytest.mark.tools
 @share_of_examples(10)
 @given(program=valid_programs(), random=st.randoms(use_true_random=True))
 def test_patterns_take_any_renaming_and_no_swap(passes, tmp_path, program, random):
@@ -69,7 +70,7 @@ FUNCTION = snippet("""
         ("count 4\n", "count 42\n"),
         ("    toy.note 1 ;", "    toy.note 2 ;"),
         ("i32\n\n", "i32\n\n    toy.extra\n"),
-        ("    toy.count", "    toy.extra\n    toy.count"),
+        ("%10, %1\n", "%10, %1\n    toy.extra\n"),
         ("\nfunc.func @f", "\nfunc.func @g"),
     ],
 )

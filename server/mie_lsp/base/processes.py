@@ -27,6 +27,7 @@ from mie_lsp.base.interrupts import DeferredInterrupts
 SECONDS_TO_CLEAN_UP = 2.0
 
 _SECONDS_BETWEEN_LOOKS = 0.01
+_SECONDS_BETWEEN_WEIGHINGS = 0.1
 
 Cutoff = Literal["time", "size", "cancel"]
 
@@ -42,6 +43,8 @@ class Invocation(NamedTuple):
     """What differs from this process's."""
     merges_streams: bool = False
     """Whether standard error goes to standard output."""
+    most_memory: int | None = None
+    """In bytes, of all its processes. For a command that collects the output of others."""
 
 
 class CommandResult(NamedTuple):
@@ -102,6 +105,7 @@ class _ProcessTree:
             start_new_session=True,
         )
         self._start, self._seconds = time.monotonic(), invocation.seconds
+        self._most_memory, self._weighed = invocation.most_memory, self._start
         self._cancel = cancel
         self._cutoff: Cutoff | None = None
 
@@ -117,7 +121,18 @@ class _ProcessTree:
             self._cutoff = "cancel"
         elif self._seconds is not None and time.monotonic() > self._start + self._seconds:
             self._cutoff = "time"
+        elif self._is_too_big():
+            self._cutoff = "size"
         return self._cutoff is not None or self.floods()
+
+    def _is_too_big(self) -> bool:
+        if not self._most_memory or time.monotonic() < self._weighed + _SECONDS_BETWEEN_WEIGHINGS:
+            return False
+        self._weighed, used = time.monotonic(), 0
+        for process in self.running():
+            with suppress(psutil.Error):
+                used += process.memory_info().rss
+        return used > self._most_memory
 
     def floods(self) -> bool:
         return any(os.fstat(each.fileno()).st_size > limits.OUTPUT_BYTES for each in self._outputs)

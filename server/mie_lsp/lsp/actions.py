@@ -11,7 +11,7 @@ from mie_lsp.base.spelling import shortened
 from mie_lsp.base.uris import key_of
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
 from mie_lsp.features.actions.offer import code_actions
-from mie_lsp.lsp import draft_dialect
+from mie_lsp.lsp import draft_dialect, lit_tests
 from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -29,11 +29,11 @@ def register(session: Session) -> None:
 def _register_for_client(session: Session) -> None:
     if session.capability("text_document.code_action.code_action_literal_support"):
         options = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, REWRITE, FIX_ALL])
-        convert, commands = _to_literal, [draft_dialect.COMMAND]
+        convert, commands = _to_literal, []
     else:
         options = None
-        convert, commands = _to_command, [draft_dialect.COMMAND, _APPLY_EDIT]
-    _register_commands(session, commands)
+        convert, commands = _to_command, [_APPLY_EDIT]
+    _register_commands(session, [draft_dialect.COMMAND, lit_tests.UPDATE_CHECKS, *commands])
 
     @session.on_document(types.TEXT_DOCUMENT_CODE_ACTION, options)
     def offer(view: View, params: types.CodeActionParams) -> list[Json]:
@@ -44,7 +44,13 @@ def _register_for_client(session: Session) -> None:
         span = view.span(params.range)
         actions = code_actions(view.document, span, context.only or (), is_automatic)
         can_draft = draft_dialect.root_for(session, view) is not None
-        return [convert(session, view, a) for a in actions if can_draft or not a.dialect_to_draft]
+        can_update = bool(view.document.path and session.capability("workspace.apply_edit"))
+        return [
+            convert(session, view, action)
+            for action in actions
+            if (can_draft or not action.dialect_to_draft)
+            if (can_update or not action.updates_checks)
+        ]
 
 
 def _register_commands(session: Session, names: list[str]) -> None:
@@ -67,6 +73,8 @@ def _register_commands(session: Session, names: list[str]) -> None:
                 return asyncio.ensure_future(apply(edit))
             case draft_dialect.COMMAND, [str(uri), str(dialect)]:
                 return asyncio.ensure_future(draft_dialect.draft_dialect(session, uri, dialect))
+            case lit_tests.UPDATE_CHECKS, [str(uri)]:
+                return asyncio.ensure_future(lit_tests.update_document(session, uri))
         raise JsonRpcInvalidParams("expected a command as a code action gave it")
 
     # pygls's own handler cannot wait for a future that a command returns.
@@ -92,6 +100,9 @@ def _to_literal(session: Session, view: View, action: Action) -> Json:
             "command": draft_dialect.COMMAND,
             "arguments": arguments,
         }
+    elif action.updates_checks:
+        command = lit_tests.UPDATE_CHECKS
+        result["command"] = {"title": title, "command": command, "arguments": [view.uri]}
     else:
         changes = {view.uri: view.json_edits(action.edits)}
         result["edit"] = session.workspace_edit(changes, {view.uri: view.version})

@@ -24,6 +24,7 @@ from mie_lsp.lsp import (
     graph,
     lenses,
     lifecycle,
+    lit_tests,
     navigation,
     reading,
     rename,
@@ -49,6 +50,7 @@ _HANDLERS = (
     changes,
     graph,
     running,
+    lit_tests,
     compiler_check,
 )
 

@@ -8,6 +8,11 @@ from mie_lsp.workspace.project import Project
 from tests.projects import write
 from tests.support import snippet
 
+LIT_CONFIG = """\
+import lit.formats
+config.suffixes, config.test_format = [".mie"], lit.formats.ShTest()
+"""
+
 
 def updated(folder, test, name="test.mie", **files):
     """The test with its patterns. A second run must change nothing."""

@@ -6,7 +6,7 @@ from mie_lsp.compiler.lit_tests.updating import update_checks
 from mie_lsp.compiler.running import CompilerFailure
 from mie_lsp.workspace.compiler_settings import CompilerSettings
 from mie_lsp.workspace.project import Project
-from tests.compiler.lit_tests.support import updated
+from tests.compiler.lit_tests.support import LIT_CONFIG, updated
 from tests.projects import write
 from tests.support import snippet
 
@@ -124,12 +124,10 @@ def test_forms_of_a_script_with_a_name_that_a_shell_would_run(tmp_path, script):
 
 def test_the_suite_gives_substitutions_and_the_environment(tmp_path):
     config = """
-        import lit.formats
-        config.suffixes, config.test_format = [".mie"], lit.formats.ShTest()
         config.substitutions.append(("%opt", "printenv"))
         config.environment["OUT"] = "toy.put 7"
     """
-    write(tmp_path, {"lit.cfg.py": snippet(config)})
+    write(tmp_path, {"lit.cfg.py": LIT_CONFIG + snippet(config)})
     test = "; RUN: %opt OUT | FileCheck %s\n"
     path = write(tmp_path / "deep", {"a.mie": test}) / "a.mie"
     assert "toy.put 7" in update_checks(test, path, True, Project()).text

@@ -31,6 +31,11 @@ class CheckDirective(NamedTuple):
     is_label: bool
 
 
+def is_run_line(line: str) -> bool:
+    match = "RUN:" in line and _lit_directive(line, end_of_code(line))
+    return bool(match and match[2] == "RUN")
+
+
 def lit_directives(text: Text) -> list[LitDirective]:
     found: list[LitDirective] = []
     for row, line in enumerate(text.lines):

@@ -10,8 +10,8 @@ from threading import Event
 from typing import NamedTuple
 
 from mie_lsp.base.spelling import shortened
-from mie_lsp.base.text import BLANKS, Edit, Position, Span, Text, apply_edits
-from mie_lsp.compiler.lit_tests.directives import check_directives, lit_directives
+from mie_lsp.base.text import BLANKS, Edit, Position, Span, Text, apply_edits, split_lines
+from mie_lsp.compiler.lit_tests.directives import check_directives, is_run_line, lit_directives
 from mie_lsp.compiler.lit_tests.patterns import PatternStyle, checked_ops, patterns_of
 from mie_lsp.compiler.lit_tests.placing import PlacedGroup, RunPatterns, place_groups
 from mie_lsp.compiler.lit_tests.script import FileCheckInput, failure_at, run_script
@@ -46,7 +46,7 @@ def update_checks(
     source: str, path: Path, is_saved: bool, project: Project, cancel: Event | None = None
 ) -> UpdatedTest:
     """`is_saved` says whether the file at `path` holds the source. Raises `CompilerFailure`."""
-    if not any(each.keyword == "RUN" for each in lit_directives(Text(source))):
+    if not any(map(is_run_line, split_lines(source))):
         raise NothingToWrite(_NO_RUN_LINE)
     updater = _Updater(path.absolute(), project, cancel)
     try:

@@ -21,3 +21,5 @@ class Action(NamedTuple):
     is_preferred: bool = False
     dialect_to_draft: str | None = None
     """Such an action has no edits. It writes other files, once it is chosen."""
+    updates_checks: bool = False
+    """Nor has such a one. It runs the user's compiler, once it is chosen."""

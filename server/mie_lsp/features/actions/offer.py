@@ -8,6 +8,7 @@ from functools import cache, partial
 from mie_lsp.analysis.target import statements_on
 from mie_lsp.base.diagnostics import Diagnostic, Severity
 from mie_lsp.base.text import Span
+from mie_lsp.compiler.lit_tests.directives import is_run_line
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
 from mie_lsp.features.actions.expectations import mark_edit
 from mie_lsp.features.actions.fix_all import from_mlir
@@ -61,6 +62,8 @@ def code_actions(
         if is_short and any(habit_fix(analysis.module, each) for each in diagnostics):
             yield from [Action(_TRANSLATE, translation())] if translation() else []
     if is_wanted(REWRITE):
+        if is_run_line(document.text.lines[span.start.row]):
+            yield Action("Update CHECK lines", [], REWRITE, updates_checks=True)
         yield from _conversions(analysis, span, most_rows)
         if function := _function_at(analysis, span):
             yield from _renumbering(function, most_rows)

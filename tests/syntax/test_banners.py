@@ -19,6 +19,7 @@ from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
         ("*** IR Dump After X", None),
         ("*** IR Dump ***", None),
         ('a.b "*** IR Dump After X ***"', None),
+        ("Visiti// -----// IR Dump After X //----- //", "After X"),
     ],
 )
 def test_the_standard_banners(line, title):

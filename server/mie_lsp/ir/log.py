@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from mie_lsp.base.text import Span
@@ -27,7 +27,7 @@ class LogChunk(Chunk):
     It has no blocks until it is loaded.
     """
 
-    __slots__ = ("chatter", "is_function", "lines", "loader", "top", "unreadable_rows")
+    __slots__ = ("chatter", "errors", "is_function", "lines", "loader", "top")
 
     def __init__(self, owner: Log, loader: Loader) -> None:
         super().__init__(owner, 0, 0)
@@ -36,8 +36,8 @@ class LogChunk(Chunk):
         """With an empty comment in the place of each line of chatter."""
         self.chatter: Sequence[int] = ()
         """Rows, counted from the chunk's first."""
-        self.unreadable_rows: Sequence[int] = ()
-        """Likewise, of the errors that a compiler would hardly print."""
+        self.errors: Mapping[str, Sequence[tuple[int, str]]] = {}
+        """For each code that is an error by default: such rows, with the text at fault."""
         self.top = DumpItem(range(0))
         """The chunk itself, as a module."""
         self.is_function = False

@@ -16,6 +16,8 @@ TITLE = "{title}"
 _IN_EVERY_STANDARD = "Dump"
 _mlir_banner = re.compile(r"// -----// IR Dump (?:(.+) )??//----- //").fullmatch
 _llvm_banner = re.compile(r"(?:# )?\*\*\* IR Dump ((?:After|Before|At)\b.*?) ?\*\*\*:?").fullmatch
+# Buffered output may stop in mid-line, right before a banner.
+_glued_banner = re.compile(r'[^;"]*[^;"\s](// -----// IR Dump .*|\*\*\* IR Dump .*)').fullmatch
 _NO_LABEL = "IR Dump"
 _moment_in = re.compile(r"\b(after|before)\b", re.IGNORECASE).search
 _end_of_pass_name = re.compile(r" \(| on | Failed\b| omitted because | filtered out$|$").search
@@ -47,6 +49,8 @@ class Banners:
             return None
         line = _plain(line)
         uncommented = line.removeprefix(";").lstrip()
+        if glued := _glued_banner(line):
+            uncommented = glued[1]
         if match := _mlir_banner(uncommented) or _llvm_banner(uncommented):
             return match[1] or _NO_LABEL
         if self.template:

@@ -147,7 +147,7 @@ class LogAnalysis:
         self._readings[chunk] = reading
         _, chunk.lines, chunk.chatter, digest = reading
         chunk.top, chunk.is_function = digest.top, digest.is_function
-        chunk.unreadable_rows = digest.unreadable_rows(chunk.lines)
+        chunk.errors = digest.errors
         pause()
 
     def _read(self, chunk: LogChunk, source: tuple[str, ...], counts: Counter[str]) -> _Reading:

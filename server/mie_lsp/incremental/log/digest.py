@@ -13,21 +13,19 @@ from typing import NamedTuple
 
 from mie_lsp.base import limits
 from mie_lsp.base.diagnostics import CODES, Diagnostic, Severity
-from mie_lsp.base.text import LINE_ENDS, Span
+from mie_lsp.base.text import Span
 from mie_lsp.checks.finding import Finding
 from mie_lsp.checks.symbols import CallType, call_type
 from mie_lsp.incremental.file_analysis import FileAnalysis
 from mie_lsp.ir.definitions import FUNCTION, ISOLATED, SYMBOL_TABLE
 from mie_lsp.ir.log_item import DumpItem, runnable_parameters
 from mie_lsp.ir.nodes import Op, Region, Statement
-from mie_lsp.syntax.chatter import holds_message
 
 MOST_DIGESTED = limits.DIAGNOSTICS
 """Of one code, in all chunks together."""
 UNDEFINED_CALLEE = "undefined-symbol"
 UNKNOWN_DIALECT = "unknown-dialect"
 _MISPLACED = "misplaced-op"
-_UNREADABLE = ("syntax", "limit")
 
 
 class Call(NamedTuple):
@@ -51,16 +49,6 @@ class Digest:
     """The first of each code, as far as they were likely to be shown. They have no severity yet."""
     errors: dict[str, list[tuple[int, str]]]
     """For each code that is an error by default: every row, with the text at fault."""
-
-    def unreadable_rows(self, lines: Sequence[str]) -> list[int]:
-        """Those with an error that comes of a message in mid-line, or of the end of the file."""
-        rows = {
-            row
-            for code, errors in self.errors.items()
-            for row, _ in errors
-            if code in _UNREADABLE or holds_message(lines[row]) or lines[row][-1:] not in LINE_ENDS
-        }
-        return sorted(rows)
 
 
 class ItemReader:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from mie_lsp.base.pausing import pause
+from mie_lsp.incremental.log.garbling import garbled_rows
 from mie_lsp.incremental.log.model import LogModel, Lookup, Removal
 from mie_lsp.incremental.log.versions import (
     DumpStep,
@@ -15,9 +16,8 @@ from mie_lsp.incremental.log.versions import (
     keyed,
     without_layout,
 )
-from mie_lsp.ir.log import Dump, Log, LogChunk
+from mie_lsp.ir.log import Dump, Log
 from mie_lsp.ir.log_item import DumpItem
-from mie_lsp.syntax.banners import has_banner_piece
 
 _EVERYTHING: SymbolPath = ()
 
@@ -40,6 +40,7 @@ class _Placer:
         """The scopes that a dump has shown all of."""
         self._bare: set[SymbolPath] = set()
         """The symbols that a dump has shown outside their module."""
+        self._garbled_in = garbled_rows(log)
         self._dump = -1
 
         self._namesakes_in: dict[str, int] = {}
@@ -61,7 +62,8 @@ class _Placer:
         self.model.steps.append(step)
         tops = self._tops(dump)
         for position, (chunk, top) in enumerate(zip(dump.chunks, tops, strict=False)):
-            self._chunk, self._garbled = chunk, self._garbled_rows(chunk, top)
+            self._chunk = chunk
+            self._garbled = [row for row in self._garbled_in.get(chunk, ()) if row in top.rows]
             self._part = str(position) if len(tops) > 1 else None
             self._read_chunk(top)
         if not (step.versions or step.skipped or step.title.is_omitted):
@@ -251,24 +253,6 @@ class _Placer:
         is_unchanged = any(piece in "\n".join(without_layout(each.lines)) for each in versions)
         subject = f"a piece of `@{name}`" if name else "a piece of the program"
         self._doubt([] if is_unchanged else paths or [_EVERYTHING], f"it shows only {subject}")
-
-    def _garbled_rows(self, chunk: LogChunk, top: DumpItem) -> list[int]:
-        """A line that another dump has too was printed so, and is an error like any other."""
-        rows = (row for row in chunk.unreadable_rows if row in top.rows)
-        found = [row for row in rows if self._unreadable_lines[chunk.lines[row].strip()] < 2]
-        # Below a broken banner is the IR of another dump.
-        lines, last = self._log.text.lines, top.inner[-1].rows.start if top.inner else 0
-        chatter = (row for row in chunk.chatter if row < last)
-        return [row for row in chatter if has_banner_piece(lines[chunk.offset + row])] + found
-
-    @cached_property
-    def _unreadable_lines(self) -> Counter[str]:
-        """In how many chunks each is. A brace without its partner never was printed so."""
-        counts: Counter[str] = Counter()
-        for chunk in self._log.log_chunks:
-            lines = {chunk.lines[row].strip() for row in chunk.unreadable_rows}
-            counts.update(each for each in lines if not each.endswith("{") and each[:1] != "}")
-        return counts
 
     def _is_garbled(self, item: DumpItem) -> bool:
         """In its own rows, outside the items that it holds."""

@@ -171,6 +171,8 @@ def test_a_plain_check_imports_no_tool_and_no_slow_library():
     code = "import sys, mie_lsp.cli.main, mie_lsp.cli.check; print(*sys.modules)"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     slow = {"asyncio", "multiprocessing", "orjson", "psutil", "rapidfuzz"}
-    tools = {f"mie_lsp.{name}" for name in ("rewrite", "features", "diff", "passes", "logs")}
+    slow |= {"dataclasses", "tree_sitter_toml"}
+    unused = ("rewrite", "features", "diff", "passes", "logs", "incremental.log", "checks.habits")
+    tools = {f"mie_lsp.{name}" for name in unused}
     assert "mie_lsp.cli.check" in result.stdout.split()
     assert (slow | tools) & set(result.stdout.split()) == set()

@@ -1,7 +1,5 @@
 """A directive is one class and one name: no other module has to know of it."""
 
-from dataclasses import dataclass
-
 import pytest
 
 from mie_lsp.asm.format import directives
@@ -14,7 +12,6 @@ from tests.dialects.support import toy
 from tests.support import analysed, assert_diagnostics
 
 
-@dataclass(frozen=True)
 class Between(Directive):
     """`between($low, $high)`: `from %a to %b`."""
 

@@ -1,7 +1,6 @@
 """A filled shape is what parsing the whole skeleton gives."""
 
 import re
-from dataclasses import fields
 from functools import cache
 
 import pytest
@@ -22,7 +21,7 @@ from tests.properties.budget import multiple_of_examples
 from tests.properties.starts import STARTS, in_generic_form, mutated_texts, project_of
 from tests.properties.token_soup import soups
 
-NOT_COMPARED = {"as_unknown", "by_slot", "unknown_dialects"}
+NOT_COMPARED = {"as_unknown", "by_slot", "copy", "tokens_by_slot", "unknown_dialects"}
 TYPES = [
     *["i1", "i32", "i7", "i0", "f32", "f7", "index", "ptr", "str", "void", "?", "t1"],
     *["memref", "memref<4*?*f32>", "memref<f32>", "memref< 4 * i8 >", "memref<2*!z.t<a, 3>>"],
@@ -112,7 +111,7 @@ def facts_of(statement):
     assert orders == sorted(set(orders))
     for token in written.tokens:
         assert token.slot < 0 or syntax.token_in(token.slot) == token
-    names = {field.name for field in fields(StatementTemplate)} - NOT_COMPARED
+    names = {name for name in vars(StatementTemplate) if name[0] != "_"} - NOT_COMPARED
     facts = {name: plain(getattr(written, name), syntax) for name in names}
     facts["unknown_dialects"] = sorted(map(repr, plain(written.unknown_dialects, syntax)))
     facts["in brief"] = instance.types.stated, sorted(set(statement.unknown_dialects))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import replace
 
 from mie_lsp.asm.attribute_parser import read_dictionary
 from mie_lsp.asm.cursor import Cursor, Mismatch
@@ -18,6 +17,7 @@ from mie_lsp.asm.format.matched import (
 )
 from mie_lsp.asm.format.op_matcher import OpMatcher
 from mie_lsp.asm.parsed_op import ParsedOp, describe_count, share_out
+from mie_lsp.base.record import replace
 from mie_lsp.base.spelling import counted
 from mie_lsp.ir import types
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition, TypeReference

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from mie_lsp.asm.context import Context, ScanError
 from mie_lsp.base import limits
@@ -28,10 +27,11 @@ _plain_start = re.compile(r"[ \t]*\}?[\w \t%$^@.,=~+*-]{0,500}", re.ASCII).match
 
 def stand_in(op: Op, definition: OpDefinition | None = None) -> Op:
     """A copy of the op's header, in no region. With a definition, it counts as such an op."""
-    template = op._template.written
-    if definition:
-        template = replace(template, definition=definition, traits=definition.traits)
-    return Op(TemplateInstance.of(template) if definition else op._template, op._lexemes, 0)
+    if definition is None:
+        return Op(op._template, op._lexemes, 0)
+    template = op._template.written.copy()
+    template.definition, template.traits = definition, definition.traits
+    return Op(TemplateInstance.of(template), op._lexemes, 0)
 
 
 def fill(region: Region, statements: Statements) -> list[Block]:

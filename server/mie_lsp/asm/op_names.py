@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from mie_lsp.asm.cursor import UnknownDialect, Vocabulary
 from mie_lsp.asm.format.directive import Format
 from mie_lsp.asm.type_parser import is_sized, sized_type
@@ -16,15 +14,15 @@ from mie_lsp.syntax.tokens import Token
 PREFIXES = "~+*"
 
 
-@dataclass
 class Named:
-    is_generic: bool
-    notes: list[object]
-    definition: OpDefinition | None = None
-    format: Format | None = None
-    prefix_type: Type | None = None
-    """The `i32` of `i32.constant`."""
-    unknown_op: ParseError | None = None
+    def __init__(self, is_generic: bool, notes: list[object]) -> None:
+        self.is_generic = is_generic
+        self.notes = notes
+        self.definition: OpDefinition | None = None
+        self.format: Format | None = None
+        self.prefix_type: Type | None = None
+        """The `i32` of `i32.constant`."""
+        self.unknown_op: ParseError | None = None
 
 
 def look_up(name: Token, following: Token | None, vocabulary: Vocabulary) -> Named:

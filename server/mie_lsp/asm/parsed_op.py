@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from mie_lsp.asm.cursor import Cursor
 from mie_lsp.asm.format.matched import MatchedSuccessor
@@ -20,20 +19,20 @@ from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 
-@dataclass
 class ParsedOp:
-    operands: list[OperandSyntax] = field(default_factory=list)
-    successors: list[SuccessorSyntax] = field(default_factory=list)
-    regions: list[RegionSyntax] = field(default_factory=list)
-    attributes: dict[str, AttributeSyntax] = field(default_factory=dict)
-    result_mentions: list[TypeSyntax] = field(default_factory=list)
-    stated_results: dict[str, tuple[Type | None, ...]] = field(default_factory=dict)
-    references: list[Token] = field(default_factory=list)
-    """Symbols that are named outside any attribute."""
-    loose_attributes: dict[str, AttributeSyntax] = field(default_factory=dict)
-    words: tuple[str, ...] = ()
-    miscount: str | None = None
-    """The message of the op's `arity` diagnostic."""
+    def __init__(self) -> None:
+        self.operands: list[OperandSyntax] = []
+        self.successors: list[SuccessorSyntax] = []
+        self.regions: list[RegionSyntax] = []
+        self.attributes: dict[str, AttributeSyntax] = {}
+        self.result_mentions: list[TypeSyntax] = []
+        self.stated_results: dict[str, tuple[Type | None, ...]] = {}
+        self.references: list[Token] = []
+        """Symbols that are named outside any attribute."""
+        self.loose_attributes: dict[str, AttributeSyntax] = {}
+        self.words: tuple[str, ...] = ()
+        self.miscount: str | None = None
+        """The message of the op's `arity` diagnostic."""
 
     def add_successor(self, matched: MatchedSuccessor) -> None:
         start = len(self.operands)

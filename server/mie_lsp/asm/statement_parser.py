@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from copy import copy
 from functools import partial
 
 from mie_lsp.asm.attribute_rules import check_attributes
@@ -109,8 +109,8 @@ class StatementParser:
             return self._read_unmatched(head, named, error)
         read = self._read_generic if named.is_generic else self._read_custom
         if named.definition and named.definition.is_opaque:
-            unknown = read(head, replace(named, definition=None), name, cursor)
-            return _with_traits(unknown, named.definition.traits)
+            traits, named.definition = named.definition.traits, None
+            return _with_traits(read(head, named, name, cursor), traits)
         return read(head, named, name, cursor)
 
     def _read_custom(
@@ -200,7 +200,9 @@ def _with_traits(unknown: StatementTemplate, traits: frozenset[str]) -> Statemen
     """An opaque op has its traits and its place, unless it is broken."""
     if unknown.fatal_error:
         return unknown
-    return replace(unknown, traits=traits, as_unknown=lambda: unknown)
+    opaque = unknown.copy()
+    opaque.traits, opaque.as_unknown = traits, lambda: unknown
+    return opaque
 
 
 def _arity(parsed_op: ParsedOp, name: Token) -> ParseError | None:
@@ -208,14 +210,11 @@ def _arity(parsed_op: ParsedOp, name: Token) -> ParseError | None:
 
 
 def _copy(parsed_op: ParsedOp) -> ParsedOp:
-    return replace(
-        parsed_op,
-        operands=list(parsed_op.operands),
-        successors=list(parsed_op.successors),
-        regions=list(parsed_op.regions),
-        attributes=dict(parsed_op.attributes),
-        stated_results={},
-    )
+    other = copy(parsed_op)
+    other.operands, other.successors = list(parsed_op.operands), list(parsed_op.successors)
+    other.regions, other.attributes = list(parsed_op.regions), dict(parsed_op.attributes)
+    other.stated_results = {}
+    return other
 
 
 def _overlaps(note: object, fatal_error: ParseError | None) -> bool:

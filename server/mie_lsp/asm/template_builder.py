@@ -98,7 +98,9 @@ class TemplateBuilder(NamedTuple):
         parsed = self.parsed
         symbols = [token for token in parsed.tokens if token.kind == kinds.SYMBOL]
         head = Head("custom", tuple(parsed.results), parsed.name)
-        return self.unknown(head, ParsedOp(references=symbols[:1]), (), limit)
+        parsed_op = ParsedOp()
+        parsed_op.references = symbols[:1]
+        return self.unknown(head, parsed_op, (), limit)
 
     def _assemble(
         self, head: Head, parsed_op: ParsedOp, notes: Sequence[object]
@@ -129,32 +131,34 @@ class TemplateBuilder(NamedTuple):
         else:
             errors += parsed.forgiven
         regions = {region.token: region for region in parsed_op.regions}
-        return StatementTemplate(
-            style=head.style,
-            tokens=tuple(parsed.tokens),
-            lexeme_count=parsed.lexeme_count,
-            label=label,
-            name=head.name,
-            intended=head.intended,
-            has_place=head.intended is not None and _has_place(head.intended),
-            errors=tuple(errors),
-            has_syntax_error=bool(parsed.foreign_lines or parsed.forgiven),
-            results=head.results,
-            stated_results=parsed_op.stated_results,
-            result_mentions=tuple(parsed_op.result_mentions),
-            uses=tuple(parsed_op.operands),
-            use_slots=tuple([operand.token.slot for operand in parsed_op.operands]),
-            successors=tuple(parsed_op.successors),
-            regions=tuple([regions.get(token) or RegionSyntax(token) for token in parsed.regions]),
-            attributes=parsed_op.attributes,
-            words=parsed_op.words,
-            loose_attributes=parsed_op.loose_attributes,
-            nested_symbols=tuple(dict.fromkeys(nested)),
-            references=tuple(dict.fromkeys(nested)),
-            numbers=tuple(numbers),
-            mentions=tuple(mentions),
-            unknown_dialects=tuple(dialects),
+        template = StatementTemplate()
+        template.style = head.style
+        template.tokens = tuple(parsed.tokens)
+        template.lexeme_count = parsed.lexeme_count
+        template.label = label
+        template.name = head.name
+        template.intended = head.intended
+        template.has_place = head.intended is not None and _has_place(head.intended)
+        template.errors = tuple(errors)
+        template.has_syntax_error = bool(parsed.foreign_lines or parsed.forgiven)
+        template.results = head.results
+        template.stated_results = parsed_op.stated_results
+        template.result_mentions = tuple(parsed_op.result_mentions)
+        template.uses = tuple(parsed_op.operands)
+        template.use_slots = tuple([operand.token.slot for operand in parsed_op.operands])
+        template.successors = tuple(parsed_op.successors)
+        template.regions = tuple(
+            [regions.get(token) or RegionSyntax(token) for token in parsed.regions]
         )
+        template.attributes = parsed_op.attributes
+        template.words = parsed_op.words
+        template.loose_attributes = parsed_op.loose_attributes
+        template.nested_symbols = tuple(dict.fromkeys(nested))
+        template.references = tuple(dict.fromkeys(nested))
+        template.numbers = tuple(numbers)
+        template.mentions = tuple(mentions)
+        template.unknown_dialects = tuple(dialects)
+        return template
 
 
 def _find_known_symbols(template: StatementTemplate, definition: OpDefinition) -> None:

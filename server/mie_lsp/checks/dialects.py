@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.base.diagnostics import UNREGISTERED
 from mie_lsp.checks.finding import Finding
-from mie_lsp.checks.habits.recognise import Habits
 from mie_lsp.ir.nodes import Region, Statement
 from mie_lsp.syntax.errors import ParseError
 
@@ -47,8 +46,11 @@ def _first_to_mention(siblings: Iterable[Statement]) -> list[Statement]:
 
 
 def _mention(name: str, error: ParseError, statement: Statement) -> Finding:
-    may_be_alias = statement.syntax.text_of(error.first)[1:] == name
-    return Finding.of(Habits(statement).explain(error) if may_be_alias else error, statement)
+    if statement.syntax.text_of(error.first)[1:] == name:  # It may be one of MLIR's aliases.
+        from mie_lsp.checks.habits.recognise import Habits
+
+        error = Habits(statement).explain(error)
+    return Finding.of(error, statement)
 
 
 def earliest(mentions: Iterable[tuple[str, Finding]]) -> dict[str, Finding]:

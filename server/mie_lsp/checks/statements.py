@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.checks.finding import Finding
-from mie_lsp.checks.habits.recognise import Habits
 from mie_lsp.ir.nodes import Statement
 from mie_lsp.syntax.as_meant import is_wrap
 from mie_lsp.syntax.errors import ParseError
@@ -29,6 +28,9 @@ def check(resolution: Resolution) -> Iterator[Finding]:
 def _findings(
     statement: Statement, fatal: ParseError | None, others: Sequence[ParseError]
 ) -> Iterator[Finding]:
+    # A file with no mistakes need not import what explains them.
+    from mie_lsp.checks.habits.recognise import Habits
+
     habits = Habits(statement)
     # A wrapped line comes first, since it is not certain that its rest was meant as such.
     if fatal and (fatal.code == "limit" or not any(map(is_wrap, others))):

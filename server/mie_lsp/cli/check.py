@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 import logging
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from mie_lsp.base import limits
 from mie_lsp.base.diagnostics import Diagnostic, Severity
+from mie_lsp.base.record import Record
 from mie_lsp.base.spelling import counted
 from mie_lsp.base.text import Text
 from mie_lsp.cli import formats, github
@@ -45,8 +45,7 @@ SUMMARY = "report the mistakes in Mie files"
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class _Options:
+class _Options(Record):
     format: str
     hints: bool
     verify: bool
@@ -57,15 +56,15 @@ class _Options:
     coloured: bool
 
 
-@dataclass
 class _Outcome:
-    name: str
-    entries: list[Any] = field(default_factory=list)
-    """Text to print; or objects, for the JSON format; or each an `_Annotation`."""
-    counts: Counter[Severity] = field(default_factory=Counter)
-    is_cut_short: bool = False
-    is_fixed: bool = False
-    failure: str | None = None
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.entries: list[Any] = []
+        """Text to print; or objects, for the JSON format; or each an `_Annotation`."""
+        self.counts: Counter[Severity] = Counter()
+        self.is_cut_short = False
+        self.is_fixed = False
+        self.failure: str | None = None
 
 
 class _Annotation(NamedTuple):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mie_lsp.asm.attribute_parser import KINDS
 from mie_lsp.asm.attribute_rules import is_valid_for
 from mie_lsp.asm.context import Context
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.base.record import replace
 from mie_lsp.dialects.constraints import compile_type
 from mie_lsp.dialects.table import Table
 from mie_lsp.ir import literals

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from mie_lsp.asm.format.compiler import FormatError
 from mie_lsp.asm.format.directive import Format
 from mie_lsp.asm.format.directives import compile_format
 from mie_lsp.asm.format.parameter_checks import parameter_format_errors, without_crosses
+from mie_lsp.base.record import replace
 from mie_lsp.dialects.table import Table
 from mie_lsp.ir.definitions import PartDefinition
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.base.record import replace
 from mie_lsp.dialects.defaults import with_default_parameter
 from mie_lsp.dialects.errors import DefinitionError
 from mie_lsp.dialects.parts import KEYS, MOST_PARTS, entries, load_cases, load_common, with_kind

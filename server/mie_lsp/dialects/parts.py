@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from mie_lsp.asm.attribute_parser import KINDS
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.base.record import replace
 from mie_lsp.base.spelling import hint
 from mie_lsp.dialects.constraints import compile_constraint, compile_reference, compile_type
 from mie_lsp.dialects.defaults import with_default_attribute

@@ -6,12 +6,12 @@ import tomllib
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
+from mie_lsp.base.record import replace
 from mie_lsp.dialects.amending import is_reworded
 from mie_lsp.dialects.errors import DefinitionError, FileError
 from mie_lsp.dialects.flows import check_flows

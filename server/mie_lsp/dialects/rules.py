@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.base.record import replace
 from mie_lsp.dialects.expression_compiler import compile_expression
 from mie_lsp.dialects.expression_sorts import ANY, BOOL, TYPE
 from mie_lsp.dialects.table import Table

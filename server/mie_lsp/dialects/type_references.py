@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from mie_lsp.asm.cursor import Vocabulary
+from mie_lsp.base.record import replace
 from mie_lsp.base.spelling import hint
 from mie_lsp.dialects.errors import DefinitionError, Key
 from mie_lsp.ir import types

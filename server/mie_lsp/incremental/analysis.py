@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from typing import TYPE_CHECKING
 
 from mie_lsp.asm.context import Context
 from mie_lsp.base import limits
@@ -13,10 +14,12 @@ from mie_lsp.checks.finding import Finding, Reportables
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.incremental.body_analysis import BodyAnalysis
 from mie_lsp.incremental.file_analysis import FileAnalysis
-from mie_lsp.incremental.log.analysis import LogAnalysis
-from mie_lsp.incremental.log.program import ProgramAfter
 from mie_lsp.ir.nodes import Module, Op, Region
 from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
+
+if TYPE_CHECKING:  # A file that is no log need not import these.
+    from mie_lsp.incremental.log.analysis import LogAnalysis
+    from mie_lsp.incremental.log.program import ProgramAfter
 
 _revisions = count()
 _NOTHING = Unchanged(0, 0)
@@ -42,7 +45,7 @@ class Analysis:
     @property
     def log(self) -> LogAnalysis | None:
         """None unless the text has a banner."""
-        return self._text if isinstance(self._text, LogAnalysis) else None
+        return None if isinstance(self._text, FileAnalysis) else self._text
 
     def update(self, text: Text, unchanged: Unchanged) -> None:
         """Bring the ops in step with the text. If that is given up, the analysis is useless."""
@@ -56,6 +59,8 @@ class Analysis:
         elif self.log and not self._has_banner(text, _NOTHING):
             self._text, unchanged = FileAnalysis(self.context), _NOTHING
         elif not self.log and self._has_banner(text, unchanged):
+            from mie_lsp.incremental.log.analysis import LogAnalysis
+
             self._text, unchanged = LogAnalysis(self.context, self.banners), _NOTHING
         self.module = self._text.module
         self._text.update(text, unchanged)
@@ -66,7 +71,7 @@ class Analysis:
 
     def analyse_stale(self, is_overtaken: Callable[[], bool] | None = None) -> bool:
         """False if it stopped after a body, since `is_overtaken`. Call it anew after the edits."""
-        return isinstance(self._text, LogAnalysis) or self._text.analyse_stale(is_overtaken)
+        return not isinstance(self._text, FileAnalysis) or self._text.analyse_stale(is_overtaken)
 
     def release_memory(self) -> None:
         """Let go of the IR of a log's dumps that were read long ago. No op may be used after it."""
@@ -104,6 +109,8 @@ class Analysis:
 
     def program_at(self, row: int) -> ProgramAfter | None:
         """In a log, the program after the dump that holds the row."""
+        from mie_lsp.incremental.log.program import ProgramAfter
+
         dump = self.log.module.dump_at(row) if self.log else None
         return ProgramAfter(self.log.model(), dump) if self.log and dump is not None else None
 

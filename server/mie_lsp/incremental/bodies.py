@@ -8,7 +8,6 @@ bodies that it means something new to. Where the bodies are cut never changes an
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 
 from mie_lsp.analysis.resolver import resolve_chunk, resolve_regions
 from mie_lsp.analysis.symbols import build_tables, may_define_symbol
@@ -35,20 +34,25 @@ def has_own_body_analysis(op: Op) -> bool:
     return SYMBOL_TABLE not in definition.traits or GRAPH_SCOPE in definition.traits
 
 
-@dataclass
 class ChunkAnalysis:
     """Of a document, or of one part of it between `; -----` lines."""
 
-    region: Region
-    bodies: dict[Op, BodyAnalysis] = field(default_factory=dict)
-    """In the order of the text."""
-    stale_bodies: dict[Op, None] = field(default_factory=dict)
-    item_tree: BodyAnalysis = field(default_factory=BodyAnalysis)
-    is_item_tree_stale: bool = True
-    are_symbols_stale: bool = True
-    suggestions: SymbolSuggestions = field(default_factory=SymbolSuggestions)
-    merged: MergedFindings | None = None
-    """None once bodies have come or gone, or the findings of many have changed."""
+    def __init__(
+        self,
+        region: Region,
+        bodies: dict[Op, BodyAnalysis] | None = None,
+        stale_bodies: dict[Op, None] | None = None,
+    ) -> None:
+        self.region = region
+        self.bodies = bodies or {}
+        """In the order of the text."""
+        self.stale_bodies = stale_bodies or {}
+        self.item_tree = BodyAnalysis()
+        self.is_item_tree_stale = True
+        self.are_symbols_stale = True
+        self.suggestions = SymbolSuggestions()
+        self.merged: MergedFindings | None = None
+        """None once bodies have come or gone, or the findings of many have changed."""
 
     def analyse_item_tree(self) -> None:
         resolution = resolve_chunk(self.region, skips=has_own_body_analysis)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from mie_lsp.asm.context import Context
 from mie_lsp.asm.lowering import Lowering, Statements, fill
@@ -32,19 +32,17 @@ from mie_lsp.syntax.nesting import Nesting, Repair, pair_braces
 from mie_lsp.syntax.wraps import with_wraps
 
 
-@dataclass
-class Replacement:
+class Replacement(NamedTuple):
     """The statements of one region that were replaced. With no region, the whole module was."""
 
     region: Region | None
-    removed: Statements = field(default_factory=list)
-    added: Statements = field(default_factory=list)
-    end: int = 0
+    removed: Statements
+    added: Statements
+    end: int
     """The offset in the region at which the statements that stayed go on."""
 
 
-@dataclass
-class _Damage:
+class _Damage(NamedTuple):
     """The rows from `start` to `end` were replaced by `growth` more rows than that."""
 
     start: int
@@ -97,7 +95,7 @@ class Reparser:
             chunk.blocks = fill(chunk, statements)
             chunks.append(chunk)
         self.module.chunks = chunks
-        return Replacement(None)
+        return Replacement(None, [], [], 0)
 
     def _reparse(self, chunk: Region, keeps_braces: bool) -> Replacement:
         lines, marks, growth = self.module.text.lines, self.marks, self._damage.growth

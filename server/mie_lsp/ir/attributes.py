@@ -6,26 +6,17 @@ Each has a `value`, and `str` gives its spelling in a dictionary.
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
 
+from mie_lsp.base.record import Record
 from mie_lsp.ir.selectors import Selector
 from mie_lsp.ir.types import Speller, Type, TypeParameter, Verbatim, key_of
 
 
-class Attribute:
-    __slots__ = ()
-
+class Attribute(Record):
     def _key(self) -> Hashable:
         return str(self)
 
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and other._key() == self._key()
 
-    def __hash__(self) -> int:
-        return hash(self._key())
-
-
-@dataclass(frozen=True, slots=True, eq=False)
 class IntegerAttribute(Attribute):
     value: int
     """Signed, but for an `i1`, which is 0 or 1."""
@@ -40,7 +31,6 @@ class IntegerAttribute(Attribute):
         return f"{self.text} : {self.type}"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class FloatAttribute(Attribute):
     value: float
     """Rounded to the type, or to 64 bits if that is wider."""
@@ -57,7 +47,6 @@ class FloatAttribute(Attribute):
         return f"{self.text} : {self.type}"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class StringAttribute(Attribute):
     value: str
     """The text between the quotes. Escapes stay as they are, since Mie gives them no meaning."""
@@ -66,7 +55,6 @@ class StringAttribute(Attribute):
         return f'"{self.value}"'
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class SymbolAttribute(Attribute):
     value: str
     """With its `@`."""
@@ -75,7 +63,6 @@ class SymbolAttribute(Attribute):
         return self.value
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class TypeAttribute(Attribute):
     value: Type
 
@@ -86,7 +73,6 @@ class TypeAttribute(Attribute):
         return self.value.text
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class ArrayAttribute(Attribute):
     value: tuple[Attribute, ...]
 
@@ -97,7 +83,6 @@ class ArrayAttribute(Attribute):
         return f"[{', '.join(map(str, self.value))}]"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class EnumAttribute(Attribute):
     value: str
     """The name of the case."""
@@ -114,7 +99,6 @@ class EnumAttribute(Attribute):
         return f"#{self.name}<{self.value}>" if self.name else f"{self.number} : {self.type}"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class FlagAttribute(Attribute):
     """A flag that is on. One that is off is absent."""
 
@@ -129,7 +113,6 @@ class FlagAttribute(Attribute):
         return f"1 : {self.type}"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class MessageAttribute(Attribute):
     value: Selector
 
@@ -137,13 +120,12 @@ class MessageAttribute(Attribute):
         return f'"{self.value}"'
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class DialectAttribute(Attribute):
     """One whose definition names its parameters."""
 
     value: Mapping[str, TypeParameter]
     name: str
-    spell: Speller = field(repr=False)
+    spell: Speller
 
     @property
     def parameters(self) -> Mapping[str, TypeParameter]:
@@ -160,7 +142,6 @@ class DialectAttribute(Attribute):
         return self.text
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class OpaqueAttribute(Attribute):
     """Any other attribute of a dialect, one in error, or a number that upstream could not show."""
 

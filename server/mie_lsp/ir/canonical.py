@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from decimal import Context, Decimal
 from itertools import pairwise
 
+from mie_lsp.base.record import replace
 from mie_lsp.ir import literals, types
 from mie_lsp.ir.attributes import (
     ArrayAttribute,

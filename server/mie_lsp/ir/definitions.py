@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
+from mie_lsp.base.record import Record
 from mie_lsp.ir.attributes import Attribute
 from mie_lsp.ir.expressions import ExpressionInput, Rule
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, matches
@@ -29,13 +29,14 @@ NESTED: Final = "nested"
 SYMBOL_NAME: Final = "sym_name"
 ALL_RESULTS: Final = "results"
 
+_EMPTY: Final[Mapping[str, Any]] = {}
+
 Role = Literal["operand", "result", "attribute", "successor", "region", "parameter"]
 Directives: TypeAlias = tuple[Any, ...]
 """A compiled format. A definition only carries it: its directives are those of `asm/format`."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Definition:
+class Definition(Record, eq=False, kw_only=True):
     """A named entry of a dialect file."""
 
     name: str
@@ -45,22 +46,20 @@ class Definition:
     path: Path
     key: tuple[str, ...]
     """The entry's TOML key in the file at `path`."""
-    table: Mapping[str, object] = field(default_factory=dict, repr=False)
+    table: Mapping[str, object] = _EMPTY
     """The entry as it was read, for a later file to amend."""
     source: str = ""
     """Where the compiler defines it: a path, and perhaps a `:` and a line."""
 
 
-@dataclass(frozen=True)
-class TypeReference:
+class TypeReference(Record):
     """`type(source)`, or `type(source).part` for one of that type's parameters."""
 
     source: str
     part: str | None = None
 
 
-@dataclass(frozen=True)
-class Constraint:
+class Constraint(Record):
     text: str = "any"
     options: tuple[Type | str, ...] = ()
     """Exact types, `integer`, `float`, or the name of a type with any parameters. Empty: any."""
@@ -83,8 +82,7 @@ class Constraint:
         return only if isinstance(only, Type) else None
 
 
-@dataclass(frozen=True, kw_only=True)
-class PartDefinition:
+class PartDefinition(Record, kw_only=True):
     """An operand, result, attribute, successor, region or region parameter of an op."""
 
     name: str
@@ -101,19 +99,19 @@ class PartDefinition:
     """A variadic or optional part has as many items as this does."""
     takes_integer: bool = False
     must_dominate: bool = True
-    computed: Rule | None = field(default=None, compare=False)
+    computed: Rule | None = None
     """How a result's type follows from the other parts."""
 
     # Attributes, and the parameters of a type
     kind: str = "any"
     values: tuple[str, ...] = ()
     """An enum's cases."""
-    numbers: tuple[int, ...] = field(default=(), compare=False)
+    numbers: tuple[int, ...] = ()
     """One for each case."""
-    dialect_attribute: str | None = field(default=None, compare=False)
+    dialect_attribute: str | None = None
     """The name in a `kind = "#dialect.name"`. The kind is then `enum` or `dialect`."""
-    default_attribute: Attribute | None = field(default=None, compare=False)
-    default_parameter: TypeParameter | None = field(default=None, compare=False)
+    default_attribute: Attribute | None = None
+    default_parameter: TypeParameter | None = None
 
     # Successors
     is_branch: bool = True
@@ -124,6 +122,14 @@ class PartDefinition:
     """False if the entry block's label must not list any either."""
     terminator: str = "never"
     """When the last block needs one: `always`, `with-results` or `never`."""
+
+    _uncompared = (
+        "computed",
+        "numbers",
+        "dialect_attribute",
+        "default_attribute",
+        "default_parameter",
+    )
 
     @cached_property
     def is_fixed(self) -> bool:
@@ -136,8 +142,7 @@ class PartDefinition:
         return self.values[self.numbers.index(number)] if number in self.numbers else None
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(Record):
     """A nested `fold`: a rule with its arguments, an operand by its place, or a whole number."""
 
     rule: str = ""
@@ -158,8 +163,7 @@ class Flow(NamedTuple):
     """The operand that holds the values. None for all."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class OpDefinition(Definition):
+class OpDefinition(Definition, kw_only=True):
     """`name` has the op's `+` or `*`, if it is written with one."""
 
     parts: Mapping[str, PartDefinition]
@@ -184,7 +188,7 @@ class OpDefinition(Definition):
     """Whether only its name and traits are known, so that it is read as an unknown op is."""
     allows_unsplit: bool = False
     """Whether the generic form may leave it open which part an operand or a successor is."""
-    legacy_words: Mapping[str, str] = field(default_factory=dict)
+    legacy_words: Mapping[str, str] = _EMPTY
     type_prefixed_format: Directives | None = None
     """The form of the legacy spelling that has the result type for a dialect: `i32.constant`."""
 
@@ -217,8 +221,7 @@ class OpDefinition(Definition):
         return {role: tuple(part for part in parts if part.role == role) for role in roles}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class ParametrizedDefinition(Definition):
+class ParametrizedDefinition(Definition, kw_only=True):
     """A type or an attribute."""
 
     parameters: tuple[PartDefinition, ...] = ()
@@ -235,17 +238,14 @@ class ParametrizedDefinition(Definition):
         return {part.name: part for part in self.parameters}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class TypeDefinition(ParametrizedDefinition):
+class TypeDefinition(ParametrizedDefinition, kw_only=True):
     pass
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class AttributeDefinition(ParametrizedDefinition):
+class AttributeDefinition(ParametrizedDefinition, kw_only=True):
     kind: str = "any"
     """The kind of attribute between its `<` and `>`; or `enum`, or `parameters`."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class TraitDefinition(Definition):
+class TraitDefinition(Definition, kw_only=True):
     is_interface: bool = False

@@ -6,11 +6,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from mie_lsp.base.cache import remember
+from mie_lsp.base.record import Record
 from mie_lsp.base.spelling import shortened
 from mie_lsp.ir import attributes, types
 from mie_lsp.ir.attributes import Attribute, DialectAttribute
@@ -68,13 +68,15 @@ class Evaluation:
             self.spend(len(value.text))
 
 
-@dataclass(frozen=True, eq=False)
-class Expression:
+class Expression(Record, eq=False):
     text: str
     inputs: tuple[ExpressionInput, ...]
     """In the order of the text."""
     run: Callable[[Evaluation], Value]
-    _by_types: dict[tuple[Value, ...], Value] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def _by_types(self) -> dict[tuple[Value, ...], Value]:
+        return {}
 
     @cached_property
     def _reads_values(self) -> bool:
@@ -96,8 +98,7 @@ class Expression:
             return None
 
 
-@dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(Record, eq=False):
     """What must hold, or how a result's type is computed."""
 
     name: str

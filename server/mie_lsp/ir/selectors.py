@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from mie_lsp.base.record import Record
 
 _WORD = r"[A-Za-z_][A-Za-z0-9_-]*+"
 _KEY = rf"\s*+({_WORD})\s*+:\s*+(-?(?:0[xX][0-9A-Fa-f]++|[0-9]++))?+\s*+"
-_keys = re.compile(_KEY).findall
-_is_word = re.compile(_WORD).fullmatch
-_is_keyed = re.compile(f"(?:{_KEY})++").fullmatch
-_call = re.compile(rf"({_WORD})\s*+\((\s*+|{_KEY}(?:,{_KEY})*+)\)").fullmatch
+_CALL = rf"({_WORD})\s*+\((\s*+|{_KEY}(?:,{_KEY})*+)\)"
 
 
-@dataclass(frozen=True)
-class Selector:
+class Selector(Record):
     word: str = ""
     keys: tuple[tuple[str, str], ...] = ()
     """Each key, with its argument if that is an integer."""
@@ -37,8 +34,8 @@ class Selector:
 
 
 def parse_selector(text: str) -> Selector | None:
-    if call := _call(text):
-        return Selector(call[1], tuple(_keys(call[2])), has_parentheses=True)
-    if _is_keyed(text):
-        return Selector(keys=tuple(_keys(text)))
-    return Selector(text) if _is_word(text) else None
+    if call := re.fullmatch(_CALL, text):
+        return Selector(call[1], tuple(re.findall(_KEY, call[2])), has_parentheses=True)
+    if re.fullmatch(f"(?:{_KEY})++", text):
+        return Selector(keys=tuple(re.findall(_KEY, text)))
+    return Selector(text) if re.fullmatch(_WORD, text) else None

@@ -7,8 +7,8 @@ other layers see it through `Op` and `Syntax`, whose members say what these fiel
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Final
+from copy import copy
+from typing import Any, Final
 
 from mie_lsp.base.cache import remember
 from mie_lsp.ir.definitions import OpDefinition
@@ -28,9 +28,9 @@ from mie_lsp.syntax.errors import ParseError
 from mie_lsp.syntax.tokens import Token
 
 _MOST_TYPINGS: Final = 256
+_EMPTY: Final[Mapping[str, Any]] = {}
 
 
-@dataclass(slots=True, eq=False)
 class StatementTemplate:
     style: Style = "none"
     tokens: tuple[Token, ...] = ()
@@ -45,13 +45,13 @@ class StatementTemplate:
 
     results: tuple[Token, ...] = ()
     result_types: tuple[Type, ...] = ()
-    stated_results: Mapping[str, tuple[Type | None, ...]] = field(default_factory=dict)
+    stated_results: Mapping[str, tuple[Type | None, ...]] = _EMPTY
     result_mentions: tuple[TypeSyntax, ...] = ()
     uses: tuple[OperandSyntax, ...] = ()
     successors: tuple[SuccessorSyntax, ...] = ()
     regions: tuple[RegionSyntax, ...] = ()
-    attributes: Mapping[str, AttributeSyntax] = field(default_factory=dict)
-    loose_attributes: Mapping[str, AttributeSyntax] = field(default_factory=dict)
+    attributes: Mapping[str, AttributeSyntax] = _EMPTY
+    loose_attributes: Mapping[str, AttributeSyntax] = _EMPTY
     words: tuple[str, ...] = ()
     numbers: tuple[NumberSyntax, ...] = ()
     signature: Type | None = None
@@ -73,6 +73,12 @@ class StatementTemplate:
     use_slots: tuple[int, ...] = ()
     as_unknown: Callable[[], StatementTemplate] | None = None
     """How the op reads where it is misplaced. None if an earlier error hides its place."""
+
+    def copy(self) -> StatementTemplate:
+        """One to change. It has forgotten what was worked out on demand."""
+        other = copy(self)
+        other.by_slot = None
+        return other
 
     def tokens_by_slot(self) -> dict[int, Token]:
         if self.by_slot is None:

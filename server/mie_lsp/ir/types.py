@@ -6,9 +6,10 @@ Only text that no definition reads keeps its own spacing, so compare types by `m
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Final, TypeAlias
 from weakref import WeakValueDictionary
+
+from mie_lsp.base.record import Record
 
 TypeParameter: TypeAlias = "Type | Verbatim | int | str | tuple[TypeParameter, ...]"
 Speller: TypeAlias = "Callable[[Mapping[str, TypeParameter]], str]"
@@ -29,12 +30,13 @@ LONG_NAMES = {short: name for name, short in SHORT_NAMES.items()}
 HAVE_SHORT_SPELLINGS = (INTEGER, FLOAT, MEMREF, *SHORT_NAMES)
 
 
-@dataclass(frozen=True)
-class Verbatim:
+class Verbatim(Record):
     """Text that no definition reads. It compares by its tokens, and prints as it was written."""
 
     tokens: tuple[str, ...]
-    text: str = field(compare=False)
+    text: str
+
+    _uncompared = ("text",)
 
     def __str__(self) -> str:
         return self.text

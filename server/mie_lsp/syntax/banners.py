@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mie_lsp.base.limits import LINE_CHARACTERS
 from mie_lsp.base.pausing import pause
+from mie_lsp.base.record import Record
 from mie_lsp.base.text import split_at_blanks
 
 TITLE = "{title}"
@@ -38,8 +38,7 @@ class Title(NamedTuple):
     """If the dump is of a loop, the name of its function. It may be empty."""
 
 
-@dataclass(frozen=True)
-class Banners:
+class Banners(Record):
     template: str | None = None
     """A project's own banner, with one `{title}` and some other text."""
 

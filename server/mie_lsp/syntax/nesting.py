@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from dataclasses import dataclass, field
 
 from mie_lsp.base.pausing import paced, pause
 from mie_lsp.syntax.lines import (
@@ -24,13 +23,13 @@ Repair = tuple[int, int]
 """An entry of `Nesting.ends` that has no `}`; or the row of a stray `}`, twice."""
 
 
-@dataclass
 class Nesting:
-    ends: dict[int, int] = field(default_factory=dict)
-    """For each row that ends in a region's `{`, the row after the region's body."""
-    repairs: set[Repair] = field(default_factory=set)
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self, ends: dict[int, int] | None = None, repairs: set[Repair] | None = None
+    ) -> None:
+        self.ends = ends or {}
+        """For each row that ends in a region's `{`, the row after the region's body."""
+        self.repairs = repairs or set()
         self._repaired_rows = sorted(row for row, _ in self.repairs)
 
     def is_closed(self, row: int) -> bool:

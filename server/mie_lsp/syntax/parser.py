@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from tree_sitter import Language, Node, Parser
@@ -57,24 +56,24 @@ _leading_dashes = re.compile(r"(?<=[\r\n])-(?![>0-9]|inf|nan|INF|NaN)").sub
 _line_ends = re.compile(r"\r\n?|\n").finditer
 
 
-@dataclass
 class Parsed:
-    tokens: list[Token] = field(default_factory=list)
-    lexeme_count: int = 0
-    label_end: int = 0
-    """The tokens before this index are a label."""
-    is_operation: bool = False
-    results: list[Token] = field(default_factory=list)
-    name: Token | None = None
-    body_start: int = 0
-    """The index of the first token after the results and the op name."""
-    regions: list[Token] = field(default_factory=list)
-    errors: list[ParseError] = field(default_factory=list)
-    """The one to report comes first."""
-    foreign_lines: list[Token] = field(default_factory=list)
-    """The first token of each line between an op and its clause that belongs to neither."""
-    forgiven: list[ParseError] = field(default_factory=list)
-    """Syntax errors that were read as they were meant, and so break nothing."""
+    def __init__(self) -> None:
+        self.tokens: list[Token] = []
+        self.lexeme_count = 0
+        self.label_end = 0
+        """The tokens before this index are a label."""
+        self.is_operation = False
+        self.results: list[Token] = []
+        self.name: Token | None = None
+        self.body_start = 0
+        """The index of the first token after the results and the op name."""
+        self.regions: list[Token] = []
+        self.errors: list[ParseError] = []
+        """The one to report comes first."""
+        self.foreign_lines: list[Token] = []
+        """The first token of each line between an op and its clause that belongs to neither."""
+        self.forgiven: list[ParseError] = []
+        """Syntax errors that were read as they were meant, and so break nothing."""
 
 
 def parse(skeleton: str) -> Parsed:

@@ -6,11 +6,11 @@ import logging
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from mie_lsp.asm.context import Context
+from mie_lsp.base.record import Record
 from mie_lsp.dialects.registry import DialectFile, Registry, builtin_registry
 from mie_lsp.incremental.report import DEFAULT_SEVERITIES, Severities
 from mie_lsp.syntax.banners import STANDARD_BANNERS, Banners
@@ -28,10 +28,9 @@ _QUICK_SEARCH_SECONDS = 0.002
 _REST_PER_SEARCH = 100
 
 
-@dataclass(frozen=True, eq=False)
-class Project:
-    registry: Registry = field(default_factory=builtin_registry)
-    severities: Severities = field(default_factory=lambda: DEFAULT_SEVERITIES)
+class Project(Record, eq=False):
+    registry: Registry = builtin_registry()
+    severities: Severities = DEFAULT_SEVERITIES
     indent: str | None = None
     """One level of indentation for the formatter, if the project sets it."""
     root: Path | None = None
@@ -42,7 +41,7 @@ class Project:
     config_errors: tuple[ConfigError, ...] = ()
     """In those files. All that they do not touch is in force."""
     banners: Banners = STANDARD_BANNERS
-    compiler: CompilerSettings = field(default_factory=CompilerSettings)
+    compiler: CompilerSettings = CompilerSettings()
 
     @cached_property
     def context(self) -> Context:

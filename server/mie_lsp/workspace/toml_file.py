@@ -15,7 +15,6 @@ from typing import NamedTuple
 from mie_lsp.base.diagnostics import BAD_CONFIG, Diagnostic, Severity
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.text import Span, Text
-from mie_lsp.syntax.toml_keys import span_of_key
 from mie_lsp.workspace.files import NotUtf8, Stamp, UnreadableFile, decode, stamp_of
 
 MOST_BYTES = 1_000_000
@@ -73,6 +72,9 @@ class TomlFile:
         return False
 
     def error_at(self, key: tuple[str, ...], message: str) -> ConfigError:
+        # Its grammar takes 3 ms to import, which only a file with a mistake need wait for.
+        from mie_lsp.syntax.toml_keys import span_of_key
+
         return self._mistake(span_of_key(self._source, key), message)
 
     def _read(self) -> bytes | str:

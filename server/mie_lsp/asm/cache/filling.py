@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import replace
 from typing import Any, Final
 
 from mie_lsp.asm.cache.holes import INDENTATION, Piece
@@ -50,11 +49,10 @@ class FilledShape(TemplateInstance):
     def _write_out(self) -> StatementTemplate:
         shape, types = self.shape, self.types
         filler = _Filler(self._source, self._holes, types)
-        fields = {
-            name: filler.fill(value, False)
-            for name in _HOLDING_TOKENS_OR_TYPES
-            if (value := getattr(shape, name))
-        }
+        written = shape.copy()
+        for field in _HOLDING_TOKENS_OR_TYPES:
+            if value := getattr(shape, field):
+                setattr(written, field, filler.fill(value, False))
         mentions: list[Any] = []
         dialects = [
             UnknownDialect(name, filler.fill(error.first, False))
@@ -68,18 +66,14 @@ class FilledShape(TemplateInstance):
             else:
                 mentions.append(filler.fill(mention, False))
         vocabulary = self._source.vocabulary
-        return replace(
-            shape,
-            tokens=tuple(filler.tokens),
-            mentions=tuple(mentions),
-            unknown_dialects=tuple([(d.name, unknown_dialect(d, vocabulary)) for d in dialects]),
-            result_types=types.results,
-            signature=types.signature,
-            is_plain=types.is_plain,
-            by_slot=None,
-            as_unknown=self._as_unknown if shape.as_unknown else None,
-            **fields,
+        written.tokens, written.mentions = tuple(filler.tokens), tuple(mentions)
+        written.unknown_dialects = tuple(
+            [(d.name, unknown_dialect(d, vocabulary)) for d in dialects]
         )
+        written.result_types, written.signature = types.results, types.signature
+        written.is_plain = types.is_plain
+        written.as_unknown = self._as_unknown if shape.as_unknown else None
+        return written
 
     def _as_unknown(self) -> StatementTemplate:
         """An unknown op's holes are read in other ways, so the skeleton is parsed as it is."""

@@ -9,6 +9,7 @@ from mie_lsp.asm.format.graph import FormatGraph, GraphNode, Sequel
 from mie_lsp.asm.format.matcher import Matcher
 from mie_lsp.asm.format.placeholders import Placeholders
 from mie_lsp.asm.format.spacing import GLUE, blank_between
+from mie_lsp.base.record import Record
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition
 
 if TYPE_CHECKING:  # Checking a file prints no op, and need not import that.
@@ -17,7 +18,7 @@ if TYPE_CHECKING:  # Checking a file prints no op, and need not import that.
 Format: TypeAlias = "tuple[Directive, ...]"
 
 
-class Directive:
+class Directive(Record):
     """A piece of a format. `str` gives its spelling there, for messages."""
 
     # What it stands for

@@ -6,7 +6,6 @@ To add one, write its class here, and list its name in `NAMED` at the end.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from mie_lsp.asm.format.compiler import CompileDirective, FormatCompiler, FormatError
@@ -41,6 +40,7 @@ from mie_lsp.asm.type_parser import (
     read_type_before_arrow,
     read_type_list,
 )
+from mie_lsp.base.record import replace
 from mie_lsp.ir import types
 from mie_lsp.ir.attributes import MessageAttribute, TypeAttribute
 from mie_lsp.ir.definitions import OpDefinition, PartDefinition, Role
@@ -54,7 +54,6 @@ if TYPE_CHECKING:
 _ALL_OF_ROLE: dict[str, Role] = {"operands": "operand", "results": "result"}
 
 
-@dataclass(frozen=True)
 class Types(Directive):
     """`type(...)` or `type-list(...)`: the types of some operands, results or parameters."""
 
@@ -217,7 +216,6 @@ class Types(Directive):
         return self.is_list
 
 
-@dataclass(frozen=True)
 class Returns(Directive):
     """`returns($name)`: the results of the function type in an attribute."""
 
@@ -278,7 +276,6 @@ def _results(listed: Sequence[Type]) -> str:
     return types.result_list(listed) if listed else "void"
 
 
-@dataclass(frozen=True)
 class Message(Directive):
     """`message($values, $attribute)`: `word`, `key:%a key:%b` or `word(key:%a, _:%b)`."""
 
@@ -341,7 +338,6 @@ class Message(Directive):
         return [writer.blank("message")]
 
 
-@dataclass(frozen=True)
 class Dictionary(Directive):
     """`attr-dict`: where attributes that the format does not name are printed."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
 _SEPARATORS = (":", ",", "->", "(", ")")
 
 
-@dataclass(frozen=True)
 class Choice(Directive):
     """`(a | b)`, or with `?` after it, a part that may be left out. The first fit is taken."""
 
@@ -110,7 +108,6 @@ class Choice(Directive):
         return snippet_of(first, writer)
 
 
-@dataclass(frozen=True)
 class Repeat(Directive):
     """`(a)*`, or `list(a)`: one or more with commas between them."""
 

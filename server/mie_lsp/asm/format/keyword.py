@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from mie_lsp.asm.format.directive import Directive, PrintedParameters, SnippetWriter, Spelling
@@ -19,13 +18,14 @@ if TYPE_CHECKING:
 _BETWEEN_PARAMETERS = (",", ":", "=", "*", "+", "?", "(", ")", "[", "]", "<", ">", "->")
 
 
-@dataclass(frozen=True)
 class Keyword(Directive):
     """An empty one only keeps its neighbours from being spaced apart."""
 
     text: str
-    is_telling: bool = field(default=True, compare=False)
+    is_telling: bool = True
     """False for one that is known to make no difference to the op."""
+
+    _uncompared = ("is_telling",)
 
     def __str__(self) -> str:
         return f"`{self.text}`"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -48,7 +47,6 @@ _TOKENS = {
 """What an item starts with, by its part's role, or an attribute's kind."""
 
 
-@dataclass(frozen=True)
 class Variable(Directive):
     name: str
     is_list: bool

@@ -5,7 +5,7 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -34,7 +34,7 @@ class Mlir(NamedTuple):
 
 @cache
 def mlir() -> Mlir:
-    data = tomllib.loads(files(__package__).joinpath("mlir.toml").read_text("utf-8"))
+    data = tomllib.loads(Path(__file__).with_name("mlir.toml").read_text("utf-8"))
     return Mlir(
         default_dialects=tuple(data["default-dialects"]),
         visibilities=frozenset(data["visibilities"]),

@@ -35,6 +35,15 @@ def test_a_stop_exits_1():
     assert result.stderr.startswith("<stdin>:2:7: error: in `@f`: division by zero (%a = 1, %b")
 
 
+def test_effects_go_to_standard_error_and_a_stop_points_to_them():
+    source = "ivy.init-text {\n%n = arith.constant 6 : i32\nx.show %n\nfunc.return\n}\n"
+    stopped, listed = (
+        run("run", "-", "@", "--line", "3", *flags, stdin=source) for flags in ([], ["--effects"])
+    )
+    assert (stopped.returncode, "with `--effects`" in stopped.stderr) == (1, True)
+    assert (listed.returncode, listed.stderr) == (0, "    3 | x.show %n  ; %n = 6\n")
+
+
 def test_only_changed_memrefs_are_shown():
     type_ = "memref<2*i8>"
     line = f"memref.store %r, %b[%i] : {type_}"

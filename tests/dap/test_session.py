@@ -95,6 +95,17 @@ def client(path):
         assert [each["seq"] for each in client.seen] == list(range(1, len(client.seen) + 1))
 
 
+def test_effects_are_listed_and_a_guessed_result_says_so(client, path):
+    path.write_text(
+        "func.func @f(%a: i8) -> i8 {\n%r = x.mix %a : i8 -> i8\nfunc.return %r : i8\n}"
+    )
+    client.launch("4")
+    client.ask("configurationDone")
+    effect, title, result, _ = client.ending()
+    assert effect == f"    2 | %r = x.mix %a : i8 -> i8  ; %a = 4 -> %r = {result}"
+    assert title == "`@f(4)` returned, on a guess about `x.mix`\n"
+
+
 def test_stepping(client):
     client.launch(GRID, "2", "10", stopOnEntry=True)
     assert client.go("configurationDone") == ("entry", "@f:6")

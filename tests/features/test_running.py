@@ -18,6 +18,12 @@ def test_only_functions_with_bodies_can_run():
     assert [each.symbol for each in run_targets(module)] == ["@f", "ivy.init-text"]
 
 
+def test_a_getter_and_a_setter_are_a_target_each():
+    lines = ["ivy.object-prop size get {", "func.return", "} set (%n: i8) {", "func.return", "}"]
+    targets = run_targets(analysed("\n".join(["ivy.class @Box {", *lines, "}"])).module)
+    assert list(targets) == [("size", range(1, 3), []), ("size", range(3, 6), ["%n: i8"])]
+
+
 def test_inline_values_are_those_that_the_stopped_op_can_see():
     analysis, position = analysed_at("""
         func.func @other(%a: i1) {}

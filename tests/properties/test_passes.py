@@ -66,7 +66,8 @@ def outcomes(source, inputs):
     program, found = Program(Document(source, PROJECT).analyse()), []
     for name in sorted(name for name in program.functions if name.startswith("@f"))[:2]:
         function = find_function(program, name)
-        machine = run(program, function, read_arguments(function, [*map(str, inputs)]), Limits())
+        values = read_arguments(program, function, [*map(str, inputs)])
+        machine = run(program, function, values, Limits())
         found.append(machine.stop.diagnostic().code if machine.stop else machine.spelled_results())
     return found
 

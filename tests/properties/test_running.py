@@ -83,12 +83,13 @@ def damaged(random):
     return text
 
 
-def check(text):
-    program = Program(analysed(text))
+def check(text, has_effects):
+    program = Program(analysed(text), has_effects=has_effects)
     for function in (op for ops in program.functions.values() for op in ops):
         for texts in inputs_for([function])[:40:8]:
             try:
-                machine = Machine(program, function, read_arguments(function, texts), Limits(200))
+                values = read_arguments(program, function, texts)
+                machine = Machine(program, function, values, Limits(200))
             except BadCall:
                 continue
             list(traced(machine))
@@ -104,6 +105,6 @@ def check(text):
                 assert all(each is not None and has_type(each, type_) for each, type_ in pairs)
 
 
-@given(st.randoms(use_true_random=True).map(damaged))
-def test_a_damaged_program_returns_or_stops(text):
-    check(text)
+@given(st.randoms(use_true_random=True).map(damaged), st.booleans())
+def test_a_damaged_program_returns_or_stops(text, has_effects):
+    check(text, has_effects)

@@ -12,7 +12,8 @@ def ran(source, *texts, registry=None, **limits):
     """The machine, after a run of `@f`."""
     program = Program(analysed(source, registry))
     function = find_function(program, "@f")
-    return run(program, function, read_arguments(function, [*map(str, texts)]), Limits(**limits))
+    values = read_arguments(program, function, [*map(str, texts)])
+    return run(program, function, values, Limits(**limits))
 
 
 def results(source, *texts, registry=None):

@@ -8,8 +8,9 @@ from tests.support import analysed
 
 
 def read(type_, *texts):
-    op = find_function(Program(analysed(function(f"%r: {type_}", type_))), "f")
-    (value,) = read_arguments(op, texts)
+    program = Program(analysed(function(f"%r: {type_}", type_)))
+    op = find_function(program, "f")
+    (value,) = read_arguments(program, op, texts)
     return spell(value, op.regions[0].parameters[0].type)
 
 

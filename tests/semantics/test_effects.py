@@ -90,3 +90,63 @@ def test_an_argument_may_be_the_memory_of_an_earlier_one():
     for text in ("same:1", "same:3", "same:0", "same:"):
         with pytest.raises(BadCall, match="names no earlier memref or pointer"):
             ran(source, "4", "[1:i8]", text)
+
+
+def test_a_call_s_result_does_not_rest_on_a_guess_that_an_earlier_call_was_given():
+    declared = READ + "func.func @put(%a: i32) {}\n"
+    calls = "func.call @put(%v) : (i32) -> ()", "%r = func.call @read() : () -> i32"
+    guessed, lowered = (
+        ran(declared + function("", "i32", first, *calls))[0].results
+        for first in ("%v = x.seven : () -> i32", "%v = arith.constant 7 : i32")
+    )
+    assert guessed == lowered
+
+
+def test_an_outer_register_that_is_left_out_is_reported():
+    machine, arguments = ran(CLASS, "screen", line=4)
+    held = f"[{machine.results[0]}:i32]"
+    assert arguments.assumptions() == [f"`%size` is not given, so it is taken to be {held}"]
+
+
+def test_a_lambda_takes_its_captured_values_ahead_of_its_arguments():
+    source = function(
+        "%s: !ivy.id",
+        "!ivy.id",
+        "%r = ivy.lambda (%text = %s) %out : (!ivy.id) -> void {",
+        "ivy.msg.send to %out, put:%text -> void",
+        "}",
+    )
+    (line,) = take_effect_lines(ran(source, "hello", "screen", line=3)[0])
+    assert line.endswith("; %out = screen, %text = hello")
+
+
+@pytest.mark.parametrize(
+    ("lines", "guess"),
+    [
+        (["%g = x.get : () -> i32", "%r = arith.addi %g, %a : i32"], "x.get"),
+        (["%g = x.get : () -> i32", "%r = arith.addi %a, %a : i32"], None),
+        (
+            [
+                "%p = ptr.alloca i32",
+                "ptr.store %a, %p : i32, ptr",
+                "x.touch %p",
+                "%r = ptr.load %p : ptr -> i32",
+            ],
+            "x.touch",
+        ),
+        (
+            [
+                "%c = x.test : () -> i1",
+                "%r = scf.if %c -> (i32) {",
+                "scf.yield %a : i32",
+                "} else {",
+                "scf.yield %a : i32",
+                "}",
+            ],
+            "x.test",
+        ),
+    ],
+)
+def test_a_result_says_which_guess_it_rests_on(lines, guess):
+    machine, _ = ran(function("%a: i32", "i32", *lines), "3")
+    assert (guess_of(machine.results[0]), machine.guesses.control) == (guess, None)

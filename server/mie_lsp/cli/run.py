@@ -12,9 +12,10 @@ from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, input_of
 from mie_lsp.cli.output import complain, is_coloured, one_line, write_error, write_text
 from mie_lsp.cli.progress import Progress
 from mie_lsp.semantics.arguments import BadCall, RunArguments, find_function
+from mie_lsp.semantics.functions import has_body
 from mie_lsp.semantics.machine import Machine
 from mie_lsp.semantics.program import Program
-from mie_lsp.semantics.stops import Limits
+from mie_lsp.semantics.stops import NO_MEANING, Limits
 from mie_lsp.semantics.trace import take_effect_lines, traced
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
@@ -78,6 +79,8 @@ def run(arguments: argparse.Namespace) -> int:
     except (UnreadableFile, BadCall) as error:
         complain(file.name, error)
         return CANNOT_RUN
+    for line in given.assumptions():
+        write_error(line)
     machine = Machine(program, function, given.values, limits)
     if arguments.trace:
         _trace(machine)
@@ -88,6 +91,8 @@ def run(arguments: argparse.Namespace) -> int:
     if machine.stop:
         diagnostic, coloured = machine.stop.diagnostic(), is_coloured(stderr=True)
         write_error(formats.full(file.name, diagnostic, analysis.module.text, coloured))
+        if machine.stop.code == NO_MEANING and not arguments.effects and has_body(function):
+            write_error("with `--effects`, a run goes on past an op that has no meaning")
         return FOUND_ERRORS
     write_text("".join(f"{each}\n" for each in machine.spelled_results()))
     return OK

@@ -148,7 +148,7 @@ class Breakpoints:
         if op_row is None:
             return _Binding(request, request.line, problem=_CHANGED)
         line, launch = op_row + first_line, self._launch
-        if launch and function_at(module, op.row) not in launch.reachable:
+        if launch and not launch.may_reach(op):
             problem = f"the run of {title_of(launch.function)} never comes here"
             return _Binding(request, line, problem=problem)
         key = (op, request.condition, request.hit_condition, request.log_message)

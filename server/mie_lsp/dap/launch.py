@@ -9,13 +9,8 @@ from mie_lsp.dap.debugger import Debugger
 from mie_lsp.dap.messages import Arguments, Refusal
 from mie_lsp.dap.sources import Snapshot
 from mie_lsp.ir.log import Log
-from mie_lsp.ir.nodes import Op
-from mie_lsp.semantics.arguments import (
-    BadCall,
-    RunArguments,
-    find_function,
-    split_arguments,
-)
+from mie_lsp.ir.nodes import Module, Op
+from mie_lsp.semantics.arguments import BadCall, RunArguments, find_function, split_arguments
 from mie_lsp.semantics.functions import function_at
 from mie_lsp.semantics.machine import Machine
 from mie_lsp.semantics.names import function_name
@@ -56,14 +51,16 @@ class Launch:
     def title(self) -> str:
         """What ran, so that the results of several runs can be told apart."""
         arguments = shortened(", ".join(self._texts), _LONGEST_ARGUMENTS)
-        call = f"`{function_name(self.function)}({arguments})`"
-        module = self.snapshot.analysis.module
-        if isinstance(module, Log) and (dump := module.dump_at(self._row)) is not None:
-            return f"{call} in dump {dump + 1}"
-        return call
+        dump = _in_dump(self.snapshot.analysis.module, self._row)
+        return f"`{function_name(self.function)}({arguments})`{dump}"
+
+    def may_reach(self, op: Op) -> bool:
+        function = function_at(self.snapshot.analysis.module, op.row)
+        program = self.debugger.machine.program
+        return function in self._functions and op in program.code_of(function).ops
 
     @cached_property
-    def reachable(self) -> set[Op]:
+    def _functions(self) -> set[Op]:
         """The function, and all that it may call."""
         return set(self.debugger.machine.program.reachable_from(self.function))
 
@@ -92,10 +89,12 @@ class Launch:
 
 def title_of(function: Op) -> str:
     """It has no line number, which an edit would make wrong."""
-    module, name = function.region.module, f"`{function_name(function)}`"
-    if isinstance(module, Log) and (dump := module.dump_at(function.row)) is not None:
-        return f"{name} in dump {dump + 1}"
-    return name
+    return f"`{function_name(function)}`{_in_dump(function.region.module, function.row)}"
+
+
+def _in_dump(module: Module, row: int) -> str:
+    dump = module.dump_at(row) if isinstance(module, Log) else None
+    return "" if dump is None else f" in dump {dump + 1}"
 
 
 def _identity(function: Op) -> tuple[str | None, str | None]:

@@ -17,7 +17,7 @@ from mie_lsp.semantics.functions import function_at
 from mie_lsp.semantics.machine import Frame
 from mie_lsp.semantics.names import function_name
 from mie_lsp.semantics.stops import name_span
-from mie_lsp.semantics.values import guess_of
+from mie_lsp.semantics.values import first_guess
 
 _THREAD = 1
 _CAPABILITIES = (
@@ -122,6 +122,8 @@ class DebugSession:
         if launch is None or not self._is_configured or self._has_ended:
             return
         self.is_running = True
+        for line in launch.arguments.assumptions():
+            self._outbox.say(line)
         if not launch.is_debugged:
             return
         halt = launch.debugger.arrive()
@@ -143,8 +145,12 @@ class DebugSession:
         launch = self._launched
         machine, snapshot = launch.debugger.machine, launch.snapshot
         ending = "stopped" if machine.stop else "returned"
-        guesses = [machine.guesses.control, *map(guess_of, machine.results or ())]
-        if guess := next(filter(None, guesses), None):
+        guesses = machine.guesses
+        if machine.stop:
+            guess = guesses.of_fault()
+        else:
+            guess = guesses.control or first_guess(machine.results or ())
+        if guess:
             ending += f", on a guess about `{guess}`"
         self._outbox.say(f"{launch.title} {ending}")
         for line in launch.arguments.changes():

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.base.text import Span
 from mie_lsp.ir.log import Log, is_long_log
-from mie_lsp.ir.log_item import runnable_parameters
 from mie_lsp.ir.nodes import Module, Op, Region, Register
 from mie_lsp.ir.walk import ancestors, locate, statements_between
 from mie_lsp.semantics.names import function_name
@@ -30,8 +30,12 @@ def run_targets(module: Module) -> Iterator[RunTarget]:
                     yield RunTarget(item.name, chunk.rows_of(item), item.parameters)
         return
     for op in _functions(module.chunks):
-        if (parameters := runnable_parameters(op)) is not None:
-            yield RunTarget(function_name(op), range(op.row, op.row + op.height), parameters)
+        # A property has a getter and a setter, and each runs alone.
+        starts = [op.row, *(each.row - 1 for each in op.regions[1:]), op.row + op.height]
+        for body, (start, stop) in zip(op.regions, pairwise(starts), strict=False):
+            if body.blocks:
+                parameters = [f"{each.name}: {each.type}" for each in body.parameters]
+                yield RunTarget(function_name(op), range(start, stop), parameters)
 
 
 def _functions(regions: Iterable[Region]) -> Iterator[Op]:

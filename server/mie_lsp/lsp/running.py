@@ -13,11 +13,7 @@ from mie_lsp.features.running import inline_values, run_targets
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.semantics.arguments import (
-    BadCall,
-    RunArguments,
-    split_arguments,
-)
+from mie_lsp.semantics.arguments import BadCall, RunArguments, split_arguments
 from mie_lsp.semantics.functions import function_at
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
@@ -57,7 +53,7 @@ def register(session: Session) -> None:
         row, line = getattr(params, "line", None), getattr(params, "arguments", None)
         if not (isinstance(uri, str) and type(row) is int and isinstance(line, str)):
             raise JsonRpcInvalidParams("expected `textDocument.uri`, `line` and `arguments`")
-        return session.ask(uri, lambda view: {"problem": _obstacle(view, row, line)})
+        return session.ask(uri, lambda view: _check_run(view, row, line))
 
     @session.on_document(types.TEXT_DOCUMENT_INLINE_VALUE)
     def show_values(view: View, params: types.InlineValueParams) -> list[Json]:
@@ -68,17 +64,19 @@ def register(session: Session) -> None:
         ]
 
 
-def _obstacle(view: View, row: int, arguments: str) -> str | None:
-    """Why the debugger would refuse to launch the function on that row."""
+def _check_run(view: View, row: int, arguments: str) -> Json:
+    """Why the debugger would refuse the function on that row, and its optional inputs."""
     for error in view.document.project.config_errors:
         line, message = error.diagnostic.span.start.line, error.diagnostic.message
-        return notice(f"{error.path.name}:{line}: {message}")
+        return {"problem": notice(f"{error.path.name}:{line}: {message}")}
     function = function_at(view.module, max(0, row))
     if function is None:
-        return "the function is gone from this line"
+        return {"problem": "the function is gone from this line"}
+    program = Program.at(view.document.analysis, row, has_effects=True)
+    program.choose_body(function, row)
+    outer = [f"{each.name}: {each.type}" for each in program.inputs_of(function).outer]
     try:
-        program = Program.at(view.document.analysis, row, has_effects=True)
         RunArguments(program, function, split_arguments(arguments), Limits().memory)
     except BadCall as error:
-        return notice(str(error))
-    return None
+        return {"problem": notice(str(error)), "outer": outer}
+    return {"problem": None, "outer": outer}

@@ -12,7 +12,7 @@ from mie_lsp.ir import literals, types
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.semantics.constants import Constants
-from mie_lsp.semantics.functions import FunctionInputs, function_at, has_body, parameters_of
+from mie_lsp.semantics.functions import function_at, has_body
 from mie_lsp.semantics.making_up import make_up, pointee_of, seed_of, type_in_use
 from mie_lsp.semantics.names import function_name
 from mie_lsp.semantics.program import Program
@@ -23,6 +23,7 @@ from mie_lsp.semantics.values import (
     Cell,
     TokenValue,
     Value,
+    brief,
     copy_of,
     element_of,
     has_type,
@@ -56,12 +57,19 @@ class RunArguments:
 
     def __init__(self, program: Program, function: Op, texts: Sequence[str], memory: int) -> None:
         """Raises `BadCall`. An outer register that is left out has a made-up value."""
-        inputs = program.inputs_of(function)
-        self.values = read_arguments(function, texts, memory, inputs)
-        self.registers = [] if function.is_broken else inputs.registers
-        left_out = self.registers[len(self.values) :]
-        self.values += [_outer_value(program, each) for each in left_out]
+        self.values = read_arguments(program, function, texts, memory)
+        self._given = len(self.values)
+        self.registers = [] if function.is_broken else program.inputs_of(function).registers
+        self.values += [_outer_value(program, each) for each in self.registers[self._given :]]
         self.initial = list(map(copy_of, self.values))
+
+    def assumptions(self) -> list[str]:
+        """A line for each outer register that was left out."""
+        pairs = list(zip(self.registers, self.initial, strict=True))[self._given :]
+        return [
+            f"`{register.name}` is not given, so it is taken to be {brief(value, register.type)}"
+            for register, value in pairs
+        ]
 
     def changes(self) -> list[str]:
         """For each memref or pointer that the run has changed, `%m = [1,2]`."""
@@ -124,15 +132,12 @@ def split_arguments(line: str) -> list[str]:
 
 
 def read_arguments(
-    function: Op,
-    texts: Sequence[str],
-    memory: int = Limits().memory,
-    inputs: FunctionInputs | None = None,
+    program: Program, function: Op, texts: Sequence[str], memory: int = Limits().memory
 ) -> list[Value]:
     if function.is_broken:
         # Its parameters are anyone's guess, and the run stops at its header.
         return []
-    inputs = inputs or FunctionInputs(parameters_of(function))
+    inputs = program.inputs_of(function)
     if not len(inputs.parameters) <= len(texts) <= len(inputs.registers):
         wanted = _listed(inputs.parameters, "argument")
         if inputs.outer:
@@ -140,16 +145,26 @@ def read_arguments(
         raise BadCall(f"`{function_name(function)}` takes {wanted}, but is given {len(texts)}")
     values: list[Value] = []
     for register, text in zip(inputs.registers, texts, strict=False):
-        type_ = type_in_use(register) if inputs.has_tokens else register.type
+        type_ = type_in_use(register)
         try:
             if text.startswith(SAME):
                 values.append(_same_memory(text, type_, values))
                 continue
-            values.append(value := read_value(text, type_, memory, inputs.has_tokens))
+            if not program.has_effects:
+                _refuse_tokens(type_)
+            values.append(value := read_value(text, type_, memory))
         except BadCall as error:
             raise BadCall(f"argument `{register.name}: {register.type}`: {error}") from error
         memory -= size_of(value.shape) if isinstance(value, Buffer) else 0
     return values
+
+
+def _refuse_tokens(type_: Type) -> None:
+    # A memref's argument may state the type of its elements.
+    if type_.name == types.MEMREF and element_of(type_) is not UNKNOWN:
+        type_ = element_of(type_)
+    if is_token_type(type_):
+        raise BadCall(f"a run has no values of `{type_}`, unless it has `--effects`")
 
 
 def _listed(registers: Sequence[Register], noun: str) -> str:
@@ -167,18 +182,16 @@ def _same_memory(text: str, type_: Type, earlier: Sequence[Value]) -> Value:
     return value
 
 
-def read_value(
-    text: str, type_: Type, memory: int = Limits().memory, has_tokens: bool = False
-) -> Value:
+def read_value(text: str, type_: Type, memory: int = Limits().memory) -> Value:
     if is_pointer(type_):
-        return _cell(text, has_tokens)
+        return _cell(text)
     if type_.name == types.MEMREF:
-        return _buffer(text, type_, memory, has_tokens)
-    return _scalar(text.strip(), type_, has_tokens)
+        return _buffer(text, type_, memory)
+    return _scalar(text.strip(), type_)
 
 
-def _scalar(text: str, type_: Type, has_tokens: bool) -> Value:
-    if not (has_tokens and is_token_type(type_)):
+def _scalar(text: str, type_: Type) -> Value:
+    if not is_token_type(type_):
         return _number(text, type_)
     if not _is_token(text):
         raise BadCall(f"expected a word such as `a` to stand for it, found `{shortened(text)}`")
@@ -204,8 +217,8 @@ def _number(text: str, type_: Type) -> int | float:
     return literals.wrapped(integer, type_.width)
 
 
-def _cell(text: str, has_tokens: bool) -> Cell:
-    if has_tokens and (token := _token_in_cell(text.strip())):
+def _cell(text: str) -> Cell:
+    if token := _token_in_cell(text.strip()):
         return Cell(TokenValue(token[1]))
     text, type_ = _without_type(text)
     match _nested(text):
@@ -216,7 +229,7 @@ def _cell(text: str, has_tokens: bool) -> Cell:
     raise BadCall("expected what it points to, such as `[5:i32]`, or `[]` for nothing yet")
 
 
-def _buffer(text: str, type_: Type, memory: int, has_tokens: bool) -> Buffer:
+def _buffer(text: str, type_: Type, memory: int) -> Buffer:
     text, stated = _without_type(text)
     element = stated if element_of(type_) is UNKNOWN else element_of(type_)
     if element is UNKNOWN or not types.matches(stated, element):
@@ -229,20 +242,16 @@ def _buffer(text: str, type_: Type, memory: int, has_tokens: bool) -> Buffer:
     shape = tuple(given[axis] if size is None else size for axis, size in enumerate(sizes))
     if size_of(shape) > memory:
         raise BadCall(f"its elements pass the limit on memory, which has room for {memory:,}")
-    return Buffer(shape, element, _items(nested, shape, sizes, element, has_tokens))
+    return Buffer(shape, element, _items(nested, shape, sizes, element))
 
 
 def _items(
-    nested: _Nested,
-    shape: Sequence[int],
-    sizes: Sequence[int | None],
-    element: Type,
-    has_tokens: bool,
+    nested: _Nested, shape: Sequence[int], sizes: Sequence[int | None], element: Type
 ) -> list[Value | None]:
     if not shape:
         if not isinstance(nested, str):
             raise BadCall("expected an element, found a list: the brackets nest too deeply")
-        return [None if nested == "?" else _scalar(nested, element, has_tokens)]
+        return [None if nested == "?" else _scalar(nested, element)]
     if isinstance(nested, str):
         example = "[" * len(shape) + "1,2" + "]" * len(shape)
         raise BadCall(f"expected a list such as `{example}`, found `{shortened(nested)}`")
@@ -254,7 +263,7 @@ def _items(
     if missing < 0 or (missing and not repeats):
         hint = f"; `{_REPEAT}` after the last repeats it" if missing > 0 and sizes[0] else ""
         raise BadCall(f"expected {counted(shape[0], 'element')}, found {len(rows)}{hint}")
-    parts = [_items(row, shape[1:], sizes[1:], element, has_tokens) for row in rows]
+    parts = [_items(row, shape[1:], sizes[1:], element) for row in rows]
     return [item for part in parts for item in part] + (parts[-1] * missing if missing else [])
 
 

@@ -45,7 +45,7 @@ class Operand(NamedTuple):
     literal: int | None = None
 
 
-class MadeUpSlot(NamedTuple):
+class OutputSlot(NamedTuple):
     """A slot whose value is made up."""
 
     slot: int
@@ -58,21 +58,24 @@ EffectKind: TypeAlias = Literal["call", "unknown", "pure"]
 
 
 @dataclass(slots=True)
-class MakeUp:
+class EffectSite:
+    """An op whose results are made up. The fields that `Effect` has too are described there."""
+
     op: Op
     kind: EffectKind
     name: str
     label: str
     operands: Sequence[Operand]
-    blanks: list[MadeUpSlot]
+    outputs: list[OutputSlot]
     """The op's results come first."""
     exits: Sequence[Instruction]
-    decides: bool
+    """The ways on from the op, of which one is picked."""
+    guesses_path: bool
     """Whether the way that the run takes from here is a guess."""
 
 
 @dataclass(slots=True)
-class ComputeOpenly:
+class Poison:
     """For an op whose result a compiler is free to choose, given these operands."""
 
     compute: Instruction
@@ -80,7 +83,7 @@ class ComputeOpenly:
     name: str
 
 
-class Step(NamedTuple):
+class TaintStep(NamedTuple):
     """What it takes to follow guesses through an instruction."""
 
     op: Op
@@ -90,7 +93,7 @@ class Step(NamedTuple):
     """The slot that is worked out from the sources."""
 
 
-Request: TypeAlias = CallSite | Return | Allocate | MakeUp | ComputeOpenly
+Request: TypeAlias = CallSite | Return | Allocate | EffectSite | Poison
 """What an instruction cannot do within its own frame."""
 
 
@@ -114,7 +117,7 @@ class Code:
     addresses: Mapping[Op | Block | Region, int] = field(default_factory=dict)
     outer: Sequence[Register] = ()
     """The registers from outside the function. Their slots follow those of the arguments."""
-    steps: Sequence[Step] = ()
+    steps: Sequence[TaintStep] = ()
     """For each instruction, in a run with effects."""
 
 

@@ -11,9 +11,9 @@ from mie_lsp.ir.attributes import EnumAttribute, FloatAttribute, IntegerAttribut
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import Type
 from mie_lsp.semantics.builder import CodeBuilder, operand_types
-from mie_lsp.semantics.code import ComputeOpenly, Instruction, Slots, reader
+from mie_lsp.semantics.code import Instruction, Poison, Slots, reader
 from mie_lsp.semantics.formulas import bind_rule
-from mie_lsp.semantics.open_results import open_test
+from mie_lsp.semantics.poison import poison_test
 from mie_lsp.semantics.rules import Operation, OpSignature, holder
 from mie_lsp.semantics.stops import INTEGER_BITS, LIMIT, NO_MEANING, Fault
 
@@ -35,12 +35,12 @@ def compute(builder: CodeBuilder, op: Op) -> Instruction:
     sources = builder.read_all(op.operands, wanted)
     target = builder.results[op].first
     instruction = _instruction(operation, signature, sources, target, builder.after(op))
-    is_open = open_test(op, signature, operation) if builder.has_effects else None
-    if is_open is None:
+    is_poison = poison_test(op, signature, operation) if builder.has_effects else None
+    if is_poison is None:
         return instruction
-    read, request = reader(sources), ComputeOpenly(instruction, target, op.name)
+    read, request = reader(sources), Poison(instruction, target, op.name)
     ask = builder.request(builder.addresses[op], request)
-    return lambda slots: ask(slots) if is_open(*read(slots)) else instruction(slots)
+    return lambda slots: ask(slots) if is_poison(*read(slots)) else instruction(slots)
 
 
 def _instruction(

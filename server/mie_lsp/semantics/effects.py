@@ -18,10 +18,10 @@ from mie_lsp.ir.walk import ops_in
 from mie_lsp.semantics.builder import CodeBuilder, End, runs_regions_once
 from mie_lsp.semantics.code import (
     EffectKind,
+    EffectSite,
     Instruction,
-    MadeUpSlot,
-    MakeUp,
     Operand,
+    OutputSlot,
     Return,
     jump,
     reader,
@@ -43,22 +43,22 @@ def send(builder: CodeBuilder, op: Op) -> Instruction:
 def effect(builder: CodeBuilder, op: Op) -> Instruction:
     kind, name = _kind_of(builder, op)
     first, result_types = builder.results[op]
-    blanks = [_blank(builder, each) for each in op.results] or [
-        MadeUpSlot(first + n, each, UNKNOWN) for n, each in enumerate(result_types)
+    outputs = [_output(builder, each) for each in op.results] or [
+        OutputSlot(first + n, each, UNKNOWN) for n, each in enumerate(result_types)
     ]
     operands = _operands(builder, op)
     label = name if kind == "call" else f"{name} {seed_of(_content(op))}"
     exits = [jump(builder.after(op))]
     if runs_regions_once(op):
-        blanks += [_blank(builder, each) for region in op.regions for each in region.parameters]
+        outputs += [_output(builder, each) for region in op.regions for each in region.parameters]
         exits = [jump(builder.addresses[op.regions[0]])]
     else:
         captured = (each for region in op.regions for each in outer_registers(region))
         operands += [Operand(each.name, each.type, builder.slots.get(each)) for each in captured]
-    if branches := _branches(builder, op, blanks):
+    if branches := _branches(builder, op, outputs):
         exits = branches if op is op.block.ops[-1] else exits + branches
-    decides = bool(branches) or bool(op.regions and not op.is_function)
-    request = MakeUp(op, kind, name, label, operands, blanks, exits, decides)
+    guesses_path = bool(branches) or bool(op.regions and not op.is_function)
+    request = EffectSite(op, kind, name, label, operands, outputs, exits, guesses_path)
     return builder.request(builder.addresses[op], request)
 
 
@@ -70,14 +70,14 @@ def end(builder: CodeBuilder, address: int, place: End) -> Instruction | None:
         later = holder.regions[holder.regions.index(place.region) + 1 :]
         return jump(builder.addresses[later[0]] if later else builder.after(holder))
     request = builder.requests.get(builder.addresses[last]) if last else None
-    if holder is not builder.function or last is None or not isinstance(request, MakeUp):
+    if holder is not builder.function or last is None or not isinstance(request, EffectSite):
         return None
     if last.definition and not last.definition.is_opaque and TERMINATOR not in last.traits:
         return None
     # It may be a return, a throw, or no terminator at all.
     first, results = builder.reserve((), builder.type.part("results"))
-    request.blanks += [MadeUpSlot(first + n, each, UNKNOWN) for n, each in enumerate(results)]
-    request.decides = True
+    request.outputs += [OutputSlot(first + n, each, UNKNOWN) for n, each in enumerate(results)]
+    request.guesses_path = True
     return builder.request(address, Return(reader(range(first, first + len(results)))))
 
 
@@ -123,14 +123,14 @@ def _operands(builder: CodeBuilder, op: Op) -> list[Operand]:
     return [operand for _, operand in sorted(found, key=lambda each: each[0])]
 
 
-def _blank(builder: CodeBuilder, register: Register) -> MadeUpSlot:
+def _output(builder: CodeBuilder, register: Register) -> OutputSlot:
     type_: Type = type_in_use(register)
     pointee = pointee_of(register, builder.find_callee) if is_pointer(type_) else UNKNOWN
-    return MadeUpSlot(builder.slots[register], type_, pointee)
+    return OutputSlot(builder.slots[register], type_, pointee)
 
 
-def _branches(builder: CodeBuilder, op: Op, blanks: list[MadeUpSlot]) -> list[Instruction]:
-    """It adds a blank for each parameter of a successor whose arguments do not fit."""
+def _branches(builder: CodeBuilder, op: Op, outputs: list[OutputSlot]) -> list[Instruction]:
+    """It adds an output for each parameter of a successor whose arguments do not fit."""
     found = []
     for successor in op.successors:
         if not (successor.is_branch and successor.block):
@@ -141,6 +141,6 @@ def _branches(builder: CodeBuilder, op: Op, blanks: list[MadeUpSlot]) -> list[In
         if fits and all(each in builder.slots for each in given):
             sources = builder.read_all(given, wanted)
         else:
-            blanks += [_blank(builder, each) for each in successor.block.parameters]
+            outputs += [_output(builder, each) for each in successor.block.parameters]
         found.append(jump(builder.addresses[successor.block], sources, first))
     return found

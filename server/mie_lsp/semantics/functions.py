@@ -1,4 +1,4 @@
-"""What a run needs to know of a function: its name, its type, and where its inputs come from."""
+"""What a run needs to know of a function: its type, and where its inputs come from."""
 
 from __future__ import annotations
 
@@ -18,8 +18,6 @@ class FunctionInputs(NamedTuple):
     parameters: Sequence[Register]
     outer: Sequence[Register] = ()
     """The registers from outside the function that it uses, in the order of their definitions."""
-    has_tokens: bool = False
-    """Whether a value of a type with no arithmetic can be given."""
 
     @property
     def registers(self) -> list[Register]:
@@ -68,7 +66,10 @@ def type_of(function: Op, body: Region | None) -> Type:
     inputs = tuple(each.type for each in body.parameters)
     if function.signature is None:
         return types.function(inputs, _returned_types(function, body))
-    if not types.matches(function.signature.part("inputs"), inputs):
+    # A lambda's captured values come first, and its type leaves them out.
+    declared = function.signature.part("inputs")
+    captures = max(0, len(inputs) - len(declared))
+    if not types.matches(declared, inputs[captures:]):
         raise Fault(NO_MEANING, f"`{function_name(function)}` does not declare its type")
     return types.function(inputs, function.signature.part("results"))
 

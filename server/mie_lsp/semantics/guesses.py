@@ -1,4 +1,4 @@
-"""Follows what depends on a guess, by data or by control.
+"""Taint tracking: it follows what depends on a guess, by data or by control.
 
 A guess is known by the name of the op that it is about. A guessed value carries that name, so
 moves, calls, loads and stores pass it on. From its first guess on, a machine takes each step
@@ -15,10 +15,10 @@ from mie_lsp.ir.definitions import RETURN
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import ops_in
-from mie_lsp.semantics.code import Code, MakeUp, Slots, Step
+from mie_lsp.semantics.code import Code, EffectSite, Slots, TaintStep
 from mie_lsp.semantics.making_up import make_up, seed_of
 from mie_lsp.semantics.rules import is_number
-from mie_lsp.semantics.values import Buffer, Cell, Value, guess_of, guessed, is_pointer
+from mie_lsp.semantics.values import Buffer, Cell, Value, first_guess, guessed, is_pointer
 
 _CHOOSING_RULES = ("branch", "if", "for", "condition", "allocate")
 _LEAVING_RULES = ("call", "send", "store", "return")
@@ -27,12 +27,15 @@ _LEAVING_RULES = ("call", "send", "store", "return")
 class Guesses:
     def __init__(self, fills_memory: bool = False) -> None:
         """With `fills_memory`, what was never stored holds any value, as on a real machine."""
-        self.is_active = self._fills_memory = fills_memory
+        self._fills_memory = fills_memory
+        self.is_active = fills_memory
+        """Until it is, the machine runs at full speed."""
         self.control: str | None = None
         """The guess by which the run has come this way."""
         self._until: Op | None = None
         """The op at whose end the ways meet again."""
         self._pending: str | None = None
+        """The guess on which an operand of the current step rests."""
         self._contained: dict[Op, bool] = {}
 
     def mark(self, value: Value, guess: str) -> Value:
@@ -48,14 +51,16 @@ class Guesses:
                 pending += memory.items if isinstance(memory, Buffer) else [memory.value]
         return value
 
-    def give_away(self, request: MakeUp, values: Iterable[Value | None], made: list[Value]) -> None:
+    def pass_to_unknown(
+        self, site: EffectSite, values: Iterable[Value | None], made: list[Value]
+    ) -> None:
         """An op with no meaning may write to its operands, or give another way to them."""
-        if request.kind != "pure" or not all(isinstance(each, int | float) for each in made):
+        if site.kind != "pure" or not all(isinstance(each, int | float) for each in made):
             for value in values:
                 if isinstance(value, Buffer | Cell):
-                    self.mark(value, request.name)
+                    self.mark(value, site.name)
 
-    def lend(self, values: Iterable[Value | None], callee: str) -> None:
+    def pass_to_callee(self, values: Iterable[Value | None], callee: str) -> None:
         """A callee may be meant to store what was never stored."""
         for value in values:
             if isinstance(value, Cell) and value.value is None:
@@ -70,8 +75,8 @@ class Guesses:
         if self.control is None:
             self.control, self._until = guess, op if self._is_contained(op) else None
 
-    def before(self, step: Step, slots: Slots) -> None:
-        op, rule, sources, _ = step
+    def before(self, step: TaintStep, slots: Slots) -> None:
+        op, rule, sources = step.op, step.rule, step.sources
         values = [slots[each] for each in sources]
         if rule == "select" and values:
             values = values[:1]
@@ -79,13 +84,14 @@ class Guesses:
             self._prepare_load(op, values[0])
         elif rule == "store" and len(values) > 1:
             self._prepare_store(values)
-        self._pending = guess = next(filter(None, map(guess_of, values)), None)
+        self._pending = first_guess(values)
         if rule in _CHOOSING_RULES:
             deciding = values[:3] if rule == "for" else values
-            if guess := next(filter(None, map(guess_of, deciding)), None):
-                self.decide(op.parent or op if rule == "condition" else op, guess)
+            if guess := first_guess(deciding):
+                chooser = op.parent if rule == "condition" and op.parent else op
+                self.decide(chooser, guess)
 
-    def after(self, step: Step, slots: Slots, code: Code, address: int) -> None:
+    def after(self, step: TaintStep, slots: Slots, code: Code, address: int) -> None:
         """`address` is that of the next instruction, in that code."""
         guess, target = self._pending, step.target
         if guess and target is not None:
@@ -117,7 +123,7 @@ class Guesses:
 
     def _prepare_store(self, values: Sequence[Value]) -> None:
         value, memory, *indices = values
-        if guess := next(filter(None, map(guess_of, [memory, *indices])), None):
+        if guess := first_guess([memory, *indices]):
             self.mark(memory, guess)
             self.mark(value, guess)
 

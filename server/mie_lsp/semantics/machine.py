@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from mie_lsp.analysis.dominance import dominates
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import Type
-from mie_lsp.semantics.code import Allocate, CallSite, Code, ComputeOpenly, MakeUp, Return, Slots
+from mie_lsp.semantics.code import Allocate, CallSite, Code, EffectSite, Poison, Return, Slots
 from mie_lsp.semantics.guesses import Guesses
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import DIVISION_BY_ZERO, LIMIT, Fault, Limits, StackEntry, Stop
@@ -171,8 +171,8 @@ class Machine:
             frame.address = address
             self.steps += taken
 
-    def _guess(self, request: MakeUp | ComputeOpenly, slots: Slots) -> int:
-        if isinstance(request, MakeUp):
+    def _guess(self, request: EffectSite | Poison, slots: Slots) -> int:
+        if isinstance(request, EffectSite):
             return self.world.perform(request, slots)
         address = request.compute(slots)
         slots[request.result] = self.guesses.mark(slots[request.result], request.name)

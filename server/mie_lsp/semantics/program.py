@@ -15,7 +15,7 @@ from mie_lsp.ir.nodes import Module, Op, Region, Statement
 from mie_lsp.ir.walk import chunk_of, ops_in
 from mie_lsp.semantics import computing, control, effects, memory, regions
 from mie_lsp.semantics.builder import CodeBuilder, End, is_structured
-from mie_lsp.semantics.code import Code, Instruction, MakeUp, Step, failing
+from mie_lsp.semantics.code import Code, EffectSite, Instruction, TaintStep, failing
 from mie_lsp.semantics.functions import FunctionInputs, is_named_function, outer_registers, type_of
 from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.semantics.run_rules import Count, Shape, misfit
@@ -123,7 +123,7 @@ class Program:
             body = self.body_of(function)
             outer = outer_registers(body) if body and self.has_effects else []
             parameters = body.parameters if body else ()
-            self._inputs[function] = FunctionInputs(parameters, outer, self.has_effects)
+            self._inputs[function] = FunctionInputs(parameters, outer)
         return self._inputs[function]
 
     def reachable_from(self, function: Op) -> list[Op]:
@@ -252,14 +252,14 @@ def _op(builder: CodeBuilder, op: Op) -> Instruction:
     return effects.effect(builder, op)
 
 
-def _step(builder: CodeBuilder, place: Op | End, op: Op) -> Step:
+def _step(builder: CodeBuilder, place: Op | End, op: Op) -> TaintStep:
     request = builder.requests.get(builder.addresses[op]) if place is op else None
-    if place is not op or op.definition is None or isinstance(request, MakeUp):
-        return Step(op, None)
+    if place is not op or op.definition is None or isinstance(request, EffectSite):
+        return TaintStep(op, None)
     rule = op.definition.run
     sources = [builder.slots[each] for each in op.operands if each in builder.slots]
     computes = rule in FOLD_RULES or rule in (NESTED, "load")
-    return Step(op, rule, sources, builder.results[op].first if computes else None)
+    return TaintStep(op, rule, sources, builder.results[op].first if computes else None)
 
 
 def _end(builder: CodeBuilder, address: int, end: End) -> Instruction:

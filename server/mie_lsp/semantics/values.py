@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TypeAlias
@@ -79,6 +80,10 @@ def guessed(value: Value, guess: str) -> Value:
 
 def guess_of(value: Value | None) -> str | None:
     return getattr(value, "guess", None)
+
+
+def first_guess(values: Iterable[Value | None]) -> str | None:
+    return next(filter(None, map(guess_of, values)), None)
 
 
 def copy_of(value: Value | None) -> Value | None:

@@ -1,7 +1,8 @@
 """What lies outside a run: it takes the effects, and makes up their results.
 
 What a call or a send gives is a value that the outside world really could give, so it is no guess.
-It follows from the calls and sends so far alone, and stays the same when an unknown op goes.
+It follows from its own operands and from which calls came before it. Unknown ops and the operands
+of earlier calls may rest on guesses, so they have no say in it.
 """
 
 from __future__ import annotations
@@ -10,11 +11,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mie_lsp.ir.types import Type
-from mie_lsp.semantics.code import EffectKind, MakeUp, Slots
+from mie_lsp.semantics.code import EffectKind, EffectSite, Slots
 from mie_lsp.semantics.guesses import Guesses
 from mie_lsp.semantics.making_up import make_up, seed_of
 from mie_lsp.semantics.stops import LIMIT, Fault
-from mie_lsp.semantics.values import Buffer, Cell, Value, brief, copy_of, guess_of, size_of
+from mie_lsp.semantics.values import Buffer, Cell, Value, brief, copy_of, first_guess, size_of
 
 _MOST_VALUES_KEPT = 5_000_000
 
@@ -40,7 +41,7 @@ class Effect(NamedTuple):
     results: Sequence[NamedValue]
     guess: str | None
     """The op on a guess about which the run came here."""
-    site: MakeUp
+    site: EffectSite
 
 
 class World:
@@ -55,51 +56,49 @@ class World:
         effects, self.effects, self.made_memory, self._kept = self.effects, [], [], 0
         return effects
 
-    def perform(self, request: MakeUp, slots: Slots) -> int:
+    def perform(self, site: EffectSite, slots: Slots) -> int:
         """Gives the address of the next instruction."""
-        values = [
-            each.literal if each.slot is None else slots[each.slot] for each in request.operands
-        ]
+        values = [each.literal if each.slot is None else slots[each.slot] for each in site.operands]
         operands = [
             NamedValue(each.name, each.type, copy_of(value))
-            for each, value in zip(request.operands, values, strict=True)
+            for each, value in zip(site.operands, values, strict=True)
         ]
-        seed, guesses = self._seed(request, values), self._guesses
+        seed, guesses = self._seed(site, values), self._guesses
         made = [
-            make_up(blank.type, seed_of(seed, n) if n else seed, blank.pointee)
-            for n, blank in enumerate(request.blanks)
+            make_up(output.type, seed_of(seed, n) if n else seed, output.pointee)
+            for n, output in enumerate(site.outputs)
         ]
         control = guesses.control
-        if request.kind == "call":
-            guess = next(filter(None, map(guess_of, values)), None)
-            guesses.lend(values, request.name)
+        if site.kind == "call":
+            guess = first_guess(values)
+            guesses.pass_to_callee(values, site.name)
         else:
-            guess = request.name
-            guesses.give_away(request, values, made)
-        for blank, value in zip(request.blanks, made, strict=True):
-            slots[blank.slot] = guesses.mark(value, guess) if guess else value
+            guess = site.name
+            guesses.pass_to_unknown(site, values, made)
+        for output, value in zip(site.outputs, made, strict=True):
+            slots[output.slot] = guesses.mark(value, guess) if guess else value
         self.made_memory += [each for each in made if isinstance(each, Buffer | Cell)]
         results = [
-            NamedValue(register.name, blank.type, copy_of(slots[blank.slot]))
-            for register, blank in zip(request.op.results, request.blanks, strict=False)
+            NamedValue(register.name, output.type, copy_of(slots[output.slot]))
+            for register, output in zip(site.op.results, site.outputs, strict=False)
         ]
-        kind, name, label = request.kind, request.name, request.label
-        self.effects.append(Effect(kind, name, label, operands, results, control, request))
+        kind, name, label = site.kind, site.name, site.label
+        self.effects.append(Effect(kind, name, label, operands, results, control, site))
         self._count([*values, *made])
-        if request.decides:
-            guesses.decide(request.op, name)
-        return request.exits[(seed >> 32) % len(request.exits)](slots)
+        if site.guesses_path:
+            guesses.decide(site.op, name)
+        return site.exits[(seed >> 32) % len(site.exits)](slots)
 
-    def _seed(self, request: MakeUp, values: Sequence[Value | None]) -> int:
-        is_call = request.kind == "call"
+    def _seed(self, site: EffectSite, values: Sequence[Value | None]) -> int:
+        is_call = site.kind == "call"
         texts = [_seed_text(each, sees_memory=not is_call) for each in values]
-        if request.kind == "pure":
-            return seed_of(request.label, texts)
-        self._effects_seed = seed_of(self._effects_seed, request.label, texts)
+        if site.kind == "pure":
+            return seed_of(site.label, texts)
+        self._effects_seed = seed_of(self._effects_seed, site.label, texts)
         if not is_call:
             return self._effects_seed
-        self._calls_seed = seed_of(self._calls_seed, request.label, texts)
-        return self._calls_seed
+        self._calls_seed = seed_of(self._calls_seed, site.label)
+        return seed_of(self._calls_seed, texts)
 
     def _count(self, values: Sequence[Value | None]) -> None:
         self._kept += sum(size_of(each.shape) if isinstance(each, Buffer) else 1 for each in values)

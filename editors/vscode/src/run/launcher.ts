@@ -16,6 +16,12 @@ export interface Target {
   parameters: string[];
 }
 
+interface RunCheck {
+  problem?: string | null;
+  /** The registers from outside the function, which may follow its arguments. */
+  outer?: string[];
+}
+
 export class Launcher {
   constructor(
     private readonly server: Server,
@@ -51,7 +57,7 @@ export class Launcher {
     });
     let args: string | undefined;
     try {
-      args = await this.askArguments(target, (text) => this.obstacle(target.uri, header.line, text));
+      args = await this.askArguments(target, (text) => this.check(target.uri, header.line, text));
       // The adapter reads the file, so its lines must be those on the screen.
       if (args === undefined || (document.isDirty && !(await document.save()))) return undefined;
     } finally {
@@ -72,33 +78,33 @@ export class Launcher {
 
   private async askArguments(
     { uri, symbol, parameters }: Target,
-    validateInput: (text: string) => Promise<string | undefined>,
+    check: (text: string) => Promise<RunCheck>,
   ): Promise<string | undefined> {
-    if (parameters.length === 0) {
-      const problem = await validateInput('');
-      if (problem === undefined) return '';
+    const { problem, outer = [] } = await check('');
+    if (parameters.length === 0 && outer.length === 0) {
+      if (!problem) return '';
       void vscode.window.showErrorMessage(problem);
       return undefined;
     }
     const key = `arguments ${uri} ${symbol}`;
+    const optional = outer.length > 0 ? ` These may follow, or else are made up: ${outer.join(', ')}.` : '';
     const line = await vscode.window.showInputBox({
       title: `Arguments of ${symbol}(${parameters.join(', ')})`,
-      prompt: 'Put blanks between them, and write a memref as [1,2,3]. Any word stands for an object.',
+      prompt: `Put blanks between them. Write a memref as [1,2,3], a ptr as [5:i32], and an object as any word.${optional}`,
       value: this.memory.get(key, ''),
       ignoreFocusOut: true,
-      validateInput,
+      validateInput: async (text) => (await check(text)).problem,
     });
     if (line !== undefined) await this.memory.update(key, line);
     return line;
   }
 
   /** A launch that the adapter refuses opens a dialog whose default button writes a launch.json. */
-  private async obstacle(uri: string, line: number, text: string): Promise<string | undefined> {
+  private async check(uri: string, line: number, text: string): Promise<RunCheck> {
     const { status } = this.server;
-    if (status.kind !== 'running') return 'mie-lsp is not running.';
+    if (status.kind !== 'running') return { problem: 'mie-lsp is not running.' };
     const params = { textDocument: { uri }, line, arguments: text };
-    const answer = await status.client.sendRequest<{ problem?: string | null } | null>('mie/checkRun', params);
-    return answer?.problem ?? undefined;
+    return (await status.client.sendRequest<RunCheck | null>('mie/checkRun', params)) ?? {};
   }
 }
 

@@ -1,4 +1,4 @@
-"""Where the rules give a value, but compilers commonly leave the result open, as poison."""
+"""Where a rule gives a value, but compilers commonly make it poison, and may choose another."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ _SHIFTS = ("shl", "lshr", "ashr")
 _READ_ATTRIBUTES = ("constant", "compare")
 
 
-def open_test(op: Op, signature: OpSignature, operation: Operation) -> Callable[..., bool] | None:
-    """It tells from the operands' values whether the result is open. None if it never is."""
+def poison_test(op: Op, signature: OpSignature, operation: Operation) -> Callable[..., bool] | None:
+    """It tells from the operands' values whether the result is poison. None if it never is."""
     assert op.definition
     rule, operands, result = op.definition.run, signature.operands, signature.result
     defaults = op.definition.defaults

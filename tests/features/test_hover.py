@@ -41,15 +41,74 @@ def test_a_register_shows_its_type_value_uses_and_line():
     ]
 
 
-def test_a_block_shows_its_parameters_and_edges():
-    text = shown("""
-        func.func @f(%a: i32) {
-            cf.br ^loop(%a: i32)
-        ^lo‸op(%i: i32):
-            cf.br ^loop(%i: i32)
+NESTED_LOOPS = """
+    func.func @f(%a: i32, %c: i1) {
+        cf.br ^outer(%a: i32)
+    ^outer(%i: i32):
+        cf.br ^inner
+    ^inner:
+        cf.br-cond %c, ^body, ^done
+    ^body:
+        cf.br-cond %c, ^inner, ^outer(%i: i32)
+    ^done:
+        func.return
+    ^dead:
+        cf.br ^done
+    }
+"""
+
+
+def test_a_block_shows_its_edges_loop_dominator_and_live_registers():
+    assert shown(NESTED_LOOPS.replace("^outer(%i", "^‸outer(%i", 1)).split("\n\n") == [
+        "^outer(%i: i32)",
+        "Predecessors: the entry block, ^body",
+        "Successors: ^inner",
+        "Heads a loop, at depth 1.",
+        "Back edges: ^body to ^outer",
+        "Exits: ^inner to ^done",
+        "Immediate dominator: the entry block",
+        "Live in: %c",
+    ]
+    inside = shown(NESTED_LOOPS.replace("^body:", "^‸body:"))
+    assert "Lies in the loop of ^inner, at depth 2, inside the loop of ^outer." in inside
+    assert "Live in: %c, %i" in inside
+    assert "oop" not in shown(NESTED_LOOPS.replace("^done:", "^‸done:"))
+    assert shown(NESTED_LOOPS.replace("^dead", "^‸dead")).endswith("leads here.")
+
+
+def test_an_irreducible_loop_is_called_so():
+    source = NESTED_LOOPS.replace("cf.br ^inner", "cf.br-cond %c, ^inner, ^‸body")
+    assert "an irreducible loop, which is entered at ^inner, ^body" in shown(source)
+
+
+def test_a_block_says_that_a_mistake_may_hide_an_edge():
+    source = NESTED_LOOPS.replace("%c, ^inner", "%c, ^iner").replace("^inner:", "^‸inner:")
+    assert "not certain" in shown(source)
+
+
+def test_a_parameter_shows_each_incoming_value_with_its_edge():
+    text = shown(NESTED_LOOPS.replace("%i:", "%‸i:", 1))
+    assert "%a from the entry block, line 2" in text
+    assert "%i from ^body by if-false, line 8" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("%r ", ["%a if no region runs, line 2", "%i from scf.yield in body, line 3"]),
+        ("%s ", ["%a on entry, line 2", "%i from scf.yield in body, line 3"]),
+        ("%i ", ["%a on entry, line 2", "scf.for may give it other values too."]),
+    ],
+)
+def test_the_registers_of_a_loop_op_show_their_incoming_values(name, facts):
+    source = """
+        %a = arith.constant 1 : index
+        %r = scf.for %i = %a to %a step %a iter-args(%s = %a) -> (index) {
+            scf.yield %i : index
         }
-    """)
-    assert text == "^loop(%i: i32)\n\nPredecessors: the entry block, ^loop\n\nSuccessors: ^loop"
+    """
+    lines = shown(source.replace(name, "‸" + name, 1)).splitlines()
+    assert [line.strip() for line in lines if line][-2:] == facts
 
 
 def test_a_symbol_shows_its_header():

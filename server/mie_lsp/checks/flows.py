@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mie_lsp.analysis.flows import destinations, flows_into, part_of
+from mie_lsp.analysis.flows import destinations, flowing_uses, flows_into, part_of
 from mie_lsp.analysis.resolver import Resolution
 from mie_lsp.asm.type_rules import effective_types
 from mie_lsp.base.spelling import one_of
@@ -37,7 +37,7 @@ def _first_mistake(op: Op, parent: Op, flows: list[Flow]) -> Finding | None:
         flows = own
     for flow in flows:
         given = _given(op, flow)
-        for description, wanted, region in destinations(flow, parent):
+        for description, wanted, _, region in destinations(flow, parent):
             if given is None or types.matches(given, tuple(wanted)):
                 continue
             expected, found = types.type_list(wanted), types.type_list(given)
@@ -54,11 +54,7 @@ def _first_mistake(op: Op, parent: Op, flows: list[Flow]) -> Finding | None:
 
 def _given(op: Op, flow: Flow) -> tuple[Type, ...] | None:
     """None if the generic form does not tell which operands flow."""
-    every = own_operand_types(op)
     if flow.operand is None:
-        return every
-    typed = zip(op.syntax.uses, effective_types(op), strict=True)
-    named = [(use.part.name, type_) for use, type_ in typed if use.part]
-    if len(named) < len(every):
-        return None
-    return tuple(type_ for name, type_ in named if name == flow.operand)
+        return own_operand_types(op)
+    indices, every = flowing_uses(op, flow), effective_types(op)
+    return None if indices is None else tuple(every[index] for index in indices)

@@ -1,9 +1,10 @@
-"""Loads where a terminator's operands go, and holds that to the definitions of its parents."""
+"""Loads where an op's operands go, and holds that to the definitions of the ops that get them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from mie_lsp.asm.format.directive import Format, directives_in
 from mie_lsp.base.spelling import hint
 from mie_lsp.dialects.errors import DefinitionError
 from mie_lsp.dialects.table import Table
@@ -40,6 +41,29 @@ def load_flows(
     return tuple(dict.fromkeys(flows))
 
 
+def load_operand_flows(
+    op: Table, name: str, parts: Mapping[str, PartDefinition], format_: Format
+) -> tuple[Flow, ...]:
+    """Those that it lists, and one for each `$parameter = $operand` in its format."""
+    operands = [part.name for part in parts.values() if part.role == "operand"]
+    takers = _takers(parts)
+    flows = []
+    directives = list(directives_in(format_))
+    for left, middle, right in zip(directives, directives[1:], directives[2:], strict=False):
+        roles = [parts[each].role for each in (*left.required, *right.required)]
+        if middle.keywords == ("=",) and roles == ["parameter", "operand"]:
+            flows.append(Flow(name, left.required, operand=right.required[0]))
+    table = op.table("operand-flows")
+    table.allow_only(operands)
+    for operand in table:
+        for taker in table.strings(operand):
+            if taker not in takers:
+                message = f"there is no result, region or parameter `{taker}`"
+                raise table.error(operand, message + hint(taker, takers))
+            flows.append(Flow(name, (taker,), operand=operand))
+    return tuple(dict.fromkeys(flows))
+
+
 def check_flows(op: OpDefinition, ops: Mapping[str, OpDefinition]) -> None:
     """Raises `DefinitionError`. A parent may be defined later than the op, so this comes last."""
     for flow in op.flows:
@@ -49,9 +73,15 @@ def check_flows(op: OpDefinition, ops: Mapping[str, OpDefinition]) -> None:
         if flow.region and flow.region not in regions:
             message = f"`{parent.name}` has no region `{flow.region}`{hint(flow.region, regions)}"
             raise DefinitionError((*op.key, "flows", "region"), message)
-        takers = (*parent.with_role("result"), *parent.with_role("parameter"))
-        names = dict.fromkeys([ALL_RESULTS, *regions, *(part.name for part in takers)])
+        names = _takers(parent.parts)
         for name in flow.destinations:
             if name not in names:
                 message = f"`{parent.name}` has no result, region or parameter `{name}`"
                 raise DefinitionError((*op.key, "flows", "to"), message + hint(name, names))
+
+
+def _takers(parts: Mapping[str, PartDefinition]) -> list[str]:
+    """The names that values can flow to."""
+    roles = ("region", "result", "parameter")
+    names = [part.name for role in roles for part in parts.values() if part.role == role]
+    return list(dict.fromkeys([ALL_RESULTS, *names]))

@@ -17,7 +17,7 @@ from mie_lsp.base.spelling import did_you_mean, hint, nearest
 from mie_lsp.dialects.amending import AMENDING_KEYS, amended
 from mie_lsp.dialects.constraints import compile_type
 from mie_lsp.dialects.errors import DefinitionError
-from mie_lsp.dialects.flows import load_flows
+from mie_lsp.dialects.flows import load_flows, load_operand_flows
 from mie_lsp.dialects.formats import load_format, load_parameter_format
 from mie_lsp.dialects.parameters import load_enum, load_parameters
 from mie_lsp.dialects.parts import SECTIONS, load_parts
@@ -58,6 +58,7 @@ OP_KEYS = (
     "aliases",
     "parents",
     "yields-to",
+    "operand-flows",
     "flows",
     "rules",
     "calls",
@@ -159,8 +160,9 @@ class DialectLoader:
         if (ordered := _in_order_of(format_ or (), parts)) is not parts:
             parts, format_ = ordered, load_format(table, "format", ordered)
         op_name = partial(self._op_name, op_names)
+        name = prefix + self._name(table, may_have_prefix=True)
         return OpDefinition(
-            name=prefix + self._name(table, may_have_prefix=True),
+            name=name,
             parts=parts,
             format=() if _is_opaque(table) else format_,
             in_format=frozenset(written_names(format_ or ())),
@@ -169,6 +171,7 @@ class DialectLoader:
             aliases=tuple(prefix + self._alias(table, a) for a in table.strings("aliases")),
             parents=tuple(op_name(table, "parents", name) for name in table.strings("parents")),
             flows=load_flows(table, parts, op_name),
+            operand_flows=load_operand_flows(table, name, parts, format_ or ()),
             rules=load_rules(table, parts, vocabulary),
             calls=_attribute(table, "calls", parts, "symbol"),
             signature=_signature(table, parts, vocabulary),

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from mie_lsp.analysis.region_graph import RegionGraph
 from mie_lsp.analysis.symbols import Symbol
 from mie_lsp.analysis.target import OpName, Target, target_at
 from mie_lsp.asm.parameter_rules import parameter_value
 from mie_lsp.base.spelling import counted, shortened
 from mie_lsp.base.text import Position, Span
 from mie_lsp.dialects.registry import Registry
+from mie_lsp.features.flow_hover import describe_block, describe_incoming
 from mie_lsp.features.navigation.definition import dialect_entry
 from mie_lsp.ir import types
 from mie_lsp.ir.attributes import DialectAttribute
 from mie_lsp.ir.decoding import enum_case
 from mie_lsp.ir.definitions import ParametrizedDefinition
 from mie_lsp.ir.expressions import show
-from mie_lsp.ir.nodes import Block, Module, Op, Register, Statement
+from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement
 from mie_lsp.ir.syntax_nodes import AttributeSyntax, TypeSyntax
 from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter
 from mie_lsp.semantics.constants import Constants, spell
@@ -29,7 +31,6 @@ from mie_lsp.views.explain import describe, describe_cases, describe_source
 from mie_lsp.views.markup import Bullets, CodeBlock, Paragraph, Section
 
 _LONGEST_LINE = 400
-_MOST_BLOCKS = 20
 _BUILTIN_ATTRIBUTES = {"integer": "int", "float": "float", "string": "string", "array": "array"}
 _UNNAMED_TYPES = {
     types.FUNCTION: "A function type.",
@@ -44,7 +45,11 @@ class Hover(NamedTuple):
 
 
 def hover(
-    module: Module, registry: Registry, position: Position, constants: Constants | None = None
+    module: Module,
+    registry: Registry,
+    position: Position,
+    constants: Constants | None = None,
+    graph_of: Callable[[Region], RegionGraph] = RegionGraph,
 ) -> Hover | None:
     target = target_at(module, position)
     if target is None:
@@ -52,6 +57,8 @@ def hover(
     meaning, span = target.meaning, target.span
     if isinstance(meaning, TypeSyntax | AttributeSyntax):
         span = target.statement.syntax.span_of(meaning.first, meaning.last)
+    if isinstance(meaning, Block):
+        return Hover(span, list(describe_block(meaning, graph_of(meaning.region))))
     sections = list(_sections(module, registry, constants or Constants(), target, span))
     if entry := dialect_entry(target, registry):
         sections += describe_source(entry)
@@ -64,8 +71,6 @@ def _sections(
     match target.meaning:
         case Register() as register:
             yield from _register(module, register, constants.of(register))
-        case Block() as block:
-            yield from _block(block)
         case Symbol() as symbol:
             yield from describe_symbol(module, symbol)
         case OpName(op):
@@ -116,21 +121,7 @@ def _register(module: Module, register: Register, value: Constant | None) -> Ite
     uses = "" if is_machine else f", with {counted(len(register.users), 'use')}"
     yield Paragraph(f"{'Written' if is_machine else 'Defined'} on line {line}{uses}:")
     yield CodeBlock(source_line(module, register.owner, register.token))
-
-
-def _block(block: Block) -> Iterator[Section]:
-    listed = ", ".join(f"{register.name}: {register.type}" for register in block.parameters)
-    yield CodeBlock(f"{block.name}({listed})" if listed else f"{block.name}")
-    yield Paragraph(_block_names(block.predecessors), "Predecessors")
-    yield Paragraph(_block_names(block.successors), "Successors")
-
-
-def _block_names(blocks: Sequence[Block]) -> str:
-    distinct = list(dict.fromkeys(blocks))
-    names = [f"`{b.name}`" if b.name else "the entry block" for b in distinct[:_MOST_BLOCKS]]
-    if len(distinct) > _MOST_BLOCKS:
-        names.append(f"and {len(distinct) - _MOST_BLOCKS} more")
-    return ", ".join(names) or "none"
+    yield from describe_incoming(register)
 
 
 def _op(op: Op, registry: Registry) -> Iterator[Section]:

@@ -176,6 +176,8 @@ class OpDefinition(Definition, kw_only=True):
     aliases: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
     flows: tuple[Flow, ...] = ()
+    operand_flows: tuple[Flow, ...] = ()
+    """To the op's own parameters and results. Only navigation reads them."""
     rules: tuple[Rule, ...] = ()
     calls: str | None = None
     """The attribute that names the function whose type the op must match."""

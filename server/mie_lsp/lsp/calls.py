@@ -15,6 +15,7 @@ from mie_lsp.features.navigation.declarations import Place
 from mie_lsp.features.navigation.outline import entry_of, own_name
 from mie_lsp.features.navigation.packages import is_declaration
 from mie_lsp.ir.nodes import Op
+from mie_lsp.lsp import value_tree
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of, settled
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -27,10 +28,13 @@ def register(session: Session) -> None:
 
     @across_files(session, types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
     def prepare(view: View, params: types.CallHierarchyPrepareParams) -> object:
-        function = calls.callable_at(view.module, view.position(params.position))
-        if function and (place := _declared_at(view, function)):
+        position = view.position(params.position)
+        function = calls.callable_at(view.module, position)
+        if function is None:
+            return value_tree.prepare(view, position)
+        if place := _declared_at(view, function):
             return _definitions(session, indexer.files(view), place, _item(view, function))
-        return [_item(view, function)] if function else None
+        return [_item(view, function)]
 
     def incoming(view: View, function: Op) -> object:
         local = _callers(view, function)
@@ -48,14 +52,24 @@ def register(session: Session) -> None:
             return _to_definitions(session, indexer.files(view), callees)
         return [call for _, call in callees]
 
-    _on_item(session, types.CALL_HIERARCHY_INCOMING_CALLS, incoming)
-    _on_item(session, types.CALL_HIERARCHY_OUTGOING_CALLS, outgoing)
+    _on_item(session, types.CALL_HIERARCHY_INCOMING_CALLS, incoming, value_tree.sources_of)
+    _on_item(session, types.CALL_HIERARCHY_OUTGOING_CALLS, outgoing, value_tree.uses_of)
 
 
-def _on_item(session: Session, method: str, handler: Callable[[View, Op], object]) -> None:
+def _on_item(
+    session: Session,
+    method: str,
+    of_function: Callable[[View, Op], object],
+    of_register: Callable[[View, Position], object],
+) -> None:
     def answer(item: types.CallHierarchyItem, view: View) -> object:
-        function = calls.callable_at(view.module, view.position(item.selection_range.start))
-        return handler(view, function) if function and item.kind != types.SymbolKind.File else []
+        position = view.position(item.selection_range.start)
+        if item.kind == types.SymbolKind.Variable:
+            return of_register(view, position)
+        if item.kind in (types.SymbolKind.File, types.SymbolKind.Operator):
+            return []
+        function = calls.callable_at(view.module, position)
+        return of_function(view, function) if function else []
 
     @session.feature(method)
     def handle(params: Any) -> asyncio.Future[Any]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 
+from mie_lsp.analysis.region_graph import RegionGraph
 from mie_lsp.features.navigation.references import References
 from mie_lsp.features.navigation.symbol_search import Summary, summary_of
 from mie_lsp.logs.history import History
@@ -17,6 +18,7 @@ class Memo:
         self._document, self._analysis = document, document.analysis
         self.references = References(self._analysis)
         self.constants = Constants()
+        self.graph_of = cache(RegionGraph)
 
     @cached_property
     def summary(self) -> Summary:

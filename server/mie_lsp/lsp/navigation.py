@@ -12,7 +12,7 @@ from mie_lsp.analysis.target import Target, target_at
 from mie_lsp.base.text import Encoding, Position, Text
 from mie_lsp.dialect_gen.from_c.sources import find_source
 from mie_lsp.features.navigation.declarations import Place
-from mie_lsp.features.navigation.definition import defining_span, dialect_entry
+from mie_lsp.features.navigation.definition import defining_span, dialect_entry, incoming_spans
 from mie_lsp.features.navigation.packages import is_declaration, is_import
 from mie_lsp.ir.definitions import Definition
 from mie_lsp.lsp.indexing import Files, across_files, indexer_of, linked_at, settled
@@ -35,6 +35,8 @@ def register(session: Session) -> None:
             return None
         if entry := dialect_entry(target, view.registry):
             return _in_dialect_file(entry, view.encoding)
+        if spans := incoming_spans(target):
+            return [view.location(span) for span in spans]
         span = defining_span(target.meaning)
         local = view.location(span) if span else None
         is_declared = isinstance(target.meaning, Symbol) and is_declaration(target.meaning.op)

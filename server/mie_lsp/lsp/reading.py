@@ -49,7 +49,8 @@ def _register_hover(session: Session) -> None:
     @across_files(session, types.TEXT_DOCUMENT_HOVER)
     def show_hover(view: View, params: types.HoverParams) -> object:
         position = view.position(params.position)
-        found = hover(view.module, view.registry, position, view.memo.constants)
+        memo = view.memo
+        found = hover(view.module, view.registry, position, memo.constants, memo.graph_of)
         local = show(found.sections, view.range(found.span)) if found else None
         if (target := target_at(view.module, position)) and is_import(target):
             return from_package(indexer.files(view), view.uri, target.span.start, local)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from mie_lsp.analysis.symbols import Symbol
 from mie_lsp.analysis.target import Meaning, OpName, Target
+from mie_lsp.analysis.value_flow import incoming
 from mie_lsp.base.text import Span
 from mie_lsp.dialects.registry import Registry
 from mie_lsp.ir.definitions import Definition
-from mie_lsp.ir.nodes import Block, Register
+from mie_lsp.ir.nodes import Block, Op, Register
 from mie_lsp.ir.syntax_nodes import TypeSyntax
 from mie_lsp.syntax import tokens as kinds
 
@@ -20,6 +21,18 @@ def defining_span(meaning: Meaning | None) -> Span | None:
     if isinstance(meaning, Symbol):
         return meaning.op.syntax.span_of(meaning.token)
     return None
+
+
+def incoming_spans(target: Target) -> list[Span]:
+    """On a parameter's own name: where each of its values is passed to it."""
+    register = target.meaning
+    if not isinstance(register, Register) or register.defining_op or register.span != target.span:
+        return []
+    return [use_span(each.op, each.use) for each in incoming(register)]
+
+
+def use_span(op: Op, use: int) -> Span:
+    return op.syntax.span_of(op.syntax.uses[use].token)
 
 
 def dialect_entry(target: Target, registry: Registry) -> Definition | None:

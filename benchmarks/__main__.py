@@ -16,6 +16,7 @@ from typing import Any
 from benchmarks import programs
 from benchmarks.client import URI, Client, position, seconds
 from benchmarks.figures import OURS, Figure, Figures, timed_command
+from benchmarks.following import following
 from benchmarks.keystrokes import KINDS, OUTER_KINDS, TYPO, time_keystroke
 from benchmarks.varied import as_mlir, ivy_methods, unknown_ops, varied
 
@@ -227,6 +228,7 @@ GROUPS = {
     "keystrokes": keystrokes,
     "costly": costly,
     "requests": requests,
+    "following": following,
     "launch": launch,
     "check": command_line,
     "growth": growth,

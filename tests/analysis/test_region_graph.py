@@ -13,7 +13,10 @@ def body_of(source, registry=None):
 
 def live_names(region):
     graph = RegionGraph(region)
-    return {b.name: sorted(each.name for each in graph.live_into(b)) for b in region.blocks}
+    return {
+        block.name: sorted(each.name for each in graph.liveness.live_into(block))
+        for block in filter(graph.is_reachable, region.blocks)
+    }
 
 
 def reached(edges, start, avoided):

@@ -96,7 +96,7 @@ def test_a_value_is_followed(source, name, passed, origins, fed):
 
 @pytest.mark.parametrize(
     ("flows", "advice"),
-    [("{ b = ['results'] }", "`a`"), ("{ a = ['reslts'] }", "did you mean `results`?")],
+    [("{ b = ['results'] }", "`a`"), ("{ a = ['reslts'] }", "write `results`")],
 )
 def test_a_mistake_in_operand_flows_says_what_to_write(flows, advice):
     assert advice in mistake(f"operands.a = 'i32'\noperand-flows = {flows}")

@@ -54,7 +54,7 @@ def describe_block(block: Block, graph: RegionGraph) -> Iterator[Section]:
         yield from _loop(block, loop)
     if dominator := graph.dominators.get(block):
         yield Paragraph(_name(dominator), "Immediate dominator")
-    live = sorted(graph.live_into(block), key=lambda each: (each.owner.row, each.slot))
+    live = sorted(graph.liveness.live_into(block), key=lambda each: (each.owner.row, each.slot))
     yield Paragraph(_listed([f"`{register.name}`" for register in live]), "Live in")
 
 

@@ -27,7 +27,8 @@ from mie_lsp.ir.walk import ops_in
 from mie_lsp.lsp.memo import Memo
 from mie_lsp.rewrite.conversion.convert import convert_ops
 from mie_lsp.rewrite.formatting import format_edits
-from mie_lsp.views.graph import drawable, to_dot
+from mie_lsp.views.drawable import drawable
+from mie_lsp.views.graph import to_dot
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 

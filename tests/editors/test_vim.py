@@ -220,12 +220,42 @@ def test_make_takes_a_file_name_as_text(editor, tmp_path):
 def test_graph_draws_unsaved_text(editor):
     script = """
         %substitute/double/unsaved/
-        MieGraph
+        MieGraph!
         let g:result = [&filetype, &buftype, winnr('$'), join(getline(1, '$'))]
     """
     *window, dot = editor.vimscript(script, BROKEN)
     assert window == ["dot", "nofile", 2]
     assert "digraph" in dot and "unsaved" in dot
+
+
+def test_the_outline_opens_at_the_cursor_and_enter_jumps(editor):
+    script = """
+        4
+        MieGraph
+        let g:result = [getline('.')]
+        execute "normal f^;\\<CR>"
+        call add(g:result, getline('.'))
+        wincmd p
+        execute "normal gg\\<CR>"
+        call add(g:result, line('.'))
+        normal! Ox
+        wincmd p
+        call add(g:result, trim(execute("normal \\<CR>")))
+    """
+    loop = "func.func @f(%c: i1) {\ncf.br ^l\n^l:\ncf.br-cond %c, ^l, ^out\n^out: func.return\n}\n"
+    assert editor.vimscript(script, loop) == [
+        "3    loop ^l, exits to ^out:5",
+        "^out: func.return",
+        1,
+        "The text has changed since this outline; run :MieGraph again",
+    ]
+
+
+def test_graph_uses_the_dialects_of_the_file_s_project(editor, tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / "mie.toml").write_text("misspelt = 1\n")
+    script = "let g:result = execute('MieGraph')"
+    assert "misspelt" in editor.vimscript(script, FUNCTION, "sub/input.mie")
 
 
 @pytest.mark.parametrize("symbol", ["other", "@other"])

@@ -1,10 +1,14 @@
 import json
 import re
 import subprocess
+from collections import Counter
+from itertools import product
 
 import pytest
 
-from mie_lsp.views.graph import drawable, drawable_at, drawable_by_symbol, to_dot
+from benchmarks.branching import SHAPES
+from mie_lsp.views.drawable import drawable, drawable_at, drawable_by_symbol
+from mie_lsp.views.graph import to_dot
 from tests.support import analysed
 
 NESTED = """
@@ -25,31 +29,105 @@ def drawn(source):
 
 
 def edges(source):
-    """Each as (line, line, attributes)."""
+    """Each that shows, as (line, line, attributes)."""
     dot = drawn(source)
     lines = dict(re.findall(r'id="(n\d+)-line-(\d+)"', dot))
+    return [(int(lines[tail]), int(lines[head]), rest) for tail, head, rest in arrows(dot)]
+
+
+def arrows(dot):
     found = re.findall(r"^\s*(n\d+) -> (n\d+)(.*);$", dot, re.MULTILINE)
-    return [(int(lines[tail]), int(lines[head]), rest) for tail, head, rest in found]
+    return [
+        (head, tail, rest) if "dir=back" in rest else (tail, head, rest)
+        for tail, head, rest in found
+        if "invis" not in rest
+    ]
 
 
-def test_control_flow_has_an_edge_for_each_branch():
-    assert edges("""
+def labels(source):
+    return re.findall(r'id="\S+", label="(.*?)\\l', drawn(source))
+
+
+def test_control_flow_has_an_edge_for_each_branch_and_a_frame_for_each_loop():
+    source = """
         func.func @f(%c: i1) {
             cf.br ^loop
         ^loop:
-            cf.br-cond %c, ^loop, ^exit
+            cf.br-cond %c, ^body, ^exit
         ^exit:
             func.return
+        ^body:
+            cf.br ^loop
         }
-    """) == [(2, 3, ""), (3, 3, ' [label=" if-true "]'), (3, 5, ' [label=" if-false "]')]
-
-
-def test_the_regions_of_an_op_hang_from_its_block():
-    found = edges("func.func @f(%c: i1) {\nscf.if %c {\nscf.yield\n} else {\nscf.yield\n}\n}")
-    assert [(tail, head, "dotted" in rest) for tail, head, rest in found] == [
-        (2, 3, True),
-        (2, 5, True),
+    """
+    assert [
+        (tail, head, *re.findall(r'(?<=label=" ).*?(?= ")|(?<=class=)\w+', rest))
+        for tail, head, rest in edges(source)
+    ] == [(2, 3), (3, 7, "if-true"), (3, 5, "if-false (exit)", "exit"), (7, 3, "back")]
+    assert labels(source)[1:] == [
+        "entry",
+        "loop ^loop, exits to ^exit",
+        "^loop:",
+        "^body:",
+        "^exit:",
     ]
+
+
+def test_the_regions_of_an_op_stand_within_its_block_and_are_titled_by_their_words():
+    source = """
+        func.func @f(%c: i1) {
+            scf.switch : () -> void
+            case {
+                scf.switch-condition %c
+            } then {
+                scf.switch-break
+            } default {
+                scf.switch-break
+            }
+            func.return
+        }
+    """
+    assert labels(source)[1:] == ["entry", "scf.switch", "case", "then", "default", "  func.return"]
+    assert [(tail, head, "dotted" in rest) for tail, head, rest in edges(source)] == [
+        (2, 4, True),
+        (8, 10, True),
+    ]
+
+
+@pytest.mark.parametrize("shape", [name for name in SHAPES if name != "scf ops"])
+def test_each_branch_of_a_big_function_is_an_edge_or_a_stub_at_both_ends(shape):
+    source = SHAPES[shape](200)
+    lines = source.split("\n")
+    starts = {text[:-1]: number for number, text in enumerate(lines, 1) if text[:1] == "^"}
+
+    def block_at(line):
+        return max(start for start in starts.values() if start <= int(line))
+
+    branches = Counter(
+        (block_at(number), starts[target])
+        for number, text in enumerate(lines, 1)
+        for target in re.findall(r" (\^b\d+)", text)
+    )
+    dot = drawn(source)
+    places = {
+        name: (kind, [block_at(line) for line in numbers.split("-")])
+        for name, kind, numbers in re.findall(r'id="(n\d+)-(line|to)-([\d-]+)"', dot)
+    }
+    seen_from, seen_to = Counter(), Counter()
+    for tail, head, _ in arrows(dot):
+        (tail_kind, tails), (head_kind, heads) = places[tail], places[head]
+        seen_from.update(product(tails, heads) if tail_kind == "line" else [])
+        seen_to.update(product(tails, heads) if head_kind == "line" else [])
+    assert seen_from == seen_to == branches
+    assert '"(2/' in dot
+
+
+@pytest.mark.tools
+@pytest.mark.parametrize("shape", ["near random edges", "scf ops"])
+def test_graphviz_draws_every_edge_of_a_big_function(shape):
+    dot = drawn(SHAPES[shape](1000))
+    result = subprocess.run(["dot", "-Tsvg"], input=dot, capture_output=True, text=True)
+    assert (result.stdout.count('class="edge'), result.stderr) == (len(arrows(dot)), "")
 
 
 def test_chain_and_glue_are_told_apart_by_type():

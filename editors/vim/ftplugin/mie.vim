@@ -11,7 +11,7 @@ setlocal formatoptions-=t formatoptions+=cql
 " A name is one word, sigil included. 94 is `^`, which would mean "not" here.
 setlocal iskeyword=@,48-57,_,-,.,%,$,94,@-@,!,#
 
-command! -buffer -bar -nargs=? MieGraph call mie#graph#Open(<q-args>, <q-mods>)
+command! -buffer -bar -bang -nargs=? MieGraph call mie#graph#Open(<q-args>, <q-mods>, <bang>0)
 
 let b:undo_ftplugin = 'setlocal comments< commentstring< formatoptions< iskeyword<'
       \ . ' | silent! delcommand MieGraph'

@@ -8,7 +8,9 @@ from mie_lsp.base.spelling import did_you_mean, nearest
 from mie_lsp.cli.filters import read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
 from mie_lsp.cli.output import complain, write_text
-from mie_lsp.views.graph import drawable, drawable_by_symbol, to_dot
+from mie_lsp.views.drawable import drawable, drawable_by_symbol
+from mie_lsp.views.graph import to_dot
+from mie_lsp.views.outline import to_outline
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 
@@ -18,6 +20,9 @@ SUMMARY = "write the control flow of functions and the data flow of graphs as Gr
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a file, or - for stdin")
     parser.add_argument("--symbol", metavar="NAME", help="draw only this function or class")
+    parser.add_argument(
+        "--format", choices=["dot", "outline"], default="dot", help="outline is indented text"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -37,5 +42,5 @@ def run(arguments: argparse.Namespace) -> int:
             complain(file.name, f"no function or graph is named `{name}`{hint}")
             return CANNOT_RUN
         ops = by_symbol[name]
-    write_text(to_dot(ops))
+    write_text(to_dot(ops) if arguments.format == "dot" else to_outline(ops))
     return OK

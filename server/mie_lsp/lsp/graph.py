@@ -10,7 +10,8 @@ from mie_lsp.base.text import Span
 from mie_lsp.ir.log import walked_chunks
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.views.graph import drawable, drawable_at, flow_of, to_dot
+from mie_lsp.views.drawable import drawable, drawable_at, flow_of
+from mie_lsp.views.graph import to_dot
 
 _SHOW_GRAPH = "mie.showGraph"
 

@@ -11,7 +11,7 @@ function! mie#run#Function(arguments) abort
   let words = split(substitute(a:arguments, '\s*\([,:]\)\s*', '\1', 'g'))
   let symbol = get(words, 0, '') =~# '^@' ? remove(words, 0) : '@'
   let words = ['mie-lsp', 'run', '--line', line('.'), '-', symbol] + words
-  let [status, results, remarks] = s:System(join(map(words, 'shellescape(v:val)')))
+  let [status, results, remarks] = mie#cli#Run(join(map(words, 'shellescape(v:val)')))
 
   let stop = match(remarks, s:place)
   call s:ListStack(stop < 0 ? [] : remarks[stop :])
@@ -26,22 +26,6 @@ function! mie#run#Function(arguments) abort
     echo join(remarks[: stop - 1], "\n")
   endif
   cfirst
-endfunction
-
-" The exit status, the output and the errors.
-function! s:System(command) abort
-  let [error_file, folder] = [tempname(), expand('%:p:h')]
-  " Standard input takes the dialects of the working folder.
-  noautocmd let previous = isdirectory(folder) ? chdir(folder) : ''
-  try
-    silent let output = systemlist(a:command . ' 2>' . shellescape(error_file), getline(1, '$') + [''])
-    return [v:shell_error, output, filereadable(error_file) ? readfile(error_file) : []]
-  finally
-    call delete(error_file)
-    if !empty(previous)
-      noautocmd call chdir(previous)
-    endif
-  endtry
 endfunction
 
 " It replaces the stack of an earlier run, and leaves any other list alone.

@@ -4,8 +4,11 @@ import { parentPort } from 'node:worker_threads';
 
 import { instance } from '@viz-js/viz';
 
+// The Tab key goes through the nodes in the order in which they are written.
+const graphAttributes = { bgcolor: 'transparent', outputorder: 'nodesfirst' };
+
 void instance().then((graphviz) => {
   parentPort?.on('message', (dot: string) => {
-    parentPort?.postMessage(graphviz.renderString(dot, { format: 'svg_inline', graphAttributes: { bgcolor: 'transparent' } }));
+    parentPort?.postMessage(graphviz.renderString(dot, { format: 'svg_inline', graphAttributes }));
   });
 });

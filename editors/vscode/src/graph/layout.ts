@@ -1,4 +1,4 @@
-// Turns DOT into SVG on a thread of its own, since a large graph can take Graphviz minutes.
+// Turns DOT into SVG on a thread of its own, since a large graph can take Graphviz seconds.
 
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';

@@ -15,9 +15,12 @@ export type Content =
   | { kind: 'graph'; svgs: string[]; subject: number }
   | { kind: 'notice'; text: string };
 
-export type ToView = Content & { place: Place };
+export type ToView =
+  | (Content & { place: Place })
+  /** `line` counts from 0, in the text of the last graph. */
+  | { kind: 'cursor'; line: number };
 
 export type FromView =
   | { kind: 'ready' }
   /** `line` counts from 0. */
-  | { kind: 'jump'; line: number };
+  | { kind: 'jump'; line: number; subject: number };

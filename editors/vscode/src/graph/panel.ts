@@ -27,6 +27,7 @@ interface Answer {
 }
 
 const GONE = 'This function or graph is deleted or unfinished. Its last picture stays until it is back.';
+const BUSY = 'Laying out the graph…';
 const TYPING_PAUSE_MS = 200;
 const SLOW_DRAWING_MS = 1000;
 
@@ -35,6 +36,8 @@ export class GraphPanel implements vscode.Disposable {
   private subject: Subject | undefined;
   private timer: NodeJS.Timeout | undefined;
   private drawing = new AbortController();
+  /** Whether the picture's lines are those of the text. */
+  private isCurrent = false;
 
   constructor(
     private readonly panel: vscode.WebviewPanel,
@@ -53,6 +56,8 @@ export class GraphPanel implements vscode.Disposable {
       webview.onDidReceiveMessage((message: FromView) => this.receive(message)),
       server.onDidChangeStatus(() => this.redrawAfter(0)),
       vscode.workspace.onDidChangeTextDocument((event) => this.followEdit(event)),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.followCursor(textEditor)),
+      vscode.window.onDidChangeActiveTextEditor((editor) => this.followCursor(editor)),
       vscode.workspace.onDidCloseTextDocument((document) => {
         if (document === this.subject?.document) this.dispose();
       }),
@@ -71,6 +76,7 @@ export class GraphPanel implements vscode.Disposable {
     const anchor = line === undefined ? undefined : new TrackedLine(document, clamp(line, document));
     this.subject = { id: (this.subject?.id ?? 0) + 1, document, anchor, isPinned: false, column };
     this.panel.title = `Graph of ${posix.basename(document.uri.path)}`;
+    this.post(this.subject, { kind: 'notice', text: BUSY });
     this.redrawAfter(0);
   }
 
@@ -80,7 +86,17 @@ export class GraphPanel implements vscode.Disposable {
 
   private async receive(message: FromView): Promise<void> {
     if (message.kind === 'ready') this.redrawAfter(0);
-    else if (this.subject) await jump(this.subject, message.line);
+    else if (this.subject?.id === message.subject) await jump(this.subject, message.line);
+  }
+
+  private post({ document, anchor, column }: Subject, content: Content): void {
+    const place = { uri: document.uri.toString(), line: anchor?.line, column };
+    void this.panel.webview.postMessage({ ...content, place } satisfies ToView);
+  }
+
+  private followCursor(editor: vscode.TextEditor | undefined): void {
+    if (!editor || editor.document !== this.subject?.document || !this.isCurrent) return;
+    void this.panel.webview.postMessage({ kind: 'cursor', line: editor.selection.active.line } satisfies ToView);
   }
 
   private followEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
@@ -90,6 +106,7 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   private cancelDrawing(): void {
+    this.isCurrent = false;
     clearTimeout(this.timer);
     this.drawing.abort();
     this.drawing = new AbortController();
@@ -104,10 +121,12 @@ export class GraphPanel implements vscode.Disposable {
     const { subject } = this;
     if (!subject) return;
     const post = (content: Content) => {
-      const place = { uri: subject.document.uri.toString(), line: subject.anchor?.line, column: subject.column };
-      if (!signal.aborted) void this.panel.webview.postMessage({ ...content, place } satisfies ToView);
+      if (signal.aborted) return;
+      this.post(subject, content);
+      this.isCurrent = content.kind === 'graph';
+      this.followCursor(editorShowing(subject.document));
     };
-    const slow = setTimeout(() => post({ kind: 'notice', text: 'Laying out the graph…' }), SLOW_DRAWING_MS);
+    const slow = setTimeout(() => post({ kind: 'notice', text: BUSY }), SLOW_DRAWING_MS);
     try {
       post(await this.draw(subject, signal));
     } catch (error) {
@@ -147,12 +166,16 @@ function clamp(line: number, document: vscode.TextDocument): number {
   return Math.max(0, Math.min(line, document.lineCount - 1));
 }
 
+function editorShowing(document: vscode.TextDocument): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors].find((editor) => editor?.document === document);
+}
+
 async function jump({ document, column }: Subject, line: number): Promise<void> {
   const target = document.lineAt(clamp(line, document));
   const position = new vscode.Position(target.lineNumber, target.firstNonWhitespaceCharacterIndex);
-  const visible = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
   await vscode.window.showTextDocument(document, {
-    viewColumn: visible?.viewColumn ?? column,
+    viewColumn: editorShowing(document)?.viewColumn ?? column,
     selection: new vscode.Range(position, position),
   });
 }

@@ -1,32 +1,36 @@
 // The script of the graph's webview.
 
-import type { FromView, ToView } from '../graph/messages';
-import { parseDrawing } from './drawing';
+import type { Content, FromView, Place, ToView } from '../graph/messages';
+import { type Drawing, nodeAtLine, parseDrawing } from './drawing';
+import { panByDragging } from './panning';
 import { Viewport } from './viewport';
 
 const ZOOM_STEP = 1.25;
 
-const editor = acquireVsCodeApi();
+const editor = acquireVsCodeApi<Partial<Place> & { zoom?: number }>();
 const canvas = element('canvas');
 const notice = element('notice');
-const viewport = new Viewport(canvas);
+const viewport = new Viewport(canvas, editor.getState()?.zoom, (zoom) => editor.setState({ ...editor.getState(), zoom }));
 let subject: number | undefined;
+let drawings: Drawing[] = [];
+let marked: SVGElement | undefined;
 
 window.addEventListener('message', ({ data }: MessageEvent<ToView>) => {
-  editor.setState(data.place);
-  // A notice leaves the last graph in place, dimmed.
-  canvas.classList.toggle('stale', data.kind === 'notice');
-  if (data.kind === 'notice') {
-    notice.textContent = data.text;
+  if (data.kind === 'cursor') {
+    mark(nodeAtLine(drawings, data.line));
     return;
   }
-  const drawings = data.svgs.flatMap((svg) => parseDrawing(svg) ?? []).filter((each) => each.querySelector('[data-line]'));
-  notice.textContent = drawings.length === 0 ? 'There is no function or graph to draw.' : '';
-  viewport.show(drawings);
-  if (subject !== data.subject) viewport.reset();
-  subject = data.subject;
+  editor.setState({ ...data.place, zoom: editor.getState()?.zoom });
+  show(data);
+});
+window.addEventListener('focus', () => marked?.focus({ preventScroll: true }));
+window.addEventListener('keydown', ({ key, ctrlKey, metaKey }) => {
+  if (ctrlKey || metaKey) return;
+  if (key === '+' || key === '=') viewport.zoom(ZOOM_STEP);
+  if (key === '-') viewport.zoom(1 / ZOOM_STEP);
 });
 
+panByDragging(canvas);
 // VS Code notices a webview's focus late, and could activate the view again after the jump.
 canvas.addEventListener('mousedown', (event) => {
   if (nodeOf(event)) event.preventDefault();
@@ -49,13 +53,42 @@ element('zoom-out').addEventListener('click', () => viewport.zoom(1 / ZOOM_STEP)
 element('fit').addEventListener('click', () => viewport.fit());
 send({ kind: 'ready' });
 
+function show(content: Content): void {
+  // A notice leaves the last graph in place, dimmed.
+  canvas.classList.toggle('stale', content.kind === 'notice');
+  if (content.kind === 'notice') {
+    notice.textContent = content.text;
+    return;
+  }
+  drawings = content.svgs.flatMap((svg) => parseDrawing(svg) ?? []);
+  notice.textContent = drawings.length === 0 ? 'There is no function or graph to draw.' : '';
+  viewport.show(drawings.map(({ svg }) => svg));
+  if (subject !== content.subject) {
+    // The first graph after a reload is the one that the zoom was chosen for.
+    if (subject !== undefined) viewport.dropZoom();
+    viewport.scrollToStart();
+  }
+  subject = content.subject;
+}
+
+function mark(node: SVGElement | undefined): void {
+  if (node === marked) return;
+  marked?.removeAttribute('aria-current');
+  marked = node;
+  if (!node) return;
+  node.setAttribute('aria-current', 'true');
+  viewport.reveal(node);
+}
+
+/** The lines of a stale picture may be another file's, so it has no nodes to choose. */
 function nodeOf({ target }: Event): SVGElement | null {
-  return target instanceof Element ? target.closest<SVGElement>('[data-line]') : null;
+  if (!(target instanceof Element) || canvas.classList.contains('stale')) return null;
+  return target.closest<SVGElement>('[data-line], [data-target]');
 }
 
 function jump(event: Event): void {
   const node = nodeOf(event);
-  if (node) send({ kind: 'jump', line: Number(node.dataset.line) });
+  if (node && subject !== undefined) send({ kind: 'jump', line: Number(node.dataset.line ?? node.dataset.target), subject });
 }
 
 function send(message: FromView): void {

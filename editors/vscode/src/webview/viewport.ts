@@ -3,15 +3,18 @@
 import { SVG } from './drawing';
 import { pack } from './packing';
 
-const SMALLEST_READABLE_SCALE = 0.6;
+const SMALLEST_READABLE_SCALE = 1;
 
 export class Viewport {
   private drawing: SVGSVGElement | undefined;
   private parts: SVGSVGElement[] = [];
-  /** Unset until the user zooms; the drawing then follows the view's width. */
-  private chosenScale: number | undefined;
 
-  constructor(private readonly canvas: HTMLElement) {
+  constructor(
+    private readonly canvas: HTMLElement,
+    /** Until the user zooms, the drawing follows the view's width. */
+    private chosenScale: number | undefined,
+    private readonly onZoom: (scale: number | undefined) => void,
+  ) {
     new ResizeObserver(() => {
       this.arrange();
       this.resize();
@@ -30,12 +33,23 @@ export class Viewport {
     this.canvas.scrollTo(scrollLeft, scrollTop);
   }
 
-  /** Drops the user's zoom and scrolls to the first node. */
-  reset(): void {
-    this.chosenScale = undefined;
-    this.resize();
+  dropZoom(): void {
+    this.choose(undefined);
+  }
+
+  scrollToStart(): void {
     this.canvas.scrollTo(0, 0);
     this.canvas.querySelector('[data-line]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+  }
+
+  /** Puts the node in the middle, unless its middle is in view already. */
+  reveal(node: Element): void {
+    const { left, top, width, height } = node.getBoundingClientRect();
+    const view = this.canvas.getBoundingClientRect();
+    const [x, y] = [left + width / 2 - view.left, top + height / 2 - view.top];
+    const isInView = x > 0 && x < this.canvas.clientWidth && y > 0 && y < this.canvas.clientHeight;
+    const position = isInView ? 'nearest' : 'center';
+    node.scrollIntoView({ block: position, inline: position });
   }
 
   /** Zooms about the middle of the view. */
@@ -43,9 +57,8 @@ export class Viewport {
     if (!this.drawing) return;
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.canvas;
     const before = this.scale(this.drawing);
-    this.chosenScale = Math.min(Math.max(before * factor, 0.01), 8);
-    this.resize();
-    const growth = this.chosenScale / before;
+    this.choose(Math.min(Math.max(before * factor, 0.01), 8));
+    const growth = this.scale(this.drawing) / before;
     this.canvas.scrollTo(
       (scrollLeft + clientWidth / 2) * growth - clientWidth / 2,
       (scrollTop + clientHeight / 2) * growth - clientHeight / 2,
@@ -55,7 +68,12 @@ export class Viewport {
   fit(): void {
     if (!this.drawing) return;
     const { width, height } = this.drawing.viewBox.baseVal;
-    this.chosenScale = Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
+    this.choose(Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height));
+  }
+
+  private choose(scale: number | undefined): void {
+    this.chosenScale = scale;
+    this.onZoom(scale);
     this.resize();
   }
 

@@ -32,7 +32,7 @@ function firstLineOf(lineAt: LineAt, line: number): number {
   return line;
 }
 
-function codeOf(text: string): string {
+export function codeOf(text: string): string {
   return CODE.exec(text)?.[0].trim() ?? '';
 }
 

@@ -14,14 +14,14 @@ function withDefaults(body: string[]): string {
     .replace(/\$(\d)/g, (_, stop: string) => values.get(stop) ?? '');
 }
 
-function inContext(prefix: string, text: string): string {
-  if (['module', 'func', 'graph'].includes(prefix)) return text;
+function inContext(word: string, text: string): string {
+  if (['module', 'func', 'graph'].includes(word)) return text;
   return `func.func @f(${PARAMETERS}) {\n${text}\nfunc.return\n}`;
 }
 
-for (const { prefix, body } of Object.values(snippets)) {
-  test(`the snippet ${prefix} is valid Mie as it stands`, () => {
-    const input = `${inContext(prefix, withDefaults(body))}\n`;
+for (const { word, body } of Object.values(snippets)) {
+  test(`the snippet ${word} is valid Mie as it stands`, () => {
+    const input = `${inContext(word, withDefaults(body))}\n`;
     const { status, stdout, stderr, error } = spawnSync('mie-lsp', ['check', '-'], { input, encoding: 'utf8' });
     assert.ifError(error);
     assert.equal(status, 0, stdout + stderr);

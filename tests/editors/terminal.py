@@ -30,6 +30,9 @@ class Terminal:
             time.sleep(0.05)
         return screen
 
+    def screen_without(self, pattern):
+        return self.screen_with(rf"\A(?!(?s:.*){pattern})")
+
     def file_when_written(self, name):
         deadline = time.monotonic() + DEADLINE_SECONDS
         while not (self.folder / name).exists():

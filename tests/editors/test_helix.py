@@ -30,8 +30,8 @@ def helix(tmp_path):
     settings = tmp_path / ".config" / "helix"
     (settings / "themes").mkdir(parents=True)
     (settings / "themes" / "test.toml").write_text(THEME)
-    languages, config = code_blocks("helix.md", "toml")
-    (settings / "config.toml").write_text(f'theme = "test"\n{config}')
+    (languages,) = code_blocks("helix.md", "toml")
+    (settings / "config.toml").write_text('theme = "test"')
     (settings / "languages.toml").write_text(languages)
     subprocess.run(["sh", "-ec", code_blocks("helix.md", "sh")[0]], env=environment, check=True)
     (tmp_path / "count.mie").write_text(PROGRAM)
@@ -61,22 +61,30 @@ def test_shows_a_diagnostic_and_goes_to_a_definition(helix):
     assert "count.mie" in helix.screen_with(r" 3:[2-5]\b")
 
 
-def test_enter_and_tab_keep_what_was_typed_while_the_menu_is_open(helix):
+def test_a_finished_word_leaves_enter_and_tab_alone(helix):
+    def finish(start, item, rest):
+        helix.type_until(start, item)
+        helix.press(*rest)
+        helix.screen_without(item)
+
     helix.screen_with("●")
     helix.press("3", "G", "o")
-    helix.type_until("arith.addi", r"arith\.addi +function")
-    helix.press("C-n", "Enter")
-    helix.screen_with("%rhs : T")
-    helix.type_until("%o", r"addi %o,(?s:.*)%one +variable")
+    helix.type_until("arith.cmpi", r"arith\.cmpi +keyword")
+    helix.press("Tab", "Enter")
+    helix.screen_with("cmpi eq %lhs, %rhs :")
     helix.press("Tab")
-    helix.type_until("%sum", r"%o, %sum(?s:.*)%sum +variable")
-    helix.press("Tab", "i32", "Enter")
+    finish("%on", "%one +variable", "e")
+    helix.press("Tab")
+    finish("%su", "%sum +variable", "m")
+    helix.press("Tab")
+    finish("i3", "i32 +class", "2")
+    helix.press("Enter")
     helix.type_until("toy.use %o", r"use %o(?s:.*)%one +variable")
     helix.press("Enter", "toy.end", "Escape")
     helix.screen_with("NOR")
     helix.press(":write", "Enter")
     helix.screen_with("written")
-    typed = "\tarith.addi %o, %sum : i32\n\ttoy.use %o\n\ttoy.end\n"
+    typed = "\tarith.cmpi eq %one, %sum : i32\n\ttoy.use %o\n\ttoy.end\n"
     saved = (helix.folder / "count.mie").read_text()
     assert saved == PROGRAM.replace("\tfunc.return", f"{typed}\tfunc.return")
 

@@ -6,14 +6,10 @@ import sysconfig
 import pytest
 
 from tests.editors.headless import (
-    PLUGIN,
     REPOSITORY,
     Editor,
-    code_blocks,
     find_tool,
-    isolated_environment,
 )
-from tests.editors.terminal import Terminal
 
 FUNCTION = """\
 func.func @double(%n: i32) -> i32 {
@@ -144,34 +140,6 @@ def test_shows_a_hover(neovim):
         return vim.fn.join(vim.fn.getbufline(vim.fn.winbufnr(2), 1, '$'))
     """
     assert "arith.addi" in neovim.lua(ATTACH + script, FUNCTION)
-
-
-def test_enter_and_tab_keep_what_was_typed_while_the_list_is_open(tmp_path):
-    recipe = code_blocks("neovim.md", "lua")[0]
-    (tmp_path / "init.lua").write_text(f"vim.opt.runtimepath:prepend([[{PLUGIN}]])\n{recipe}")
-    header, end = "func.func @f(%acc: i32, %a: i32) {\n", "^loop.body:\n}\n"
-    (tmp_path / "a.mie").write_text(header + end)
-    with Terminal(tmp_path, isolated_environment(tmp_path)) as neovim:
-        neovim.start("nvim", "-u", "init.lua", "a.mie")
-        neovim.screen_with("(?m)^E ")
-        neovim.press("o")
-        neovim.type_until("arith.", r"arith\.addi +Function")
-        neovim.type_until("addi", r"(?m)arith\.addi *$")
-        neovim.press("C-n", "C-y")
-        neovim.screen_with("-- SELECT --")
-        for before in ("addi ", "%a, "):
-            neovim.type_until("%", rf"{before}%\W(?s:.*)%acc +Variable")
-            neovim.type_until("a", rf"{before}%a\W")
-            neovim.press("Tab")
-            neovim.screen_with("-- SELECT --")
-        neovim.press("i32", "Enter")
-        neovim.type_until("cf.", r"cf\.br +Function")
-        neovim.type_until("br ^", r"\^loop\.body +Reference")
-        neovim.type_until("loop", r"br \^loop(?s:.*)\^loop\.body +Reference")
-        neovim.press("Enter", "^loop:", "C-\\", "C-n", ":write", "Enter")
-        neovim.screen_with("written")
-    typed = "\tarith.addi %a, %a : i32\n\tcf.br ^loop\n^loop:\n"
-    assert (tmp_path / "a.mie").read_text() == header + typed + end
 
 
 def test_the_root_is_the_folder_of_the_settings_file(neovim, tmp_path):

@@ -1,6 +1,7 @@
+import pytest
 from lsprotocol import types
 
-from tests.lsp.editor import corners
+from tests.lsp.editor import corners, start_editor
 
 
 async def items_at(editor, source):
@@ -24,6 +25,21 @@ async def test_an_op_comes_with_a_snippet_and_markdown(editor):
     assert item.text_edit.new_text == "arith.addi ${1:%lhs}, ${2:%rhs} : ${3:T}"
     assert item.documentation.kind == types.MarkupKind.Markdown
     assert "Add two integers" in item.documentation.value
+
+
+@pytest.mark.parametrize(
+    ("client", "predicate", "types_"),
+    [
+        ("Visual Studio Code", "${1|eq,", "(${3:T}, ${3:T}) -> ${3:T}"),
+        ("Neovim", "${1:eq}", "(${3:T}, ${4:T}) -> ${5:T}"),
+        ("helix", "${1:eq}", "(${3:T}, ${4:T}) -> ${0}"),
+    ],
+)
+async def test_choices_and_links_go_only_where_they_do_no_harm(client, predicate, types_):
+    async with start_editor(client_info=types.ClientInfo(client)) as editor:
+        items = await items_at(editor, "%r = arith.‸")
+    assert items["arith.cmpi"].text_edit.new_text.startswith(f"arith.cmpi {predicate}")
+    assert items["arith.add"].text_edit.new_text.endswith(f"${{2:%rhs}} : {types_}")
 
 
 async def test_a_plain_client_gets_neither(plain_editor):

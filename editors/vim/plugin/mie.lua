@@ -5,6 +5,7 @@ if vim.fn.has('nvim-0.11') == 1 and require('mie.settings').enabled('mie_lsp') t
     callback = function(event)
       if vim.lsp.get_client_by_id(event.data.client_id).name == 'mie' then
         require('mie.changes').show_lenses(event.buf)
+        require('mie.completion').attach(event.data.client_id, event.buf)
       end
     end,
   })

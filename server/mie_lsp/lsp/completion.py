@@ -12,6 +12,7 @@ from mie_lsp.features.completion.complete import Completion, complete
 from mie_lsp.features.completion.items import Kind
 from mie_lsp.features.completion.matching import filter_text
 from mie_lsp.features.completion.signature_help import Signature, signature_help
+from mie_lsp.features.completion.snippets import Blank, Template
 from mie_lsp.features.completion.typed import Word
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
@@ -43,7 +44,7 @@ def register(session: Session) -> None:
         if found is None or (_is_follow_up(params) and not found.word.typed):
             return {"isIncomplete": False, "items": []}
         items = list(_items(session, view, found))
-        if not items and found.word.typed[-1:].isalnum() and _is_neovim(session):
+        if not items and found.word.typed[-1:].isalnum() and session.is_client("Neovim"):
             items = [_hidden_item(view, found.word)]
         # An incomplete list is asked for again at each key, which lets a finished word close it.
         return {"isIncomplete": True, "items": items}
@@ -63,11 +64,6 @@ def _is_follow_up(params: types.CompletionParams) -> bool:
     return params.context is not None and params.context.trigger_kind == again
 
 
-def _is_neovim(session: Session) -> bool:
-    client = session.initialize_params.client_info if session.initialize_params else None
-    return client is not None and client.name == "Neovim"
-
-
 def _hidden_item(view: View, word: Word) -> dict[str, Any]:
     """An item that matches nothing, and would change nothing. Given no items at all, nvim-cmp keeps
     its last list open, and blink.cmp opens one with the buffer's words."""
@@ -83,7 +79,7 @@ def _items(session: Session, view: View, completion: Completion) -> Iterator[dic
     """As plain JSON, which is several times cheaper to send."""
     has_snippets = session.capability(f"{_ITEM}.snippet_support")
     for rank, item in enumerate(completion.items):
-        template = item.template if has_snippets else None
+        template = _for_client(session, item.template) if has_snippets and item.template else None
         result: dict[str, Any] = {
             "label": printable(item.label),
             "kind": _KINDS[item.kind].value,
@@ -104,6 +100,32 @@ def _items(session: Session, view: View, completion: Completion) -> Iterator[dic
             docs = session.markup(item.docs, f"{_ITEM}.documentation_format")
             result["documentation"] = {"kind": docs.kind.value, "value": docs.value}
         yield result
+
+
+def _for_client(session: Session, template: Template) -> Template:
+    if session.is_client("helix"):
+        return _without_last_blank(_with_simple_blanks(template))
+    return _with_simple_blanks(template) if session.is_client("Neovim") else template
+
+
+def _with_simple_blanks(template: Template) -> Template:
+    """Neovim and Helix leave a choice empty when Tab passes it. And linked blanks make
+    `(T, T) -> T` look finished with the cursor in the first, where Enter would break the line
+    at each of them."""
+    blanks = [Blank(blank.text, is_final=blank.is_final) for blank in template.blanks]
+    return Template(template.texts, blanks)
+
+
+def _without_last_blank(template: Template) -> Template:
+    """Tab crashes Helix once a placeholder at the very end of a snippet has been typed over, so the
+    cursor just ends there."""
+    texts, blanks = template
+    if not blanks or texts[-1]:
+        return template
+    *others, last = blanks
+    if any(blank.is_final for blank in others):
+        return Template([*texts[:-2], texts[-2] + last.text], others)
+    return Template(texts, [*others, Blank("", is_final=True)])
 
 
 def _signature(session: Session, signature: Signature) -> types.SignatureInformation:

@@ -22,5 +22,4 @@ def shows_changes(session: Session) -> bool:
     if isinstance(options, dict) and "changesView" in options:
         return session.has_option("changesView")
     # The released plugins have the command, and do not say so.
-    is_neovim = bool(params and params.client_info and params.client_info.name == "Neovim")
-    return is_neovim or session.has_option("debugger")
+    return session.is_client("Neovim") or session.has_option("debugger")

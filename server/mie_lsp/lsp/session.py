@@ -99,6 +99,11 @@ class Session(LanguageServer):
         names = path.split(".")
         return reduce(lambda owner, n: owner and getattr(owner, n), names, self.client_capabilities)
 
+    def is_client(self, name: str) -> bool:
+        """For the ways of an editor that no capability tells of."""
+        client = self.initialize_params.client_info if self.initialize_params else None
+        return client is not None and client.name == name
+
     def option(self, name: str) -> object:
         """One of the client's initialization options, or None."""
         options = self.initialize_params and self.initialize_params.initialization_options

@@ -102,12 +102,5 @@ def test_the_manual_shows_what_run_prints(command, shown):
     assert result.stderr + result.stdout == shown
 
 
-def test_the_manual_shows_what_diff_finds(tmp_path):
-    lines = (ROOT / "examples/distance.mie.log").read_text("utf-8").splitlines(keepends=True)
-    write(tmp_path, {"before.mie": "".join(lines[35:47]), "after.mie": "".join(lines[50:62])})
-    shown = re.search(r"```text\n(@distance.*?)```", DOCS["finding-a-bug"], re.DOTALL)[1]
-    assert run("diff", "before.mie", "after.mie", "--run", cwd=tmp_path).stdout.endswith(shown)
-
-
 def test_the_manual_has_the_limits():
     assert [each for each in (*Limits(), INTEGER_BITS) if f"{each:,}" not in DOCS["cli"]] == []

@@ -1,11 +1,16 @@
 """Small logs, and what is concluded from them."""
 
+from mie_lsp.logs.functions import LogFunctions
 from mie_lsp.logs.history import History
-from mie_lsp.logs.runs import runs_by_dump
-from mie_lsp.logs.verdict import Verdict, blame_errors, blame_results
+from mie_lsp.logs.runs import outcomes_by_dump
+from mie_lsp.logs.search import find_fault
+from mie_lsp.logs.verdict import Verdict, blame_errors
 from mie_lsp.semantics.stops import Limits
+from mie_lsp.validation.outcome import remembering_runner
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
+
+LIMITS = Limits(steps=2000)
 
 
 def function(name, value=1, register="%c"):
@@ -43,23 +48,20 @@ def analysed_history(text):
 
 
 def runs(text, name="@f", arguments=()):
-    analysis = analysed_document(text).analysis
-    return list(runs_by_dump(analysis, name, arguments, Limits(steps=2000)))
+    functions = LogFunctions(analysed_document(text).analysis)
+    return list(outcomes_by_dump(functions, name, arguments, remembering_runner(LIMITS)))
 
 
 def results(text, name="@f"):
     """With `?` for a run that is inconclusive."""
-    outcomes = (each.outcome for each in runs(text, name))
-    return " ".join(str(each) if each.is_conclusive else "?" for each in outcomes)
+    return " ".join(str(each) if each.is_conclusive else "?" for each in runs(text, name))
 
 
 def verdict(text, name=None):
     """As JSON, with only the numbers of the suspects. With a name, that function is run."""
-    document = analysed_document(text)
-    history = History(document)
-    blames = list(blame_errors(history.model, history.located_errors))
+    history = analysed_history(text)
     if name:
-        found = list(runs_by_dump(document.analysis, name, (), Limits(steps=2000)))
-        blames += blame_results(history.model, found)
-    result = Verdict.of(blames).as_json()
+        result = find_fault(history, [name], LIMITS).as_json()
+    else:
+        result = Verdict.of(blame_errors(history.model, history.located_errors)).as_json()
     return result["culprit"], result["pass"], [each["dump"] for each in result["suspects"]]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from mie_lsp.logs import runs as log_runs
 from mie_lsp.semantics.arguments import BadCall
+from mie_lsp.validation import outcome
 from tests.logs.support import caller, function, log, module, results, runs, verdict
 
 F = caller("f", "g")
@@ -43,8 +43,8 @@ def test_results_of_two_types_differ_though_they_print_alike():
 
 
 def test_only_a_change_to_what_the_run_enters_runs_it_again(monkeypatch):
-    calls, outcome_of = [], log_runs.outcome_of
-    monkeypatch.setattr(log_runs, "outcome_of", lambda *a: calls.append(a) or outcome_of(*a))
+    calls, run = [], outcome.FunctionRun
+    monkeypatch.setattr(outcome, "FunctionRun", lambda *a, **k: calls.append(a) or run(*a, **k))
     runs(log(*(F + g(n // 3) + function("other", n) for n in range(6))))
     assert len(calls) == 2
 

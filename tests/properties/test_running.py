@@ -1,6 +1,7 @@
 """However a text is damaged, a run returns values of the declared types, or stops."""
 
 import re
+from itertools import islice
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +13,9 @@ from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.semantics.trace import traced
 from mie_lsp.semantics.values import has_type
-from mie_lsp.validation.inputs import inputs_for
+from mie_lsp.validation.exploring import Explorer
+from mie_lsp.validation.inputs import InputSpace
+from mie_lsp.validation.versions import FunctionPair, ProgramVersion
 from tests.support import analysed
 
 CUSTOM = """
@@ -83,10 +86,16 @@ def damaged(random):
     return text
 
 
+def inputs_for(version):
+    pair = FunctionPair(version, version)
+    space = InputSpace(pair)
+    return [space.texts(each, version) for each in islice(Explorer(pair, space).inputs(), 0, 20, 4)]
+
+
 def check(text, has_effects):
     program = Program(analysed(text), has_effects=has_effects)
     for function in (op for ops in program.functions.values() for op in ops):
-        for texts in inputs_for([function])[:40:8]:
+        for texts in inputs_for(ProgramVersion(program, function)):
             try:
                 values = read_arguments(program, function, texts)
                 machine = Machine(program, function, values, Limits(200))

@@ -6,7 +6,7 @@ import argparse
 
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli.colour import configure_colour, wants_colour
-from mie_lsp.cli.diff_run import LIMITS, RunInput, search_all, show_searches
+from mie_lsp.cli.diff_run import search_all, show_searches
 from mie_lsp.cli.filters import Source, read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, Input, input_of
 from mie_lsp.cli.output import (
@@ -18,8 +18,11 @@ from mie_lsp.cli.output import (
 )
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.run import configure_running, limits_of
+from mie_lsp.cli.witness import RunInput
 from mie_lsp.diff.compare import Comparison, compare
 from mie_lsp.diff.render import as_json, render
+from mie_lsp.semantics.stops import Limits
+from mie_lsp.validation.search import SEARCH_LIMITS
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Project, Projects
 
@@ -38,13 +41,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also look for an input on which a changed function's results differ",
     )
-    configure_running(parser, LIMITS)
+    parser.add_argument(
+        "--fail-on",
+        choices=["change", "result"],
+        default="change",
+        help="exit 1 for any change (the default) or, with --run, only if a run differs",
+    )
+    configure_running(parser, SEARCH_LIMITS)
 
 
 def run(arguments: argparse.Namespace) -> int:
     files, projects = [input_of(arguments.before), input_of(arguments.after)], Projects()
     if all(file.path is None for file in files):
         complain("diff", "only one of the two files can be standard input")
+        return CANNOT_RUN
+    if arguments.fail_on == "result" and not arguments.runs:
+        complain("diff", "`--fail-on result` needs `--run`")
         return CANNOT_RUN
     sources: list[Source] = []
     with Progress("comparing", len(files)) as progress:
@@ -58,15 +70,18 @@ def run(arguments: argparse.Namespace) -> int:
         if len(sources) < len(files):
             return CANNOT_RUN
         comparison = compare(sources[0].analysis.module, sources[1].analysis.module)
-    searches = search_all(comparison, sources, limits_of(arguments)) if arguments.runs else []
+    limits = limits_of(arguments)
+    found = search_all(comparison, sources, limits) if arguments.runs else None
     if arguments.format == "json":
-        runs = {"runs": [each.as_json() for each in searches]} if arguments.runs else {}
+        runs = found.as_json() if found else {}
         write_json({"changes": [as_json(change) for change in comparison.changes], **runs})
     else:
         coloured = wants_colour(arguments)
         _show(comparison, files[0].name, files[1].name, coloured)
-        if arguments.runs:
-            show_searches(searches, _run_inputs(files, projects))
+        if found:
+            show_searches(found, _run_inputs(files, projects, limits))
+    if found and arguments.fail_on == "result":
+        return DIFFERENT if found.difference else OK
     return DIFFERENT if comparison.changes else OK
 
 
@@ -76,10 +91,10 @@ def _projects_of(files: list[Input], projects: Projects) -> list[Project]:
     return [other if each is projects.of(None) else each for each, other in (own, own[::-1])]
 
 
-def _run_inputs(files: list[Input], projects: Projects) -> list[RunInput]:
+def _run_inputs(files: list[Input], projects: Projects, limits: Limits) -> list[RunInput]:
     here = input_of("-").project(projects)
     return [
-        RunInput(file, used is here and used is not file.project(projects))
+        RunInput(file, limits, used is here and used is not file.project(projects))
         for file, used in zip(files, _projects_of(files, projects), strict=True)
     ]
 

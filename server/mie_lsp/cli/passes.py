@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from mie_lsp.base.spelling import counted
 from mie_lsp.cli.colour import configure_colour, wants_colour
 from mie_lsp.cli.filters import read_analysed
-from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, input_of
+from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, input_of
 from mie_lsp.cli.output import complain, one_line, write_error, write_json, write_line, write_text
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.run import configure_running, limits_of
+from mie_lsp.cli.witness import RunInput, run_command
 from mie_lsp.diff.render import as_json, render
+from mie_lsp.incremental.log.versions import SymbolPath
 from mie_lsp.logs.history import History
 from mie_lsp.logs.printing import program_text
-from mie_lsp.logs.runs import runs_by_dump
-from mie_lsp.logs.verdict import Blame, Verdict, blame_errors, blame_results
-from mie_lsp.logs.wording import describe_blame, describe_dump
+from mie_lsp.logs.report import LogWitness, Report
+from mie_lsp.logs.search import find_fault
+from mie_lsp.logs.verdict import Blame, Verdict, blame_errors
+from mie_lsp.logs.wording import describe_blame, describe_dump, describe_gaps, describe_no_change
 from mie_lsp.semantics.arguments import BadCall
 from mie_lsp.views.markup import cells, paint
-from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 
@@ -57,8 +59,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--run",
         dest="call",
         metavar=("@NAME", "ARG"),
-        nargs="+",
-        help="run the function after each dump, and find the first that changes its result",
+        nargs="*",
+        help="find the first pass that changes what a function does: any, or this one, "
+        "on any input or on this one",
     )
     configure_running(parser)
 
@@ -75,15 +78,15 @@ def run(arguments: argparse.Namespace) -> int:
         complain(file.name, _NO_LOG)
         return CANNOT_RUN
     history = History(document)
-    if arguments.call:
+    if arguments.call is not None:
         try:
-            return _run_dumps(document, history, arguments)
+            return _run_dumps(file, history, arguments)
         except BadCall as error:
             complain(file.name, error)
             return CANNOT_RUN
     number = arguments.diff if arguments.dump is None else arguments.dump
     if number is None:
-        return _list_dumps(document, history, arguments)
+        return _list_dumps(history, arguments)
     if not 1 <= number <= len(history.steps):
         dumps = counted(len(history.steps), "dump")
         complain(file.name, f"there is no dump {number}: the log has {dumps}, from 1")
@@ -104,43 +107,61 @@ def _print_program(history: History, dump: int) -> None:
         write_error(one_line(f"this may lack the changes of dump {index + 1}: {reasons}"))
 
 
-def _list_dumps(document: Document, history: History, arguments: argparse.Namespace) -> int:
+def _list_dumps(history: History, arguments: argparse.Namespace) -> int:
     verdict = Verdict.of(blame_errors(history.model, history.located_errors))
-    show_rows(history, rows_of(document, history), verdict, arguments)
-    if arguments.format == "full":
+    if arguments.format == "json":
+        _write_rows(history, rows_of(history), verdict.as_json())
+    else:
+        _show_rows(history, rows_of(history), verdict, arguments)
         _show_suspects(history, verdict.suspects)
         if verdict.culprit:
             _show_first_errors(history, verdict.culprit)
     return FOUND_ERRORS if any(history.errors) else OK
 
 
-def _run_dumps(document: Document, history: History, arguments: argparse.Namespace) -> int:
-    (name, *texts), runs = arguments.call, []
+def _run_dumps(file: Input, history: History, arguments: argparse.Namespace) -> int:
+    rows, limits = rows_of(history), limits_of(arguments)
     with Progress("running", len(history.steps), "dumps") as progress:
-        for each in runs_by_dump(document.analysis, name, texts, limits_of(arguments)):
-            runs.append(each)
-            progress.done += 1
-    change = blame_results(history.model, runs)
-    verdict = Verdict.of([*change, *blame_errors(history.model, history.located_errors)])
-    rows = [
-        Row({**row.entry, "result": each.outcome.as_json()}, str(each.outcome))
-        for row, each in zip(rows_of(document, history), runs, strict=True)
-    ]
-    show_rows(history, rows, verdict, arguments, "result")
-    if arguments.format == "full":
-        doubtful = [each for each in change if each.doubt and each not in verdict.suspects]
-        _show_suspects(history, [*verdict.suspects, *doubtful])
-        if verdict.culprit and verdict.culprit not in change:
-            _show_first_errors(history, verdict.culprit)
-        if not change:
-            conclusive = counted(sum(each.outcome.is_conclusive for each in runs), "conclusive run")
-            write_error(f"no change of the result found in {conclusive}")
-            if history.steps[-1].title.moment == "before":
-                write_error("the last dump is a `Before` dump, so the last pass is not judged")
-        elif change[0].doubt is None:
-            write_line(one_line(f"the result changes in {describe_blame(history, change[0])}"))
-            show_changes(history, change[0].dump, arguments)
-    return FOUND_ERRORS if change or verdict.culprit else OK
+        report = find_fault(history, arguments.call, limits, progress.update)
+    if report.outcomes:
+        rows = [
+            Row({**row.entry, "result": outcome.as_json()}, str(outcome))
+            for row, outcome in zip(rows, report.outcomes, strict=True)
+        ]
+    if arguments.format == "json":
+        _write_rows(history, rows, report.as_json())
+    else:
+        _show_rows(
+            history, rows, report.verdict, arguments, "result" if report.outcomes else "changes"
+        )
+        _show_report(history, report, RunInput(file, limits), arguments)
+    return FOUND_ERRORS if report.has_failed else OK
+
+
+def _show_report(
+    history: History, report: Report, log: RunInput, arguments: argparse.Namespace
+) -> None:
+    (culprit, suspects), change, witness = report.verdict, report.change, report.witness
+    for line in describe_gaps(history, report):
+        write_error(one_line(line))
+    _show_suspects(history, [*suspects, *(x for x in change if x.doubt and x not in suspects)])
+    if culprit and culprit not in change:
+        _show_first_errors(history, culprit)
+    if witness is None:
+        write_error(describe_no_change(report))
+        return
+    if change[0].doubt is None:
+        write_line(one_line(f"the result changes in {describe_blame(history, change[0])}"))
+        show_changes(history, change[0].dump, arguments, witness.paths)
+    if not (arguments.call[1:] and list(witness.before.arguments) == arguments.call[1:]):
+        _show_witness(witness, log)
+
+
+def _show_witness(witness: LogWitness, log: RunInput) -> None:
+    lines = [f"{witness.name}: {witness.what}"]
+    for _, row, symbol, texts, outcome, has_effects in (witness.before, witness.after):
+        lines += [f"  {run_command(log, symbol, texts, row, has_effects)}", f"    {outcome}"]
+    write_line("\n".join(map(one_line, lines)))
 
 
 def _show_first_errors(history: History, culprit: Blame) -> None:
@@ -154,7 +175,7 @@ def _show_suspects(history: History, suspects: Sequence[Blame]) -> None:
         write_error(one_line(f"suspect: {describe_blame(history, each)}; {each.doubt}"))
 
 
-def rows_of(document: Document, history: History) -> list[Row]:
+def rows_of(history: History) -> list[Row]:
     rows = []
     with Progress("comparing", len(history.steps), "dumps") as progress:
         for index, dump in enumerate(history.log.dumps):
@@ -166,23 +187,24 @@ def rows_of(document: Document, history: History) -> list[Row]:
                 "errors": errors,
             }
             rows.append(Row(entry, describe_dump(history, index)))
-            document.analysis.release_memory()
+            history.document.analysis.release_memory()
             progress.done += 1
     return rows
 
 
-def show_rows(
+def _write_rows(history: History, rows: list[Row], conclusion: dict[str, Any]) -> None:
+    steps = enumerate(history.steps, 1)
+    skipped = [{"dump": n, "reason": reason} for n, step in steps for reason in step.skipped]
+    write_json({"dumps": [row.entry for row in rows], **conclusion, "skipped": skipped})
+
+
+def _show_rows(
     history: History,
     rows: list[Row],
     verdict: Verdict,
     arguments: argparse.Namespace,
     heading: str = "changes",
 ) -> None:
-    if arguments.format == "json":
-        steps = enumerate(history.steps, 1)
-        skipped = [{"dump": n, "reason": reason} for n, step in steps for reason in step.skipped]
-        write_json({"dumps": [row.entry for row in rows], **verdict.as_json(), "skipped": skipped})
-        return
     culprit = verdict.culprit.dump if verdict.culprit else None
     shown: Sequence[int] = range(len(rows))
     if arguments.hide_unchanged:
@@ -202,8 +224,12 @@ def show_rows(
         write_error(f"not shown: {counted(hidden, 'dump')} with no change")
 
 
-def show_changes(history: History, dump: int, arguments: argparse.Namespace) -> None:
-    comparisons = history.comparisons(dump)
+def show_changes(
+    history: History, dump: int, arguments: argparse.Namespace, paths: Collection[SymbolPath] = ()
+) -> None:
+    """With `paths`, only those of these symbols, if they have any."""
+    comparisons = list(history.comparisons(dump))
+    comparisons = [each for each in comparisons if each[0].latest.path in paths] or comparisons
     if arguments.format == "json":
         write_json({"changes": [as_json(c) for _, each in comparisons for c in each.changes]})
         return

@@ -35,6 +35,9 @@ class Progress:
         with self.hidden():
             pass
 
+    def update(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+
     @contextmanager
     def hidden(self) -> Iterator[None]:
         with self._lock:

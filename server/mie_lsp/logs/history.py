@@ -40,7 +40,7 @@ class History:
     def __init__(self, document: Document) -> None:
         analysis = document.analysis.log
         assert analysis
-        self.log, self._analysis, self._document = analysis.module, analysis, document
+        self.log, self._analysis, self.document = analysis.module, analysis, document
         self.model = analysis.model()
         self.steps = self.model.steps
         self._notes: dict[VersionPair, list[Note]] = {}
@@ -52,7 +52,7 @@ class History:
     @cached_property
     def located_errors(self) -> list[LogError]:
         """All that the project's settings and `; expect:` marks leave."""
-        document = self._document
+        document = self.document
         severities = document.project.severities
         codes = {code for code, severity in severities.items() if severity is Severity.ERROR}
         if not document.expectations.marks:
@@ -82,6 +82,11 @@ class History:
         step = self.steps[dump]
         is_compared = step.title.is_omitted or not step.is_all_new
         return is_compared and not step.skipped and not self.notes(dump)
+
+    def is_changed(self, version: SymbolVersion) -> bool:
+        """Whether it is more than a copy of its last appearance, with other names."""
+        pair = VersionPair(version.before, version)
+        return pair in self.steps[version.dump].pairs and bool(self.notes_of(pair))
 
     def notes(self, dump: int) -> list[Note]:
         return [note for pair in self.steps[dump].pairs for note in self.notes_of(pair)]

@@ -11,7 +11,6 @@ from mie_lsp.incremental.log.digest import UNDEFINED_CALLEE
 from mie_lsp.incremental.log.findings import MISMATCH, LogError
 from mie_lsp.incremental.log.model import LogModel
 from mie_lsp.incremental.log.versions import SymbolVersion
-from mie_lsp.logs.runs import DumpRun
 
 _CALL_ERRORS = {UNDEFINED_CALLEE, MISMATCH}
 
@@ -95,7 +94,7 @@ def _blame_codes(
     if may_be_copied:
         return [blame._replace(doubt=f"{name} has new errors, but they may be another symbol's")]
     if doubts := model.doubts_before(version):
-        return _stretch(model, [*doubts, dump], f"{name} gets errors")
+        return blame_stretch(model, [*doubts, dump], f"{name} gets errors")
     if codes <= _CALL_ERRORS:
         return _blame_calls(model, version, blame, UNDEFINED_CALLEE in codes)
     return [blame]
@@ -124,39 +123,10 @@ def _blame_calls(
         cause = Blame(min(changes), model.pass_of(min(changes)))
         if before and caller.has_text_of(before):
             return [cause]
-    return _stretch(model, sorted({dump, *changes, *first_sights}), "a call ceases to fit")
+    return blame_stretch(model, sorted({dump, *changes, *first_sights}), "a call ceases to fit")
 
 
-def blame_results(model: LogModel, runs: Sequence[DumpRun]) -> list[Blame]:
-    """For the first change of the result. Empty if there is none."""
-    witness = None
-    for dump, run in enumerate(runs):
-        if witness is None or not run.outcome.differs_from(runs[witness].outcome):
-            witness = dump if run.outcome.is_conclusive else witness
-            continue
-        # A pass that changes a callee and its callers shows a broken program halfway.
-        final = runs[model.end_of_pass(dump)].outcome
-        if not final.is_conclusive or final.differs_from(runs[witness].outcome):
-            return _blame_change(model, runs, witness, dump)
-    return []
-
-
-def _blame_change(model: LogModel, runs: Sequence[DumpRun], witness: int, dump: int) -> list[Blame]:
-    stretch = [index for index in range(witness + 1, dump) if runs[index].is_new]
-    if stretch:
-        return _stretch(model, [*stretch, dump], "the result changes")
-    changed = {pair.after for pair in model.steps[dump].pairs}.intersection(runs[dump].versions)
-    passes = {model.pass_that_made(each) for each in changed if each}
-    blame = Blame(dump, passes.pop() if len(passes) == 1 else model.pass_of(dump))
-    end = model.end_of_pass(dump)
-    for callee in runs[witness].versions:
-        if dump <= callee.dump <= end:
-            doubt = f"the result changes, but the log does not show `{callee.name}` before the pass"
-            return [blame._replace(doubt=doubt)]
-    return [blame]
-
-
-def _stretch(model: LogModel, dumps: Sequence[int], event: str) -> list[Blame]:
+def blame_stretch(model: LogModel, dumps: Sequence[int], event: str) -> list[Blame]:
     numbers = [str(each + 1) for each in dumps]
     where = one_of(numbers) if len(dumps) <= 3 else f"{numbers[0]}, {numbers[-1]} or one between"
     return [Blame(each, model.pass_of(each), f"{event} in dump {where}") for each in dumps]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mie_lsp.base.spelling import counted, shortened
 from mie_lsp.incremental.log.versions import TOP_LEVEL
 from mie_lsp.logs.history import History, Note
+from mie_lsp.logs.report import Report
 from mie_lsp.logs.verdict import Blame
 
 NO_CHANGE = "no change"
@@ -37,6 +38,27 @@ def describe_blame(history: History, blame: Blame) -> str:
     return title if is_named else f"{title}, by the pass before it, {blame.pass_name}"
 
 
+def describe_gaps(history: History, report: Report) -> Iterator[str]:
+    """What could not be run, and why."""
+    skipped: dict[str, list[int]] = {}
+    for dump, step in enumerate(history.steps):
+        for reason in step.skipped:
+            skipped.setdefault(reason, []).append(dump)
+    for reason, dumps in skipped.items():
+        yield f"not run: {_dumps(dumps)}: {reason}"
+    for name, at, reason in report.not_run:
+        yield f"not run: {name} in {_dumps(at)}: {reason}"
+    if history.steps[-1].title.moment == "before" and not report.change:
+        yield "the last dump is a `Before` dump, so the last pass is not judged"
+
+
+def describe_no_change(report: Report) -> str:
+    runs = f"{counted(report.runs, 'run')} of {counted(report.compared, 'changed function')}"
+    if report.outcomes:
+        runs = counted(sum(each.is_conclusive for each in report.outcomes), "conclusive run")
+    return f"no {'certain ' if report.verdict.suspects else ''}change of the result found in {runs}"
+
+
 def describe_errors(history: History, dump: int) -> str:
     """Empty if it has none."""
     errors = history.errors
@@ -58,6 +80,13 @@ def describe(notes: Sequence[Note]) -> str:
         if whole := [note.symbol for note in notes if not note.noun and note.kind == kind]:
             parts.append(f"{_names(whole)} {kind}")
     return "; ".join(parts) or NO_CHANGE
+
+
+def _dumps(dumps: Sequence[int]) -> str:
+    *others, last = (str(each + 1) for each in dumps)
+    if len(others) > _MOST_NAMES:
+        return f"{len(dumps)} dumps from {others[0]} to {last}"
+    return f"dumps {', '.join(others)} and {last}" if others else f"dump {last}"
 
 
 def _names(names: Sequence[str]) -> str:

@@ -97,6 +97,10 @@ class Machine:
         self.steps = 0
         self.results: Sequence[Value] | None = None
         self.stop: Stop | None = None
+        self.has_poison = False
+        """Whether an op has given a result that a compiler is free to choose."""
+        self.finished: dict[Code, Slots] = {}
+        """For each callee, the slots of its last call that returned."""
         self.guesses = Guesses(fills_memory)
         self.world = World(self.guesses)
         code = program.code_of(function)
@@ -175,6 +179,7 @@ class Machine:
         if isinstance(request, EffectSite):
             return self.world.perform(request, slots)
         address = request.compute(slots)
+        self.has_poison = True
         slots[request.result] = self.guesses.mark(slots[request.result], request.name)
         return address
 
@@ -194,6 +199,7 @@ class Machine:
         """Gives the caller's frame."""
         finished, caller = self.frames.pop(), self.frames[-1]
         self._room += finished.code.size
+        self.finished[finished.code] = finished.slots
         if finished.cells:
             for cell, size in finished.cells:
                 cell.value, cell.is_freed = None, True

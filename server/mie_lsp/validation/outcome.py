@@ -1,53 +1,50 @@
-"""What came of one run, as text, so that it outlasts the IR."""
+"""One run of one version, and what came of it as text, which outlasts the IR."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeAlias
 
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.spelling import shortened
-from mie_lsp.ir.nodes import Op
 from mie_lsp.semantics.arguments import RunArguments
-from mie_lsp.semantics.machine import run
-from mie_lsp.semantics.program import Program
+from mie_lsp.semantics.machine import Machine
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.semantics.values import spell
+from mie_lsp.semantics.values import Buffer, Cell, TokenValue, Value, brief
+from mie_lsp.semantics.world import Effect
+from mie_lsp.validation.versions import ProgramVersion
 
 _LONGEST_VALUE = 200
+_STEPS_BETWEEN_PAUSES = 20_000
+_MOST_EFFECTS_KEPT, _MOST_EFFECTS_SHOWN = 100, 4
 
 
 class Outcome(NamedTuple):
     results: Sequence[str] = ()
     changes: Sequence[str] = ()
     """To the arguments' memory, as `%m = [1,2]`."""
-    memory: Sequence[str] = ()
-    """All of that, with no names, which a pass may have changed."""
+    effects: Sequence[str] = ()
+    """The first of them, as `@print(3)`."""
     stop: str | None = None
     """Its code."""
     message: str = ""
     is_conclusive: bool = True
-    types: Sequence[str] = ()
-    """Of the results: `0.1` is another number as an `f32` than as an `f64`."""
-
-    def differs_from(self, other: Outcome) -> bool:
-        """Two faults agree, whatever they are: a pass may reorder the ops that cause them."""
-        if not (self.is_conclusive and other.is_conclusive):
-            return False
-        if self.stop or other.stop:
-            return not (self.stop and other.stop)
-        return (self.results, self.types, self.memory) != (other.results, other.types, other.memory)
 
     def __str__(self) -> str:
         if self.message:
             return f"{'stops' if self.is_conclusive else 'inconclusive'}: {self.message}"
         returned = ", ".join(shortened(each, _LONGEST_VALUE) for each in self.results)
-        changes = [shortened(each, _LONGEST_VALUE) for each in self.changes]
-        return "; ".join([returned or "returns", *changes])
+        shown = [*self.changes, *self.effects[:_MOST_EFFECTS_SHOWN]]
+        more = ["..."] if len(self.effects) > _MOST_EFFECTS_SHOWN else []
+        rest = [shortened(each, _LONGEST_VALUE) for each in shown]
+        return "; ".join([returned or "returns", *rest, *more])
 
     def as_json(self) -> dict[str, Any]:
         return {
             "results": self.results,
             "memory": self.changes,
+            "effects": self.effects,
             "stop": self.stop,
             "message": self.message or None,
             "conclusive": self.is_conclusive,
@@ -58,16 +55,66 @@ def inconclusive(reason: object) -> Outcome:
     return Outcome(message=str(reason), is_conclusive=False)
 
 
-def outcome_of(program: Program, function: Op, texts: Sequence[str], limits: Limits) -> Outcome:
-    """Raises `BadCall`."""
-    memory = RunArguments(program, function, texts, limits.memory)
-    machine = run(program, function, memory.values, limits)
-    if stop := machine.stop:
-        return Outcome(stop=stop.code, message=stop.message, is_conclusive=not stop.is_inconclusive)
-    types = [str(each) for each in machine.result_types]
-    return Outcome(
-        machine.spelled_results(),
-        memory.changes(),
-        [spell(v, r.type) for v, r in zip(memory.values, memory.registers, strict=True)],
-        types=types,
-    )
+class FunctionRun:
+    """Making it runs the function to its end. That raises `BadCall` for unfit arguments."""
+
+    def __init__(
+        self,
+        version: ProgramVersion,
+        texts: Sequence[str],
+        limits: Limits,
+        fills_memory: bool = False,
+    ) -> None:
+        self.version, self.texts = version, texts
+        program, function = version.program, version.function
+        self._arguments = RunArguments(program, function, texts, limits.memory)
+        self.machine = Machine(program, function, self._arguments.values, limits, fills_memory)
+        self._frame = self.machine.frames[0]
+        while self.machine.is_running:
+            pause()
+            self.machine.advance(_STEPS_BETWEEN_PAUSES)
+        self.stop, self.effects = self.machine.stop, self.machine.world.effects
+        self.machine.finished[self._frame.code] = self._frame.slots
+
+    @property
+    def is_conclusive(self) -> bool:
+        return not (self.stop and self.stop.is_inconclusive)
+
+    @property
+    def needs_effects(self) -> bool:
+        """Whether `run` does the same only with `--effects`."""
+        inputs = self.version.inputs
+        has_outer = any(not isinstance(each.key, int) for each in inputs)
+        return bool(self.effects) or has_outer or any(map(_holds_token, self._arguments.initial))
+
+    def memory(self) -> dict[Hashable, tuple[Value | None, Value]]:
+        """Each input that is memory, as it was and as it is."""
+        given = zip(
+            self.version.inputs, self._arguments.initial, self._arguments.values, strict=False
+        )
+        return {each.key: (old, new) for each, old, new in given if isinstance(new, Buffer | Cell)}
+
+    def outcome(self) -> Outcome:
+        if stop := self.stop:
+            return Outcome(stop=stop.code, message=stop.message, is_conclusive=self.is_conclusive)
+        listed = [each for each in self.effects if each.kind != "pure"][:_MOST_EFFECTS_KEPT]
+        results, changes = self.machine.spelled_results(), self._arguments.changes()
+        return Outcome(results, changes, list(map(spell_effect, listed)))
+
+
+Runner: TypeAlias = Callable[[ProgramVersion, tuple[str, ...]], FunctionRun]
+
+
+def remembering_runner(limits: Limits) -> Runner:
+    """A version is compared with the one before it and the one after, but need not run twice."""
+    return lru_cache(maxsize=4)(partial(FunctionRun, limits=limits))
+
+
+def spell_effect(effect: Effect) -> str:
+    return f"{effect.name}({', '.join(brief(each.value, each.type) for each in effect.operands)})"
+
+
+def _holds_token(value: Value | None) -> bool:
+    if isinstance(value, Buffer):
+        return any(map(_holds_token, value.items[:1]))
+    return _holds_token(value.value) if isinstance(value, Cell) else isinstance(value, TokenValue)

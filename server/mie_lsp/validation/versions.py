@@ -1,108 +1,177 @@
-"""Looks for an input on which two versions of a function disagree."""
+"""One function in one program, and which functions of two programs are versions of each other."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
+from mie_lsp.asm.meaning import meaning_of
 from mie_lsp.diff.compare import Change
-from mie_lsp.diff.tree import Node
-from mie_lsp.ir.nodes import Op
-from mie_lsp.semantics.arguments import BadCall
-from mie_lsp.semantics.functions import has_body
+from mie_lsp.diff.tree import Kind, Node
+from mie_lsp.ir.attributes import StringAttribute
+from mie_lsp.ir.nodes import Op, Register
+from mie_lsp.ir.types import INDEX, Type
+from mie_lsp.ir.walk import ops_in
+from mie_lsp.semantics.constants import Constants
+from mie_lsp.semantics.functions import has_body, is_meant_as_function
+from mie_lsp.semantics.making_up import type_in_use
+from mie_lsp.semantics.names import function_name
 from mie_lsp.semantics.program import Program
-from mie_lsp.semantics.stops import Limits
-from mie_lsp.validation.inputs import inputs_for
-from mie_lsp.validation.outcome import Outcome, inconclusive, outcome_of
+from mie_lsp.semantics.values import spell
+
+_DEEPEST_ORIGIN = 3
 
 
-class ProgramVersion(NamedTuple):
-    program: Program
-    function: Op
+class FunctionInput(NamedTuple):
+    register: Register
+    key: Hashable
+    """The same in two versions for the same input. For a parameter it is its position."""
+    constant: str | None = None
+    """The value of an outer register that can have only one."""
+
+
+class ProgramVersion:
+    def __init__(self, program: Program, function: Op, body: int = 0) -> None:
+        """`body` picks among several, such as a getter and a setter."""
+        self.program, self.function, self.body = program, function, body
+        self.name = function_name(function)
+        self.row = function.row
+        """The one that picks it for `run`."""
+        if body:
+            self.row = function.regions[body].row - 1
+            self.program = Program(program.analysis, program.dump, has_effects=True)
+            self.program.choose_body(function, self.row)
+
+    @cached_property
+    def inputs(self) -> list[FunctionInput]:
+        parameters, outer = self.program.inputs_of(self.function)
+        found = [FunctionInput(each, position) for position, each in enumerate(parameters)]
+        constants = Constants()
+        for register in outer:
+            constant = constants.of(register)
+            text = spell(*constant) if constant else None
+            found.append(FunctionInput(register, _origin(register), text))
+        return found
+
+    @cached_property
+    def parameter_types(self) -> list[str]:
+        parameters = self.program.inputs_of(self.function).parameters
+        return type_names([type_in_use(each) for each in parameters])
 
     @property
-    def has_namesakes(self) -> bool:
-        return len(_defined(self.program, self.function.symbol)) > 1
+    def result_types(self) -> list[Type]:
+        signature = self.function.signature
+        return list(signature.part("results")) if signature else []
+
+    @property
+    def is_private(self) -> bool:
+        """A pass may then fit it to the calls that it sees."""
+        visibility = self.function.attributes.get("sym_visibility")
+        return isinstance(visibility, StringAttribute) and visibility.value != "public"
+
+    @cached_property
+    def reachable(self) -> list[Op]:
+        return self.program.reachable_from(self.function)
+
+    @cached_property
+    def ops(self) -> list[Op]:
+        """With those of all that it may call."""
+        return [op for each in self.reachable for op in ops_in(each.regions)]
+
+    @cached_property
+    def op_counts(self) -> Counter[str]:
+        return Counter(op.name for op in self.ops)
+
+    @cached_property
+    def context(self) -> tuple[Hashable, ...]:
+        """Where the values come from that it captures, or that are computed outside it."""
+        captured = [_origin(each) for each in self.function.uses if each]
+        outer = (each for each in self.inputs if each.constant is None)
+        computed = [each.key for each in outer if _is_computed(each.register, self.function)]
+        return (*captured, *computed)
 
 
-class Trial(NamedTuple):
-    arguments: tuple[str, ...]
-    outcomes: list[Outcome]
-    """Before and after."""
+class FunctionPair(NamedTuple):
+    before: ProgramVersion
+    after: ProgramVersion
+
+    @property
+    def has_same_parameters(self) -> bool:
+        return self.before.parameter_types == self.after.parameter_types
+
+    @property
+    def has_same_signature(self) -> bool:
+        old, new = (type_names(each.result_types) for each in self)
+        return self.has_same_parameters and old == new
 
 
-class Search(NamedTuple):
-    versions: list[ProgramVersion]
-    runs: int
-    """Those that were conclusive in both versions."""
-    doubts: list[Trial]
-    """The others. Those come first in which the earlier version had a result."""
-    difference: Trial | None
-
-    def as_json(self) -> dict[str, Any]:
-        difference = None
-        if self.difference:
-            arguments, (before, after) = self.difference
-            difference = {
-                "arguments": arguments,
-                "before": before.as_json(),
-                "after": after.as_json(),
-            }
-        return {
-            "symbol": self.versions[0].function.symbol,
-            "runs": self.runs,
-            "inconclusive": len(self.doubts),
-            "difference": difference,
-        }
+class ChangedFunctions(NamedTuple):
+    pairs: list[tuple[Op, Op]]
+    """Before and after. A function comes after those inside it."""
+    others: list[str]
+    """The symbols with changes inside them that are in no function."""
 
 
-def changed_functions(
-    changes: Iterable[Change], old: Program, new: Program
-) -> list[list[ProgramVersion]]:
-    """Both versions of each."""
-    pairs = dict.fromkeys(filter(None, (_versions_around(each, old, new) for each in changes)))
-    return [[ProgramVersion(old, before), ProgramVersion(new, after)] for before, after in pairs]
+def changed_functions(changes: Iterable[Change]) -> ChangedFunctions:
+    """Of several of one name, as in two classes, those that the comparison matched."""
+    pairs: dict[tuple[Op, Op], None] = {}
+    others: dict[str, None] = {}
+    for change in changes:
+        node = (change.new or change.old)[0]
+        around = list(_matched_ops_around(node))
+        functions = [
+            (old, new) if change.new else (new, old)
+            for new, old in around
+            if _are_versions(old, new)
+        ]
+        pairs.update(dict.fromkeys(functions))
+        is_whole = node.kind is Kind.OP and (node.symbol or is_meant_as_function(node.op))
+        if not (functions or is_whole):
+            others[change.symbol or "the top level"] = None
+    return ChangedFunctions(list(pairs), list(others))
 
 
-def _versions_around(change: Change, old: Program, new: Program) -> tuple[Op, Op] | None:
-    """Of several functions of one name, as in two classes, those that the comparison matched."""
-    befores, afters = _defined(old, change.symbol), _defined(new, change.symbol)
-    if len(befores) == len(afters) == 1:
-        return befores[0], afters[0]
-    node: Node | None = (change.new or change.old)[0]
-    while node and not node.symbol:
+def bodies_of(before: Op, after: Op) -> range:
+    """Those that both have."""
+    return range(len(before.regions) if len(before.regions) == len(after.regions) else 1)
+
+
+def type_names(types: Sequence[Type]) -> list[str]:
+    """Lowering turns `index` into the integer that it is."""
+    return ["i64" if each is INDEX else str(each) for each in types]
+
+
+def _matched_ops_around(start: Node) -> Iterator[tuple[Op, Op]]:
+    """Each with its partner."""
+    node: Node | None = start
+    while node:
+        if node.kind is Kind.OP and node.partner:
+            yield node.op, node.partner.op
         node = node.parent
-    if not (node and node.partner):
-        return None
-    before, after = (node.partner.op, node.op) if change.new else (node.op, node.partner.op)
-    return (before, after) if before in befores and after in afters else None
 
 
-def search(versions: list[ProgramVersion], limits: Limits) -> Search:
-    """The runs share the limit on steps, so a function that seldom ends costs no more than that."""
-    inputs = inputs_for([each.function for each in versions])
-    limits = limits._replace(steps=max(1, limits.steps // len(inputs)))
-    runs, doubts, difference = 0, [], None
-    for arguments in inputs:
-        before = _outcome(versions[0], arguments, limits)
-        after = _outcome(versions[1], arguments, limits) if before.is_conclusive else before
-        if not after.is_conclusive:
-            doubts.append(Trial(arguments, [before, after]))
-            continue
-        runs += 1
-        if before.differs_from(after):
-            difference = Trial(arguments, [before, after])
-            break
-    doubts.sort(key=lambda each: not each.outcomes[0].is_conclusive)
-    return Search(versions, runs, doubts, difference)
+def _are_versions(one: Op, other: Op) -> bool:
+    are_functions = all(is_meant_as_function(each) and has_body(each) for each in (one, other))
+    return are_functions and function_name(one) == function_name(other)
 
 
-def _outcome(version: ProgramVersion, arguments: tuple[str, ...], limits: Limits) -> Outcome:
-    try:
-        return outcome_of(*version, arguments, limits)
-    except BadCall as error:
-        return inconclusive(error)
+def _origin(register: Register, depth: int = _DEEPEST_ORIGIN) -> Hashable:
+    """Passes rename registers, so one is known by what defines it."""
+    op = register.defining_op
+    if op is None:
+        owner = register.owner
+        lists = [each.parameters for each in owner.regions] if isinstance(owner, Op) else []
+        listed = next((each for each in lists if register in each), None)
+        if listed is None:
+            return register.name
+        assert isinstance(owner, Op)
+        return function_name(owner), listed.index(register)
+    operands = tuple(_origin(each, depth - 1) for each in op.uses if each and depth)
+    return meaning_of(op).key, op.results.index(register), operands
 
 
-def _defined(program: Program, name: str | None) -> list[Op]:
-    return [each for each in program.functions.get(name or "", ()) if has_body(each)]
+def _is_computed(register: Register, function: Op) -> bool:
+    op = register.defining_op
+    return op is not None and op is not function and bool(op.uses)

@@ -195,6 +195,9 @@ class LogAnalysis:
 
     def excerpt(self, lines: Sequence[str], row: int | None = None) -> Region:
         """The IR of some lines on their own. With a row, they stand there in the log."""
+        return self.analysed_excerpt(lines, row).module.chunks[0]
+
+    def analysed_excerpt(self, lines: Sequence[str], row: int | None = None) -> FileAnalysis:
         analysis = FileAnalysis(self._context)
         is_ended = not lines or lines[-1][-1:] in tuple(LINE_ENDS)
         follow(analysis, [*lines, ""] if is_ended else lines)
@@ -202,7 +205,7 @@ class LogAnalysis:
         assert isinstance(chunk, Chunk)
         if row is not None:
             chunk.offset, chunk.owner = row, self.module
-        return chunk
+        return analysis
 
     def _unload(self, chunk: LogChunk) -> None:
         if self._loaded.pop(chunk, None):

@@ -1,0 +1,164 @@
+"""Says on which guess about an op with no meaning a difference between two runs rests.
+
+A run makes up the results of such an op. If both runs ask the same ops the same things, they get
+the same answers, and so what differs afterwards is the pass's doing. That fails only where the pass
+may know more of the op than we do.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import takewhile
+
+from mie_lsp.asm.meaning import meaning_of
+from mie_lsp.ir.nodes import Op
+from mie_lsp.ir.types import BIT
+from mie_lsp.semantics.values import spell
+from mie_lsp.semantics.world import Effect
+from mie_lsp.validation.outcome import FunctionRun
+from mie_lsp.validation.versions import ProgramVersion
+
+
+def doubt_about(
+    guess: str, before: FunctionRun, after: FunctionRun, calls: int | None
+) -> str | None:
+    """For a value that rests on the guess, and differs after that many calls. None if certain."""
+    old, new = _unknown(before, calls), _unknown(after, calls)
+    if doubt := _changed(old, new):
+        return doubt
+    names = {each.name for each in old}
+    if guess not in names or before.machine.has_poison or after.machine.has_poison:
+        return f"differs only in what `{guess}` leaves open"
+    if deciding := next((each for each in (*old, *new) if each.site.guesses_path), None):
+        return f"differs on a guess about where `{deciding.name}` goes"
+    if _may_use_range(before.version, after.version, old):
+        return f"differs unless `{guess}` never gives the value that was made up for it"
+    return None
+
+
+def doubt_about_input(before: FunctionRun, after: FunctionRun) -> str | None:
+    """Why the input may be one that the function never gets."""
+    if before.version.context != after.version.context:
+        return "differs unless the values from outside the function make up for it"
+    for effect in before.effects:
+        is_check = effect.kind != "call" and not effect.results and not effect.site.guesses_path
+        if is_check and any(each.type is BIT and each.value == 0 for each in effect.operands):
+            return f"differs unless `{effect.name}` rules out this input"
+    return None
+
+
+def doubt_about_fault(guess: str | None, failed: FunctionRun, other: FunctionRun) -> str | None:
+    """An op with no meaning may fault just where the ops that replace it do."""
+    if guess:
+        return f"stops only on a guess about `{guess}`"
+    counts = failed.version.op_counts, other.version.op_counts
+    for effect in other.effects:
+        name = effect.site.op.name
+        if effect.kind != "call" and counts[0][name] < counts[1][name]:
+            return f"differs unless `{effect.name}` faults too"
+    return None
+
+
+def replaced_by_call(
+    before: FunctionRun, after: FunctionRun, old: Effect | None, new: Effect | None
+) -> str | None:
+    """Where the runs make different calls, an op with no meaning may stand for one of them."""
+    ours, theirs = (Counter(each.name for each in _unknown(run)) for run in (before, after))
+    for call, names in ((new, ours - theirs), (old, theirs - ours)):
+        if call and names:
+            return f"differs unless `{next(iter(names))}` does what `{call.name}` does"
+    return None
+
+
+def changed_effects(before: FunctionRun, after: FunctionRun) -> str | None:
+    """For runs that show no other difference, so that pure ops do not matter."""
+    if before.stop or after.stop:
+        return None
+    old, new = ([x for x in run.effects if x.kind == "unknown"] for run in (before, after))
+    return _changed(old, new)
+
+
+def _unknown(run: FunctionRun, calls: int | None = None) -> list[Effect]:
+    """The ops with no meaning that ran, up to the call that has that many before it."""
+    effects: Sequence[Effect] = run.effects
+    if calls is not None:
+        last = [each for each in effects if each.kind == "call"][calls : calls + 1]
+        effects = list(takewhile(lambda each: not (last and each is last[0]), effects))
+    return [each for each in effects if each.kind != "call"]
+
+
+def _changed(old: Sequence[Effect], new: Sequence[Effect]) -> str | None:
+    """None if both ask the same. How often and when a pure op is asked makes no difference."""
+    ours, theirs = list(map(_question, old)), list(map(_question, new))
+    if ours == theirs:
+        return None
+    gone, added = _lacking(old, ours, theirs), _lacking(new, theirs, ours)
+    if gone:
+        return _doubt_about_change(gone[0], added)
+    if added:
+        return f"differs unless the new `{added[0].name}` does only what was done before"
+    ordered = ([each for each in side if each.kind != "pure"] for side in (old, new))
+    moved = (x for x, y in zip(*ordered, strict=True) if _question(x) != _question(y))
+    return next((f"differs unless `{each.name}` may be moved" for each in moved), None)
+
+
+def _doubt_about_change(gone: Effect, added: Sequence[Effect]) -> str:
+    unless = f"differs unless `{gone.name}`"
+    alike = [each for each in added if each.label == gone.label]
+    if any(sorted(_texts(each)) == sorted(_texts(gone)) for each in alike):
+        return f"{unless} may swap its operands"
+    if not any(each.is_used for each in gone.site.op.results) and not alike:
+        return f"{unless} has no effect, or the new code has the same"
+    if any(each.name == gone.name for each in added):
+        return f"{unless} does the same with other {'operands' if alike else 'attributes or types'}"
+    return f"{unless} does what the code that replaces it does"
+
+
+def _lacking(
+    effects: Sequence[Effect], asked: Sequence[Hashable], others: Sequence[Hashable]
+) -> list[Effect]:
+    """Those that the other run has no match for."""
+    left, found = Counter(others), []
+    for effect, question in zip(effects, asked, strict=True):
+        if not left[question]:
+            found.append(effect)
+        elif effect.kind != "pure":
+            left[question] -= 1
+    return found
+
+
+def _question(effect: Effect) -> Hashable:
+    return effect.label, *_texts(effect)
+
+
+def _texts(effect: Effect) -> list[str]:
+    return [spell(each.value, each.type) for each in effect.operands]
+
+
+def _may_use_range(before: ProgramVersion, after: ProgramVersion, ran: Sequence[Effect]) -> bool:
+    """Whether the pass may have simplified the arithmetic on a result, knowing its range.
+
+    It then leaves fewer ops, or counts on the result being positive.
+    """
+    names = {each.site.op.name for each in ran}
+    old, new = _dependents(before, names), _dependents(after, names)
+    if old == new:
+        return False
+    made = (each.value for effect in ran for each in effect.results if each.type is not BIT)
+    return new.total() < old.total() or any(isinstance(x, int | float) and x <= 0 for x in made)
+
+
+def _dependents(version: ProgramVersion, names: set[str]) -> Counter[Hashable]:
+    """The ops that compute with the results of the ops of these names, at any distance."""
+    sources = [op for op in version.ops if op.name in names]
+    found: dict[Op, None] = {}
+    for op in sources:
+        users = (user for result in op.results for user in result.users)
+        for user in users:
+            if user not in found and user.definition and user.definition.fold:
+                found[user] = None
+                sources.append(user)
+    counts: Counter[Hashable] = Counter(meaning_of(op).key for op in found)
+    counts.update(op.name for op in sources if any(each.is_used for each in op.results))
+    return counts

@@ -1,0 +1,200 @@
+"""Tells whether two runs on one input differ, and whether that is certain.
+
+What counts is what the outside sees: calls and sends in their order, then a fault, or the results
+and the memory. A difference is certain if no guess went into it, or if both runs made the very same
+guesses. `assumptions` has the rules for the second case.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mie_lsp.semantics.functions import has_body
+from mie_lsp.semantics.stops import NEVER_STORED
+from mie_lsp.semantics.values import Buffer, Cell, Value, guess_of
+from mie_lsp.semantics.world import Effect
+from mie_lsp.validation import assumptions
+from mie_lsp.validation.outcome import FunctionRun, spell_effect
+from mie_lsp.validation.versions import type_names
+
+_DEEPEST_MEMORY = 4
+
+
+class RunDifference(NamedTuple):
+    what: str
+    """As in `the results differ`."""
+    doubt: str | None = None
+    """What would make the two alike after all. None if the difference is certain."""
+
+
+class _Mismatch(NamedTuple):
+    what: str
+    guess: str | None = None
+    """The op, on a guess about which it rests."""
+    calls: int | None = None
+    """How many came before it. None at the end of the runs."""
+    doubt: str | None = None
+
+
+def difference(before: FunctionRun, after: FunctionRun) -> RunDifference | None:
+    """Of two conclusive runs. Two faults agree: a pass may reorder the ops that cause them."""
+    if before.stop and after.stop:
+        return None
+    doubtful: RunDifference | None = None
+    for what, guess, calls, doubt in _mismatches(before, after):
+        if guess and not doubt:
+            doubt = assumptions.doubt_about(guess, before, after, calls)
+        doubt = doubt or assumptions.doubt_about_input(before, after)
+        if doubt is None:
+            return RunDifference(what)
+        doubtful = doubtful or RunDifference(what, doubt)
+    if doubtful is None and (doubt := assumptions.changed_effects(before, after)):
+        return RunDifference("the effects differ", doubt)
+    return doubtful
+
+
+def _mismatches(before: FunctionRun, after: FunctionRun) -> Iterator[_Mismatch]:
+    """In the order of time, for as long as the outside world treats both runs alike."""
+    old, new = ([x for x in run.effects if x.kind == "call"] for run in (before, after))
+    for count, (one, other) in enumerate(zip(old, new, strict=False)):
+        control = one.guess or other.guess
+        if one.label != other.label or not _have_same_types(one, other):
+            yield _other_call(before, after, one, other, count)
+            return
+        for guess in _unequal(_values(one), _values(other)):
+            what = f"{spell_effect(one)} becomes {spell_effect(other)}"
+            yield _Mismatch(what, guess or control, count)
+    if before.stop or after.stop:
+        yield from _fault(before, after)
+    elif len(old) != len(new):
+        count = min(len(old), len(new))
+        extra = [next(iter(each[count:]), None) for each in (old, new)]
+        yield _other_call(before, after, extra[0], extra[1], count)
+    else:
+        control = before.machine.guesses.control or after.machine.guesses.control
+        for what, guess in _final_mismatches(before, after):
+            yield _Mismatch(what, guess or control)
+
+
+def _other_call(
+    before: FunctionRun, after: FunctionRun, old: Effect | None, new: Effect | None, count: int
+) -> _Mismatch:
+    if old and new:
+        what = f"{spell_effect(old)} becomes {spell_effect(new)}"
+    else:
+        effect = old or new
+        assert effect
+        what = f"{spell_effect(effect)} is {'gone' if old else 'new'}"
+    ways = [(old, before), (new, after)]
+    guesses = (call.guess if call else run.machine.guesses.control for call, run in ways)
+    doubt = _other_callee(before, after, old, new) or assumptions.replaced_by_call(
+        before, after, old, new
+    )
+    return _Mismatch(what, next(filter(None, guesses), None), count, doubt)
+
+
+def _other_callee(
+    before: FunctionRun, after: FunctionRun, old: Effect | None, new: Effect | None
+) -> str | None:
+    """A pass may link a function in, rename one, change its type, or call a routine of its own."""
+    if old and new and old.label == new.label:
+        return f"differs unless `{old.name}` takes its operands in another form now"
+    if old and old.name.startswith("@"):
+        now = after.version.program.functions_named(old.name)
+        if any(map(has_body, now)):
+            return f"differs unless `{old.name}` was only declared, and does what its body says"
+        if new and not now and not before.version.program.functions_named(new.name):
+            return f"differs unless `{new.name}` is `{old.name}` by another name"
+    if new and new.name.startswith("@"):
+        earlier = before.version.program.functions_named(new.name)
+        has_memory = any(isinstance(each, Buffer | Cell) for each in _values(new))
+        if any(map(has_body, earlier)) or (not earlier and (new.results or has_memory)):
+            return f"differs unless `{new.name}` does what the code that it replaces did"
+    return None
+
+
+def _fault(before: FunctionRun, after: FunctionRun) -> Iterator[_Mismatch]:
+    failed, other = (before, after) if before.stop else (after, before)
+    assert failed.stop
+    if failed is after and failed.stop.code == NEVER_STORED:
+        # A compiler may load what was never stored, so long as nothing comes of the value.
+        filled = FunctionRun(after.version, after.texts, after.machine.limits, fills_memory=True)
+        found = difference(before, filled) if filled.is_conclusive else None
+        if found:
+            yield _Mismatch("the later version stops", doubt=found.doubt)
+        return
+    guess = failed.machine.guesses.of_fault() or other.machine.guesses.control
+    doubt = assumptions.doubt_about_fault(guess, failed, other)
+    yield _Mismatch(f"the {'later' if failed is after else 'earlier'} version stops", doubt=doubt)
+
+
+def _final_mismatches(before: FunctionRun, after: FunctionRun) -> Iterator[tuple[str, str | None]]:
+    old, new = before.machine, after.machine
+    if type_names(old.result_types) != type_names(new.result_types):
+        yield "the results have other types", None
+        return
+    for guess in _unequal(old.results or (), new.results or ()):
+        yield "the results differ", guess
+    ours, theirs = before.memory(), after.memory()
+    for key, (initial, _) in (ours | theirs).items():
+        final = [each[key][1] if key in each else initial for each in (ours, theirs)]
+        for guess in _unequal(final[:1], final[1:]):
+            yield "the memory differs", guess
+    if len(old.world.made_memory) == len(new.world.made_memory):
+        for one, other in zip(old.world.made_memory, new.world.made_memory, strict=True):
+            for guess in _unequal([one], [other]):
+                yield "the memory that an effect gave differs", guess
+
+
+def _unequal(
+    old: Sequence[Value | None], new: Sequence[Value | None], depth: int = _DEEPEST_MEMORY
+) -> Iterator[str | None]:
+    """The distinct guesses on which the unequal pairs rest, with None for no guess."""
+    found: dict[str | None, None] = {}
+    for one, other in zip(old, new, strict=True):
+        guess = guess_of(one) or guess_of(other)
+        if isinstance(one, Buffer | Cell) and isinstance(other, Buffer | Cell):
+            inner = _unequal_memory(one, other, depth - 1) if depth else ()
+            found.update(dict.fromkeys(guess or each for each in inner))
+        elif one is not None and not _are_same(one, other):
+            found[guess] = None
+    return iter(found)
+
+
+def _unequal_memory(one: Buffer | Cell, other: Buffer | Cell, depth: int) -> Iterator[str | None]:
+    """What was never stored may become anything."""
+    if isinstance(one, Cell) and isinstance(other, Cell):
+        if (
+            one.value is None
+            or other.value is None
+            or type_names([one.type]) == type_names([other.type])
+        ):
+            return _unequal([one.value], [other.value], depth)
+    elif isinstance(one, Buffer) and isinstance(other, Buffer) and one.shape == other.shape:
+        is_same = one.element.is_integer and one.items == other.items
+        return iter(()) if is_same else _unequal(one.items, other.items, depth)
+    return iter([None])
+
+
+def _are_same(one: Value, other: Value | None) -> bool:
+    if isinstance(one, float) and isinstance(other, float):
+        if math.isnan(one):
+            return math.isnan(other)
+        return one == other and math.copysign(1, one) == math.copysign(1, other)
+    return one == other and isinstance(one, float) == isinstance(other, float)
+
+
+def _values(effect: Effect) -> list[Value | None]:
+    return [each.value for each in effect.operands]
+
+
+def _have_same_types(one: Effect, other: Effect) -> bool:
+    """A send's operands need not state theirs, so only numbers are held to a type."""
+    if len(one.operands) != len(other.operands):
+        return False
+    pairs = [(x.type, y.type) for x, y in zip(one.operands, other.operands, strict=True)]
+    numbers = [each for each in pairs if all(x.is_integer or x.is_float for x in each)]
+    kinds = [[isinstance(x, Buffer) for x in _values(each)] for each in (one, other)]
+    return kinds[0] == kinds[1] and all(type_names([x]) == type_names([y]) for x, y in numbers)

@@ -1,0 +1,257 @@
+"""Looks for an input on which two versions of a function disagree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from mie_lsp.base.spelling import counted
+from mie_lsp.semantics.arguments import BadCall
+from mie_lsp.semantics.stops import LIMIT, Limits
+from mie_lsp.semantics.values import size_of
+from mie_lsp.validation.differences import RunDifference, difference
+from mie_lsp.validation.exploring import Explorer
+from mie_lsp.validation.inputs import Arguments, InputSpace
+from mie_lsp.validation.outcome import FunctionRun, Outcome, Runner
+from mie_lsp.validation.shrinking import shrunk
+from mie_lsp.validation.versions import FunctionPair
+
+SEARCH_LIMITS = Limits(steps=20_000_000)
+"""All the runs of one function share the steps."""
+
+_RUNS, _FEWEST_RUNS, _MOST_INPUTS = 200, 8, 600
+_USUAL_STEPS = 300_000
+"""A function whose runs are long gets fewer of them."""
+_SHORT_RUN = 2_000
+_HEADROOM = 8
+"""A run may take this many times the steps of another, before it is taken to have no end."""
+_FEWEST_STEPS_FOR_NO_END = 100_000
+
+
+class Witness(NamedTuple):
+    """An input on which the versions differ."""
+
+    arguments: Sequence[str]
+    before: Outcome
+    after: Outcome
+    what: str
+    doubt: str | None
+    """None if the difference is certain."""
+    later_arguments: Sequence[str]
+    """The two versions may take different registers from outside."""
+    needs_effects: bool
+
+    def as_json(self) -> dict[str, Any]:
+        outcomes = {"before": self.before.as_json(), "after": self.after.as_json()}
+        return {"arguments": self.arguments, **outcomes}
+
+
+@dataclass
+class Search:
+    pair: FunctionPair
+    runs: int = 0
+    """Those that the earlier version finished, and that were conclusive in the later."""
+    inconclusive: int = 0
+    """The others."""
+    witness: Witness | None = None
+    """A certain one, if there is any."""
+    hindrance: str | None = None
+    """Why the first of the inconclusive runs was so, or why there was no run at all."""
+    judges: Sequence[str] = ()
+    """The callers that were searched in its place."""
+    has_new_contract: bool = False
+    """Whether the later version is meant for other calls than the earlier."""
+
+    @property
+    def name(self) -> str:
+        return self.pair.after.name
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why no run proved anything."""
+        return None if self.runs else self.hindrance
+
+    @property
+    def is_different(self) -> bool:
+        return self.witness is not None and self.witness.doubt is None
+
+    @property
+    def doubt(self) -> str | None:
+        """Why the versions may differ, though that is not certain."""
+        if self.witness:
+            return self.witness.doubt
+        return None if self.judges or not self.obstacle else f"could not be run: {self.obstacle}"
+
+    def summary(self) -> str:
+        if self.witness:
+            return f"suspect: {self.witness.doubt}" if self.witness.doubt else "the results differ"
+        if self.judges:
+            return f"{self.obstacle}, so it is judged through {', '.join(self.judges)}"
+        return self.doubt or f"no difference found in {counted(self.runs, 'run')}"
+
+    def as_json(self) -> dict[str, Any]:
+        witness = self.witness
+        guess = {**witness.as_json(), "reason": witness.doubt} if witness else None
+        return {
+            "symbol": self.name,
+            "runs": self.runs,
+            "inconclusive": self.inconclusive,
+            "difference": witness.as_json() if witness and self.is_different else None,
+            "suspect": None if self.is_different else guess,
+        }
+
+
+def search(pair: FunctionPair, limits: Limits) -> Search:
+    """An input on which the earlier version faults proves nothing: that code may be dead."""
+    return _Searcher(pair, limits).search()
+
+
+def compare_on(
+    pair: FunctionPair, texts: Sequence[str], runner: Runner, counts_faults: bool
+) -> Search:
+    """For one input. With `counts_faults`, a fault that goes away is a difference too."""
+    space = InputSpace(pair)
+    arguments: Arguments = tuple(texts)
+    if len(texts) < space.parameters or len(texts) > len(space.shapes):
+        return Search(pair, inconclusive=1, hindrance="it takes other arguments")
+    if len(texts) < len(space.shapes):
+        arguments += next(Explorer(pair, space).inputs())[len(texts) :]
+    try:
+        before, after = (runner(each, space.texts(arguments, each)) for each in pair)
+    except BadCall as error:
+        return Search(pair, inconclusive=1, hindrance=str(error))
+    for run in (before, after):
+        if run.stop and not (run.is_conclusive and (counts_faults or run is after)):
+            return Search(pair, inconclusive=1, hindrance=run.stop.message)
+    found = difference(before, after)
+    return Search(pair, 1, witness=found and _witness(before, after, found))
+
+
+class _Trial(NamedTuple):
+    arguments: Arguments
+    runs: Sequence[FunctionRun] = ()
+    difference: RunDifference | None = None
+    obstacle: str | None = None
+
+    @property
+    def is_certain(self) -> bool:
+        return self.difference is not None and self.difference.doubt is None
+
+
+class _Searcher:
+    def __init__(self, pair: FunctionPair, limits: Limits) -> None:
+        self._pair, self._limits, self._space = pair, limits, InputSpace(pair)
+        self._spent = 0
+        self._longest = 0
+        """The steps of the longest run that came to its end."""
+        self._allowed = min(_SHORT_RUN, limits.steps)
+        self._has_seen_no_end = False
+        memory = (shape for shape in self._space.shapes if shape.is_memory)
+        self._elements = sum(size_of(tuple(n or 1 for n in each.sizes)) for each in memory)
+
+    def search(self) -> Search:
+        result, explorer = Search(self._pair), Explorer(self._pair, self._space)
+        seen: set[str] = set()
+        found: _Trial | None = None
+        for arguments in islice(explorer.inputs(), _MOST_INPUTS if self._space.shapes else 1):
+            if repr(arguments) in seen:
+                continue
+            seen.add(repr(arguments))
+            trial = self._try(arguments)
+            while self._needs_longer(result, trial):
+                trial = self._try(arguments)
+            explorer.learn(arguments, trial.runs)
+            if trial.obstacle:
+                result.inconclusive += 1
+                result.hindrance = result.hindrance or trial.obstacle
+            else:
+                result.runs += 1
+            if trial.is_certain or (trial.difference and not found):
+                found = trial
+            if trial.is_certain or self._is_done(result):
+                break
+        if found and found.difference:
+            found = self._shrunk(found)
+            assert found.difference
+            result.witness = _witness(found.runs[0], found.runs[1], found.difference)
+        return result
+
+    def _is_done(self, result: Search) -> bool:
+        has_enough = result.runs >= _FEWEST_RUNS and self._spent >= _USUAL_STEPS
+        return has_enough or result.runs >= _RUNS or self._spent >= self._limits.steps
+
+    def _needs_longer(self, result: Search, trial: _Trial) -> bool:
+        """Until a run has ended, nothing tells how long one takes. It raises the allowance."""
+        stop = trial.runs[0].stop if trial.runs else None
+        is_cut_off = stop is not None and trial.runs[0].machine.steps >= self._allowed
+        is_due = not self._longest and (result.inconclusive >= 3 or not self._space.shapes)
+        room = self._limits.steps - self._spent
+        if not (is_cut_off and is_due and room > self._allowed):
+            return False
+        self._allowed = min(self._allowed * _HEADROOM, room)
+        return True
+
+    def _try(self, arguments: Arguments) -> _Trial:
+        try:
+            before = self._run(0, arguments, self._allowed)
+            if before.stop:
+                reason = before.stop.message
+                fault = f"the earlier version stops: {reason}"
+                return _Trial(
+                    arguments, [before], obstacle=fault if before.is_conclusive else reason
+                )
+            steps = before.machine.steps
+            self._longest = max(self._longest, steps)
+            if self._allowed > _SHORT_RUN:
+                self._allowed = max(self._allowed, min(2 * steps, self._limits.steps))
+            allowed = max(_SHORT_RUN, steps * _HEADROOM)
+            if not self._has_seen_no_end:
+                allowed = max(_FEWEST_STEPS_FOR_NO_END, allowed * _HEADROOM)
+            after = self._run(1, arguments, allowed)
+        except BadCall as error:
+            self._spent += _SHORT_RUN
+            return _Trial(arguments, obstacle=str(error))
+        if after.is_conclusive:
+            return _Trial(arguments, [before, after], difference(before, after))
+        assert after.stop
+        no_end = None
+        if after.stop.code == LIMIT and after.machine.steps > steps * _HEADROOM:
+            self._has_seen_no_end = True
+            no_end = RunDifference(
+                "the later version does not end", "may never end, where it did before"
+            )
+        return _Trial(arguments, [before, after], no_end, after.stop.message)
+
+    def _run(self, side: int, arguments: Arguments, steps: int) -> FunctionRun:
+        version = self._pair[side]
+        limits = self._limits._replace(steps=min(steps, self._limits.steps))
+        run = FunctionRun(version, self._space.texts(arguments, version), limits)
+        self._spent += run.machine.steps + self._elements + 20 * len(run.effects)
+        return run
+
+    def _shrunk(self, trial: _Trial) -> _Trial:
+        """It keeps to one kind of difference, so that a wrong value does not become a fault."""
+        best, budget = trial, self._spent + max(_USUAL_STEPS, self._spent)
+
+        def still_shows(arguments: Arguments) -> bool:
+            nonlocal best
+            other = self._try(arguments) if self._spent < budget else None
+            if other is None or _kind(other) != _kind(trial):
+                return False
+            best = other
+            return True
+
+        shrunk(trial.arguments, self._space.shapes, still_shows)
+        return best
+
+
+def _kind(trial: _Trial) -> tuple[str | None, bool] | None:
+    return trial.difference and (trial.difference.doubt, trial.runs[1].stop is None)
+
+
+def _witness(before: FunctionRun, after: FunctionRun, found: RunDifference) -> Witness:
+    outcomes = before.outcome(), after.outcome()
+    needs_effects = before.needs_effects or after.needs_effects
+    return Witness(before.texts, *outcomes, *found, after.texts, needs_effects)

@@ -56,3 +56,21 @@ def test_a_session_hears_of_edits(tmp_path):
     edit = {"path": str(tmp_path / "input.mie"), "text": f"; new\n{SOURCE}"}
     sent = Editor("nvim", tmp_path, "let g:mie_lsp = 0").lua(script, SOURCE)
     assert sent == [["mie/edited", edit]]
+
+
+def test_a_hover_says_where_it_is_and_a_refusal_becomes_its_text(tmp_path):
+    script = f"""
+        {STAND_IN}
+        require('mie.dap').setup()
+        function session:evaluate(arguments, callback)
+          table.insert(sent, {{ arguments.line, arguments.column }})
+          callback({{ message = 'no value' }})
+        end
+        dap.listeners.before.initialize.mie(session)
+        vim.fn.cursor(2, 3)
+        local hover = {{ context = 'hover', expression = vim.fn.expand('<cexpr>') }}
+        vim.cmd('new')
+        session:evaluate(hover, function(_, answer) table.insert(sent, answer.result) end)
+        return sent
+    """
+    assert Editor("nvim", tmp_path, "let g:mie_lsp = 0").lua(script, SOURCE) == [[2, 3], "no value"]

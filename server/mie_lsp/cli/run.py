@@ -22,7 +22,7 @@ from mie_lsp.workspace.project import Projects
 
 SUMMARY = "run a function, and print its results"
 
-_STEPS_BETWEEN_UPDATES = 100_000
+_STEPS_BETWEEN_UPDATES = 2_000
 _LINES_WRITTEN_TOGETHER = 200
 _LIMITS = {"steps": "ops run", "depth": "nested calls", "memory": "values in memory"}
 

@@ -42,6 +42,13 @@ async def test_choices_and_links_go_only_where_they_do_no_harm(client, predicate
     assert items["arith.add"].text_edit.new_text.endswith(f"${{2:%rhs}} : {types_}")
 
 
+async def test_a_finished_word_keeps_neovims_plugins_from_offering_other_words():
+    async with start_editor(client_info=types.ClientInfo("Neovim")) as editor:
+        for source in ("^b(%a: i8, %ab: i8):\ntoy.use %a‸", "toy.use : i1‸", "toy.use 32‸"):
+            (item,) = (await items_at(editor, source)).values()
+            assert (item.filter_text, item.text_edit.new_text) == (" ", source[-2])
+
+
 async def test_a_plain_client_gets_neither(plain_editor):
     item = (await items_at(plain_editor, "%r = arith.ad‸"))["arith.addi"]
     assert (item.insert_text_format, item.text_edit.new_text) == (None, "arith.addi")

@@ -41,8 +41,10 @@ class Completion(NamedTuple):
 
 def complete(module: Module, registry: Registry, position: Position) -> Completion | None:
     typed = typed_at(module, registry, position)
-    if typed is None or typed.in_string or typed.word.typed[:1] in tuple("0123456789.-"):
+    if typed is None or typed.in_string:
         return None
+    if typed.word.typed[:1] in tuple("0123456789.-"):
+        return Completion(typed.word, [])
     distinct: dict[str, Candidate] = {}
     for item in chain.from_iterable(_offers(typed)):
         distinct.setdefault(item.label, item)

@@ -25,8 +25,9 @@ async def test_arguments_are_checked_ahead_of_a_launch(editor, arguments, proble
     ("name", "options", "commands"),
     [
         ("helix", None, []),
-        ("Neovim", None, ["mie.showChanges"]),
-        ("Visual Studio Code", {"debugger": True}, ["mie.debug", "mie.run", "mie.showChanges"]),
+        ("Neovim", None, []),
+        ("Neovim", {"changesView": True}, ["mie.showChanges"]),
+        ("Visual Studio Code", {"debugger": True}, ["mie.debug", "mie.run"]),
     ],
 )
 async def test_a_client_gets_only_the_lenses_that_it_can_act_on(name, options, commands):

@@ -17,9 +17,4 @@ def register(session: Session) -> None:
 
 def shows_changes(session: Session) -> bool:
     """Whether the client implements `mie.showChanges`."""
-    params = session.initialize_params
-    options = params and params.initialization_options
-    if isinstance(options, dict) and "changesView" in options:
-        return session.has_option("changesView")
-    # The released plugins have the command, and do not say so.
-    return session.is_client("Neovim") or session.has_option("debugger")
+    return session.has_option("changesView")

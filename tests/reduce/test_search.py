@@ -210,3 +210,19 @@ def test_a_kept_diagnostic_is_not_traded_for_one_that_a_cut_makes():
         }
     """
     assert reduced(source, keep="undefined-register")[0] == "%v = ptr.load %typo : ptr -> i8\n"
+
+
+@pytest.mark.parametrize(
+    ("result", "end"),
+    [
+        (" -> i1", "%low = arith.cmpi slt %bad, %a : i8\n  func.return %low : i1"),
+        ("", "toy.print %bad\n  func.return"),
+        ("", "cf.br ^on\n^on:\n  toy.print %bad\n  cf.br ^on"),
+    ],
+)
+def test_a_function_returns_the_value_that_matters(result, end):
+    start = "  %bad = arith.addi %a, %a : i8\n"
+    source = f"func.func @f(%a: i8){result} {{\n{start}  {end}\n}}\n"
+    is_seen = r"(?s)%bad = arith.addi %a.*(return %bad|print %bad|slt %bad.*return %low)"
+    best, _ = reduced(source, is_seen, r"\A[^}]*func.func")
+    assert best == f"func.func @f(%a: i8) -> i8 {{\n{start}  func.return %bad : i8\n}}\n"

@@ -8,6 +8,7 @@ from enum import Enum
 from functools import partial
 from itertools import count
 
+from mie_lsp.analysis.order import reverse_postorder
 from mie_lsp.base.text import apply_edits
 from mie_lsp.ir.meaning import PartItem
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Statement, Successor
@@ -17,7 +18,7 @@ from mie_lsp.passes.simplify_cfg import rewire
 from mie_lsp.reduce.survey import Survey
 from mie_lsp.rewrite.lists import ListItem, Lists
 from mie_lsp.rewrite.names import fresh_names
-from mie_lsp.rewrite.rewriter import Rewriter
+from mie_lsp.rewrite.rewriter import Rewriter, rows_of
 from mie_lsp.semantics.rules import Constant
 
 
@@ -44,6 +45,7 @@ class Draft:
         self._dropped: dict[tuple[Statement, bool], list[ListItem]] = defaultdict(list)
         self._block_parameters: Arguments = {}
         self._taken: dict[Region, dict[Block, Successor]] = defaultdict(dict)
+        self._returned: dict[Op, Register] = {}
         self._numbers = count()
 
     def remove(self, op: Op, stand_in: StandIn = StandIn.NOTHING) -> None:
@@ -97,8 +99,14 @@ class Draft:
     def take(self, edge: Successor) -> None:
         self._taken[edge.op.region].setdefault(edge.op.block, edge)
 
+    def return_early(self, function: Op, value: Register) -> None:
+        """Of several values of one function, the first in the text is returned."""
+        self._returned[function] = value
+
     def text(self) -> str:
         rewriter = self.rewriter
+        for function, value in self._returned.items():
+            self._end_with(function, value)
         self._supply_orphans()
         remove_parameters(rewriter, self._block_parameters)
         for (statement, with_brackets), items in self._dropped.items():
@@ -107,6 +115,24 @@ class Draft:
         for region in sorted(self._taken, key=lambda region: region.row):
             rewire(rewriter, self.survey.builder, region, self._taken[region])
         return apply_edits(self.survey.source, rewriter.edits())
+
+    def _end_with(self, function: Op, value: Register) -> None:
+        """The rest of its block goes, and so do the blocks that only this one leads to."""
+        block, rewriter = value.block, self.rewriter
+        assert block
+        *rest, last = block.ops[value.index + 1 :]
+        text = self.survey.builder.return_(last, PartItem(value.name, value.type))
+        if text is None:
+            return
+        rewriter.replace(*self.survey.headers[function].with_result(value.type))
+        rewriter.replace_op(last, text)
+        for op in rest:
+            rewriter.erase(op)
+        blocks = block.region.blocks
+        kept = set(reverse_postorder(blocks[0], lambda x: () if x is block else x.successors))
+        for each in blocks:
+            if each not in kept:
+                rewriter.erase_rows(rows_of(each))
 
     def _is_used(self, register: Register) -> bool:
         return register in self._forwarded or not self._gone.issuperset(register.users)

@@ -60,6 +60,12 @@ class FunctionHeader(NamedTuple):
         span = Span(self.lists.span(closer).end, self.lists.span(self.last).end)
         return Edit(span, " -> ()" if self.is_generic else "")
 
+    def with_result(self, type_: types.Type) -> Edit:
+        """In place of all that it has."""
+        end = self.lists.span(_closer(self.lists, self.opener)).end
+        old = self.without_results()
+        return Edit(old.span if old else Span(end, end), f" -> {type_}")
+
 
 def header_of(op: Op) -> FunctionHeader | None:
     """For an op that is written as `@f(%a: T) -> T {`, or has a function type as an attribute."""

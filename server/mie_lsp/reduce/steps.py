@@ -13,6 +13,7 @@ from mie_lsp.analysis.placement import enclosing_function
 from mie_lsp.base.text import BLANKS, Position, Span
 from mie_lsp.ir.definitions import RETURN, TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Region
+from mie_lsp.ir.types import UNKNOWN
 from mie_lsp.ir.walk import ops_in
 from mie_lsp.passes import dce
 from mie_lsp.reduce.draft import Draft, StandIn
@@ -55,6 +56,18 @@ def results(survey: Survey) -> Iterator[Cut]:
     for op, header in survey.headers.items():
         if header.without_results() and not any(each.callee for each in survey.callers(op)):
             yield partial(_drop_results, header)
+
+
+def intermediate_values(needs_results: bool, survey: Survey) -> Iterator[Cut]:
+    """A function returns a value as soon as it has it, which keeps a wrong one in sight."""
+    for function, header in survey.headers.items():
+        if needs_results and not header.without_results():
+            continue
+        for block in function.regions[0].blocks:
+            if block.ops and block.ops[-1].syntax.name and not block.ops[-1].results:
+                for value in (each for op in block.ops for each in op.results):
+                    if value.type is not UNKNOWN:
+                        yield partial(Draft.return_early, function=function, value=value)
 
 
 def branches(survey: Survey) -> Iterator[Cut]:
@@ -158,6 +171,7 @@ STEPS: tuple[Step, ...] = (
     bodies,
     symbols,
     results,
+    partial(intermediate_values, True),
     branches,
     blocks,
     partial(ops, StandIn.NOTHING),
@@ -168,6 +182,7 @@ STEPS: tuple[Step, ...] = (
     partial(ops, StandIn.ONE),
     partial(regions, StandIn.ZERO),
     exits,
+    partial(intermediate_values, False),
     block_parameters,
     parameters,
     operands,
@@ -206,7 +221,7 @@ def _drop_results(header: FunctionHeader, draft: Draft) -> None:
 
 
 def _return_instead(op: Op, draft: Draft) -> None:
-    if text := draft.survey.builder.empty_return(op):
+    if text := draft.survey.builder.return_(op):
         draft.rewriter.replace_op(op, text)
 
 

@@ -43,14 +43,16 @@ class OpBuilder:
         return _literal(constant).join(around) if around else None
 
     def branch(self, beside: Op, target: PartItem) -> str | None:
-        return self._terminator(beside, BRANCH, target)
+        return self._terminator(beside, BRANCH, (), target)
 
-    def empty_return(self, beside: Op) -> str | None:
-        return self._terminator(beside, RETURN, None)
+    def return_(self, beside: Op, *operands: PartItem) -> str | None:
+        return self._terminator(beside, RETURN, operands, None)
 
-    def _terminator(self, beside: Op, rule: str, target: PartItem | None) -> str | None:
+    def _terminator(
+        self, beside: Op, rule: str, operands: Sequence[PartItem], target: PartItem | None
+    ) -> str | None:
         for definition in self._with_rule(beside, rule):
-            if text := terminator(definition, beside.region, is_generic(beside), (), target):
+            if text := terminator(definition, beside.region, is_generic(beside), operands, target):
                 return text
         return None
 

@@ -172,10 +172,8 @@ def in_a_shell(command, folder):
 
 @pytest.mark.tools
 def test_the_manual_reduces_a_miscompile(tmp_path):
-    script, command, result = re.findall(r"```\w+\n(.*?)```", PAGE, re.DOTALL)[:3]
-    log = (ROOT / "examples" / "distance.mie.log").read_bytes()
-    write(tmp_path, {"miscompiles.sh": script, "examples/distance.mie.log": log})
-    assert in_a_shell(command, tmp_path) == result
+    command, result = re.findall(r"```\w+\n(.*?)```", PAGE, re.DOTALL)[:2]
+    assert in_a_shell(command, ROOT) == result
 
 
 @pytest.mark.tools
@@ -183,5 +181,5 @@ def test_the_manual_reduces_a_run_that_stops(tmp_path):
     header, end = "func.func @f(%n: i8)", "%q = arith.div %n, %d : (i8, i8) -> i8\nfunc.return"
     body = "%d = arith.sub %n, %n : (i8, i8) -> i8\n%p = ptr.alloca i8"
     write(tmp_path, {"big.mie": f"{header} -> i8 {{\n{body}\n{end} %q : i8\n}}\n"})
-    result = in_a_shell(re.findall(r"```\w+\n(.*?)```", PAGE, re.DOTALL)[3], tmp_path)
+    result = in_a_shell(re.findall(r"```\w+\n(.*?)```", PAGE, re.DOTALL)[2], tmp_path)
     assert result == f"{header} {{\n%d = arith.constant 0 : i8\n{end}\n}}\n"

@@ -54,6 +54,14 @@ def complain(name: str, message: object) -> None:
     write_error(one_line(f"mie-lsp: {name}: {message}"))
 
 
+def complain_with_output(name: str, message: object) -> None:
+    """After its first line comes what a command printed."""
+    first, *output = str(message).split("\n")
+    complain(name, first)
+    for line in output:
+        write_error(one_line(line))
+
+
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\ufffd")
 

@@ -13,9 +13,10 @@ from mie_lsp.base.spelling import counted, did_you_mean, nearest
 from mie_lsp.cli.destination import add_output_option, deliver
 from mie_lsp.cli.filters import Source, read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, OK, input_of
-from mie_lsp.cli.output import complain, write_error
+from mie_lsp.cli.output import complain, complain_with_output, one_line, write_error
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.signals import cleanup_before_termination
+from mie_lsp.compiler.miscompile import Miscompile
 from mie_lsp.reduce.command import Command
 from mie_lsp.reduce.search import Reducer
 from mie_lsp.workspace.files import UnreadableFile, is_same_file
@@ -28,11 +29,17 @@ _MOST_JOBS = 256
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a file, or - for stdin; it is never changed")
-    parser.add_argument(
+    test = parser.add_mutually_exclusive_group()
+    test.add_argument(
         "--test",
         metavar="COMMAND",
         type=_words,
         help="exits 0 if a candidate is interesting; its path comes last, or in place of {}",
+    )
+    test.add_argument(
+        "--miscompiles",
+        metavar="COMMAND",
+        help="a compiler, or a pipeline of mie.toml, whose output must behave differently",
     )
     add_output_option(parser, "write the result to FILE, and not to stdout")
     parser.add_argument("--keep", metavar="CODE", type=_code, help="a diagnostic that must stay")
@@ -52,8 +59,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if not arguments.test and (not arguments.keep or arguments.exit_code or arguments.match):
-        complain("reduce", "give --test COMMAND, or only --keep CODE")
+    has_goal = arguments.keep or arguments.miscompiles
+    if not arguments.test and (not has_goal or arguments.exit_code or arguments.match):
+        complain("reduce", "give --test COMMAND, or only --miscompiles COMMAND or --keep CODE")
         return CANNOT_RUN
     file, output = input_of(arguments.file), arguments.output
     if output and is_same_file(output, file.path or sys.stdin):
@@ -61,10 +69,10 @@ def run(arguments: argparse.Namespace) -> int:
         return CANNOT_RUN
     try:
         source = read_analysed(file, Projects())
-    except UnreadableFile as error:
+        command = _command(arguments, source)
+    except (UnreadableFile, argparse.ArgumentTypeError) as error:
         complain(file.name, error)
         return CANNOT_RUN
-    command = _command(arguments, source) if arguments.test else None
     reducer = Reducer(source.document, command, arguments.keep, arguments.jobs if command else 1)
     lines = reducer.size.lines
     with cleanup_before_termination():
@@ -74,18 +82,23 @@ def run(arguments: argparse.Namespace) -> int:
             # The work so far is not lost with a disk that has filled up.
             if reducer.tests:
                 _save(source, reducer.best, output)
-            complain(error.filename or "reduce", f"cannot run the test: {error.strerror}")
+            pipelines = source.document.project.compiler.pipelines
+            advice = f"; mie.toml has the pipelines {', '.join(pipelines)}"
+            advice = advice if pipelines and arguments.miscompiles not in (None, *pipelines) else ""
+            complain(error.filename or "reduce", f"cannot run the test: {error.strerror}{advice}")
             return CANNOT_RUN
         except BaseException:
             # Nor is it lost with a signal, or with a terminal that has gone.
             _save(source, reducer.best, output)
             raise
     if reason:
-        complain(file.name, f"the input is not interesting: {reason}")
+        complain_with_output(file.name, f"the input is not interesting: {reason}")
         return CANNOT_RUN
     status = _save(source, reducer.best, output)
     tests = f" in {counted(reducer.tests + 1, 'test')}" if command else ""
     write_error(f"reduced {counted(lines, 'line')} to {reducer.size.lines}{tests}")
+    if isinstance(command, Miscompile):
+        write_error(one_line(command.difference(reducer.best)))
     return status
 
 
@@ -112,16 +125,27 @@ def _reduce(reducer: Reducer, command: Command | None, keep: str | None) -> str 
     return None
 
 
-def _command(arguments: argparse.Namespace, source: Source) -> Command:
-    path = source.document.path
-    return Command(
-        words=arguments.test,
+def _command(arguments: argparse.Namespace, source: Source) -> Command | None:
+    path, project = source.document.path, source.document.project
+    kind, words, folder, timeout = Command, arguments.test, None, arguments.timeout
+    if compiler := arguments.miscompiles:
+        if source.analysis.log:
+            raise UnreadableFile("this is a log; `passes LOG --dump N` prints one of its programs")
+        pipeline = project.compiler.pipelines.get(compiler)
+        kind, words = Miscompile, pipeline or _words(compiler)
+        folder = project.root if pipeline else None
+        timeout = timeout or project.compiler.timeout
+    if not words:
+        return None
+    return kind(
+        words=words,
         original=source.contents,
         file_name=path.name if path else "stdin.mie",
-        project=source.document.project,
-        timeout=arguments.timeout,
+        project=project,
+        timeout=timeout,
         exit_code=arguments.exit_code,
         match=arguments.match,
+        folder=folder,
     )
 
 

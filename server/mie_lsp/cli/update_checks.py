@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mie_lsp.cli.filters import read_whole
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, find_inputs, stop_at_mistakes
-from mie_lsp.cli.output import complain, one_line, write_error, write_line
+from mie_lsp.cli.output import complain, complain_with_output, one_line, write_line
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.signals import cleanup_before_termination
 from mie_lsp.compiler.lit_tests.updating import NothingToWrite, update_checks
@@ -39,11 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
             except (UnreadableFile, CompilerFailure) as error:
                 is_named = file.path is None or file.name in arguments.paths
                 if is_named or not isinstance(error, NothingToWrite):
-                    first, *output = str(error).split("\n")
                     with progress.hidden():
-                        complain(file.name, first)
-                        for line in output:
-                            write_error(one_line(line))
+                        complain_with_output(file.name, error)
                     status = CANNOT_RUN
             progress.done += 1
     return status

@@ -37,6 +37,7 @@ class Command:
     exit_code: int = 0
     match: str | None = None
     """What the output must hold."""
+    folder: Path | None = None
 
     def __call__(self, texts: Sequence[str]) -> list[bool]:
         return [failure is None for failure in self._failures(texts)]
@@ -49,22 +50,27 @@ class Command:
         self.timeout = self.timeout or max(_LEAST_SECONDS, _TIMES_AS_LONG * seconds)
         return failure
 
+    @property
+    def reads_output(self) -> bool:
+        return bool(self.match)
+
     def _failures(self, texts: Sequence[str]) -> list[str | None]:
         with DeferredInterrupts() as interrupts, ExitStack() as files:
             paths = [self._write_candidate(text, files) for text in texts]
             with interrupts.allowed():
                 results = run_commands([self._invocation(path) for path in paths])
-        return [self._failure(result) for result in results]
+        return [self.failure(text, result) for text, result in zip(texts, results, strict=True)]
 
     def _invocation(self, path: Path) -> Invocation:
         words = with_file(self.words, path)
-        return Invocation(words, seconds=self.timeout, keeps_output=bool(self.match))
+        return Invocation(words, self.folder, self.timeout, keeps_output=self.reads_output)
 
     def _write_candidate(self, text: str, files: ExitStack) -> Path:
         text = self.original.file_with(text)
         return files.enter_context(scratch_file(text, self.file_name, self.project))
 
-    def _failure(self, result: CommandResult) -> str | None:
+    def failure(self, text: str, result: CommandResult) -> str | None:
+        """Why a candidate with that result is not interesting."""
         if result.cutoff == "time":
             return f"the test took more than {self.timeout:g} s; raise --timeout"
         if result.cutoff == "size":

@@ -119,8 +119,8 @@ class Draft:
     def _end_with(self, function: Op, value: Register) -> None:
         """The rest of its block goes, and so do the blocks that only this one leads to."""
         block, rewriter = value.block, self.rewriter
-        assert block
-        *rest, last = block.ops[value.index + 1 :]
+        assert block and value.defining_op
+        *rest, last = block.ops[block.ops.index(value.defining_op) + 1 :]
         text = self.survey.builder.return_(last, PartItem(value.name, value.type))
         if text is None:
             return

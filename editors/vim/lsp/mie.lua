@@ -4,6 +4,11 @@ return {
   root_markers = { 'mie.toml', '.git' },
   init_options = { changesView = true },
   before_init = require('mie.trust').before_init,
+  handlers = {
+    ['mie/output'] = function(_, params)
+      vim.fn['mie#output#Fill'](params.uri, params.text)
+    end,
+  },
   commands = {
     ['mie.showChanges'] = function(command)
       vim.fn['mie#changes#ShowAt'](command.arguments[2] + 1)

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 
 import { registerChangeCommands } from './changes/commands';
 import { GraphCommand } from './graph/command';
+import { registerOutput } from './output/command';
 import { registerRunning } from './run/register';
 import { ProblemNotice } from './server/notice';
 import { Server } from './server/server';
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerTypingAids(),
     registerSchemas(context),
     registerChangeCommands(current),
+    registerOutput(current),
     vscode.window.registerWebviewPanelSerializer('mie.graph', graph),
     registerRunning(current, context),
     vscode.commands.registerCommand('mie.showGraph', (uri: unknown, line: unknown) => graph.run(uri, line)),

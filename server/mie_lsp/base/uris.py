@@ -30,7 +30,9 @@ def is_output(uri: str) -> bool:
 
 def place_of(uri: str) -> Path | None:
     """The path whose project a document has. An output pane is named as if beside its input."""
-    return path_of("file:" + uri.removeprefix(_OUTPUT_SCHEME) if is_output(uri) else uri)
+    if is_output(uri):
+        uri = "file:" + uri.removeprefix(_OUTPUT_SCHEME).partition("?")[0]
+    return path_of(uri)
 
 
 def path_of(uri: str) -> Path | None:

@@ -37,7 +37,7 @@ def register(session: Session) -> None:
     @session.feature("mie/changes")
     def changes(params: Any) -> object:
         uri, row = _uri(params, "textDocument"), _row(params)
-        return session.ask(uri, lambda view: side_by_side(_history(view), row).as_json())
+        return session.ask(uri, lambda view: _changes_at(session, view, row))
 
     @session.feature("mie/changedDump")
     def jump(params: Any) -> object:
@@ -49,6 +49,15 @@ def register(session: Session) -> None:
     def compare_with_file(params: Any) -> object:
         uri, other = _uri(params, "textDocument"), _uri(params, "file")
         return session.ask(uri, lambda view: _compare(view, _document_at(session, other)))
+
+
+def _changes_at(session: Session, view: View, row: int) -> Json:
+    """In a log, those of a dump. In any other output of a pipeline, those to its input."""
+    buffer = session.buffers.get(session.pane_inputs.get(view.uri, ""))
+    if buffer is None or view.document.analysis.log:
+        return side_by_side(_history(view), row).as_json()
+    source = Document(str(buffer.document.text), view.document.project)
+    return _side_by_side(source, view.document, "input", "output")
 
 
 def _lenses(view: View) -> list[Json]:
@@ -95,11 +104,16 @@ def _compare(view: View, earlier: Document) -> Json:
     path = earlier.path
     assert path
     name = view.document.path.name if view.document.path else "untitled"
-    for document, shown in ((earlier, path.name), (view.document, name)):
+    title = f"{name}, as saved" if path == view.document.path else path.name
+    return _side_by_side(earlier, view.document, title, name)
+
+
+def _side_by_side(earlier: Document, later: Document, title: str, name: str) -> Json:
+    """It uses up the earlier one."""
+    for document, shown in ((earlier, title), (later, name)):
         if refusal := document.analyse().refusal:
             raise _failure(f"{shown}: {refusal}")
-    title = f"{name}, as saved" if path == view.document.path else path.name
-    comparison = compare(earlier.analysis.module, view.module)
+    comparison = compare(earlier.analysis.module, later.analysis.module)
     result = texts_side_by_side(comparison, title, name).as_json()
     comparison.old.dismantle()
     comparison.new.dismantle()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from mie_lsp.analysis.symbols import Symbol
 from mie_lsp.analysis.target import Target
 from mie_lsp.base.text import Encoding, Position
-from mie_lsp.base.uris import key_of, path_of
+from mie_lsp.base.uris import is_output, key_of, path_of
 from mie_lsp.features.navigation.declarations import Declarations, Place
 from mie_lsp.features.navigation.packages import Packages, is_import, is_top_level
 from mie_lsp.features.navigation.symbol_search import Summary, summary_of
@@ -111,7 +111,8 @@ class Indexer:
         asked = {
             key: buffer.ask(_open_of)
             for key, buffer in self._session.buffers.items()
-            if key not in first
+            # A pane repeats the symbols of its input, and takes no edits.
+            if key not in first and not is_output(key)
         }
         return asyncio.ensure_future(self._gather(first, asked))
 

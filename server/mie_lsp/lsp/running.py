@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Span
+from mie_lsp.base.uris import is_output
 from mie_lsp.features.running import inline_values, run_targets
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -25,7 +26,8 @@ _COMMANDS = {"Run": "mie.run", "Debug": "mie.debug"}
 def register(session: Session) -> None:
     @session.lens_sources.append
     def code_lenses(view: View) -> list[Json]:
-        if not session.has_option("debugger"):
+        # The debugger reads a file.
+        if not session.has_option("debugger") or is_output(view.uri):
             return []
         lenses = []
         for symbol, rows, parameters in paced(run_targets(view.module)):

@@ -19,6 +19,7 @@ from mie_lsp.lsp import (
     calls,
     changes,
     compiler_check,
+    compiler_output,
     completion,
     formatting,
     graph,
@@ -52,6 +53,7 @@ _HANDLERS = (
     running,
     lit_tests,
     compiler_check,
+    compiler_output,
 )
 
 

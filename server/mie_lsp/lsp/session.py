@@ -57,6 +57,8 @@ class Session(LanguageServer):
         """Called when the client says `initialized`. pygls allows only one handler for that."""
         self.document_listeners: list[Callable[[str, DocumentEvent], None]] = []
         """Each gets the key of a document that is open, or is just being closed."""
+        self.pane_inputs: dict[str, str] = {}
+        """For the URI of each pane that shows a pipeline's output, the key of its input."""
         self.lens_sources: list[Callable[[View], list[Json]]] = []
         self._config_errors = ConfigErrorBoard(
             lambda uri, items: self.send_diagnostics(uri, None, items), self._tell_config_error

@@ -10,7 +10,7 @@ endfunction
 
 " Those of the function or the dump on a line. A code lens runs this.
 function! mie#changes#ShowAt(lnum) abort
-  call s:Guarded({-> s:Show(s:Ask('mie/changes', {'line': a:lnum - 1}))})
+  call s:Guarded({-> s:Show(mie#server#Request('mie/changes', {'line': a:lnum - 1}))})
 endfunction
 
 function! mie#changes#Jump(direction, count) abort
@@ -20,7 +20,7 @@ endfunction
 function! s:Diff(file) abort
   if empty(a:file)
     try
-      return s:Show(s:Ask('mie/changes', {'line': line('.') - 1}))
+      return s:Show(mie#server#Request('mie/changes', {'line': line('.') - 1}))
     " Only the server knows a project's own banners.
     catch /^mie: this is no pass log/
       if empty(bufname(''))
@@ -29,13 +29,13 @@ function! s:Diff(file) abort
     endtry
   endif
   let path = fnamemodify(empty(a:file) ? bufname('') : a:file, ':p')
-  call s:Show(s:Ask('mie/compare', {'file': {'uri': mie#server#FileUri(path)}}))
+  call s:Show(mie#server#Request('mie/compare', {'file': {'uri': mie#server#FileUri(path)}}))
 endfunction
 
 function! s:Jump(direction, count) abort
   let row = line('.') - 1
   for _ in range(a:count)
-    let answer = s:Ask('mie/changedDump', {'line': row, 'direction': a:direction})
+    let answer = mie#server#Request('mie/changedDump', {'line': row, 'direction': a:direction})
     if get(answer, 'line', v:null) is v:null
       break
     endif
@@ -70,19 +70,6 @@ function! s:Fill(pane, origin) abort
   let &l:statusline = substitute(a:pane.title, '%', '%%', 'g')
   execute 'nnoremap <buffer> <silent> <nowait> q :<C-U>tabclose <Bar> call win_gotoid(' . a:origin . ')<CR>'
   diffthis
-endfunction
-
-function! s:Ask(method, params) abort
-  if has('nvim-0.11')
-    let [answer, problem] = luaeval('require("mie.changes").ask(_A[1], _A[2])', [a:method, a:params])
-    if !empty(problem)
-      throw 'mie: ' . problem
-    endif
-    return answer
-  elseif !mie#server#IsSupported()
-    throw 'mie: this needs Vim 8.2.4780 or Neovim 0.11'
-  endif
-  return mie#server#Ask(a:method, a:params)
 endfunction
 
 " A message that is wider than the window would wait for a key.

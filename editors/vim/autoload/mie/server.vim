@@ -21,20 +21,51 @@ endfunction
 " Likewise, about the current buffer.
 function! mie#server#Ask(method, params) abort
   let server = s:Server(mie#server#Root())
-  call s:Synchronise(server)
+  call s:Synchronise(server, bufnr(''))
   return s:Request(server, a:method, extend({'textDocument': {'uri': s:Uri(bufnr(''))}}, a:params))
+endfunction
+
+" Likewise, but in Neovim through its own client.
+function! mie#server#Request(method, params) abort
+  if has('nvim-0.11')
+    let [answer, problem] = luaeval('require("mie.changes").ask(_A[1], _A[2])', [a:method, a:params])
+    if !empty(problem)
+      throw 'mie: ' . problem
+    endif
+    return answer
+  elseif !mie#server#IsSupported()
+    throw 'mie: this needs Vim 8.2.4780 or Neovim 0.11'
+  endif
+  return mie#server#Ask(a:method, a:params)
+endfunction
+
+" To the server of a root, about a buffer. One that has stopped is left so.
+function! mie#server#Notify(root, buffer, method, params) abort
+  if s:IsRunning(a:root)
+    call s:Notify(s:servers[a:root], a:method, extend({'textDocument': {'uri': s:Uri(a:buffer)}}, a:params))
+  endif
+endfunction
+
+" Sends the buffer's text, without waiting.
+function! mie#server#Update(root, buffer) abort
+  if s:IsRunning(a:root)
+    call s:Synchronise(s:servers[a:root], a:buffer)
+  endif
 endfunction
 
 " The file of a URI, or '' for a buffer with no name.
 function! mie#server#Path(uri) abort
   if a:uri !~# '^file://'
-    return ''
+    return a:uri =~# '^mie-output:' ? a:uri : ''
   endif
   let path = substitute(a:uri[7:], '%\(\x\x\)', '\=printf("%c", str2nr(submatch(1), 16))', 'g')
   return has('win32') ? substitute(path, '^/\ze\a:', '', '') : path
 endfunction
 
 function! s:Uri(buffer) abort
+  if bufname(a:buffer) =~# '^mie-output:'
+    return bufname(a:buffer)
+  endif
   return empty(bufname(a:buffer)) ? 'untitled:' . a:buffer : mie#server#FileUri(expand('#' . a:buffer . ':p', 1))
 endfunction
 
@@ -47,6 +78,9 @@ endfunction
 
 " The folder of the nearest mie.toml, or else the repository, or else ''.
 function! mie#server#Root() abort
+  if exists('b:mie_root')
+    return b:mie_root
+  endif
   for marker in ['mie.toml', '.git']
     let [folder, inner] = [empty(bufname('')) ? getcwd() : expand('%:p:h', 1), '']
     while folder !=# inner
@@ -59,9 +93,13 @@ function! mie#server#Root() abort
   return ''
 endfunction
 
+function! s:IsRunning(root) abort
+  return has_key(s:servers, a:root) && job_status(s:servers[a:root].job) ==# 'run'
+endfunction
+
 function! s:Server(root) abort
   let trust = mie#trust#Options(a:root)
-  if has_key(s:servers, a:root) && job_status(s:servers[a:root].job) ==# 'run'
+  if s:IsRunning(a:root)
     if s:servers[a:root].trust ==# trust
       return s:servers[a:root]
     endif
@@ -71,8 +109,7 @@ function! s:Server(root) abort
     throw 'mie: mie-lsp is not on PATH; see :help mie-install'
   endif
   let options = {'in_mode': 'lsp', 'out_mode': 'lsp', 'err_io': 'null', 'noblock': 1}
-  " Without a callback, Vim would keep each message that nothing waits for.
-  let options.out_cb = {... -> 0}
+  let options.out_cb = function('s:Receive')
   let server = {'job': job_start(['mie-lsp', '--stdio'], options), 'versions': {}, 'trust': trust}
   call s:Request(server, 'initialize', {
         \ 'processId': getpid(),
@@ -85,14 +122,23 @@ function! s:Server(root) abort
   return server
 endfunction
 
-" The server gets the current buffer and all unsaved ones, and reads the rest from disk.
-function! s:Synchronise(server) abort
+function! s:Receive(channel, message) abort
+  let [method, params] = [get(a:message, 'method', ''), get(a:message, 'params', {})]
+  if method ==# 'mie/output'
+    call mie#output#Fill(params.uri, params.text)
+  elseif method ==# 'textDocument/publishDiagnostics' && params.uri =~# '^mie-output:'
+    call mie#output#Mark(params.uri, params.diagnostics)
+  endif
+endfunction
+
+" The server gets that buffer and all unsaved ones, and reads the rest from disk.
+function! s:Synchronise(server, wanted) abort
   let versions = {}
   for buffer in getbufinfo({'bufloaded': 1})
     let uri = s:Uri(buffer.bufnr)
     let known = get(a:server.versions, uri, [])
     if getbufvar(buffer.bufnr, '&filetype') !~# '\<mie\>'
-          \ || !(buffer.bufnr == bufnr('') || buffer.changed || !empty(known))
+          \ || !(buffer.bufnr == a:wanted || buffer.changed || !empty(known))
       continue
     endif
     let versions[uri] = [buffer.bufnr, buffer.changedtick]

@@ -20,6 +20,8 @@ function M.ask(method, params)
   if not client then
     return { vim.NIL, 'the language server is not attached to this buffer; see :checkhealth mie' }
   end
+  -- An empty dictionary of Vimscript comes with this mark.
+  params[vim.type_idx] = nil
   params.textDocument = vim.lsp.util.make_text_document_params(0)
   local reply, problem = client:request_sync(method, params, TIMEOUT_MS, vim.api.nvim_get_current_buf())
   if not reply or reply.err then

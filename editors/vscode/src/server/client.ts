@@ -11,6 +11,7 @@ import {
   TransportKind,
 } from 'vscode-languageclient/node';
 
+import { OUTPUT_SCHEME } from '../output/panes';
 import { isEditedSinceStop } from '../run/sessions';
 
 const TRUST_REMEDY = 'open the folder of mie.toml, and [trust it](command:workbench.trust.manage)';
@@ -25,6 +26,7 @@ export class Client extends LanguageClient {
         documentSelector: [
           { language: 'mie', scheme: 'file' },
           { language: 'mie', scheme: 'untitled' },
+          { language: 'mie', scheme: OUTPUT_SCHEME },
         ],
         initializationOptions: {
           changesView: true,

@@ -15,8 +15,11 @@ from mie_lsp.logs.verdict import Verdict, blame_errors
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.validation.outcome import Outcome, remembering_runner
 from mie_lsp.validation.programs import NO_FUNCTION
-from mie_lsp.validation.search import SEARCH_LIMITS, Search, compare_on, search
+from mie_lsp.validation.search import FULL_EFFORT, SEARCH_LIMITS, Search, compare_on, search
 from mie_lsp.validation.versions import FunctionPair
+
+_EFFORT_PER_LOG, _EFFORT_PER_LINE, _LEAST_EFFORT = 2_000_000, 22, 15_000
+"""The changed functions share an effort that grows with the log, as the time to read it does."""
 
 
 def find_fault(
@@ -121,12 +124,23 @@ class _Finder:
         texts: Sequence[str] | None = None,
         counts_faults: bool = False,
     ) -> Blamer:
+        effort = self._effort(name)
+
         def search_or_run(pair: FunctionPair) -> Search:
             if texts is None or pair.after.name != name:
-                return search(pair, self._limits)
+                return search(pair, self._limits, effort)
             return compare_on(pair, texts, self._runner, counts_faults)
 
         return Blamer(self._history, self._functions, search_or_run, self._runner, name)
+
+    def _effort(self, name: str | None) -> int:
+        """For each change of a function, or of the one with that name."""
+        pairs = (pair for step in self._model.steps for pair in step.pairs)
+        changes = sum(
+            name in (None, x.latest.name) and bool(self._history.notes_of(x)) for x in pairs
+        )
+        total = _EFFORT_PER_LOG + _EFFORT_PER_LINE * len(self._model.log.text.lines)
+        return min(FULL_EFFORT, max(_LEAST_EFFORT, total // max(changes, 1)))
 
     def _follow(self, blamer: Blamer, name: str, end: int) -> Iterator[range]:
         """Examines one function where a pass changes what it may enter. Gives each pass."""

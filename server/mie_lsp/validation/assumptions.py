@@ -32,6 +32,8 @@ def doubt_about(
         return f"differs only in what `{guess}` leaves open"
     if deciding := next((each for each in (*old, *new) if each.site.guesses_path), None):
         return f"differs on a guess about where `{deciding.name}` goes"
+    if twin := _asked_twice(old):
+        return f"differs unless `{twin.name}` always gives the same for the same operands"
     if _may_use_range(before.version, after.version, old):
         return f"differs unless `{guess}` never gives the value that was made up for it"
     return None
@@ -91,6 +93,12 @@ def _unknown(run: FunctionRun, calls: int | None = None) -> list[Effect]:
 def _changed(old: Sequence[Effect], new: Sequence[Effect]) -> str | None:
     """None if both ask the same. How often and when a pure op is asked makes no difference."""
     ours, theirs = list(map(_question, old)), list(map(_question, new))
+    for one, other, asked, asked_later in zip(old, new, ours, theirs, strict=False):
+        if asked != asked_later:
+            break
+        # An answer follows from the effects before it, so the op has moved past a call.
+        if _answer(one) != _answer(other):
+            return f"differs unless `{one.name}` may be moved"
     if ours == theirs:
         return None
     gone, added = _lacking(old, ours, theirs), _lacking(new, theirs, ours)
@@ -99,7 +107,8 @@ def _changed(old: Sequence[Effect], new: Sequence[Effect]) -> str | None:
     if added:
         return f"differs unless the new `{added[0].name}` does only what was done before"
     ordered = ([each for each in side if each.kind != "pure"] for side in (old, new))
-    moved = (x for x, y in zip(*ordered, strict=True) if _question(x) != _question(y))
+    pairs = zip(*ordered, strict=True)
+    moved = (x for x, y in pairs if _question(x) != _question(y) or _answer(x) != _answer(y))
     return next((f"differs unless `{each.name}` may be moved" for each in moved), None)
 
 
@@ -130,6 +139,20 @@ def _lacking(
 
 def _question(effect: Effect) -> Hashable:
     return effect.label, *_texts(effect)
+
+
+def _answer(effect: Effect) -> list[str]:
+    return [spell(each.value, each.type) for each in effect.results]
+
+
+def _asked_twice(effects: Sequence[Effect]) -> Effect | None:
+    """One of two ops that got other answers to one question. They could trade places unseen."""
+    first: dict[Hashable, Effect] = {}
+    for each in effects:
+        twin = first.setdefault(_question(each), each)
+        if twin.site is not each.site and _answer(twin) != _answer(each):
+            return each
+    return None
 
 
 def _texts(effect: Effect) -> list[str]:

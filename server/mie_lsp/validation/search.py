@@ -22,8 +22,9 @@ SEARCH_LIMITS = Limits(steps=20_000_000)
 """All the runs of one function share the steps."""
 
 _RUNS, _FEWEST_RUNS, _MOST_INPUTS = 200, 8, 600
-_USUAL_STEPS = 300_000
-"""A function whose runs are long gets fewer of them."""
+FULL_EFFORT = 400_000
+"""What the runs of one function may cost. A unit takes about a microsecond, but is counted and not
+timed, so that every machine comes to the same verdict."""
 _SHORT_RUN = 2_000
 _HEADROOM = 8
 """A run may take this many times the steps of another, before it is taken to have no end."""
@@ -103,9 +104,9 @@ class Search:
         }
 
 
-def search(pair: FunctionPair, limits: Limits) -> Search:
+def search(pair: FunctionPair, limits: Limits, effort: int = FULL_EFFORT) -> Search:
     """An input on which the earlier version faults proves nothing: that code may be dead."""
-    return _Searcher(pair, limits).search()
+    return _Searcher(pair, limits, effort).search()
 
 
 def compare_on(
@@ -141,9 +142,9 @@ class _Trial(NamedTuple):
 
 
 class _Searcher:
-    def __init__(self, pair: FunctionPair, limits: Limits) -> None:
+    def __init__(self, pair: FunctionPair, limits: Limits, effort: int) -> None:
         self._pair, self._limits, self._space = pair, limits, InputSpace(pair)
-        self._spent = 0
+        self._effort, self._cost, self._steps = effort, 0, 0
         self._longest = 0
         """The steps of the longest run that came to its end."""
         self._allowed = min(_SHORT_RUN, limits.steps)
@@ -179,15 +180,16 @@ class _Searcher:
         return result
 
     def _is_done(self, result: Search) -> bool:
-        has_enough = result.runs >= _FEWEST_RUNS and self._spent >= _USUAL_STEPS
-        return has_enough or result.runs >= _RUNS or self._spent >= self._limits.steps
+        effort = self._effort if result.runs >= _FEWEST_RUNS else self._effort * _HEADROOM
+        has_enough = result.runs >= _RUNS or (result.runs > 0 and self._cost >= effort)
+        return has_enough or self._steps >= self._limits.steps
 
     def _needs_longer(self, result: Search, trial: _Trial) -> bool:
         """Until a run has ended, nothing tells how long one takes. It raises the allowance."""
         stop = trial.runs[0].stop if trial.runs else None
         is_cut_off = stop is not None and trial.runs[0].machine.steps >= self._allowed
         is_due = not self._longest and (result.inconclusive >= 3 or not self._space.shapes)
-        room = self._limits.steps - self._spent
+        room = self._limits.steps - self._steps
         if not (is_cut_off and is_due and room > self._allowed):
             return False
         self._allowed = min(self._allowed * _HEADROOM, room)
@@ -211,7 +213,6 @@ class _Searcher:
                 allowed = max(_FEWEST_STEPS_FOR_NO_END, allowed * _HEADROOM)
             after = self._run(1, arguments, allowed)
         except BadCall as error:
-            self._spent += _SHORT_RUN
             return _Trial(arguments, obstacle=str(error))
         if after.is_conclusive:
             return _Trial(arguments, [before, after], difference(before, after))
@@ -228,16 +229,17 @@ class _Searcher:
         version = self._pair[side]
         limits = self._limits._replace(steps=min(steps, self._limits.steps))
         run = FunctionRun(version, self._space.texts(arguments, version), limits)
-        self._spent += run.machine.steps + self._elements + 20 * len(run.effects)
+        self._steps += run.machine.steps + self._elements
+        self._cost += _cost_of(run, self._elements)
         return run
 
     def _shrunk(self, trial: _Trial) -> _Trial:
         """It keeps to one kind of difference, so that a wrong value does not become a fault."""
-        best, budget = trial, self._spent + max(_USUAL_STEPS, self._spent)
+        best, budget = trial, self._cost + max(self._effort, self._cost)
 
         def still_shows(arguments: Arguments) -> bool:
             nonlocal best
-            other = self._try(arguments) if self._spent < budget else None
+            other = self._try(arguments) if self._cost < budget else None
             if other is None or _kind(other) != _kind(trial):
                 return False
             best = other
@@ -245,6 +247,13 @@ class _Searcher:
 
         shrunk(trial.arguments, self._space.shapes, still_shows)
         return best
+
+
+def _cost_of(run: FunctionRun, elements: int) -> int:
+    """Following guesses makes a step many times slower."""
+    steps = run.machine.steps
+    running = steps * 4 if run.machine.guesses.is_active else steps // 3
+    return 80 + running + elements // 4 + 3 * sum(map(len, run.texts)) + 25 * len(run.effects)
 
 
 def _kind(trial: _Trial) -> tuple[str | None, bool] | None:

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from benchmarks.branching import SHAPES
+from benchmarks.branching import SHAPES, near_edges, structured
 from mie_lsp.views.drawable import drawable, drawable_at, drawable_by_symbol
 from mie_lsp.views.graph import to_dot
 from tests.support import analysed
@@ -123,11 +123,16 @@ def test_each_branch_of_a_big_function_is_an_edge_or_a_stub_at_both_ends(shape):
 
 
 @pytest.mark.tools
-@pytest.mark.parametrize("shape", ["near random edges", "scf ops"])
-def test_graphviz_draws_every_edge_of_a_big_function(shape):
-    dot = drawn(SHAPES[shape](1000))
+@pytest.mark.parametrize(
+    "source",
+    [near_edges(1000), structured(200), near_edges(9), near_edges(9) * 2],
+    ids=["cycles through frames", "regions", "small", "two functions"],
+)
+def test_graphviz_draws_every_edge_and_its_label(source):
+    dot = drawn(source)
     result = subprocess.run(["dot", "-Tsvg"], input=dot, capture_output=True, text=True)
     assert (result.stdout.count('class="edge'), result.stderr) == (len(arrows(dot)), "")
+    assert result.stdout.count("> if&#45;") == dot.count('label=" if-')
 
 
 def test_chain_and_glue_are_told_apart_by_type():

@@ -19,7 +19,7 @@ _DEEPEST_FRAME = 4
 """The header of a deeper loop says so itself."""
 _LOOP_COLOUR = 'color="#d97706"'
 # The fill lets a dark page, or an outer loop, shine through.
-_LOOP = f'style="rounded,filled", {_LOOP_COLOUR}, fillcolor="#d9770618"'
+_LOOP = f'style="rounded,filled", {_LOOP_COLOUR}, fillcolor="#d9770612"'
 # A cluster inherits what it does not set.
 _REGIONS = "style=dotted, color=black"
 _LOOP_HEADER = f"{_LOOP_COLOUR}, penwidth=2"

@@ -18,17 +18,20 @@ _MOST_LINES = 30
 _LONGEST_LINE = 100
 # About what fits beside the text in an editor.
 _WRAPPER = TextWrapper(
-    60, subsequent_indent=" " * 6, break_long_words=False, break_on_hyphens=False
+    68, subsequent_indent=" " * 6, break_long_words=False, break_on_hyphens=False
 )
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _NOT_XML = re.compile("[\ufffe\uffff]")
 _DEFAULTS = (
-    'graph [fontname="Courier", fontsize=12, labeljust=l, compound=true, ranksep=0.3];',
+    'graph [fontname="Courier", fontsize=12, labeljust=l, compound=true, ranksep=0.4];',
     'node [fontname="Courier", fontsize=11, shape=box];',
     'edge [fontname="Courier", fontsize=10];',
 )
 _STUB = 'class=stub, style=rounded, color="#888888", height=0, fontsize=10'
-_LESS_EFFORT = "graph [nslimit=1, mclimit=0.2];"
+# With `pack`, Graphviz lays out each part by itself. But it then adds no ranks for the labels of
+# edges, and drops those that it has no rank for.
+_PACKED = "graph [pack=16, ranksep=0.2]; edge [minlen=2];"
+_ONE_COLUMN = 'graph [packmode="array_i1"];'
 
 
 def write_dot(drawings: Sequence[Drawing]) -> str:
@@ -38,13 +41,10 @@ def write_dot(drawings: Sequence[Drawing]) -> str:
     is_split = any(len(each) > 1 for each in parts)
     for line in _DEFAULTS:
         writer.add(line)
-    if is_split:
-        writer.add(_LESS_EFFORT)
-    # With `pack`, Graphviz lays out each part by itself, and does not put them all in one row.
-    if len(drawings) > 1:
-        writer.add("graph [pack=16];")
-    elif is_split:
-        writer.add('graph [pack=16, packmode="array_i1"];')
+    if is_split or len(drawings) > 1:
+        writer.add(_PACKED)
+    if is_split and len(drawings) == 1:
+        writer.add(_ONE_COLUMN)
     for drawing, its_parts in zip(drawings, parts, strict=True):
         for number, part in enumerate(its_parts, 1):
             prefix = f"({number}/{len(its_parts)}) " if len(its_parts) > 1 else ""

@@ -22,6 +22,7 @@ export function page(scriptAddress: string, styleAddress: string): string {
 <body>
   <header>
     <p id="notice" role="status"></p>
+    <p id="frames" role="status"></p>
     <button id="zoom-out" title="Zoom out" aria-label="Zoom out">−</button>
     <button id="zoom-in" title="Zoom in" aria-label="Zoom in">+</button>
     <button id="fit" title="Fit the whole graph">Fit</button>

@@ -1,12 +1,14 @@
 // Rebuilds Graphviz's SVG from shapes and text alone, so that no DOT can bring in links or markup.
 
 export const SVG = 'http://www.w3.org/2000/svg';
-const ELEMENTS = new Set(['svg', 'g', 'path', 'polygon', 'polyline', 'ellipse', 'text', 'tspan']);
+const ELEMENTS = new Set(['svg', 'g', 'path', 'polygon', 'polyline', 'ellipse', 'text']);
 const GEOMETRY = ['viewBox', 'transform', 'd', 'points', 'x', 'y', 'cx', 'cy', 'rx', 'ry'];
-const STYLE = ['fill-opacity', 'stroke-width', 'stroke-dasharray', 'text-anchor', 'font-family', 'font-size', 'font-weight', 'font-style'];
+const STYLE = ['fill-opacity', 'stroke-width', 'stroke-dasharray', 'text-anchor', 'font-size', 'font-weight', 'font-style'];
+const ATTRIBUTES = new Set([...GEOMETRY, ...STYLE]);
 const PLAIN_COLOUR = /^#?\w+$/;
 const NODE_ID = /^n\d+-line-(\d+)$/;
 const STUB_ID = /^n\d+-to-([\d-]+)$/;
+const FRAME_ID = /^cluster_\d+$/;
 const DRAWING_ID = /^cluster_\d+-lines-(\d+)-(\d+)$/;
 
 /** Lines count from 0. */
@@ -20,7 +22,7 @@ export interface Drawing {
 export function parseDrawing(text: string): Drawing | undefined {
   // As HTML, since Graphviz passes on control characters that XML forbids. The parsed page is inert.
   const source = new DOMParser().parseFromString(text, 'text/html').querySelector('svg');
-  const [svg] = source ? copy(source) : [];
+  const svg = source && copy(source);
   if (!(svg instanceof SVGSVGElement) || !svg.querySelector('[data-line]')) return undefined;
   const [, first = 1, last = Infinity] = DRAWING_ID.exec(source?.querySelector('[id*="-lines-"]')?.id ?? '') ?? [];
   return { svg, firstLine: Number(first) - 1, lastLine: Number(last) - 1 };
@@ -36,25 +38,44 @@ export function nodeAtLine(drawings: readonly Drawing[], line: number): SVGEleme
   return nodes.filter((node) => Number(node.dataset.line) <= line).at(-1) ?? nodes[0];
 }
 
-function copy(source: Node): Node[] {
-  if (source instanceof Text) return [document.createTextNode(source.data)];
-  if (!(source instanceof Element)) return [];
-  const name = source.localName;
-  // Graphviz wraps a node that has a link or a tooltip in `a`.
-  if (name === 'a') return [...source.childNodes].flatMap(copy);
-  if (!ELEMENTS.has(name)) return [];
+/** The titles of the loops and ops whose frames hold the node, innermost first. */
+export function framesAround(node: SVGElement): string[] {
+  const { left, right, top, bottom } = node.getBoundingClientRect();
+  const frames = [...(node.ownerSVGElement?.querySelectorAll('[data-frame]') ?? [])].filter((frame) => {
+    const box = frame.getBoundingClientRect();
+    return box.left < left && right < box.right && box.top < top && bottom < box.bottom;
+  });
+  return frames.map((frame) => [...frame.querySelectorAll('text')].map((text) => text.textContent.trim()).join(' ')).reverse();
+}
 
-  const element = document.createElementNS(SVG, name);
-  for (const { name: attribute, value } of source.attributes) {
-    const isColour = (attribute === 'fill' || attribute === 'stroke') && PLAIN_COLOUR.test(value);
-    if (isColour || GEOMETRY.includes(attribute) || STYLE.includes(attribute)) element.setAttribute(attribute, value);
+/** A big drawing has 50,000 elements, so this makes no object that it can do without. */
+function copyChildren(source: Element, parent: Element): void {
+  for (let child = source.firstElementChild; child; child = child.nextElementSibling) {
+    // Graphviz wraps a node that has a link or a tooltip in `a`.
+    if (child.localName === 'a') copyChildren(child, parent);
+    else if (ELEMENTS.has(child.localName)) parent.append(copy(child));
   }
-  for (const child of [...source.childNodes].flatMap(copy)) element.append(child);
-  const line = NODE_ID.exec(source.id)?.[1];
+}
+
+function copy(source: Element): SVGElement {
+  const element = document.createElementNS(SVG, source.localName);
+  for (const attribute of source.getAttributeNames()) {
+    const value = source.getAttribute(attribute) ?? '';
+    const isColour = (attribute === 'fill' || attribute === 'stroke') && PLAIN_COLOUR.test(value);
+    if (isColour || ATTRIBUTES.has(attribute)) element.setAttribute(attribute, value);
+  }
+  if (source.localName === 'text') element.textContent = source.textContent;
+  else copyChildren(source, element);
+  if (source.localName === 'g') readId(source.id, element);
+  return element;
+}
+
+function readId(id: string, element: SVGElement): void {
+  if (FRAME_ID.test(id)) element.dataset.frame = '';
+  const line = NODE_ID.exec(id)?.[1];
   if (line !== undefined) makeButton(element, 'line', line);
-  const targets = STUB_ID.exec(source.id)?.[1]?.split('-');
+  const targets = STUB_ID.exec(id)?.[1]?.split('-');
   if (targets) element.querySelectorAll('text').forEach((text, index) => makeButton(text, 'target', targets[index]));
-  return [element];
 }
 
 function makeButton(element: SVGElement, key: 'line' | 'target', lineFromOne: string | undefined): void {

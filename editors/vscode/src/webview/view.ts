@@ -1,7 +1,7 @@
 // The script of the graph's webview.
 
 import type { Content, FromView, Place, ToView } from '../graph/messages';
-import { type Drawing, nodeAtLine, parseDrawing } from './drawing';
+import { type Drawing, framesAround, nodeAtLine, parseDrawing } from './drawing';
 import { panByDragging } from './panning';
 import { Viewport } from './viewport';
 
@@ -10,6 +10,7 @@ const ZOOM_STEP = 1.25;
 const editor = acquireVsCodeApi<Partial<Place> & { zoom?: number }>();
 const canvas = element('canvas');
 const notice = element('notice');
+const frames = element('frames');
 const viewport = new Viewport(canvas, editor.getState()?.zoom, (zoom) => editor.setState({ ...editor.getState(), zoom }));
 let subject: number | undefined;
 let drawings: Drawing[] = [];
@@ -54,6 +55,7 @@ element('fit').addEventListener('click', () => viewport.fit());
 send({ kind: 'ready' });
 
 function show(content: Content): void {
+  mark(undefined);
   // A notice leaves the last graph in place, dimmed.
   canvas.classList.toggle('stale', content.kind === 'notice');
   if (content.kind === 'notice') {
@@ -75,6 +77,7 @@ function mark(node: SVGElement | undefined): void {
   if (node === marked) return;
   marked?.removeAttribute('aria-current');
   marked = node;
+  frames.textContent = frames.title = node ? framesAround(node).join(' · ') : '';
   if (!node) return;
   node.setAttribute('aria-current', 'true');
   viewport.reveal(node);

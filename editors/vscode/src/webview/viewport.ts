@@ -39,17 +39,18 @@ export class Viewport {
 
   scrollToStart(): void {
     this.canvas.scrollTo(0, 0);
-    this.canvas.querySelector('[data-line]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+    const first = this.canvas.querySelector('[data-line]');
+    if (first) this.reveal(first);
   }
 
-  /** Puts the node in the middle, unless its middle is in view already. */
+  /** `scrollIntoView` would also scroll the editor's frames around the page. */
   reveal(node: Element): void {
     const { left, top, width, height } = node.getBoundingClientRect();
     const view = this.canvas.getBoundingClientRect();
-    const [x, y] = [left + width / 2 - view.left, top + height / 2 - view.top];
-    const isInView = x > 0 && x < this.canvas.clientWidth && y > 0 && y < this.canvas.clientHeight;
-    const position = isInView ? 'nearest' : 'center';
-    node.scrollIntoView({ block: position, inline: position });
+    this.canvas.scrollBy(
+      shiftToShow(left - view.left, width, this.canvas.clientWidth),
+      shiftToShow(top - view.top, height, this.canvas.clientHeight),
+    );
   }
 
   /** Zooms about the middle of the view. */
@@ -100,4 +101,10 @@ export class Viewport {
     this.drawing.setAttribute('width', String(Math.floor(width * scale)));
     this.drawing.setAttribute('height', String(Math.floor(height * scale)));
   }
+}
+
+/** Along one axis: none for what is wholly in view, and else to the middle, or to its start if it is too long. */
+function shiftToShow(start: number, length: number, room: number): number {
+  if (start >= 0 && start + length <= room) return 0;
+  return start - Math.max((room - length) / 2, 0);
 }

@@ -22,10 +22,13 @@ select.graph {
 \t%quote = acme.text "\\" URL=\\"command:mie.showLog" -> str
 }
 `;
+// Each block of the loop may leave it for `^fail`, which is too far away for an edge.
+const CHAIN = Array.from({ length: 200 }, (_, index) => `^b${index}:\n\tcf.br-cond %c, ^b${(index + 1) % 200}, ^fail\n`);
+const BIG = `func.func @big(%c: i1) {\n\tcf.br ^b0\n${CHAIN.join('')}^fail:\n\tfunc.return\n}\n`;
 const DANGEROUS = 'main :is(a, script, image, img, foreignObject, style, [href], [style], [onclick])';
 
 test('the graph view with the real server', async (t) => {
-  const sandbox = new Sandbox({ 'project/a.mie': PROGRAM });
+  const sandbox = new Sandbox({ 'project/a.mie': PROGRAM, 'project/big.mie': BIG });
   sandbox.installServer('bin/mie-lsp');
   await withWorkbench(sandbox, { file: 'a.mie' }, async (workbench) => {
     const { page, graph } = workbench;
@@ -70,6 +73,42 @@ test('the graph view with the real server', async (t) => {
       await workbench.command('Mie: Show Graph');
       await node(/^\s*\^only\.first/).waitFor();
       await right.waitFor();
+    });
+
+    const marked = (label: string) => graph.locator('[aria-current]', { hasText: label });
+    const scrolled = () => graph.locator('main').evaluate((main) => main.scrollTop);
+    const isInView = async (label: string) => {
+      const [box, canvas] = [await marked(label).boundingBox(), await graph.locator('main').boundingBox()];
+      return !!box && !!canvas && box.y >= canvas.y && box.y + box.height <= canvas.y + canvas.height;
+    };
+
+    await step(t, "it marks and follows the cursor's block, and names its loop", async () => {
+      await workbench.open('big.mie');
+      await workbench.command('Mie: Show Graph');
+      await marked('entry').waitFor();
+      await workbench.goTo(204);
+      assert.ok(await isInView('^b100:'));
+      assert.match((await graph.locator('#frames').textContent()) ?? '', /loop \^b0, exits to \^fail$/);
+    });
+
+    await step(t, 'a drag pans, and is no click', async () => {
+      const [before, box] = [await scrolled(), await marked('^b100:').boundingBox()];
+      assert.ok(box);
+      await page.mouse.move(box.x + 20, box.y + 10);
+      await page.mouse.down();
+      await page.mouse.move(box.x + 20, box.y + 110, { steps: 2 });
+      await page.mouse.up();
+      await until(async () => Math.round(before - (await scrolled())) === 100);
+      await workbench.cursorOn(204);
+    });
+
+    await step(t, 'keys lead from the marked block through a stub to the far end of its edge', async () => {
+      await page.keyboard.press('Control+2');
+      await graph.locator('[aria-current]:focus').waitFor();
+      await page.keyboard.press('Tab');
+      await page.keyboard.press('Enter');
+      await workbench.cursorOn(403);
+      assert.ok(await isInView('^fail:'));
     });
   });
 });
@@ -123,11 +162,17 @@ test('the graph view through deletions and reloads', async (t) => {
       await shows('of.f1:');
     });
 
-    await step(t, 'the graph is back after Reload Window, and still jumps', async () => {
+    await step(t, 'the graph is back after Reload Window with its zoom, and still jumps', async () => {
       await page.keyboard.press('Control+S');
       await page.locator('.tab.dirty').waitFor({ state: 'detached' });
+      await graph.getByLabel('Zoom in').click();
+      const zoomed = await graph.locator('main > svg').getAttribute('width');
+      await nodes.click();
+      await workbench.cursorOn(7);
+      await workbench.goTo(8);
       await Promise.all([page.waitForEvent('load'), workbench.command('Developer: Reload Window')]);
       await shows('of.f1:');
+      assert.equal(await graph.locator('main > svg').getAttribute('width'), zoomed);
       await nodes.click();
       await workbench.cursorOn(7);
       assert.equal(await page.locator('.editor-group-container').count(), 2);
@@ -201,6 +246,19 @@ test('the graph view with any DOT', async (t) => {
       await page.keyboard.type(';');
       await graph.getByText('y', { exact: true }).waitFor();
       assert.equal(await width(), zoomed);
+    });
+
+    await step(t, 'the old picture takes no clicks while the next is laid out', async () => {
+      const edges = Array.from({ length: 5000 }, (_, index) => `${index % 701} -> ${(index * index) % 691}`);
+      sandbox.write('graph.dot', `digraph { ${edges.join('; ')} }`);
+      await workbench.goTo(2);
+      await workbench.command('Mie: Show Graph');
+      await graph.getByText('Laying out').waitFor();
+      await nodes.dispatchEvent('click');
+      sandbox.write('graph.dot', 'digraph { z [id="n0-line-1"] }');
+      await page.keyboard.type(';');
+      await graph.getByText('z', { exact: true }).waitFor();
+      await workbench.cursorOn(2);
     });
 
     await step(t, 'an empty graph says so', async () => {

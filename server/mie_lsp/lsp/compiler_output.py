@@ -100,10 +100,10 @@ class _OutputPane:
             stale = ["the output below is of an earlier run"] if self._output.text else []
             self._show([what, *(f"| {line}" for line in printed), *stale])
             return
-        self._show_progress("comparing...")
+        self._show_steadily("comparing...")
         remarks = await Job(partial(self._remarks, source, project)).finish()
         self._height = max(2, len(remarks))
-        self._show(remarks + [""] * (self._height - len(remarks)))
+        self._show_steadily(*remarks)
 
     async def _run(self, source: str, path: Path | None, project: Project) -> CompilerOutput:
         words = project.compiler.pipelines.get(self._pipeline)
@@ -112,7 +112,7 @@ class _OutputPane:
         if refusal := self._session.trust.refusal(path, project):
             raise CompilerFailure(refusal)
         loop = asyncio.get_running_loop()
-        notice = loop.call_later(_SECONDS_OF_A_SLOW_RUN, self._show_progress, "running...")
+        notice = loop.call_later(_SECONDS_OF_A_SLOW_RUN, self._show_steadily, "running...")
         try:
             run = partial(compile_text, words, source, path or Path("untitled.mie"), project)
             output = await on_a_thread(run)
@@ -129,14 +129,17 @@ class _OutputPane:
         collector = self._session.collector
         documents = Document(source, project), Document(self._output.text, project)
         with collector.paused():
-            remarks = remarks_on(*documents)
+            coming = remarks_on(*documents)
+            changes = next(coming)
+            self._show_steadily(changes, "comparing results...")
+            remarks = [changes, *coming]
             for each in documents:
                 each.discard()
         return remarks
 
-    def _show_progress(self, state: str) -> None:
+    def _show_steadily(self, *states: str) -> None:
         """In as many lines as the last remarks, so that the output does not jump."""
-        self._show([state, *[""] * (self._height - 1)])
+        self._show([*states, *[""] * (self._height - len(states))])
 
     def _show(self, remarks: Sequence[str]) -> None:
         header = _comments([f"{self._pipeline}: {remarks[0]}", *remarks[1:]])

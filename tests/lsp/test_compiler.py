@@ -9,6 +9,7 @@ from mie_lsp.base.processes import is_alive
 from tests.lsp.wire import PATIENCE, Wire, at, changing, opening, places
 
 SETTINGS = "[compiler]\ncheck = 'sh cc.sh {}'\npipelines.O1 = 'sh cc.sh {}'\n"
+PIPELINE = "compiler.pipelines.O1 = 'sh cc.sh {}'"
 FUNCTION = "func.func @f(%a: i32) -> i32 {\n\tfunc.return %a : i32\n}\n"
 COMPLAINS = """grep -n return "$1" | sed 's/:.*/:2: warning: no returns/; s/^/a.mie:/'"""
 HANGS = 'sleep 600 & echo "$! $1" > started; mv started child; wait'
@@ -120,6 +121,9 @@ def test_nothing_runs_without_trust_and_that_is_said_once(tmp_path):
         untrusted.open(uri, FUNCTION)
         save(untrusted, uri)
         untrusted.open((tmp_path / "b.mie").as_uri(), FUNCTION)
+        refused = untrusted.request("mie/pipelines", {"textDocument": {"uri": uri}})
+        assert refused["error"]["message"] == "the workspace is not trusted; ask nicely"
+        pane_with(untrusted, show_output(untrusted, uri), "; O1: the workspace is not trusted")
         untrusted.request("shutdown")
         untrusted.notify("exit", None)
         untrusted.process.wait()
@@ -127,3 +131,71 @@ def test_nothing_runs_without_trust_and_that_is_said_once(tmp_path):
     message = "Mie's `[compiler]` is off: the workspace is not trusted; ask nicely"
     assert told == [{"type": 2, "message": message}]
     assert not (tmp_path / "ran").exists()
+
+
+def show_output(wire, uri):
+    pane = uri.replace("file:", "mie-output:") + ".O1.mie"
+    wire.notify("mie/showOutput", {"textDocument": {"uri": uri}, "pipeline": "O1", "uri": pane})
+    return pane
+
+
+def pane_with(wire, pane, text):
+    def is_wanted(message):
+        params = message["params"] if message.get("method") == "mie/output" else {}
+        return params.get("uri") == pane and text in params["text"]
+
+    return wire.wait(is_wanted)["params"]["text"]
+
+
+def test_a_pane_follows_the_unsaved_text_and_outlasts_a_failure(wire, tmp_path):
+    script = 'if grep -H oops "$1" >&2; then exit 1; fi; sed s/%a/%0/ "$1"'
+    uri = project(tmp_path, script, settings=PIPELINE)
+    wire.open(uri, FUNCTION)
+    asked = wire.request("mie/pipelines", {"textDocument": {"uri": uri}})
+    assert asked["result"] == [{"name": "O1", "command": "sh cc.sh {}"}]
+    pane = show_output(wire, uri)
+    output = FUNCTION.replace("%a", "%0")
+    assert pane_with(wire, pane, "no change\n;\n") == f"; O1: no change\n;\n\n{output}"
+
+    wire.send(changing(uri, 2, ((0, 0), (0, 0), "oops\n")))
+    assert pane_with(wire, pane, "oops") == (
+        f"; O1: `sh` failed with exit code 1\n; | {tmp_path}/a.mie:oops\n"
+        f"; the output below is of an earlier run\n\n{output}"
+    )
+
+
+def test_an_edit_ends_the_run_and_its_file_and_so_does_closing_the_pane(wire, tmp_path):
+    uri = project(tmp_path, HANGS, settings=PIPELINE)
+    wire.open(uri, FUNCTION)
+    pane = show_output(wire, uri)
+    first, copy = hanging_child(tmp_path)
+    wire.send(changing(uri, 2, ((0, 0), (0, 0), "\n")))
+    until(lambda: not is_alive(first) and not copy.parent.exists())
+    second, copy = hanging_child(tmp_path)
+    assert copy.read_text() == "\n" + FUNCTION
+    wire.notify("mie/hideOutput", {"uri": pane})
+    until(lambda: not is_alive(second) and not copy.parent.exists())
+
+
+def test_a_pane_has_the_settings_of_its_input_and_takes_no_rename(wire, tmp_path):
+    uri = project(tmp_path, "", settings='diagnostics.legacy-syntax = "error"')
+    pane = uri.replace("file://", "mie-output:") + ".O1.mie?a%2Fb"
+    assert [each["severity"] for each in wire.open(pane, "ptr.alloca #ivy.id\n")] == [1]
+    wire.open(uri, "func.func @only(%a: i32) -> i32\n")
+    wire.open(pane, FUNCTION.replace("@f", "@only"))
+    renamed = wire.request("textDocument/rename", {**at(uri, 0, 12), "newName": "g"})
+    assert list(renamed["result"]["changes"]) == [uri]
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        (r"printf 'a\0\377'", "printed something other than UTF-8 text"),
+        ("echo dump >&2", "printed only to standard error\n; | dump"),
+        ("head -c 10000001 /dev/zero | tr '\\0' a", "a pane holds at most 10,000,000 characters"),
+    ],
+)
+def test_a_pane_says_why_it_has_no_output(wire, tmp_path, script, message):
+    uri = project(tmp_path, script, settings=PIPELINE)
+    wire.open(uri, FUNCTION)
+    assert pane_with(wire, show_output(wire, uri), message).endswith(f"{message}\n")

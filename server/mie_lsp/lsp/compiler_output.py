@@ -11,7 +11,6 @@ All that there is to say stands in comments at the top of the text, so a client 
 from __future__ import annotations
 
 import asyncio
-import shlex
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -74,7 +73,7 @@ def _pipelines(session: Session, view: View) -> list[Json]:
     pipelines = project.compiler.pipelines
     if problem := session.trust.refusal(path, project) if pipelines else _NO_PIPELINES:
         raise JsonRpcException(problem, types.LSPErrorCodes.RequestFailed)
-    return [{"name": name, "command": shlex.join(words)} for name, words in pipelines.items()]
+    return [{"name": name, "command": " ".join(words)} for name, words in pipelines.items()]
 
 
 class _OutputPane:

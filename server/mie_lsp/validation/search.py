@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
+from mie_lsp.base.pausing import pause
 from mie_lsp.base.spelling import counted
 from mie_lsp.semantics.arguments import BadCall
 from mie_lsp.semantics.stops import LIMIT, Limits
@@ -196,6 +197,7 @@ class _Searcher:
         return True
 
     def _try(self, arguments: Arguments) -> _Trial:
+        pause()
         try:
             before = self._run(0, arguments, self._allowed)
             if before.stop:

@@ -35,6 +35,18 @@ function! mie#output#Fill(uri, text) abort
   silent call deletebufline(buffer, len(lines) + 1, '$')
   call setbufvar(buffer, '&modifiable', 0)
   call s:Synchronise(buffer)
+  call win_execute(get(win_findbuf(buffer), 0), 'call s:NoticeLog()')
+endfunction
+
+" A log has colours, folds and lenses of its own, and the pane was empty when those were chosen.
+function! s:NoticeLog() abort
+  if mie#log#IsLog() != get(b:, 'mie_is_log')
+    let b:mie_is_log = mie#log#IsLog()
+    setlocal filetype=mie
+    if has('nvim')
+      call luaeval('require("mie.changes").show_lenses(_A)', bufnr(''))
+    endif
+  endif
 endfunction
 
 " Vim has no client to show a pane's diagnostics, so its errors go to the location list.

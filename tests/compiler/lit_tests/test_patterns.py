@@ -151,6 +151,13 @@ def test_a_nested_function_is_not_taken_for_the_next_label(passes, tmp_path):
     assert passes(test, test)
 
 
+def test_an_op_that_only_the_compiler_can_read_gets_its_pattern(passes, tmp_path):
+    source = "func.func @f(%a: i8) {\n  ~toy.x(%a) -> (i8) ? \u00a7\n}\n"
+    test = updated(tmp_path, CAT + source)
+    assert passes(test, source.replace("%a", "%b"))
+    assert not passes(test, source.replace("x(%a", "x(%b"))
+
+
 def test_the_path_of_the_test_is_in_no_pattern(passes, tmp_path):
     test = updated(tmp_path, """; RUN: echo 'meta.source-filename "%s"' | FileCheck %s\n""")
     assert str(tmp_path) not in test

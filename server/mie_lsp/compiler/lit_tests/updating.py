@@ -146,7 +146,11 @@ def _flaw(output: Analysis) -> str | None:
         return "the output is a pass log, not one program"
     if not any(block.ops for chunk in output.module.chunks for block in chunk.blocks):
         return "the output holds no op"
-    rows = (each.statement.row_of(each.token) for each in output.findings("syntax"))
+    if any(region.op and not region.is_closed for region in output.regions()):
+        return "the output is not Mie: it lacks a `}`"
+    # Of an op's own text, the compiler is the judge.
+    stray = (each for each in output.findings("syntax") if not each.statement.syntax.name)
+    rows = (each.statement.row_of(each.token) for each in stray)
     if (row := min(rows, default=None)) is None:
         return None
     quote = shortened(output.module.text.line(row).strip(), _LONGEST_QUOTE)

@@ -13,7 +13,7 @@ FUZZ_SECONDS ?= 400
 
 examples: $(INSTALLED)
 	$(BIN)/mie-lsp check --verify examples
-	PATH="$(CURDIR)/$(BIN):$$PATH" lit -sv examples/lit
+	PATH="$(CURDIR)/$(BIN):$$PATH" lit -sv examples/lit examples/compiler/test
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --dist worksteal -m 'not tools'

@@ -31,5 +31,5 @@ def test_a_failed_run_spares_its_file_and_stops_no_other(tmp_path):
 
 
 def test_the_examples_are_up_to_date():
-    result = run("update-checks", "--check", "fold.mie", cwd=ROOT / "examples" / "lit")
+    result = run("update-checks", "--check", "lit/fold.mie", "compiler", cwd=ROOT / "examples")
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")

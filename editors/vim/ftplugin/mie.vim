@@ -19,6 +19,9 @@ let b:undo_ftplugin = 'setlocal comments< commentstring< formatoptions< iskeywor
 command! -buffer -nargs=* MieRun call mie#run#Function(<q-args>)
 let b:undo_ftplugin .= ' | silent! delcommand MieRun'
 
+command! -buffer -bar -nargs=? -complete=file MieTest call mie#test#Run(<q-args>)
+let b:undo_ftplugin .= ' | silent! delcommand MieTest'
+
 command! -buffer -bar -nargs=? -complete=custom,mie#output#Complete MieOutput call mie#output#Open(<q-args>, <q-mods>)
 let b:undo_ftplugin .= ' | silent! delcommand MieOutput'
 

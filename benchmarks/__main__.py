@@ -15,6 +15,7 @@ from typing import Any
 
 from benchmarks import programs
 from benchmarks.client import URI, Client, position, seconds
+from benchmarks.compiler import compiler
 from benchmarks.figures import OURS, Figure, Figures, timed_command
 from benchmarks.following import following
 from benchmarks.keystrokes import KINDS, OUTER_KINDS, TYPO, time_keystroke
@@ -229,6 +230,7 @@ GROUPS = {
     "costly": costly,
     "requests": requests,
     "following": following,
+    "compiler": compiler,
     "launch": launch,
     "check": command_line,
     "growth": growth,

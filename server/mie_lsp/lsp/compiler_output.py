@@ -100,7 +100,8 @@ class _OutputPane:
             self._show([what, *(f"| {line}" for line in printed), *stale])
             return
         self._show_steadily("comparing...")
-        remarks = await Job(partial(self._remarks, source, project)).finish()
+        job = Job(partial(self._remarks, source, project))
+        remarks = await job.finish(self._session.give_way)
         self._height = max(2, len(remarks))
         self._show_steadily(*remarks)
 

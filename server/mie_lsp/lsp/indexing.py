@@ -25,7 +25,6 @@ from mie_lsp.workspace.index import Index, identity_of, may_declare, may_name, s
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
 
 _SECONDS_OF_A_SLICE = 0.001
-_SECONDS_TO_GIVE_WAY = 0.01
 _FILES_WORTH_PROGRESS = 20
 
 
@@ -155,17 +154,11 @@ class Indexer:
             shown = progress(self._session, "Indexing Mie files", len(stale)) if is_shown else None
             async with shown or nullcontext(lambda _: None) as report:
                 for done, path in enumerate(stale, 1):
-                    await self._give_way()
+                    await self._session.give_way()
                     if path.as_uri() not in open_keys:
                         job = Job(partial(self._index.read, path), _SECONDS_OF_A_SLICE)
-                        await job.finish(self._give_way)
+                        await job.finish(self._session.give_way)
                     report(done)
-
-    async def _give_way(self) -> None:
-        """To messages from the client, and to the analysis of open documents."""
-        await asyncio.sleep(0)
-        while not all(buffer.is_analysed for buffer in self._session.buffers.values()):
-            await asyncio.sleep(_SECONDS_TO_GIVE_WAY)
 
 
 def _open_of(view: View) -> _Open:

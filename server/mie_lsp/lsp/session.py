@@ -34,6 +34,7 @@ DocumentEvent = Literal["open", "change", "save", "project", "close"]
 _Handler = TypeVar("_Handler", bound=Callable[[View, Any], Any])
 _log = logging.getLogger(__name__)
 _ENCODINGS: tuple[Encoding, ...] = ("utf-8", "utf-16", "utf-32")
+_SECONDS_TO_GIVE_WAY = 0.01
 _REFRESHES = {
     "workspace.inlay_hint.refresh_support": types.WORKSPACE_INLAY_HINT_REFRESH,
     "workspace.semantic_tokens.refresh_support": types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
@@ -163,6 +164,12 @@ class Session(LanguageServer):
             # It still answers the request below, before it lets go of the document.
             buffer.close()
         return buffer.ask(answer, uri)
+
+    async def give_way(self) -> None:
+        """To messages from the client, and to the analysis of open documents."""
+        await asyncio.sleep(0)
+        while not all(buffer.is_analysed for buffer in self.buffers.values()):
+            await asyncio.sleep(_SECONDS_TO_GIVE_WAY)
 
     def open(self, uri: str, version: int, source: str) -> None:
         key, path = key_of(uri), path_of(uri)

@@ -9,7 +9,7 @@ TEST = "; RUN: touch %S/ran && cat %s | filecheck %s\r\ntoy.a 1\r\n; CHECK: Ã©ðŸ
 
 def start(trusted):
     options = {"trustWorkspace": True, "trustedFolders": [str(trusted)]}
-    return Wire(options=options, textDocument=LITERALS, workspace={"applyEdit": True})
+    return Wire(options=options, textDocument=LITERALS)
 
 
 def updates(wire, uri, row):
@@ -29,8 +29,8 @@ def test_the_action_on_a_run_line_updates_the_unsaved_text(tmp_path):
         wire.open(uri, TEST)
         assert updates(wire, uri, 1) == []
         [command] = updates(wire, uri, 0)
-        wire.send({"id": "update", "method": "workspace/executeCommand", "params": command})
-        asked = wire.wait(lambda message: message.get("method") == "workspace/applyEdit")
+        wire.request("workspace/executeCommand", command)
+    [asked] = [each for each in wire.seen if each.get("method") == "workspace/applyEdit"]
     text = apply_edits(TEST, map(edit_of, asked["params"]["edit"]["changes"][uri]))
     assert text.split("\r\n")[1:] == ["; CHECK:       {{^}}toy.a 1{{$}}", "toy.a 1", ""]
     assert (tmp_path / "a.mie").read_text("utf-8") == "; older"

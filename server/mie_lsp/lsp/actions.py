@@ -44,7 +44,8 @@ def _register_for_client(session: Session) -> None:
         span = view.span(params.range)
         actions = code_actions(view.document, span, context.only or (), is_automatic)
         can_draft = draft_dialect.root_for(session, view) is not None
-        can_update = bool(view.document.path and session.capability("workspace.apply_edit"))
+        # ALE says that it takes no edit from a command, but does.
+        can_update = view.document.path is not None
         return [
             convert(session, view, action)
             for action in actions

@@ -92,7 +92,8 @@ async def update_document(session: Session, uri: str) -> None:
         changes = {uri: Mapper(uri, Text(source), session.encoding).json_edits(edits)}
         edit = session.workspace_edit(changes, {uri: version})
         typed = session.protocol.fm.converter.structure(edit, types.WorkspaceEdit)
-        await session.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(typed))
+        # ALE would never answer.
+        session.workspace_apply_edit(types.ApplyWorkspaceEditParams(typed))
     for remark in remarks if edits else ["the CHECK lines are up to date", *remarks]:
         _show(session, types.MessageType.Info, remark)
 

@@ -76,14 +76,13 @@ class _Variables:
     """Names the registers and blocks of one `; -----` part."""
 
     def __init__(self) -> None:
-        self._names: dict[Hashable, str] = {}
-        self._counts: Counter[str] = Counter()
+        self._globals: dict[Hashable, str] = {}
 
     def enter(self, op: Op) -> None:
         """Only what is defined outside the functions lives on."""
         self._op, self._meanings = op, dict(_meanings(op))
-        self._names = {key: name for key, name in self._names.items() if name[0] == "$"}
-        self._counts = Counter({"$GLOBAL": self._counts["$GLOBAL"]})
+        self._locals: dict[Hashable, str] = {}
+        self._counts = Counter({"$GLOBAL": len(self._globals)})
         self._latest: dict[str, Hashable] = {}
 
     def at(self, position: Position, spelling: str) -> tuple[str, bool]:
@@ -91,17 +90,18 @@ class _Variables:
         # A name in a type, or one that nothing defines, is known only by its spelling.
         meaning = self._meanings.get(position) or self._latest.get(spelling, spelling)
         self._latest[spelling] = meaning
-        if meaning in self._names:
-            return self._names[meaning], False
+        if known := self._locals.get(meaning) or self._globals.get(meaning):
+            return known, False
         stem = "BB" if spelling[0] == "^" else "VAL"
         if isinstance(meaning, Register):
             if meaning.defining_op is None:
                 stem = "ARG"
-            elif meaning.owner is self._op or meaning.owner.region is self._op.region:
+            elif meaning.owner.region is self._op.region:
                 stem = "$GLOBAL"
-        self._names[meaning] = f"{stem}_{self._counts[stem]}"
+        names = self._globals if stem == "$GLOBAL" else self._locals
+        names[meaning] = f"{stem}_{self._counts[stem]}"
         self._counts[stem] += 1
-        return self._names[meaning], True
+        return names[meaning], True
 
 
 def _meanings(root: Op) -> Iterator[tuple[Position, Register | Block | None]]:

@@ -70,7 +70,7 @@ def measure(name: str, program: str, changed: int, has_target: bool) -> bool:
     print(f"{name}: one dump {one * 1000:.0f} ms, reading the log {reading * 1000:.0f} ms")
     target = f" (target {TARGET})" if has_target else ""
     print(f"  open {opening * 1000:.0f} ms: reading, and {ratio:.1f} dumps{target}")
-    with Client(OURS) as client:
+    with Client(OURS, initializationOptions={"changesView": True}) as client:
         client.open(log)
         print(f"  peak memory {client.megabytes():.0f} MB")
         _measure_requests(client, log.split("\n"))

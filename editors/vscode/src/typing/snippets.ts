@@ -11,7 +11,7 @@ import { linesOf, reindent } from './lines';
 const BLOCK = {
   word: 'block',
   description: 'A block label with a parameter',
-  body: ['^${1:name}(%${2:a}: ${3:i32}):', '\t$0'],
+  body: ['^${1:name}(${2:%a}: ${3:i32}):', '\t$0'],
 };
 
 export function offerSnippets(document: vscode.TextDocument, position: vscode.Position): vscode.CompletionItem[] {

@@ -104,7 +104,7 @@ const CASES: Case[] = [
     before: '‸',
     keys: [
       'fu«func.func»⇥f⇥',
-      'const«const»⇥n⇥1⇥index⏎',
+      'const«const»⇥%n⇥1⇥index⏎',
       '%z = const«arith.constant»⇥7⏎',
       '%m = add«arith.add»⇥␣«%z»⏎⇥␣«%z»⇥⏎‹\t%m = arith.add %z, %z : (i32, i32) -> i32›',
       '%r = for«scf.for»⇥%i⇥%n⇥%n⇥%n⇥%x⇥%«%m»z⏎',
@@ -138,7 +138,7 @@ const CASES: Case[] = [
     before: 'builtin.module {\n\tfunc.func @f(%c: i1) {\n\t\ttoy.first‸\n\t}\n}'.replaceAll('\t', level),
     keys: [
       '⏎cf.br-cond %c, \\⏎^next(%c: i1), \\⏎^last⏎',
-      'block«block»⇥next⇥p⇥i1⇥',
+      'block«block»⇥next⇥%p⇥i1⇥',
       `cf.br \\⏎^next:‹${level.repeat(3)}^next:›(%p: i1)⏎`,
       '^last:⏎',
       'func.return',

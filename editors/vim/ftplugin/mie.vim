@@ -16,6 +16,12 @@ command! -buffer -bar -bang -nargs=? MieGraph call mie#graph#Open(<q-args>, <q-m
 let b:undo_ftplugin = 'setlocal comments< commentstring< formatoptions< iskeyword<'
       \ . ' | silent! delcommand MieGraph'
 
+command! -buffer -bar MieReferences call mie#references#List()
+command! -buffer -bar MieSources call mie#references#Tree('incoming')
+command! -buffer -bar MieUses call mie#references#Tree('outgoing')
+let b:undo_ftplugin .= ' | silent! delcommand MieReferences | silent! delcommand MieSources'
+      \ . ' | silent! delcommand MieUses'
+
 command! -buffer -nargs=* MieRun call mie#run#Function(<q-args>)
 let b:undo_ftplugin .= ' | silent! delcommand MieRun'
 
@@ -39,8 +45,8 @@ if !(has('nvim-0.11') && get(g:, 'mie_lsp', 1) && executable('mie-lsp'))
   setlocal keywordprg=:MieExplain
   let b:undo_ftplugin .= ' | setlocal keywordprg<'
   if mie#server#IsSupported()
-    setlocal tagfunc=mie#definition#Tags
-    let b:undo_ftplugin .= ' | setlocal tagfunc<'
+    setlocal tagfunc=mie#definition#Tags omnifunc=mie#completion#Omni
+    let b:undo_ftplugin .= ' | setlocal tagfunc< omnifunc<'
   endif
   if exists('g:loaded_ale')
     setlocal omnifunc=mie#ale#Complete

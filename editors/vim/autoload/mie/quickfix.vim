@@ -11,7 +11,7 @@ function! mie#quickfix#ConvertColumns(is_location_list) abort
   for item in list.items
     if item.valid && item.bufnr > 0 && item.col > 1
       if !has_key(lines, item.bufnr)
-        let lines[item.bufnr] = s:Lines(item.bufnr)
+        let lines[item.bufnr] = mie#quickfix#Lines(item.bufnr)
       endif
       let offset = byteidxcomp(get(lines[item.bufnr], item.lnum - 1, ''), item.col - 1)
       let item.col = offset < 0 ? item.col : offset + 1
@@ -25,7 +25,7 @@ function! mie#quickfix#ConvertColumns(is_location_list) abort
   endif
 endfunction
 
-function! s:Lines(buffer) abort
+function! mie#quickfix#Lines(buffer) abort
   if bufloaded(a:buffer)
     return getbufline(a:buffer, 1, '$')
   endif

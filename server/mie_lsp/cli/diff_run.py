@@ -8,10 +8,10 @@ from mie_lsp.base.spelling import counted
 from mie_lsp.cli.filters import Source
 from mie_lsp.cli.output import one_line, write_line
 from mie_lsp.cli.progress import Progress
-from mie_lsp.cli.witness import RunInput, run_command
+from mie_lsp.cli.witness import RunInput, run_lines
 from mie_lsp.diff.compare import Comparison
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.validation.programs import NO_FUNCTION, RunComparison, compare_runs
+from mie_lsp.validation.programs import RunComparison, compare_runs
 from mie_lsp.validation.search import Search
 
 
@@ -23,7 +23,7 @@ def search_all(comparison: Comparison, sources: Sequence[Source], limits: Limits
 
 def show_searches(found: RunComparison, files: Sequence[RunInput]) -> None:
     lines = [line for each in found.searches for line in _lines(each, files)]
-    lines += [f"{name}: could not be run: {NO_FUNCTION}" for name in found.outside_functions]
+    lines += [f"{name}: could not be run: {reason}" for name, reason in found.others.items()]
     nothing = "no difference found in 0 runs: no function that both files define has changed"
     write_line("\n".join(map(one_line, lines or [nothing])))
 
@@ -36,8 +36,7 @@ def _lines(found: Search, files: Sequence[RunInput]) -> Iterator[str]:
             symbol = version.function.symbol or "@"
             is_alone = len(version.program.functions_named(symbol)) == 1 and not version.body
             row = None if is_alone else version.row
-            yield f"  {run_command(file, symbol, arguments, row, witness.needs_effects)}"
-            yield f"    {outcome}"
+            yield from run_lines(file, symbol, arguments, row, outcome, witness.needs_effects)
     elif found.runs and found.inconclusive:
         others = counted(found.inconclusive, "more input")
         yield f"  {others} proved nothing, such as: {found.hindrance}"

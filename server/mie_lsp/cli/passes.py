@@ -13,7 +13,7 @@ from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, input_of
 from mie_lsp.cli.output import complain, one_line, write_error, write_json, write_line, write_text
 from mie_lsp.cli.progress import Progress
 from mie_lsp.cli.run import configure_running, limits_of
-from mie_lsp.cli.witness import RunInput, run_command
+from mie_lsp.cli.witness import RunInput, run_lines
 from mie_lsp.diff.render import as_json, render
 from mie_lsp.incremental.log.versions import SymbolPath
 from mie_lsp.logs.history import History
@@ -160,7 +160,7 @@ def _show_report(
 def _show_witness(witness: LogWitness, log: RunInput) -> None:
     lines = [f"{witness.name}: {witness.what}"]
     for _, row, symbol, texts, outcome, has_effects in (witness.before, witness.after):
-        lines += [f"  {run_command(log, symbol, texts, row, has_effects)}", f"    {outcome}"]
+        lines += run_lines(log, symbol, texts, row, outcome, has_effects)
     write_line("\n".join(map(one_line, lines)))
 
 
@@ -172,7 +172,8 @@ def _show_first_errors(history: History, culprit: Blame) -> None:
 
 def _show_suspects(history: History, suspects: Sequence[Blame]) -> None:
     for each in suspects:
-        write_error(one_line(f"suspect: {describe_blame(history, each)}; {each.doubt}"))
+        doubt = f"`{each.function}` {each.doubt}" if each.function else each.doubt
+        write_error(one_line(f"suspect: {describe_blame(history, each)}; {doubt}"))
 
 
 def rows_of(history: History) -> list[Row]:

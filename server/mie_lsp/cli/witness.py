@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mie_lsp.cli.inputs import Input
 from mie_lsp.semantics.stops import Limits
+from mie_lsp.validation.outcome import Outcome
 
 
 class RunInput(NamedTuple):
@@ -17,9 +18,15 @@ class RunInput(NamedTuple):
     """Only as standard input does `run` read it with the dialects that `diff` lent it."""
 
 
-def run_command(
-    input_: RunInput, symbol: str, arguments: Sequence[str], row: int | None, has_effects: bool
-) -> str:
+def run_lines(
+    input_: RunInput,
+    symbol: str,
+    arguments: Sequence[str],
+    row: int | None,
+    outcome: Outcome,
+    has_effects: bool,
+) -> list[str]:
+    """The command, and what comes of it."""
     file, redirection = input_.file, ""
     name = "-" if file.path is None else f"./{file.name}" if file.name[0] == "-" else file.name
     if input_.is_redirected:
@@ -29,7 +36,8 @@ def run_command(
         words += ["--line", str(row + 1)]
     if has_effects:
         words.append("--effects")
-    for limit, given, usual in zip(Limits._fields, input_.limits, Limits(), strict=True):
-        if given > usual:
+    limits = input_.limits._replace(steps=outcome.step_limit or input_.limits.steps)
+    for limit, given, usual in zip(Limits._fields, limits, Limits(), strict=True):
+        if given > usual or (limit == "steps" and outcome.step_limit):
             words += [f"--max-{limit}", str(given)]
-    return shlex.join(words) + redirection
+    return [f"  {shlex.join(words)}{redirection}", f"    {outcome}"]

@@ -15,7 +15,7 @@ from mie_lsp.logs.printing import program_text
 from mie_lsp.logs.search import find_fault
 from mie_lsp.logs.wording import describe, describe_blame, describe_gaps, describe_no_change
 from mie_lsp.validation.outcome import Outcome
-from mie_lsp.validation.programs import NO_FUNCTION, RunComparison, compare_runs
+from mie_lsp.validation.programs import RunComparison, compare_runs
 from mie_lsp.validation.search import Search
 from mie_lsp.workspace.document import Document
 
@@ -57,7 +57,7 @@ def _on_runs(found: RunComparison) -> Iterator[str]:
     runs = sum(each.runs for each in found.searches)
     yield f"no difference found in {counted(runs, 'run')}"
     gaps = [f"{each.name}: {each.obstacle}" for each in found.not_run]
-    gaps += [f"{name}: {NO_FUNCTION}" for name in found.outside_functions]
+    gaps += [f"{name}: {reason}" for name, reason in found.others.items()]
     if gaps:
         yield f"not run: {_first_of(gaps)}"
 

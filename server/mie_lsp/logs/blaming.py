@@ -52,7 +52,7 @@ class Blamer:
         """`entry` is the function that the user asked for."""
         self._history, self._functions, self._model = history, functions, history.model
         self._runner = runner
-        self._new_judge = partial(Judge, search, self._callers_of, entry)
+        self._new_judge = partial(Judge, search, runner, self._callers_of, entry)
         self._judge = self._new_judge()
         self._sites: dict[FunctionPair, SitePair] = {}
         self._dumps = range(0)
@@ -78,7 +78,7 @@ class Blamer:
 
     def skip(self, name: str, dump: int, reason: str) -> None:
         self._obstacles[name, reason][dump] = None
-        doubt = f"`{name}` could not be run: {reason}" if name[0] == "@" else f"{name}: {reason}"
+        doubt = f"{f'`{name}`' if name[0] == '@' else name} could not be run: {reason}"
         self._suspects.append(Blame(dump, self._model.pass_of(dump), doubt))
 
     def examine(self, sites: SitePair, unseen: Sequence[int] = ()) -> None:
@@ -101,14 +101,16 @@ class Blamer:
             self._suspects += filter(None, (each.suspect for each in steps))
             self._record(found, sites, blame, unseen)
             return
-        doubt = found.doubt and f"`{found.name}` {found.doubt}"
-        if found.witness and found.doubt:
-            doubt = found.doubt
-        steps.append(_Step(sites, blame.dump, blame._replace(doubt=doubt) if doubt else None))
+        suspect = None
+        if found.doubt and found.witness:
+            suspect = blame._replace(doubt=found.doubt, function=found.name)
+        elif found.doubt:
+            suspect = blame._replace(doubt=f"`{found.name}` {found.doubt}")
+        steps.append(_Step(sites, blame.dump, suspect))
         if found.has_new_contract:
             self._suspects += filter(None, (each.suspect for each in steps))
             return
-        if doubt:
+        if suspect:
             self._try_stretch(steps)
         if any(each.suspect for each in steps):
             self._stretches[_key(found, sites)] = steps

@@ -14,7 +14,6 @@ from mie_lsp.logs.steps import SitePair, changed_sites, passes_of
 from mie_lsp.logs.verdict import Verdict, blame_errors
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.validation.outcome import Outcome, remembering_runner
-from mie_lsp.validation.programs import NO_FUNCTION
 from mie_lsp.validation.search import FULL_EFFORT, SEARCH_LIMITS, Search, compare_on, search
 from mie_lsp.validation.versions import FunctionPair
 
@@ -71,11 +70,11 @@ class _Finder:
                 for pair in sorted(pairs, key=lambda each: len(each.latest.mentions())):
                     if blamer.culprit and blamer.culprit.blames[0].dump <= dump:
                         return blamer
-                    sites, outside = changed_sites(self._history, self._functions, pair, dumps)
+                    sites, others = changed_sites(self._history, self._functions, pair, dumps)
                     for each in sites:
                         blamer.examine(each)
-                    for name in outside:
-                        blamer.skip(name, dump, NO_FUNCTION)
+                    for name, reason in others.items():
+                        blamer.skip(name, dump, reason)
             if blamer.culprit:
                 break
         return blamer

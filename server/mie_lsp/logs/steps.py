@@ -34,15 +34,15 @@ def passes_of(model: LogModel) -> Iterator[range]:
 
 def changed_sites(
     history: History, functions: LogFunctions, pair: VersionPair, dumps: range
-) -> tuple[list[SitePair], list[str]]:
-    """The functions in a symbol that changed, and the symbols with changes in no function."""
+) -> tuple[list[SitePair], dict[str, str]]:
+    """The functions in a symbol that changed, and why any other change cannot be run."""
     before, after = pair
     if not (before and after and history.notes_of(pair)):
-        return [], []
+        return [], {}
     whole = SitePair(FunctionSite(before, dumps.start - 1), FunctionSite(after, dumps[-1]))
     if all(_is_one_function(functions, each) for each in whole):
-        return [whole], []
-    changed, outside = changed_functions(history.compare(before, after).changes)
+        return [whole], {}
+    changed, others = changed_functions(history.compare(before, after).changes)
     sites = [
         SitePair(
             whole.before._replace(offset=old.row - before.rows.start, body=body),
@@ -51,7 +51,7 @@ def changed_sites(
         for old, new in changed
         for body in bodies_of(old, new)
     ]
-    return sites, outside
+    return sites, others
 
 
 def callers_of(functions: LogFunctions, callee: SitePair) -> list[SitePair]:

@@ -21,6 +21,8 @@ class Blame(NamedTuple):
     """None if the log does not name it."""
     doubt: str | None = None
     """Why the dump is only a suspect. None for a culprit."""
+    function: str | None = None
+    """The one that the doubt is about, where that does not name it."""
 
 
 class Verdict(NamedTuple):
@@ -42,8 +44,8 @@ class Verdict(NamedTuple):
             "culprit": self.culprit.dump + 1 if self.culprit else None,
             "pass": self.culprit.pass_name if self.culprit else None,
             "suspects": [
-                {"dump": dump + 1, "pass": name, "reason": doubt}
-                for dump, name, doubt in self.suspects
+                {"dump": each.dump + 1, "pass": each.pass_name, "reason": each.doubt}
+                for each in self.suspects
             ],
         }
 

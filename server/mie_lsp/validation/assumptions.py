@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from mie_lsp.asm.meaning import meaning_of
 from mie_lsp.ir.nodes import Op
@@ -21,17 +21,26 @@ from mie_lsp.validation.versions import ProgramVersion
 
 
 def doubt_about(
-    guess: str, before: FunctionRun, after: FunctionRun, calls: int | None
+    guess: str,
+    before: FunctionRun,
+    after: FunctionRun,
+    calls: int | None = None,
+    is_way_there: bool = False,
 ) -> str | None:
-    """For a value that rests on the guess, and differs after that many calls. None if certain."""
+    """For what rests on the guess, and differs after that many calls, or at the end.
+
+    Where the runs part ways, only what both have asked until then counts. None if it is certain.
+    """
     old, new = _unknown(before, calls), _unknown(after, calls)
+    if is_way_there:
+        old, new = old[: len(new)], new[: len(old)]
     if doubt := _changed(old, new):
         return doubt
     names = {each.name for each in old}
     if guess not in names or before.machine.has_poison or after.machine.has_poison:
         return f"differs only in what `{guess}` leaves open"
-    if deciding := next((each for each in (*old, *new) if each.site.guesses_path), None):
-        return f"differs on a guess about where `{deciding.name}` goes"
+    if guide := _unknown_way(before, after, old, new):
+        return f"differs on a guess about where `{guide.name}` goes"
     if twin := _asked_twice(old):
         return f"differs unless `{twin.name}` always gives the same for the same operands"
     if _may_use_range(before.version, after.version, old):
@@ -62,14 +71,37 @@ def doubt_about_fault(guess: str | None, failed: FunctionRun, other: FunctionRun
     return None
 
 
-def replaced_by_call(
-    before: FunctionRun, after: FunctionRun, old: Effect | None, new: Effect | None
-) -> str | None:
-    """Where the runs make different calls, an op with no meaning may stand for one of them."""
-    ours, theirs = (Counter(each.name for each in _unknown(run)) for run in (before, after))
-    for call, names in ((new, ours - theirs), (old, theirs - ours)):
-        if call and names:
-            return f"differs unless `{next(iter(names))}` does what `{call.name}` does"
+def replaced_by_call(before: FunctionRun, after: FunctionRun) -> str | None:
+    """Where one run makes more calls of some function, an op that it lacks may stand for them."""
+    for one, other in ((before, after), (after, before)):
+        calls = _names(other.calls) - _names(one.calls)
+        if calls and (ops := _names(_unknown(one)) - _names(_unknown(other))):
+            counts = one.version.op_counts, other.version.op_counts
+            # Inlining adds ops, and so may hide that one has gone.
+            has_callees = len(one.version.reachable) > 1
+            for name in ops:
+                if has_callees or not counts[0][name] or counts[0][name] > counts[1][name]:
+                    return f"differs unless `{name}` does what `{next(iter(calls))}` does"
+    return None
+
+
+def _names(effects: Sequence[Effect]) -> Counter[str]:
+    return Counter(each.name for each in effects)
+
+
+def _unknown_way(
+    before: FunctionRun, after: FunctionRun, old: Sequence[Effect], new: Sequence[Effect]
+) -> Effect | None:
+    """An op whose successor was picked, or whose regions were run once though they changed."""
+    ours, theirs = ([x for x in side if x.site.guesses_path] for side in (old, new))
+    for one, other in zip_longest(ours, theirs):
+        if not (one and other):
+            return one or other
+        ops = one.site.op, other.site.op
+        if ops[0].successors or not ops[0].regions:
+            return one
+        if before.version.content_of(ops[0]) != after.version.content_of(ops[1]):
+            return one
     return None
 
 
@@ -85,7 +117,7 @@ def _unknown(run: FunctionRun, calls: int | None = None) -> list[Effect]:
     """The ops with no meaning that ran, up to the call that has that many before it."""
     effects: Sequence[Effect] = run.effects
     if calls is not None:
-        last = [each for each in effects if each.kind == "call"][calls : calls + 1]
+        last = run.calls[calls : calls + 1]
         effects = list(takewhile(lambda each: not (last and each is last[0]), effects))
     return [each for each in effects if each.kind != "call"]
 

@@ -8,12 +8,14 @@ guesses. `assumptions` has the rules for the second case.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mie_lsp.ir.definitions import OUTPUT
 from mie_lsp.semantics.functions import has_body
 from mie_lsp.semantics.stops import NEVER_STORED
-from mie_lsp.semantics.values import Buffer, Cell, Value, guess_of
+from mie_lsp.semantics.values import Buffer, Cell, Value, guess_of, spell
 from mie_lsp.semantics.world import Effect
 from mie_lsp.validation import assumptions
 from mie_lsp.validation.outcome import FunctionRun, spell_effect
@@ -29,23 +31,15 @@ class RunDifference(NamedTuple):
     """What would make the two alike after all. None if the difference is certain."""
 
 
-class _Mismatch(NamedTuple):
-    what: str
-    guess: str | None = None
-    """The op, on a guess about which it rests."""
-    calls: int | None = None
-    """How many came before it. None at the end of the runs."""
-    doubt: str | None = None
-
-
 def difference(before: FunctionRun, after: FunctionRun) -> RunDifference | None:
-    """Of two conclusive runs. Two faults agree: a pass may reorder the ops that cause them."""
-    if before.stop and after.stop:
+    """Two faults agree: a pass may reorder the ops that cause them.
+
+    Of a run that is inconclusive, only the calls so far count.
+    """
+    if before.has_fault and after.has_fault:
         return None
     doubtful: RunDifference | None = None
-    for what, guess, calls, doubt in _mismatches(before, after):
-        if guess and not doubt:
-            doubt = assumptions.doubt_about(guess, before, after, calls)
+    for what, doubt in _mismatches(before, after):
         doubt = doubt or assumptions.doubt_about_input(before, after)
         if doubt is None:
             return RunDifference(what)
@@ -55,44 +49,73 @@ def difference(before: FunctionRun, after: FunctionRun) -> RunDifference | None:
     return doubtful
 
 
-def _mismatches(before: FunctionRun, after: FunctionRun) -> Iterator[_Mismatch]:
-    """In the order of time, for as long as the outside world treats both runs alike."""
-    old, new = ([x for x in run.effects if x.kind == "call"] for run in (before, after))
+def _mismatches(before: FunctionRun, after: FunctionRun) -> Iterator[RunDifference]:
+    """In the order of time, for as long as the calls of the two runs line up."""
+    yield from _other_output(before, after)
+    old, new = before.calls, after.calls
+    doubt: str | None = None
     for count, (one, other) in enumerate(zip(old, new, strict=False)):
-        control = one.guess or other.guess
         if one.label != other.label or not _have_same_types(one, other):
-            yield _other_call(before, after, one, other, count)
+            yield _other_call(before, after, count)
             return
         for guess in _unequal(_values(one), _values(other)):
-            what = f"{spell_effect(one)} becomes {spell_effect(other)}"
-            yield _Mismatch(what, guess or control, count)
+            # If calls come or go, then these two may not be the same call.
+            if not doubt and (shifted := assumptions.replaced_by_call(before, after)):
+                yield RunDifference(_becomes(one, other), shifted)
+                return
+            guess = guess or one.guess or other.guess
+            if guess and not doubt:
+                doubt = assumptions.doubt_about(guess, before, after, count)
+            yield RunDifference(_becomes(one, other), guess and doubt)
+    if not (before.is_conclusive and after.is_conclusive):
+        return
     if before.stop or after.stop:
         yield from _fault(before, after)
     elif len(old) != len(new):
-        count = min(len(old), len(new))
-        extra = [next(iter(each[count:]), None) for each in (old, new)]
-        yield _other_call(before, after, extra[0], extra[1], count)
+        yield _other_call(before, after, min(len(old), len(new)))
     else:
         control = before.machine.guesses.control or after.machine.guesses.control
         for what, guess in _final_mismatches(before, after):
-            yield _Mismatch(what, guess or control)
+            guess = guess or control
+            yield RunDifference(what, guess and assumptions.doubt_about(guess, before, after))
 
 
-def _other_call(
-    before: FunctionRun, after: FunctionRun, old: Effect | None, new: Effect | None, count: int
-) -> _Mismatch:
+def _other_output(before: FunctionRun, after: FunctionRun) -> Iterator[RunDifference]:
+    """A pass may merge, move or drop ops that are an `output`, but not give them other values."""
+    old, new = ([x for x in run.effects if OUTPUT in x.site.op.traits] for run in (before, after))
+    if not old or [x.label for x in before.effects] != [x.label for x in after.effects]:
+        return
+    if Counter(map(_certain_operands, old)) == Counter(map(_certain_operands, new)):
+        return
+    for one, other in zip(old, new, strict=True):
+        if not (one.guess or other.guess) and None in _unequal(_values(one), _values(other)):
+            yield RunDifference(_becomes(one, other))
+            return
+
+
+def _certain_operands(effect: Effect) -> tuple[str, ...]:
+    return tuple(spell(x.value, x.type) for x in effect.operands if not guess_of(x.value))
+
+
+def _becomes(old: Effect, new: Effect) -> str:
+    return f"{spell_effect(old)} becomes {spell_effect(new)}"
+
+
+def _other_call(before: FunctionRun, after: FunctionRun, count: int) -> RunDifference:
+    """After that many calls, the runs make different ones, or one makes none."""
+    old, new = (next(iter(run.calls[count:]), None) for run in (before, after))
     if old and new:
-        what = f"{spell_effect(old)} becomes {spell_effect(new)}"
+        what = _becomes(old, new)
+    elif old:
+        what = f"{spell_effect(old)} is gone"
     else:
-        effect = old or new
-        assert effect
-        what = f"{spell_effect(effect)} is {'gone' if old else 'new'}"
+        what = f"{spell_effect(after.calls[count])} is new"
+    doubt = _other_callee(before, after, old, new) or assumptions.replaced_by_call(before, after)
     ways = [(old, before), (new, after)]
     guesses = (call.guess if call else run.machine.guesses.control for call, run in ways)
-    doubt = _other_callee(before, after, old, new) or assumptions.replaced_by_call(
-        before, after, old, new
-    )
-    return _Mismatch(what, next(filter(None, guesses), None), count, doubt)
+    if not doubt and (guess := next(filter(None, guesses), None)):
+        doubt = assumptions.doubt_about(guess, before, after, count, is_way_there=True)
+    return RunDifference(what, doubt)
 
 
 def _other_callee(
@@ -115,19 +138,20 @@ def _other_callee(
     return None
 
 
-def _fault(before: FunctionRun, after: FunctionRun) -> Iterator[_Mismatch]:
+def _fault(before: FunctionRun, after: FunctionRun) -> Iterator[RunDifference]:
     failed, other = (before, after) if before.stop else (after, before)
     assert failed.stop
     if failed is after and failed.stop.code == NEVER_STORED:
         # A compiler may load what was never stored, so long as nothing comes of the value.
         filled = FunctionRun(after.version, after.texts, after.machine.limits, fills_memory=True)
-        found = difference(before, filled) if filled.is_conclusive else None
-        if found:
-            yield _Mismatch("the later version stops", doubt=found.doubt)
+        if found := difference(before, filled):
+            yield RunDifference("the later version stops", doubt=found.doubt)
         return
     guess = failed.machine.guesses.of_fault() or other.machine.guesses.control
     doubt = assumptions.doubt_about_fault(guess, failed, other)
-    yield _Mismatch(f"the {'later' if failed is after else 'earlier'} version stops", doubt=doubt)
+    yield RunDifference(
+        f"the {'later' if failed is after else 'earlier'} version stops", doubt=doubt
+    )
 
 
 def _final_mismatches(before: FunctionRun, after: FunctionRun) -> Iterator[tuple[str, str | None]]:

@@ -8,7 +8,8 @@ from dataclasses import replace
 from mie_lsp.ir.nodes import Op
 from mie_lsp.semantics.code import Code
 from mie_lsp.semantics.program import Program
-from mie_lsp.validation.search import Search
+from mie_lsp.validation.outcome import Runner
+from mie_lsp.validation.search import Search, compare_on
 from mie_lsp.validation.versions import FunctionPair, ProgramVersion
 
 NEW_SIGNATURE = "its signature changes"
@@ -20,11 +21,13 @@ class Judge:
     def __init__(
         self,
         search: Callable[[FunctionPair], Search],
+        runner: Runner,
         callers_of: Callable[[FunctionPair], Sequence[FunctionPair]],
         entry: str | None = None,
     ) -> None:
         """The user calls `entry`, and so sees the types of its results change."""
         self._search, self._callers_of, self._entry = search, callers_of, entry
+        self._runner = runner
         self._judged: set[FunctionPair] = set()
         self._searches: dict[FunctionPair, Search] = {}
 
@@ -66,10 +69,14 @@ class Judge:
         """As when two parameters of one type trade places: only the old caller goes wrong."""
         if caller.before.function is caller.after.function:
             return False
-        if caller.has_same_signature and self._searched(caller).is_different:
-            return False
         mixed = ProgramVersion(_MixedProgram(caller.before.program, callee), caller.before.function)
-        return self._search(FunctionPair(caller.before, mixed)).witness is not None
+        wrong = self._search(FunctionPair(caller.before, mixed)).witness
+        if wrong is None or not wrong.after.is_conclusive:
+            return False
+        if not caller.has_same_signature:
+            return True
+        real = compare_on(caller, wrong.arguments, self._runner, counts_faults=False)
+        return not real.is_different and (real.witness is None or real.witness.after != wrong.after)
 
 
 class _MixedProgram(Program):

@@ -30,15 +30,16 @@ class Outcome(NamedTuple):
     """Its code."""
     message: str = ""
     is_conclusive: bool = True
+    step_limit: int | None = None
+    """If that is what stopped the run."""
 
     def __str__(self) -> str:
+        head = ", ".join(shortened(each, _LONGEST_VALUE) for each in self.results) or "returns"
         if self.message:
-            return f"{'stops' if self.is_conclusive else 'inconclusive'}: {self.message}"
-        returned = ", ".join(shortened(each, _LONGEST_VALUE) for each in self.results)
+            head = f"{'stops' if self.is_conclusive else 'inconclusive'}: {self.message}"
         shown = [*self.changes, *self.effects[:_MOST_EFFECTS_SHOWN]]
         more = ["..."] if len(self.effects) > _MOST_EFFECTS_SHOWN else []
-        rest = [shortened(each, _LONGEST_VALUE) for each in shown]
-        return "; ".join([returned or "returns", *rest, *more])
+        return "; ".join([head, *(shortened(each, _LONGEST_VALUE) for each in shown), *more])
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -74,11 +75,21 @@ class FunctionRun:
             pause()
             self.machine.advance(_STEPS_BETWEEN_PAUSES)
         self.stop, self.effects = self.machine.stop, self.machine.world.effects
+        self.calls = [each for each in self.effects if each.kind == "call"]
+        """With the sends."""
         self.machine.finished[self._frame.code] = self._frame.slots
 
     @property
     def is_conclusive(self) -> bool:
         return not (self.stop and self.stop.is_inconclusive)
+
+    @property
+    def is_cut_off(self) -> bool:
+        return not self.is_conclusive and self.machine.steps >= self.machine.limits.steps
+
+    @property
+    def has_fault(self) -> bool:
+        return self.stop is not None and not self.stop.is_inconclusive
 
     @property
     def needs_effects(self) -> bool:
@@ -95,11 +106,12 @@ class FunctionRun:
         return {each.key: (old, new) for each, old, new in given if isinstance(new, Buffer | Cell)}
 
     def outcome(self) -> Outcome:
-        if stop := self.stop:
-            return Outcome(stop=stop.code, message=stop.message, is_conclusive=self.is_conclusive)
         listed = [each for each in self.effects if each.kind != "pure"][:_MOST_EFFECTS_KEPT]
-        results, changes = self.machine.spelled_results(), self._arguments.changes()
-        return Outcome(results, changes, list(map(spell_effect, listed)))
+        effects = list(map(spell_effect, listed))
+        if stop := self.stop:
+            limit = self.machine.steps if self.is_cut_off else None
+            return Outcome((), (), effects, stop.code, stop.message, self.is_conclusive, limit)
+        return Outcome(self.machine.spelled_results(), self._arguments.changes(), effects)
 
 
 Runner: TypeAlias = Callable[[ProgramVersion, tuple[str, ...]], FunctionRun]

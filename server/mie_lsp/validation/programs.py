@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -14,16 +14,15 @@ from mie_lsp.semantics.functions import has_body
 from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.stops import Limits
 from mie_lsp.validation.judging import Judge
+from mie_lsp.validation.outcome import remembering_runner
 from mie_lsp.validation.search import SEARCH_LIMITS, Search, search
 from mie_lsp.validation.versions import FunctionPair, ProgramVersion, bodies_of, changed_functions
-
-NO_FUNCTION = "the change is in no op that is known to be a function"
 
 
 class RunComparison(NamedTuple):
     searches: Sequence[Search]
-    outside_functions: Sequence[str]
-    """The symbols that changed where nothing can be run."""
+    others: Mapping[str, str]
+    """The symbols with changes that cannot be run, and why."""
 
     @property
     def difference(self) -> Search | None:
@@ -40,7 +39,7 @@ class RunComparison(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         reasons = [(each.name, each.obstacle) for each in self.not_run]
-        reasons += [(name, NO_FUNCTION) for name in self.outside_functions]
+        reasons += self.others.items()
         return {
             "runs": [each.as_json() for each in self.searches],
             "not_run": [{"symbol": name, "reason": reason} for name, reason in reasons],
@@ -58,7 +57,7 @@ def compare_runs(
     if changes is None:
         changes = compare(before.module, after.module).changes
     old, new = Program(before, has_effects=True), Program(after, has_effects=True)
-    changed, outside = changed_functions(changes)
+    changed, others = changed_functions(changes)
 
     @cache
     def pair_of(earlier: Op, later: Op, body: int) -> FunctionPair:
@@ -73,21 +72,21 @@ def compare_runs(
 
     def callers_of(pair: FunctionPair) -> list[FunctionPair]:
         callee = pair.after.function
-        others = (each for each in partners() if each[1] is not callee)
-        return [pair_of(x, y, 0) for x, y in others if _calls(new, y, callee)]
+        return [pair_of(x, y, 0) for x, y in partners() if _calls(new, y, callee)]
 
-    judge, searches = Judge(partial(search, limits=limits), callers_of), []
+    judge = Judge(partial(search, limits=limits), remembering_runner(limits), callers_of)
+    searches = []
     for done, (earlier, later) in enumerate(changed):
         if on_progress:
             on_progress(done, len(changed))
         for body in bodies_of(earlier, later):
             searches += judge.judge(pair_of(earlier, later, body))
-    return RunComparison(searches, outside)
+    return RunComparison(searches, others)
 
 
 def _calls(program: Program, caller: Op, callee: Op) -> bool:
     calls = (op for op in ops_in(caller.regions) if op.callee == callee.symbol)
-    return any(program.find_callee(op) is callee for op in calls)
+    return caller is not callee and any(program.find_callee(op) is callee for op in calls)
 
 
 def _path(function: Op) -> tuple[str | None, ...]:

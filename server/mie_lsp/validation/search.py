@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from mie_lsp.base.pausing import pause
 from mie_lsp.base.spelling import counted
 from mie_lsp.semantics.arguments import BadCall
 from mie_lsp.semantics.stops import LIMIT, Limits
@@ -26,10 +25,13 @@ _RUNS, _FEWEST_RUNS, _MOST_INPUTS = 200, 8, 600
 FULL_EFFORT = 400_000
 """What the runs of one function may cost. A unit takes about a microsecond, but is counted and not
 timed, so that every machine comes to the same verdict."""
+_STEPS_PER_EFFORT = 4_000_000
+"""A function whose runs are long gets its effort once for each so many steps of the limit."""
 _SHORT_RUN = 2_000
 _HEADROOM = 8
 """A run may take this many times the steps of another, before it is taken to have no end."""
 _FEWEST_STEPS_FOR_NO_END = 100_000
+_NO_END = RunDifference("the later version does not end", "may never end, where it did before")
 
 
 class Witness(NamedTuple):
@@ -73,7 +75,7 @@ class Search:
     @property
     def obstacle(self) -> str | None:
         """Why no run proved anything."""
-        return None if self.runs else self.hindrance
+        return None if self.runs or self.is_different else self.hindrance
 
     @property
     def is_different(self) -> bool:
@@ -146,25 +148,17 @@ class _Searcher:
     def __init__(self, pair: FunctionPair, limits: Limits, effort: int) -> None:
         self._pair, self._limits, self._space = pair, limits, InputSpace(pair)
         self._effort, self._cost, self._steps = effort, 0, 0
-        self._longest = 0
-        """The steps of the longest run that came to its end."""
-        self._allowed = min(_SHORT_RUN, limits.steps)
+        self._utmost = max(effort, effort * limits.steps // _STEPS_PER_EFFORT)
+        """The cost up to which it goes on for the first few runs."""
+        self._allowed = _SHORT_RUN
+        """The steps that a run of the earlier version may take."""
         self._has_seen_no_end = False
         memory = (shape for shape in self._space.shapes if shape.is_memory)
         self._elements = sum(size_of(tuple(n or 1 for n in each.sizes)) for each in memory)
 
     def search(self) -> Search:
-        result, explorer = Search(self._pair), Explorer(self._pair, self._space)
-        seen: set[str] = set()
-        found: _Trial | None = None
-        for arguments in islice(explorer.inputs(), _MOST_INPUTS if self._space.shapes else 1):
-            if repr(arguments) in seen:
-                continue
-            seen.add(repr(arguments))
-            trial = self._try(arguments)
-            while self._needs_longer(result, trial):
-                trial = self._try(arguments)
-            explorer.learn(arguments, trial.runs)
+        result, found = Search(self._pair), None
+        for trial in self._trials(result):
             if trial.obstacle:
                 result.inconclusive += 1
                 result.hindrance = result.hindrance or trial.obstacle
@@ -172,60 +166,63 @@ class _Searcher:
                 result.runs += 1
             if trial.is_certain or (trial.difference and not found):
                 found = trial
-            if trial.is_certain or self._is_done(result):
+            if trial.is_certain:
                 break
-        if found and found.difference:
+        if found:
             found = self._shrunk(found)
             assert found.difference
             result.witness = _witness(found.runs[0], found.runs[1], found.difference)
         return result
 
-    def _is_done(self, result: Search) -> bool:
-        effort = self._effort if result.runs >= _FEWEST_RUNS else self._effort * _HEADROOM
-        has_enough = result.runs >= _RUNS or (result.runs > 0 and self._cost >= effort)
-        return has_enough or self._steps >= self._limits.steps
+    def _trials(self, result: Search) -> Iterator[_Trial]:
+        explorer, seen = Explorer(self._pair, self._space), set[str]()
+        for arguments in islice(explorer.inputs(), _MOST_INPUTS if self._space.shapes else 1):
+            effort = self._effort if result.runs >= _FEWEST_RUNS else self._utmost
+            if result.runs >= _RUNS or self._cost >= effort or self._steps >= self._limits.steps:
+                return
+            if repr(arguments) not in seen:
+                seen.add(repr(arguments))
+                trial = self._try(arguments, self._allowed)
+                if len(seen) <= _FEWEST_RUNS:
+                    trial = self._prolonged(trial, self._effort if result.runs else self._utmost)
+                explorer.learn(arguments, trial.runs)
+                yield trial
 
-    def _needs_longer(self, result: Search, trial: _Trial) -> bool:
-        """Until a run has ended, nothing tells how long one takes. It raises the allowance."""
-        stop = trial.runs[0].stop if trial.runs else None
-        is_cut_off = stop is not None and trial.runs[0].machine.steps >= self._allowed
-        is_due = not self._longest and (result.inconclusive >= 3 or not self._space.shapes)
-        room = self._limits.steps - self._steps
-        if not (is_cut_off and is_due and room > self._allowed):
-            return False
-        self._allowed = min(self._allowed * _HEADROOM, room)
-        return True
+    def _prolonged(self, trial: _Trial, effort: int) -> _Trial:
+        """The first inputs are small, so a long run on one is the function's usual length."""
+        steps = self._allowed
+        while trial.runs and trial.runs[0].is_cut_off and not trial.difference:
+            cost = _HEADROOM * sum(_cost_of(each, 0) for each in trial.runs)
+            if self._cost + cost > effort or steps >= self._limits.steps:
+                break
+            steps *= _HEADROOM
+            trial = self._try(trial.arguments, steps)
+        return trial
 
-    def _try(self, arguments: Arguments) -> _Trial:
-        pause()
+    def _try(self, arguments: Arguments, allowed: int) -> _Trial:
         try:
-            before = self._run(0, arguments, self._allowed)
-            if before.stop:
-                reason = before.stop.message
-                fault = f"the earlier version stops: {reason}"
-                return _Trial(
-                    arguments, [before], obstacle=fault if before.is_conclusive else reason
-                )
+            before = self._run(0, arguments, allowed)
+            if before.stop and (before.has_fault or not before.calls):
+                return _Trial(arguments, [before], obstacle=_obstacle(before))
             steps = before.machine.steps
-            self._longest = max(self._longest, steps)
-            if self._allowed > _SHORT_RUN:
-                self._allowed = max(self._allowed, min(2 * steps, self._limits.steps))
-            allowed = max(_SHORT_RUN, steps * _HEADROOM)
-            if not self._has_seen_no_end:
-                allowed = max(_FEWEST_STEPS_FOR_NO_END, allowed * _HEADROOM)
-            after = self._run(1, arguments, allowed)
+            after = self._run(1, arguments, allowed if before.stop else self._allow_for(steps))
         except BadCall as error:
             return _Trial(arguments, obstacle=str(error))
-        if after.is_conclusive:
-            return _Trial(arguments, [before, after], difference(before, after))
-        assert after.stop
-        no_end = None
-        if after.stop.code == LIMIT and after.machine.steps > steps * _HEADROOM:
+        found = difference(before, after)
+        if after.stop and after.stop.code == LIMIT and after.machine.steps > steps * _HEADROOM:
             self._has_seen_no_end = True
-            no_end = RunDifference(
-                "the later version does not end", "may never end, where it did before"
-            )
-        return _Trial(arguments, [before, after], no_end, after.stop.message)
+            found = found or (None if before.stop else _NO_END)
+        obstacle = _obstacle(before) or (None if after.is_conclusive else _obstacle(after))
+        return _Trial(arguments, [before, after], found, obstacle)
+
+    def _allow_for(self, steps: int) -> int:
+        """The earlier version has ended after that many. Gives what the later one may take."""
+        if steps > self._allowed:
+            self._allowed = 2 * steps
+        allowed = max(_SHORT_RUN, steps * _HEADROOM)
+        if self._has_seen_no_end:
+            return allowed
+        return max(_FEWEST_STEPS_FOR_NO_END, allowed * _HEADROOM)
 
     def _run(self, side: int, arguments: Arguments, steps: int) -> FunctionRun:
         version = self._pair[side]
@@ -241,7 +238,7 @@ class _Searcher:
 
         def still_shows(arguments: Arguments) -> bool:
             nonlocal best
-            other = self._try(arguments) if self._cost < budget else None
+            other = self._try(arguments, self._allowed) if self._cost < budget else None
             if other is None or _kind(other) != _kind(trial):
                 return False
             best = other
@@ -249,6 +246,12 @@ class _Searcher:
 
         shrunk(trial.arguments, self._space.shapes, still_shows)
         return best
+
+
+def _obstacle(run: FunctionRun) -> str | None:
+    if run.stop and run.has_fault:
+        return f"the earlier version stops: {run.stop.message}"
+    return run.stop.message if run.stop else None
 
 
 def _cost_of(run: FunctionRun, elements: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 
+from mie_lsp.ir.types import INDEX
 from mie_lsp.semantics.arithmetic import Number
 from mie_lsp.validation.inputs import Argument, Arguments, InputShape, numbers_in, replaced
 
@@ -36,7 +37,9 @@ def _simpler(arguments: Arguments, shapes: Sequence[InputShape]) -> Iterator[Arg
             yield from (replaced(arguments, position, each) for each in _smaller(value))
     for index, (argument, shape) in enumerate(zip(arguments, shapes, strict=True)):
         for axis in range(len(shape.sizes)) if isinstance(argument, tuple) else ():
-            yield from (replaced(arguments, (index,), each) for each in _cuts(argument, axis))
+            for cut, skipped in _cuts(argument, axis):
+                yield (shorter := replaced(arguments, (index,), cut))
+                yield _with_lower_indices(shorter, shapes, skipped)
     for position, value in numbers:
         if len(position) > 1:
             yield from (replaced(arguments, position, each) for each in _smaller(value))
@@ -50,16 +53,23 @@ def _simpler(arguments: Arguments, shapes: Sequence[InputShape]) -> Iterator[Arg
             yield candidate
 
 
-def _cuts(memory: Argument, axis: int) -> Iterator[Argument]:
-    """With fewer rows along the axis: the first of them, or the last."""
+def _cuts(memory: Argument, axis: int) -> Iterator[tuple[Argument, int]]:
+    """With only its first or its last rows along the axis, and how many it skips at the start."""
     rows = memory
     for _ in range(axis):
         rows = rows[0] if isinstance(rows, tuple) and rows else ()
     length = len(rows) if isinstance(rows, tuple) else 0
     for count in sorted({1, 2, length // 2, length - 1}):
         if 0 < count < length:
-            yield _sliced(memory, axis, slice(count))
-            yield _sliced(memory, axis, slice(-count, None))
+            yield _sliced(memory, axis, slice(count)), 0
+            yield _sliced(memory, axis, slice(-count, None)), length - count
+
+
+def _with_lower_indices(arguments: Arguments, shapes: Sequence[InputShape], by: int) -> Arguments:
+    for position, value in numbers_in(arguments):
+        if shapes[position[0]].element is INDEX and value >= by:
+            arguments = replaced(arguments, position, value - by)
+    return arguments
 
 
 def _sliced(memory: Argument, axis: int, kept: slice) -> Argument:

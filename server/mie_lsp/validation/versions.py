@@ -22,6 +22,8 @@ from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.values import spell
 
 _DEEPEST_ORIGIN = 3
+_NO_FUNCTION = "the change is in no op that is known to be a function"
+_NO_VERSIONS = "only one version has a function of that name with a body"
 
 
 class FunctionInput(NamedTuple):
@@ -39,6 +41,7 @@ class ProgramVersion:
         self.name = function_name(function)
         self.row = function.row
         """The one that picks it for `run`."""
+        self._contents: dict[Op, Hashable] = {}
         if body:
             self.row = function.regions[body].row - 1
             self.program = Program(program.analysis, program.dump, has_effects=True)
@@ -92,6 +95,16 @@ class ProgramVersion:
         computed = [each.key for each in outer if _is_computed(each.register, self.function)]
         return (*captured, *computed)
 
+    def content_of(self, op: Op) -> Hashable:
+        """Equal for two ops whose regions hold the same ops, on operands of the same origins."""
+        if op not in self._contents:
+            self._contents[op] = tuple(
+                (number, meaning_of(inner).key, *(_origin(x, 1) for x in inner.uses if x))
+                for number, region in enumerate(op.regions)
+                for inner in ops_in([region])
+            )
+        return self._contents[op]
+
 
 class FunctionPair(NamedTuple):
     before: ProgramVersion
@@ -110,27 +123,27 @@ class FunctionPair(NamedTuple):
 class ChangedFunctions(NamedTuple):
     pairs: list[tuple[Op, Op]]
     """Before and after. A function comes after those inside it."""
-    others: list[str]
-    """The symbols with changes inside them that are in no function."""
+    others: dict[str, str]
+    """The symbols with changes that cannot be run, and why."""
 
 
 def changed_functions(changes: Iterable[Change]) -> ChangedFunctions:
     """Of several of one name, as in two classes, those that the comparison matched."""
     pairs: dict[tuple[Op, Op], None] = {}
-    others: dict[str, None] = {}
+    others: dict[str, str] = {}
     for change in changes:
         node = (change.new or change.old)[0]
-        around = list(_matched_ops_around(node))
-        functions = [
-            (old, new) if change.new else (new, old)
-            for new, old in around
-            if _are_versions(old, new)
-        ]
-        pairs.update(dict.fromkeys(functions))
-        is_whole = node.kind is Kind.OP and (node.symbol or is_meant_as_function(node.op))
-        if not (functions or is_whole):
-            others[change.symbol or "the top level"] = None
-    return ChangedFunctions(list(pairs), list(others))
+        around = list(_around(node))
+        if not any(map(_is_function, around)):
+            around = list(_functions_using(node, around[-1]))
+        matched = [(x.op, x.partner.op) for x in around if _is_function(x) and x.partner]
+        versions = [each[::-1] if change.new else each for each in matched if _are_versions(*each)]
+        pairs.update(dict.fromkeys((old, new) for old, new in versions))
+        is_whole = node.kind is Kind.OP and (node.symbol or _is_function(node))
+        if not (versions or is_whole):
+            reason = _NO_VERSIONS if any(map(_is_function, around)) else _NO_FUNCTION
+            others[change.symbol or "the top level"] = reason
+    return ChangedFunctions(list(pairs), others)
 
 
 def bodies_of(before: Op, after: Op) -> range:
@@ -143,13 +156,23 @@ def type_names(types: Sequence[Type]) -> list[str]:
     return ["i64" if each is INDEX else str(each) for each in types]
 
 
-def _matched_ops_around(start: Node) -> Iterator[tuple[Op, Op]]:
-    """Each with its partner."""
-    node: Node | None = start
+def _around(node: Node | None) -> Iterator[Node]:
     while node:
-        if node.kind is Kind.OP and node.partner:
-            yield node.op, node.partner.op
+        yield node
         node = node.parent
+
+
+def _is_function(node: Node) -> bool:
+    return node.kind is Kind.OP and is_meant_as_function(node.op)
+
+
+def _functions_using(definition: Node, holder: Node) -> Iterator[Node]:
+    """Those in the holder that take a register from outside, from that op."""
+    for node in holder.children if definition.outputs else ():
+        if not _is_function(node):
+            yield from _functions_using(definition, node)
+        elif definition in node.all_inputs():
+            yield node
 
 
 def _are_versions(one: Op, other: Op) -> bool:

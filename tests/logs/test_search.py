@@ -1,0 +1,102 @@
+"""`passes --run`, with nothing more."""
+
+import json
+import shlex
+
+import pytest
+
+from benchmarks.miscompiles.__main__ import HARMLESS, NAMED, grade
+from benchmarks.miscompiles.logs import random_case
+from mie_lsp.logs.search import find_fault
+from tests.logs.support import analysed_history, dump, log, module
+from tests.projects import write
+from tests.support import run
+from tests.validation.test_differences import IVY, program
+
+ADD, SUB, MAX = (program(f"%r = {op} %a %b | ret %r") for op in ("add", "sub", "max"))
+SWAPPED = MAX.replace("%a, %b)", "%b, %a)")
+BROKEN = ADD.replace("%a, %b :", "%a, %gone :")
+
+
+def report(*dumps):
+    found = find_fault(analysed_history(log(*map(module, dumps))))
+    verdict = found.as_json()
+    return verdict["culprit"], [each["dump"] for each in verdict["suspects"]], found.has_failed
+
+
+@pytest.mark.parametrize(
+    ("dumps", "expected"),
+    [
+        ([ADD, ADD, SUB, ADD], (3, [], True)),
+        ([MAX, SWAPPED], (None, [2], False)),
+        ([MAX, ADD, SUB], (3, [2], True)),
+        ([ADD, MAX, SWAPPED, ADD], (None, [], False)),
+        ([ADD, MAX, MAX, SWAPPED, SUB], (None, [2, 4, 5], True)),
+        ([ADD, BROKEN, SUB], (2, [], True)),
+        ([BROKEN, ADD], (None, [2], False)),
+    ],
+)
+def test_culprits_and_suspects(dumps, expected):
+    assert report(*dumps) == expected
+
+
+def test_a_dump_that_is_cut_short_gets_no_verdict():
+    text = log(module(ADD), module(ADD)[:-30], module(SUB))
+    found = find_fault(analysed_history(text))
+    assert (found.verdict.culprit, [each.dump for each in found.change]) == (None, [1, 2])
+
+
+def test_of_one_pass_the_dump_of_the_callee_is_blamed():
+    def caller(extra):
+        call = "%r = func.call @g(%a, %b) : (i32, i32) -> i32 | ret %r"
+        return program(extra + call, header="")
+
+    add, sub = (
+        program(f"%r = {x} %a %b | ret %r", header="").replace("@f", "@g") for x in ("add", "sub")
+    )
+    text = dump("After A", module(caller(""), add))
+    text += dump("After B", caller("%k = const 1 |")) + dump("After B", sub)
+    assert find_fault(analysed_history(text)).verdict.culprit.dump == 2
+
+
+@pytest.mark.parametrize("seed", [1, 2, 4, 5, 7])
+def test_a_planted_bug_is_named_and_no_sound_pass_is(seed):
+    case = random_case(seed, has_bug=seed < 5, passes=3)
+    assert grade(case) == (NAMED if case.bug else HARMLESS)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "shown"),
+    [
+        (program("print %a | ret %a"), program("print %b | ret %a"), "%b = 1"),
+        (IVY, IVY.replace("%new, %count", "%new, %limit"), "%limit = ["),
+    ],
+    ids=["call", "setter"],
+)
+def test_the_printed_commands_show_the_difference(tmp_path, before, after, shown):
+    write(tmp_path, {"a b.log": log(before, before, after)})
+    result = run("passes", "a b.log", "--run", cwd=tmp_path)
+    commands = [each for each in result.stdout.splitlines() if each.startswith("  mie-lsp run")]
+    first, second = (run(*shlex.split(each)[1:], cwd=tmp_path) for each in commands)
+    assert (result.returncode, first.returncode, second.returncode) == (1, 0, 0)
+    assert (shown in first.stderr, shown in second.stderr) == (False, True)
+
+
+def test_json_has_the_witness_the_suspects_and_what_was_not_run():
+    odd = "toy.func @odd() {{\n\ttoy.op {}\n}}\n"
+    dumps = [(MAX, odd.format(1)), (SWAPPED, odd.format(2)), (ADD,), (SUB,)]
+    result = run("passes", "-", "--format=json", "--run", stdin=log(*(module(*x) for x in dumps)))
+    found = json.loads(result.stdout)
+    assert (result.returncode, found["culprit"], found["pass"]) == (1, 4, "P4")
+    witness = found["witness"]
+    assert (witness["symbol"], witness["arguments"]) == ("@f", ["0", "1"])
+    assert (witness["before"]["results"], witness["after"]["results"]) == (["1"], ["-1"])
+    assert [each["dump"] for each in found["suspects"]] == [2, 3]
+    assert [(each["symbol"], each["dumps"]) for each in found["not_run"]] == [("@odd", [2])]
+
+
+@pytest.mark.parametrize(("after", "code"), [(SUB, 1), (MAX, 0)])
+def test_diff_can_fail_on_results_alone(tmp_path, after, code):
+    write(tmp_path, {"a.mie": ADD})
+    result = run("diff", "a.mie", "-", "--run", "--fail-on=result", stdin=after, cwd=tmp_path)
+    assert result.returncode == code

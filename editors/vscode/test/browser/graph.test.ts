@@ -86,20 +86,20 @@ test('the graph view with the real server', async (t) => {
       await workbench.open('big.mie');
       await workbench.command('Mie: Show Graph');
       await marked('entry').waitFor();
-      await workbench.goTo(204);
-      assert.ok(await isInView('^b100:'));
+      await workbench.goTo(224);
+      assert.ok(await isInView('^b110:'));
       assert.match((await graph.locator('#frames').textContent()) ?? '', /loop \^b0, exits to \^fail$/);
     });
 
     await step(t, 'a drag pans, and is no click', async () => {
-      const [before, box] = [await scrolled(), await marked('^b100:').boundingBox()];
+      const [before, box] = [await scrolled(), await marked('^b110:').boundingBox()];
       assert.ok(box);
       await page.mouse.move(box.x + 20, box.y + 10);
       await page.mouse.down();
       await page.mouse.move(box.x + 20, box.y + 110, { steps: 2 });
       await page.mouse.up();
       await until(async () => Math.round(before - (await scrolled())) === 100);
-      await workbench.cursorOn(204);
+      await workbench.cursorOn(224);
     });
 
     await step(t, 'keys lead from the marked block through a stub to the far end of its edge', async () => {

@@ -61,6 +61,8 @@ def witness(before, after, parameters="%a: i32, %b: i32"):
             "",
         ),
         ("%m = max %a %b | print %a | ret %a", "ret %a", "0 0"),
+        # It stays as it is, and gets another number.
+        ("%m = max %a %b | ret %m", "%m = max %a %a | ret %m", "0 1"),
         # The calls so far count, though neither run ends.
         ("cf.br ^l | ^l: | print %a | cf.br ^l", "cf.br ^l | ^l: | print %b | cf.br ^l", "0 1"),
     ],
@@ -76,6 +78,22 @@ def test_a_certain_difference(before, after, arguments):
     [
         ("%m = max %a %b | print %m | ret %m", "%m = max %b %a | print %m | ret %m", "may swap"),
         ("%m = max %a %b | ret %a", "ret %a", "has no effect"),
+        (
+            "%m = max %a %b | %n = max %m %b | ret %n",
+            "%m = max %b %b | %n = max %a %m | ret %n",
+            "",
+        ),
+        (
+            "%d = sub %a %b | %m = max %d %a | ret %m",
+            "%d = sub %b %a | %m = max %d %a | ret %m",
+            "",
+        ),
+        (
+            "%d = add %a %a | %m = max %d %b | ret %m",
+            "%m = max %a %b | %d = add %m %m | ret %d",
+            "",
+        ),
+        ("%d = mul %a %a | %m = max %d %b | ret %m", "%m = max %a %b | ret %m", "other operands"),
         ("%m = max %a %b | ret %m", "%m = add %a %b | ret %m", "that replaces it"),
         ("%m = max %a %b | ret %m", "%m = div %a %b | ret %m", "`dsp.max`"),
         ("%m = add %a %b | ret %m", "%m = max %a %b | ret %m", "the new `dsp.max`"),
@@ -86,7 +104,7 @@ def test_a_certain_difference(before, after, arguments):
             "%n = max %a %b | %m = max %a %b | ret %n",
             "",
         ),
-        ("%m = max %a %b | ret %m", "%m = max %a %b | %r = add %a %b | ret %r", "never gives"),
+        ("%m = max %a %b | ret %m", "%m = max %a %b | %r = add %a %b | ret %r", "can give"),
         ("%c = eq %a %b | assume %c | ret %a", "%c = eq %a %b | assume %c | ret %b", "rules out"),
     ],
 )

@@ -16,7 +16,6 @@ from mie_lsp.ir.types import UNKNOWN, Type, TypeParameter, matches
 PURE: Final = "builtin.pure"
 TERMINATOR: Final = "builtin.terminator"
 MAY_TERMINATE: Final = "builtin.may-terminate"
-OUTPUT: Final = "builtin.output"
 FUNCTION: Final = "builtin.function"
 RETURN: Final = "builtin.return"
 ISOLATED: Final = "builtin.isolated-from-above"

@@ -1,12 +1,17 @@
 """Says on which guess about an op with no meaning a difference between two runs rests.
 
-A run makes up the results of such an op. If both runs ask the same ops the same things, they get
-the same answers, and so what differs afterwards is the pass's doing. That fails only where the pass
-may know more of the op than we do.
+A run makes up the results of such an op. There are two cases in which that is no guess:
+
+- Both runs ask the same ops the same things. They get the same answers, and so what differs
+  afterwards is the pass's doing.
+- The pass leaves all such ops as they are, but one of them gets a plainly different number.
+
+Both fail where the pass knows more of the op than we do, so each rule here looks for signs of that.
 """
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import takewhile, zip_longest
@@ -14,7 +19,7 @@ from itertools import takewhile, zip_longest
 from mie_lsp.asm.meaning import meaning_of
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import BIT
-from mie_lsp.semantics.values import spell
+from mie_lsp.semantics.values import Value, guess_of, spell
 from mie_lsp.semantics.world import Effect
 from mie_lsp.validation.outcome import FunctionRun
 from mie_lsp.validation.versions import ProgramVersion
@@ -34,17 +39,20 @@ def doubt_about(
     old, new = _unknown(before, calls), _unknown(after, calls)
     if is_way_there:
         old, new = old[: len(new)], new[: len(old)]
+    names = {each.name for each in (*old, *new)}
     if doubt := _changed(old, new):
-        return doubt
-    names = {each.name for each in old}
+        count = _asked_alike(old, new)
+        if not _gets_wrong_number(before, after, count) or count == min(len(old), len(new)):
+            return doubt
+        old, new = old[:count], new[:count]
     if guess not in names or before.machine.has_poison or after.machine.has_poison:
         return f"differs only in what `{guess}` leaves open"
     if guide := _unknown_way(before, after, old, new):
         return f"differs on a guess about where `{guide.name}` goes"
     if twin := _asked_twice(old):
         return f"differs unless `{twin.name}` always gives the same for the same operands"
-    if _may_use_range(before.version, after.version, old):
-        return f"differs unless `{guess}` never gives the value that was made up for it"
+    if _may_know_more(before.version, after.version, old):
+        return f"differs unless the pass knows what `{guess}` can give"
     return None
 
 
@@ -83,6 +91,50 @@ def replaced_by_call(before: FunctionRun, after: FunctionRun) -> str | None:
                 if has_callees or not counts[0][name] or counts[0][name] > counts[1][name]:
                     return f"differs unless `{name}` does what `{next(iter(calls))}` does"
     return None
+
+
+def _asked_alike(old: Sequence[Effect], new: Sequence[Effect]) -> int:
+    """How many of the first are the same, with their answers."""
+    pairs = zip(old, new, strict=False)
+    alike = (_question(x) == _question(y) and _answer(x) == _answer(y) for x, y in pairs)
+    return len(list(takewhile(bool, alike)))
+
+
+def _gets_wrong_number(before: FunctionRun, after: FunctionRun, index: int) -> bool:
+    """Whether the op at that index is given another number, with no sign of a reason for it."""
+    old, new = _unknown(before), _unknown(after)
+    if index >= min(len(old), len(new)) or old[index].label != new[index].label:
+        return False
+    pairs = zip(old[index].operands, new[index].operands, strict=True)
+    unequal = [(x, y) for x, y in pairs if spell(x.value, x.type) != spell(y.value, y.type)]
+    if len(unequal) != 1 or not _are_plainly_unequal(unequal[0][0].value, unequal[0][1].value):
+        return False
+    if _given(old) == _given(new):
+        return False  # As when a chain of such ops is put in another order.
+    earlier, later = before.version, after.version
+    if before.texts and later.computations < earlier.computations:
+        return False  # The op may do the masking or the clamping that has gone.
+    names = {each.site.op.name for each in (*old, *new)}
+    if _dependents(earlier, names) != _dependents(later, names):
+        return False  # Arithmetic may have moved through the op.
+    return names.isdisjoint(earlier.rearranged_in(later))
+
+
+def _are_plainly_unequal(one: Value | None, other: Value | None) -> bool:
+    """An op may well ignore a sign, the high bits of an integer or the last bits of a float."""
+    if isinstance(one, int) and isinstance(other, int):
+        return (one - other) % 256 != 0 and one != -other
+    if isinstance(one, float) and isinstance(other, float) and math.isfinite(one - other):
+        return not math.isclose(abs(one), abs(other), rel_tol=0.01, abs_tol=0.001)
+    return False
+
+
+def _given(effects: Sequence[Effect]) -> Counter[str]:
+    """All their operands, but for the answers of one another."""
+    operands = (operand for effect in effects for operand in effect.operands)
+    answers = {text for effect in effects for text in _answer(effect)}
+    texts = ((spell(each.value, each.type), guess_of(each.value)) for each in operands)
+    return Counter(text for text, guess in texts if not (guess and text in answers))
 
 
 def _names(effects: Sequence[Effect]) -> Counter[str]:
@@ -191,15 +243,18 @@ def _texts(effect: Effect) -> list[str]:
     return [spell(each.value, each.type) for each in effect.operands]
 
 
-def _may_use_range(before: ProgramVersion, after: ProgramVersion, ran: Sequence[Effect]) -> bool:
-    """Whether the pass may have simplified the arithmetic on a result, knowing its range.
+def _may_know_more(before: ProgramVersion, after: ProgramVersion, ran: Sequence[Effect]) -> bool:
+    """Whether the pass may have simplified the arithmetic on a result, knowing the op.
 
-    It then leaves fewer ops, or counts on the result being positive.
+    It then leaves fewer ops, moves some from before the op to after it, or counts on
+    the result being positive.
     """
     names = {each.site.op.name for each in ran}
     old, new = _dependents(before, names), _dependents(after, names)
     if old == new:
         return False
+    if before.computations - old.total() > after.computations - new.total():
+        return True
     made = (each.value for effect in ran for each in effect.results if each.type is not BIT)
     return new.total() < old.total() or any(isinstance(x, int | float) and x <= 0 for x in made)
 

@@ -8,14 +8,12 @@ guesses. `assumptions` has the rules for the second case.
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mie_lsp.ir.definitions import OUTPUT
 from mie_lsp.semantics.functions import has_body
 from mie_lsp.semantics.stops import NEVER_STORED
-from mie_lsp.semantics.values import Buffer, Cell, Value, guess_of, spell
+from mie_lsp.semantics.values import Buffer, Cell, Value, guess_of
 from mie_lsp.semantics.world import Effect
 from mie_lsp.validation import assumptions
 from mie_lsp.validation.outcome import FunctionRun, spell_effect
@@ -51,7 +49,6 @@ def difference(before: FunctionRun, after: FunctionRun) -> RunDifference | None:
 
 def _mismatches(before: FunctionRun, after: FunctionRun) -> Iterator[RunDifference]:
     """In the order of time, for as long as the calls of the two runs line up."""
-    yield from _other_output(before, after)
     old, new = before.calls, after.calls
     doubt: str | None = None
     for count, (one, other) in enumerate(zip(old, new, strict=False)):
@@ -78,23 +75,6 @@ def _mismatches(before: FunctionRun, after: FunctionRun) -> Iterator[RunDifferen
         for what, guess in _final_mismatches(before, after):
             guess = guess or control
             yield RunDifference(what, guess and assumptions.doubt_about(guess, before, after))
-
-
-def _other_output(before: FunctionRun, after: FunctionRun) -> Iterator[RunDifference]:
-    """A pass may merge, move or drop ops that are an `output`, but not give them other values."""
-    old, new = ([x for x in run.effects if OUTPUT in x.site.op.traits] for run in (before, after))
-    if not old or [x.label for x in before.effects] != [x.label for x in after.effects]:
-        return
-    if Counter(map(_certain_operands, old)) == Counter(map(_certain_operands, new)):
-        return
-    for one, other in zip(old, new, strict=True):
-        if not (one.guess or other.guess) and None in _unequal(_values(one), _values(other)):
-            yield RunDifference(_becomes(one, other))
-            return
-
-
-def _certain_operands(effect: Effect) -> tuple[str, ...]:
-    return tuple(spell(x.value, x.type) for x in effect.operands if not guess_of(x.value))
 
 
 def _becomes(old: Effect, new: Effect) -> str:

@@ -8,9 +8,12 @@ constants. Where a comparison has never seen equal operands, an input is steered
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 from random import Random
 
+from mie_lsp.asm.meaning import meaning_of
 from mie_lsp.ir.attributes import FloatAttribute, IntegerAttribute
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import INDEX, Type
@@ -26,16 +29,17 @@ from mie_lsp.validation.inputs import (
     replaced,
 )
 from mie_lsp.validation.outcome import FunctionRun
-from mie_lsp.validation.versions import FunctionPair
+from mie_lsp.validation.versions import FunctionPair, ProgramVersion, origin_of
 
 _FIRST_SIZES = (3, 4, 1, 2, 5, 8, 0, 7)
 _LARGEST_SIZE = 64
+_MOST_CANDIDATES = 600
 _ELEMENTS_WRITTEN = 64
 """Of a big memref. The last is repeated, so that the command which shows a difference is short."""
 _MOST_DIMENSIONS_VARIED = 8
 _WIDEST = 4096
 _MOST_CONSTANTS = 40
-_NUMBERS_STEERED = 6
+_NUMBERS_STEERED, _NEWTON_STEPS, _STARTS_IF_CHANGED = 6, 2, 4
 
 
 class Explorer:
@@ -48,17 +52,30 @@ class Explorer:
         self._sizes = [x for x in near if isinstance(x, int) and 0 < x <= _LARGEST_SIZE]
         self._boundaries: dict[Type, list[Number]] = {}
         self._kept: list[Arguments] = []
-        self._ways: set[tuple[Op, int]] = set()
+        old, new = (_comparisons_in(each) for each in pair)
+        numbers = {key: n for n, key in enumerate(dict.fromkeys([*old.values(), *new.values()]))}
+        self._comparisons = {op: numbers[key] for op, key in (old | new).items()}
+        """One that the pass has left alone has the same number in both versions."""
+        self._changed = {numbers[key] for key in set(old.values()) ^ set(new.values())}
+        self._ways: set[tuple[int, int]] = set()
         """The comparisons that have run, each with the sign of its gap."""
-        self._gaps: dict[Op, Number] = {}
+        self._gaps: dict[int, Number] = {}
         """Between the operands of each comparison, in the last runs."""
-        self._unequal: list[tuple[Op, Arguments, Number]] = []
-        self._comparisons = {
-            op: None for version in pair for op in version.ops if _is_comparison(op)
-        }
+        self._learnt: dict[str, dict[int, Number]] = {}
+        self._targets: list[tuple[int, Arguments, Number]] = []
+        """The comparisons to steer towards, the most urgent last, each with a start and its gap."""
+        self._starts: Counter[int] = Counter()
+        self._is_steering = False
 
     def inputs(self) -> Iterator[Arguments]:
-        """It has no end, and may repeat itself. Call `learn` after each."""
+        """Call `learn` after each."""
+        for arguments in islice(self._candidates(), _MOST_CANDIDATES if self._space.shapes else 1):
+            if repr(arguments) in self._learnt:
+                self._gaps = self._learnt[repr(arguments)]
+            else:
+                yield arguments
+
+    def _candidates(self) -> Iterator[Arguments]:
         random = self._random
         for size in _FIRST_SIZES:
             yield self._fresh(size)
@@ -68,45 +85,57 @@ class Explorer:
             yield self._varied(self._fresh(random.randint(1, 6)))
             for _ in range(2):
                 yield self._varied(random.choice(self._kept or [self._fresh(1)]))
-            if self._unequal:
-                yield from self._steered(*self._unequal.pop(random.randrange(len(self._unequal))))
+            if self._targets:
+                self._is_steering = True
+                yield from self._steered(*self._targets.pop())
+                self._is_steering = False
 
     def learn(self, arguments: Arguments, runs: Sequence[FunctionRun]) -> None:
-        self._gaps = {op: gap for run in runs for op, gap in self._gaps_in(run)}
-        ways = {(op, (gap > 0) - (gap < 0)) for op, gap in self._gaps.items()} - self._ways
-        is_sound = bool(runs) and not runs[0].stop
-        if is_sound and (ways or not self._kept):
-            self._kept.append(arguments)
-        for op, gap in self._gaps.items():
-            if all((op, sign) not in self._ways for sign in (-1, 0, 1)):
-                self._unequal.append((op, arguments, gap))
+        self._gaps = {number: gap for run in runs for number, gap in self._gaps_in(run)}
+        self._learnt[repr(arguments)] = self._gaps
+        ways = {(number, (gap > 0) - (gap < 0)) for number, gap in self._gaps.items()} - self._ways
         self._ways |= ways
+        if runs and not runs[0].stop and (ways or not self._kept):
+            self._kept.append(arguments)
+        for number, gap in self._gaps.items():
+            is_changed = number in self._changed
+            if not self._starts[number] or (is_changed and not self._is_steering):
+                self._starts[number] += 1
+                if self._starts[number] <= _STARTS_IF_CHANGED and gap:
+                    place = len(self._targets) if is_changed else 0
+                    self._targets.insert(place, (number, arguments, gap))
 
-    def _gaps_in(self, run: FunctionRun) -> Iterator[tuple[Op, Number]]:
+    def _gaps_in(self, run: FunctionRun) -> Iterator[tuple[int, Number]]:
         for code, slots in run.machine.finished.items() if self._comparisons else ():
-            for op, rule, sources, target in code.steps:
-                if rule == "compare" and target is not None and slots[target] is not None:
+            for op, _, sources, target in code.steps:
+                if op in self._comparisons and target is not None and slots[target] is not None:
                     left, right = (slots[each] for each in sources)
                     if isinstance(left, int) and isinstance(right, int):
-                        yield op, left - right
+                        yield self._comparisons[op], left - right
                     elif isinstance(left, float) and isinstance(right, float):
-                        yield op, left - right if math.isfinite(left - right) else 1
+                        gap = left - right
+                        yield self._comparisons[op], gap if math.isfinite(gap) else 1
 
-    def _steered(self, op: Op, arguments: Arguments, gap: Number) -> Iterator[Arguments]:
-        """It takes the gap to be linear in one number, and so finds its slope with one run."""
-        numbers = sorted(numbers_in(arguments), key=lambda each: len(each[0]))
-        for position, value in numbers[:_NUMBERS_STEERED]:
-            if (op, 0) in self._ways:
+    def _steered(self, comparison: int, start: Arguments, first_gap: Number) -> Iterator[Arguments]:
+        """By Newton's method, on one number at a time. A slope takes one run."""
+        numbers = sorted(numbers_in(start), key=lambda each: len(each[0]))
+        for position, first in numbers[:_NUMBERS_STEERED]:
+            if (comparison, 0) in self._ways and comparison not in self._changed:
                 return
-            hold = holder(self._space.shapes[position[0]].element)
-            yield replaced(arguments, position, hold(value + 1))
-            if slope := self._gaps.get(op, gap) - gap:
-                are_whole = isinstance(gap, int) and isinstance(slope, int)
-                step = gap // slope if are_whole else gap / slope
-                if isinstance(step, int) or math.isfinite(step):
-                    aim = value - (step if isinstance(value, float) else int(step))
-                    for near in (aim, aim + 1, aim - 1):
-                        yield replaced(arguments, position, hold(near))
+            hold, value, gap = holder(self._space.shapes[position[0]].element), first, first_gap
+            for _ in range(_NEWTON_STEPS):
+                yield replaced(start, position, hold(value + 1))
+                step = _quotient(gap, self._gaps.get(comparison, gap) - gap)
+                if not step:
+                    break
+                value = hold(value - (step if isinstance(value, float) else int(step)))
+                yield replaced(start, position, value)
+                if not (gap := self._gaps.get(comparison, 0)):
+                    break
+            if value is not first:
+                yield from (replaced(start, position, hold(value + each)) for each in (1, -1))
+                if not gap:
+                    return
 
     def _with_new_constants(self) -> Iterator[Arguments]:
         for constant in self._new_constants[:4]:
@@ -223,8 +252,20 @@ def _may_alias(one: InputShape, other: InputShape) -> bool:
     return one.is_memory and other.is_memory and one.type is other.type
 
 
-def _is_comparison(op: Op) -> bool:
-    return op.definition is not None and op.definition.run == "compare"
+def _quotient(gap: Number, slope: Number) -> Number:
+    """0 where there is none."""
+    if isinstance(gap, int) and isinstance(slope, int):
+        return gap // slope if slope else 0
+    return gap / slope if slope and math.isfinite(gap / slope) else 0
+
+
+def _comparisons_in(version: ProgramVersion) -> dict[Op, Hashable]:
+    """Each with what it compares."""
+    return {
+        op: (meaning_of(op).key, *(origin_of(each) for each in op.uses if each))
+        for op in version.ops
+        if op.definition and op.definition.run == "compare"
+    }
 
 
 def _constants_in(pair: FunctionPair) -> tuple[list[Number], list[Number]]:

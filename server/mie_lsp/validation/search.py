@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 from mie_lsp.base.spelling import counted
@@ -21,7 +20,7 @@ from mie_lsp.validation.versions import FunctionPair
 SEARCH_LIMITS = Limits(steps=20_000_000)
 """All the runs of one function share the steps."""
 
-_RUNS, _FEWEST_RUNS, _MOST_INPUTS = 200, 8, 600
+_RUNS, _FEWEST_RUNS = 200, 8
 FULL_EFFORT = 400_000
 """What the runs of one function may cost. A unit takes about a microsecond, but is counted and not
 timed, so that every machine comes to the same verdict."""
@@ -175,18 +174,16 @@ class _Searcher:
         return result
 
     def _trials(self, result: Search) -> Iterator[_Trial]:
-        explorer, seen = Explorer(self._pair, self._space), set[str]()
-        for arguments in islice(explorer.inputs(), _MOST_INPUTS if self._space.shapes else 1):
+        explorer = Explorer(self._pair, self._space)
+        for count, arguments in enumerate(explorer.inputs()):
             effort = self._effort if result.runs >= _FEWEST_RUNS else self._utmost
             if result.runs >= _RUNS or self._cost >= effort or self._steps >= self._limits.steps:
                 return
-            if repr(arguments) not in seen:
-                seen.add(repr(arguments))
-                trial = self._try(arguments, self._allowed)
-                if len(seen) <= _FEWEST_RUNS:
-                    trial = self._prolonged(trial, self._effort if result.runs else self._utmost)
-                explorer.learn(arguments, trial.runs)
-                yield trial
+            trial = self._try(arguments, self._allowed)
+            if count < _FEWEST_RUNS:
+                trial = self._prolonged(trial, self._effort if result.runs else self._utmost)
+            explorer.learn(arguments, trial.runs)
+            yield trial
 
     def _prolonged(self, trial: _Trial, effort: int) -> _Trial:
         """The first inputs are small, so a long run on one is the function's usual length."""

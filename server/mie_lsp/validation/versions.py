@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mie_lsp.asm.meaning import meaning_of
-from mie_lsp.diff.compare import Change
+from mie_lsp.diff.compare import Change, compare
 from mie_lsp.diff.tree import Kind, Node
 from mie_lsp.ir.attributes import StringAttribute
 from mie_lsp.ir.nodes import Op, Register
@@ -42,6 +42,7 @@ class ProgramVersion:
         self.row = function.row
         """The one that picks it for `run`."""
         self._contents: dict[Op, Hashable] = {}
+        self._rearranged: dict[ProgramVersion, set[str]] = {}
         if body:
             self.row = function.regions[body].row - 1
             self.program = Program(program.analysis, program.dump, has_effects=True)
@@ -55,7 +56,7 @@ class ProgramVersion:
         for register in outer:
             constant = constants.of(register)
             text = spell(*constant) if constant else None
-            found.append(FunctionInput(register, _origin(register), text))
+            found.append(FunctionInput(register, origin_of(register), text))
         return found
 
     @cached_property
@@ -90,16 +91,38 @@ class ProgramVersion:
     @cached_property
     def context(self) -> tuple[Hashable, ...]:
         """Where the values come from that it captures, or that are computed outside it."""
-        captured = [_origin(each) for each in self.function.uses if each]
+        captured = [origin_of(each) for each in self.function.uses if each]
         outer = (each for each in self.inputs if each.constant is None)
         computed = [each.key for each in outer if _is_computed(each.register, self.function)]
         return (*captured, *computed)
+
+    @cached_property
+    def computations(self) -> int:
+        """How many of its ops compute something that is no constant."""
+        constants = Constants()
+        computing = (op for op in self.ops if op.definition and op.definition.fold)
+        return sum(not any(map(constants.of, op.results)) for op in computing)
+
+    def rearranged_in(self, later: ProgramVersion) -> set[str]:
+        """The names of the ops that have changed there in more than their operands."""
+        if later not in self._rearranged:
+            old, new = (Counter(meaning_of(op).key for op in each.ops) for each in (self, later))
+            changed = (old - new) + (new - old)
+            ops = [op for op in (*self.ops, *later.ops) if meaning_of(op).key in changed]
+            callees = {function_name(each): each for each in later.reachable}
+            for function in self.reachable:
+                other = callees.get(function_name(function))
+                changes = compare(function, other).changes if other else []
+                nodes = (x for c in changes if c.kind != "changed" for x in (*c.old, *c.new))
+                ops += [op for node in nodes for op in _ops_of(node)]
+            self._rearranged[later] = {op.name for op in ops}
+        return self._rearranged[later]
 
     def content_of(self, op: Op) -> Hashable:
         """Equal for two ops whose regions hold the same ops, on operands of the same origins."""
         if op not in self._contents:
             self._contents[op] = tuple(
-                (number, meaning_of(inner).key, *(_origin(x, 1) for x in inner.uses if x))
+                (number, meaning_of(inner).key, *(origin_of(x, 1) for x in inner.uses if x))
                 for number, region in enumerate(op.regions)
                 for inner in ops_in([region])
             )
@@ -162,6 +185,13 @@ def _around(node: Node | None) -> Iterator[Node]:
         node = node.parent
 
 
+def _ops_of(node: Node) -> Iterator[Op]:
+    if node.kind is Kind.OP:
+        yield node.op
+    for child in node.children:
+        yield from _ops_of(child)
+
+
 def _is_function(node: Node) -> bool:
     return node.kind is Kind.OP and is_meant_as_function(node.op)
 
@@ -180,7 +210,7 @@ def _are_versions(one: Op, other: Op) -> bool:
     return are_functions and function_name(one) == function_name(other)
 
 
-def _origin(register: Register, depth: int = _DEEPEST_ORIGIN) -> Hashable:
+def origin_of(register: Register, depth: int = _DEEPEST_ORIGIN) -> Hashable:
     """Passes rename registers, so one is known by what defines it."""
     op = register.defining_op
     if op is None:
@@ -191,7 +221,7 @@ def _origin(register: Register, depth: int = _DEEPEST_ORIGIN) -> Hashable:
             return register.name
         assert isinstance(owner, Op)
         return function_name(owner), listed.index(register)
-    operands = tuple(_origin(each, depth - 1) for each in op.uses if each and depth)
+    operands = tuple(origin_of(each, depth - 1) for each in op.uses if each and depth)
     return meaning_of(op).key, op.results.index(register), operands
 
 

@@ -35,6 +35,7 @@ test('running and debugging with no launch.json', async (t) => {
       await page.keyboard.type('7');
       await page.keyboard.press('Enter');
       await printed('111').waitFor();
+      await printed('`@share([10, 20, 777], 7)` returned').waitFor();
       await ended();
     });
 
@@ -128,15 +129,17 @@ test('debugging one dump of a log that is being edited', async (t) => {
       await page.keyboard.type('\n\n\n\n\n\n\n', { delay: 30 });
       await workbench.goTo(19);
       await page.keyboard.press('F9');
+      // Only now has the adapter got the breakpoints.
+      await printed('the breakpoint on line 11 is off').waitFor();
       await page.keyboard.press('F5');
       await stoppedAt(19);
       await variable('%square').getByText('25', { exact: true }).waitFor();
     });
 
     await step(t, 'a restart runs the same dump', async () => {
+      await page.keyboard.press('F10');
+      await stoppedAt(20);
       await page.keyboard.press('Control+Shift+F5');
-      await stoppedAt(17);
-      await page.keyboard.press('F5');
       await stoppedAt(19);
       await variable('%square').getByText('25', { exact: true }).waitFor();
     });

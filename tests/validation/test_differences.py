@@ -79,6 +79,11 @@ def test_a_certain_difference(before, after, arguments):
         ("%m = max %a %b | print %m | ret %m", "%m = max %b %a | print %m | ret %m", "may swap"),
         ("%m = max %a %b | ret %a", "ret %a", "has no effect"),
         (
+            "print %a | ret %a",
+            "%c = ~dsp.less(%a, %b) : (i32, i32) -> i1 | if %c | print %a | } | ret %a",
+            "the new `dsp.less`",
+        ),
+        (
             "%m = max %a %b | %n = max %m %b | ret %n",
             "%m = max %b %b | %n = max %a %m | ret %n",
             "",

@@ -37,7 +37,7 @@ def doubt_about(
     Where the runs part ways, only what both have asked until then counts. None if it is certain.
     """
     old, new = _unknown(before, calls), _unknown(after, calls)
-    if is_way_there:
+    if is_way_there and _are_left_alone(before.version, after.version, [*old, *new]):
         old, new = old[: len(new)], new[: len(old)]
     names = {each.name for each in (*old, *new)}
     if doubt := _changed(old, new):
@@ -117,7 +117,11 @@ def _gets_wrong_number(before: FunctionRun, after: FunctionRun, index: int) -> b
     names = {each.site.op.name for each in (*old, *new)}
     if _dependents(earlier, names) != _dependents(later, names):
         return False  # Arithmetic may have moved through the op.
-    return names.isdisjoint(earlier.rearranged_in(later))
+    return _are_left_alone(earlier, later, [*old, *new])
+
+
+def _are_left_alone(before: ProgramVersion, after: ProgramVersion, ran: Sequence[Effect]) -> bool:
+    return before.rearranged_in(after).isdisjoint(each.site.op.name for each in ran)
 
 
 def _are_plainly_unequal(one: Value | None, other: Value | None) -> bool:

@@ -80,7 +80,8 @@ function! s:Entries(node, depth) abort
   let entries = [s:Entry(item.uri, item.selectionRange)]
   " The line of a result or of an op says it all, but a parameter's may list several.
   let name = stridx(item.detail, item.name . ' ') == 0 ? '' : item.name . '  '
-  let entries[0].text = repeat('. ', a:depth) . name . item.detail . a:node.note
+  let text = empty(a:node.note) ? name . item.detail : item.name . a:node.note
+  let entries[0].text = repeat('. ', a:depth) . text
   for child in a:node.children
     call extend(entries, s:Entries(child, a:depth + 1))
   endfor
@@ -103,6 +104,7 @@ endfunction
 function! s:Show(what) abort
   call setqflist([], ' ', a:what)
   botright copen
+  setlocal nowrap
 endfunction
 
 let &cpoptions = s:cpo

@@ -1,8 +1,12 @@
 """What pyproject.toml cannot say: where the queries are, and which modules are compiled."""
 
+import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
 # Every op of a text passes through these. docs/development.md says what they must keep to.
 COMPILED = {
@@ -41,11 +45,49 @@ def extensions() -> list[Extension]:
         for package, modules in COMPILED.items()
         for module in modules.split()
     ]
+    # The other modules import libraries that a build lacks, which must be no error.
+    words = ["--follow-imports=silent", *paths]
     # Level 2 takes 40% longer to install, and opens a file about 2% sooner.
-    return [grammar, *mypycify(paths, opt_level="1", debug_level="0", group_name="mie_lsp._all")]
+    library, *stubs = mypycify(
+        words, opt_level="1", debug_level="0", group_name="mie_lsp._all", multi_file=True
+    )
+    library.include_dirs.append("build/mie_lsp")
+    library.sources = in_batches(library.sources, os.cpu_count() or 1)
+    return [library, grammar, *stubs]
+
+
+def in_batches(sources: list[str], count: int) -> list[str]:
+    """Joins C files into a few of about one size, since each must read the same big headers."""
+    by_size = sorted(sources, key=os.path.getsize, reverse=True)
+    batches = []
+    for number in range(count):
+        batch = Path("build", f"batch{number}.c")
+        paths = (Path(source).resolve().as_posix() for source in by_size[number::count])
+        batch.write_text("".join(f'#include "{path}"\n' for path in paths), "utf-8")
+        batches.append(str(batch))
+    return batches
+
+
+class ParallelBuild(build_ext):
+    """setuptools can build several extensions at once, but not several files of one."""
+
+    def build_extensions(self) -> None:
+        compile_in_turn = self.compiler.compile
+
+        def compile_at_once(sources: list[str], **options: object) -> list[str]:
+            with ThreadPoolExecutor(len(sources)) as pool:
+                objects = pool.map(lambda source: compile_in_turn([source], **options), sources)
+                return [each for (each,) in objects]
+
+        # MSVC's driver sets itself up in its first call, which threads would race for.
+        if self.compiler.compiler_type != "msvc":
+            self.compiler.compile = compile_at_once
+            self.parallel = True
+        super().build_extensions()
 
 
 setup(
     packages=[*find_packages("server"), "mie_lsp.queries", "mie_lsp.schemas"],
     ext_modules=extensions(),
+    cmdclass={"build_ext": ParallelBuild},
 )

@@ -17,6 +17,8 @@ const { metafile } = await build({
 });
 await build({ ...common, entryPoints: ['src/webview/view.ts', 'src/webview/view.css'], target: 'es2022' });
 await cp('../../schemas', 'dist/schemas', { recursive: true });
+// `make dist` names the folder of a server that needs no Python.
+if (process.env.BUNDLED_SERVER) await cp(process.env.BUNDLED_SERVER, 'dist/server', { recursive: true });
 
 const packages = new Set(
   Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),

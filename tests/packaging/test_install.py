@@ -18,8 +18,8 @@ def call(*command, cwd, stdin=None):
 def source(kind):
     if kind == "git":
         return f"git+{ROOT.as_uri()}"
-    built = list(Path(sys.prefix).glob("dist/*.whl" if kind == "wheel" else "dist/*.tar.gz"))
-    assert built, "run `make test-install`, which builds the sdist and the wheel"
+    built = list(ROOT.glob("dist/*.whl" if kind == "wheel" else "dist/mie_lsp-*.tar.gz"))
+    assert built, "run `make dist`, which builds the sdist and the wheel"
     return built[0]
 
 

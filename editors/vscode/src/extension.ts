@@ -25,7 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     new StatusItem(current),
-    new ProblemNotice(current),
+    new ProblemNotice(current, context),
     registerTypingAids(),
     registerSchemas(context),
     registerChangeCommands(current),

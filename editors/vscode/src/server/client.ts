@@ -6,13 +6,16 @@ import * as vscode from 'vscode';
 import {
   CloseAction,
   ErrorAction,
+  ErrorCodes,
   LanguageClient,
+  ResponseError,
   RevealOutputChannelOn,
   TransportKind,
 } from 'vscode-languageclient/node';
 
 import { OUTPUT_SCHEME } from '../output/panes';
 import { isEditedSinceStop } from '../run/sessions';
+import { TOO_OLD } from './version';
 
 const TRUST_REMEDY = 'open the folder of mie.toml, and [trust it](command:workbench.trust.manage)';
 
@@ -37,6 +40,7 @@ export class Client extends LanguageClient {
           trustRemedy: TRUST_REMEDY,
         },
         middleware: {
+          sendRequest: (type, params, token, next) => next(type, params, token).catch(explainMissingMethod),
           provideInlineValues: (document, range, context, token, next) =>
             isEditedSinceStop(document) ? [] : next(document, range, context, token),
         },
@@ -74,6 +78,11 @@ export class Client extends LanguageClient {
     if (this.isRunning()) super.error(message, data instanceof Error ? data.message : data, false);
     else this.debug(message, data, false);
   }
+}
+
+function explainMissingMethod(error: unknown): never {
+  const isMissing = error instanceof ResponseError && error.code === ErrorCodes.MethodNotFound;
+  throw isMissing ? new ResponseError(error.code, TOO_OLD) : error;
 }
 
 function forward(log: vscode.LogOutputChannel) {

@@ -11,6 +11,8 @@ export interface Surroundings {
   /** The value of `PATH`. */
   searchPath: string;
   home: string;
+  /** Where the extension has its own server, if it was packaged with one. */
+  bundled: string;
 }
 
 export type Location =
@@ -27,6 +29,8 @@ export function locateServer(surroundings: Surroundings): Location {
   const existing = candidates(surroundings).map(withExtension).filter(isExecutable);
   const executable = existing.find((file) => trusted || !folders.some((folder) => supplies(folder, file)));
   if (executable !== undefined) return { kind: 'found', executable };
+  const bundled = withExtension(surroundings.bundled);
+  if (setting === '' && isExecutable(bundled)) return { kind: 'found', executable: bundled };
   if (existing.length > 0) return { kind: 'untrusted' };
   return { kind: setting === '' ? 'missing' : 'bad-setting' };
 }

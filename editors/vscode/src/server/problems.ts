@@ -15,8 +15,8 @@ interface Advice {
 export const ADVICE: Record<Problem, Advice> = {
   missing: {
     message:
-      'The Mie language server was not found. To install it, run "pipx install ." in a clone of mie-lsp. ' +
-      'Highlighting works without it.',
+      'The Mie language server was not found. Install the .vsix for your platform, which holds one, ' +
+      'or run "pipx install ." in a clone of mie-lsp.',
     remedies: ['Try Again', 'Open Setting'],
   },
   'bad-setting': {

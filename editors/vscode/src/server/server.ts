@@ -1,6 +1,7 @@
 // Starts, restarts and stops the language server.
 
 import { homedir } from 'node:os';
+import * as path from 'node:path';
 
 import * as vscode from 'vscode';
 
@@ -24,10 +25,9 @@ export class Server {
   private client: Client | undefined;
   private crashes = 0;
 
-  /** @param neutralFolder a working directory that no workspace controls */
   constructor(
     private readonly log: vscode.LogOutputChannel,
-    private readonly neutralFolder: string,
+    private readonly extensionFolder: string,
   ) {}
 
   restart(): Promise<void> {
@@ -60,6 +60,7 @@ export class Server {
       trusted: isTrusted,
       searchPath: process.env.PATH ?? '',
       home: homedir(),
+      bundled: path.join(this.extensionFolder, 'dist', 'server', 'mie-lsp'),
     });
     if (location.kind !== 'found') {
       this.giveUp(location.kind);
@@ -68,7 +69,7 @@ export class Server {
 
     const { executable } = location;
     // Launchers such as pyenv's choose what to run from files in the working directory.
-    const cwd = (isTrusted ? folders[0] : undefined) ?? this.neutralFolder;
+    const cwd = (isTrusted ? folders[0] : undefined) ?? this.extensionFolder;
     const client = new Client(executable, cwd, this.log, () => this.handleExit(client));
     this.client = client;
     this.log.info(`Starting ${executable}`);

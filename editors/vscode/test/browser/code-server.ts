@@ -35,7 +35,7 @@ export async function startCodeServer(sandbox: Sandbox, trusted: boolean, settin
   sandbox.write('data/User/settings.json', JSON.stringify({ ...SETTINGS, ...settings }));
   sandbox.write('config.yaml', 'auth: none\n');
   // conda-forge's launcher splits arguments at spaces, which the checkout's path may hold.
-  copyFileSync(new URL('../../mie.vsix', import.meta.url), sandbox.path('mie.vsix'));
+  copyFileSync(sandbox.vsix, sandbox.path('mie.vsix'));
   const program = findTool('code-server');
   const env = sandbox.prepareEnvironment();
   const common = [

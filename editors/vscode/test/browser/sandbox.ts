@@ -10,6 +10,11 @@ const PATH = process.env.PATH ?? '';
 export class Sandbox {
   readonly root = mkdtempSync(path.join(tmpdir(), 'mie-vscode-'));
 
+  /** The extension that the editor installs. */
+  vsix = fileURLToPath(new URL('../../mie.vsix', import.meta.url));
+  /** The folders of the editor's PATH, after `bin/`. code-server's extension host works only on its own Node. */
+  tools = [path.dirname(findTool('code-server')), ...PATH.split(path.delimiter).filter((folder) => !existsSync(path.join(folder, 'mie-lsp')))];
+
   /** Paths count from the root: the workspace is `project/`, and `bin/` is on the editor's PATH. */
   constructor(files: Record<string, string>) {
     for (const [name, text] of Object.entries(files)) this.write(name, text);
@@ -35,9 +40,9 @@ export class Sandbox {
   }
 
   /** Like `installServer`, for a server that only serves the file `graph.dot`. */
-  installMockServer(name: string): void {
+  installMockServer(name: string, version = '99.0.0'): void {
     const script = fileURLToPath(new URL('mock-server.mjs', import.meta.url));
-    this.installServer(name, [process.execPath, script, this.path('graph.dot')]);
+    this.installServer(name, [process.execPath, script, this.path('graph.dot'), version]);
   }
 
   /** The servers that have been started, oldest first. */
@@ -56,10 +61,7 @@ export class Sandbox {
 
   /** An environment with no server but those installed here, and no extension gallery. */
   prepareEnvironment(): NodeJS.ProcessEnv {
-    const others = PATH.split(path.delimiter).filter((folder) => !existsSync(path.join(folder, 'mie-lsp')));
-    // code-server's extension host works only on the Node that it was installed with.
-    const folders = [this.path('bin'), path.dirname(findTool('code-server')), ...others];
-    const searchPath = folders.join(path.delimiter);
+    const searchPath = [this.path('bin'), ...this.tools].join(path.delimiter);
     // The extension host takes its environment from a login shell, and /etc/profile resets PATH.
     this.write('home/.profile', `export PATH=${quote(searchPath)}\n`);
     return { HOME: this.path('home'), SHELL: '/bin/sh', PATH: searchPath, EXTENSIONS_GALLERY: '{}' };

@@ -26,7 +26,7 @@ test('from no server to a running one', async (t) => {
     };
 
     await step(t, 'with none, it says how to install one and still highlights', async () => {
-      await workbench.notification('pipx install .').waitFor();
+      await workbench.notification('pipx install .').getByRole('button', { name: 'Try Again' }).waitFor();
       await workbench.status('warning').waitFor();
       await workbench.token('arith.constant').waitFor();
     });
@@ -35,6 +35,8 @@ test('from no server to a running one', async (t) => {
       await workbench.answer('pipx install .', 'Open Setting');
       await field.waitFor();
       await closeSettings();
+      await workbench.command('Mie: Restart Server');
+      await workbench.notification('pipx install .').waitFor();
     });
 
     await step(t, 'one that cannot start gives one message, and its output is in the log', async () => {
@@ -50,11 +52,14 @@ test('from no server to a running one', async (t) => {
       assert.equal(sandbox.starts().length, 1);
     });
 
-    await step(t, 'a click on the status item finds a new one, and the notice goes', async () => {
-      sandbox.installMockServer('bin/mie-lsp');
+    await step(t, 'a click on the status item finds a new one, which is said to be old', async () => {
+      sandbox.installMockServer('bin/mie-lsp', '0.1.0');
       await workbench.status('warning').click();
       await workbench.status('check').waitFor();
-      await workbench.notification('server failed').waitFor({ state: 'detached' });
+      await workbench.notification('version 0.1.0 is older').waitFor();
+      await workbench.command('Mie: Compare with Saved');
+      await workbench.notification('too old for this').waitFor();
+      await workbench.command('Notifications: Clear All Notifications');
     });
 
     await step(t, 'a restart ends the old process, and prefers .venv', async () => {
@@ -80,8 +85,13 @@ test('from no server to a running one', async (t) => {
       await workbench.answer('names no executable', 'Open Setting');
       await until(async () => (await field.inputValue()) === 'tools/nothing');
       await field.fill('mie-lsp');
-      await workbench.notification('names no executable').waitFor({ state: 'detached' });
+      await until(() => sandbox.starts().some(({ pid }) => isAlive(pid)));
       await closeSettings();
+      await workbench.status('check').waitFor();
+      sandbox.write('project/.vscode/settings.json', '{"mie.server.path": "tools/nothing"}');
+      await workbench.notification('names no executable').waitFor();
+      sandbox.write('project/.vscode/settings.json', '{}');
+      await workbench.notification('names no executable').waitFor({ state: 'detached' });
     });
 
     await step(t, 'a Markdown fence is highlighted, and only the fence', async () => {
@@ -125,7 +135,7 @@ test('an untrusted workspace runs none of its servers until it is trusted', asyn
   const started = () => sandbox.starts().map(({ name }) => name);
 
   await withWorkbench(sandbox, { file: 'a.mie', trusted: false }, async (workbench) => {
-    await workbench.notification('only if you trust').waitFor();
+    await workbench.notification('only if you trust').getByRole('button', { name: 'Manage Trust' }).waitFor();
     assert.deepEqual(started(), []);
 
     sandbox.installMockServer('bin/mie-lsp');

@@ -80,9 +80,9 @@ export class Workbench {
     return this.page.locator('.editor-instance .view-line').getByText(text, { exact: true });
   }
 
-  /** Clicks a link of the only notification. */
-  async answer(text: string, link: string): Promise<void> {
-    const target = this.notification(text).getByText(link, { exact: true });
+  /** Clicks a button or a link of the only notification. */
+  async answer(text: string, label: string): Promise<void> {
+    const target = this.notification(text).getByText(label, { exact: true });
     await target.waitFor();
     await until(async () => (await this.page.locator('.notification-toast').count()) === 1);
     await target.click();

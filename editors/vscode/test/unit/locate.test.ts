@@ -10,7 +10,7 @@ const root = mkdtempSync(path.join(tmpdir(), 'mie locate é'));
 const at = (name: string) => path.join(root, name);
 after(() => rmSync(root, { recursive: true }));
 
-for (const name of ['project/.venv/bin/mie-lsp', 'project/tools/own', 'project-2/mie-lsp', 'home/bin/other']) {
+for (const name of ['project/.venv/bin/mie-lsp', 'project/tools/own', 'project-2/mie-lsp', 'home/bin/other', 'extension/mie-lsp']) {
   mkdirSync(path.dirname(at(name)), { recursive: true });
   writeFileSync(at(name), '', { mode: 0o755 });
 }
@@ -26,8 +26,10 @@ const USUAL: Surroundings = {
   trusted: true,
   searchPath: [at('home'), at('project-2'), at('home/bin')].join(path.delimiter),
   home: at('home'),
+  bundled: at('extension/none'),
 };
 const untrusted = { trusted: false };
+const bundled = { bundled: at('extension/mie-lsp') };
 
 const FOUND: [string, Partial<Surroundings>, string][] = [
   ['the setting comes first', { setting: at('home/bin/other') }, 'home/bin/other'],
@@ -37,6 +39,9 @@ const FOUND: [string, Partial<Surroundings>, string][] = [
   ['.venv comes before PATH', {}, 'project/.venv/bin/mie-lsp'],
   ['.venv of a later folder', { folders: [at('home'), at('project')] }, 'project/.venv/bin/mie-lsp'],
   ['PATH, past a file that is not executable', { folders: [] }, 'project-2/mie-lsp'],
+  ['PATH comes before the bundled one', { ...bundled, folders: [] }, 'project-2/mie-lsp'],
+  ['the bundled one comes last', { ...bundled, folders: [], searchPath: '' }, 'extension/mie-lsp'],
+  ['untrusted: the bundled one, even under the workspace', { ...bundled, ...untrusted, folders: [root] }, 'extension/mie-lsp'],
   ['untrusted: PATH instead of .venv', untrusted, 'project-2/mie-lsp'],
   ['untrusted: a setting outside the workspace', { ...untrusted, setting: '~/bin/other' }, 'home/bin/other'],
 ];

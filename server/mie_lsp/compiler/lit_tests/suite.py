@@ -34,7 +34,9 @@ def config_of(test: Path) -> Path | None:
 
 def environment_with_our_tools() -> dict[str, str]:
     """`mie-lsp` and `filecheck` are found last, so that a user's own come first."""
-    return {"PATH": os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])}
+    # The second is where a bundle has them.
+    folders = [sysconfig.get_path("scripts"), os.path.dirname(sys.executable)]
+    return {"PATH": os.pathsep.join([*os.get_exec_path(), *folders])}
 
 
 def read_suite(test: Path, project: Project, cancel: Event | None = None) -> Suite:

@@ -19,10 +19,14 @@ export interface Drawing {
   lastLine: number;
 }
 
-export function parseDrawing(text: string): Drawing | undefined {
+/** Takes a node, and what completes it once it comes into view. */
+export type Defer = (node: Element, complete: () => void) => void;
+
+/** With `defer`, each node gets only its first line of text at once. */
+export function parseDrawing(text: string, defer?: Defer): Drawing | undefined {
   // As HTML, since Graphviz passes on control characters that XML forbids. The parsed page is inert.
   const source = new DOMParser().parseFromString(text, 'text/html').querySelector('svg');
-  const svg = source && copy(source);
+  const svg = source && copy(source, defer);
   if (!(svg instanceof SVGSVGElement) || !svg.querySelector('[data-line]')) return undefined;
   const [, first = 1, last = Infinity] = DRAWING_ID.exec(source?.querySelector('[id*="-lines-"]')?.id ?? '') ?? [];
   return { svg, firstLine: Number(first) - 1, lastLine: Number(last) - 1 };
@@ -49,33 +53,38 @@ export function framesAround(node: SVGElement): string[] {
 }
 
 /** A big drawing has 50,000 elements, so this makes no object that it can do without. */
-function copyChildren(source: Element, parent: Element): void {
-  for (let child = source.firstElementChild; child; child = child.nextElementSibling) {
+function copyFrom(first: Element | null, parent: Element, defer?: Defer): void {
+  for (let child = first; child; child = child.nextElementSibling) {
     // Graphviz wraps a node that has a link or a tooltip in `a`.
-    if (child.localName === 'a') copyChildren(child, parent);
-    else if (ELEMENTS.has(child.localName)) parent.append(copy(child));
+    if (child.localName === 'a') copyFrom(child.firstElementChild, parent, defer);
+    else if (ELEMENTS.has(child.localName)) parent.append(copy(child, defer));
+    if (defer && child.localName === 'text' && parent.hasAttribute('data-line')) {
+      const rest = child.nextElementSibling;
+      defer(parent, () => copyFrom(rest, parent));
+      return;
+    }
   }
 }
 
-function copy(source: Element): SVGElement {
+function copy(source: Element, defer?: Defer): SVGElement {
   const element = document.createElementNS(SVG, source.localName);
   for (const attribute of source.getAttributeNames()) {
     const value = source.getAttribute(attribute) ?? '';
     const isColour = (attribute === 'fill' || attribute === 'stroke') && PLAIN_COLOUR.test(value);
     if (isColour || ATTRIBUTES.has(attribute)) element.setAttribute(attribute, value);
   }
-  if (source.localName === 'text') element.textContent = source.textContent;
-  else copyChildren(source, element);
-  if (source.localName === 'g') readId(source.id, element);
-  return element;
-}
-
-function readId(id: string, element: SVGElement): void {
+  if (source.localName === 'text') {
+    element.textContent = source.textContent;
+    return element;
+  }
+  const { id } = source;
   if (FRAME_ID.test(id)) element.dataset.frame = '';
   const line = NODE_ID.exec(id)?.[1];
   if (line !== undefined) makeButton(element, 'line', line);
+  copyFrom(source.firstElementChild, element, defer);
   const targets = STUB_ID.exec(id)?.[1]?.split('-');
   if (targets) element.querySelectorAll('text').forEach((text, index) => makeButton(text, 'target', targets[index]));
+  return element;
 }
 
 function makeButton(element: SVGElement, key: 'line' | 'target', lineFromOne: string | undefined): void {

@@ -1,17 +1,21 @@
 // The script of the graph's webview.
 
 import type { Content, FromView, Place, ToView } from '../graph/messages';
+import { Deferred } from './deferring';
 import { type Drawing, framesAround, nodeAtLine, parseDrawing } from './drawing';
 import { panByDragging } from './panning';
 import { Viewport } from './viewport';
 
 const ZOOM_STEP = 1.25;
+/** In characters of SVG. Less is drawn whole, so that its text does not blink at each edit. */
+const BIG_PICTURE = 250_000;
 
 const editor = acquireVsCodeApi<Partial<Place> & { zoom?: number }>();
 const canvas = element('canvas');
 const notice = element('notice');
 const frames = element('frames');
 const viewport = new Viewport(canvas, editor.getState()?.zoom, (zoom) => editor.setState({ ...editor.getState(), zoom }));
+const deferred = new Deferred(canvas);
 let subject: number | undefined;
 let drawings: Drawing[] = [];
 let marked: SVGElement | undefined;
@@ -62,7 +66,9 @@ function show(content: Content): void {
     notice.textContent = content.text;
     return;
   }
-  drawings = content.svgs.flatMap((svg) => parseDrawing(svg) ?? []);
+  deferred.clear();
+  const isBig = content.svgs.reduce((sum, svg) => sum + svg.length, 0) > BIG_PICTURE;
+  drawings = content.svgs.flatMap((svg) => parseDrawing(svg, isBig ? deferred.add : undefined) ?? []);
   notice.textContent = drawings.length === 0 ? 'There is no function or graph to draw.' : '';
   viewport.show(drawings.map(({ svg }) => svg));
   if (subject !== content.subject) {

@@ -88,6 +88,7 @@ test('the graph view with the real server', async (t) => {
       await marked('entry').waitFor();
       await workbench.goTo(224);
       assert.ok(await isInView('^b110:'));
+      await marked('cf.br-cond %c, ^b111').waitFor();
       assert.match((await graph.locator('#frames').textContent()) ?? '', /loop \^b0, exits to \^fail$/);
     });
 

@@ -24,13 +24,19 @@ def test_the_example_of_a_diagnostic_gets_just_that(code, tmp_path):
     assert re.findall(r"\[([a-z-]+)\]$", result.stdout, re.MULTILINE) == [code]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 def test_links_lead_somewhere():
     dead = [
-        (page.name, target)
+        (page.name, path, anchor)
         for page in PAGES
         for prose in [re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)]
-        for target in re.findall(r"\]\(([^)#:]+)[#)]", prose)
-        if not (page.parent / target).exists()
+        for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose)
+        for target in [page.parent / path if path else page]
+        if not target.exists() or (anchor and anchor not in anchors(target))
     ]
     assert dead == []
 

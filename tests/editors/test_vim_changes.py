@@ -35,7 +35,10 @@ def test_a_bug_is_followed_through_a_log(editor):
         let g:result = [&filetype, line('.'), Said()]
         MieDiff
         let g:result += [line('.'), Marked(1), Marked(2)]
-        normal q
+        execute "normal \\<C-W>h\\<CR>"
+        let g:result += [bufname(''), line('.')]
+        55
+        normal gtq
         let g:result += [tabpagenr('$'), &diff, line('.')]
         MieNextDump
         let g:result += [line('.'), Said()]
@@ -52,6 +55,7 @@ def test_a_bug_is_followed_through_a_log(editor):
         *["mie", 55, "1 op changed in @distance, in dump 4: After BlockLayout (layout)", 8],
         ["dump 3: After Renumber (renumber)", "%4 = arith.sub %1, %0 : (i32, i32) -> i32"],
         ["dump 4: After BlockLayout (layout)", "%4 = arith.sub %0, %1 : (i32, i32) -> i32"],
+        *["a.mie.log", 43],
         *[1, 0, 55],
         *[55, "no later dump changes @distance"],
         *[65, 29],

@@ -65,3 +65,9 @@ def verdict(text, name=None):
     else:
         result = Verdict.of(blame_errors(history.model, history.located_errors)).as_json()
     return result["culprit"], result["pass"], [each["dump"] for each in result["suspects"]]
+
+
+def slow_log(dumps=500):
+    """Searching it takes many minutes, since each version runs to the limit on steps."""
+    body = "^again:\n\t%c = arith.constant {} : i32\n\tcf.br ^again\n"
+    return log(*(f"func.func @f(%a: i32) {{\n{body.format(n)}}}\n" for n in range(dumps)))

@@ -1,5 +1,6 @@
 """What the dumps of a log changed."""
 
+import re
 from difflib import ndiff
 from unittest import mock
 
@@ -107,6 +108,25 @@ def test_side_by_side_only_real_changes_differ():
         "- %4 = arith.sub %1, %0 : (i32, i32) -> i32",
         "+ %4 = arith.sub %0, %1 : (i32, i32) -> i32",
     ]
+
+
+@pytest.mark.parametrize("row", [49, 57], ids=["banner", "function"])
+def test_each_line_of_a_pane_leads_to_its_op_in_the_log(row):
+    shown, lines = side_by_side(analysed_history(EXAMPLE), row), EXAMPLE.split("\n")
+    for pane in shown.panes:
+        in_log = "".join(f"{lines[each]}\n" for each in pane.lines)
+        assert re.findall(r"\w+\.[\w-]+|}", in_log) == re.findall(r"\w+\.[\w-]+|}", pane.text)
+    assert [pane.lines[shown.first_change()] for pane in shown.panes] == [42, 54]
+
+
+def test_the_lines_of_the_top_level_and_of_a_removed_function_lead_there_too():
+    text = f'*** IR Dump After A ***\nbuiltin.module {{\ntoy.op "a"\n{F}}}\n'
+    text += '*** IR Dump After B ***\nsaid\nbuiltin.module {\ntoy.op "b"\n}\n'
+    lines = text.split("\n")
+    for pane in side_by_side(analysed_history(text), lines.index("said") - 1).panes:
+        assert [
+            "" if each is None else lines[each] for each in pane.lines
+        ] == pane.text.splitlines()
 
 
 def test_the_top_level_is_shown_without_functions_and_chatter():

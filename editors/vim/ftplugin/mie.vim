@@ -35,10 +35,11 @@ command! -buffer -nargs=* MieExplain call mie#explain#Show(<q-args>)
 let b:undo_ftplugin .= ' | silent! delcommand MieExplain'
 
 command! -buffer -bar -nargs=? -complete=file MieDiff call mie#changes#Diff(<q-args>)
+command! -buffer -bar MieBlame call mie#blame#Start()
 command! -buffer -bar -count=1 MieNextDump call mie#changes#Jump('next', <count>)
 command! -buffer -bar -count=1 MiePreviousDump call mie#changes#Jump('previous', <count>)
 let b:undo_ftplugin .= ' | silent! delcommand MieDiff | silent! delcommand MieNextDump'
-      \ . ' | silent! delcommand MiePreviousDump'
+      \ . ' | silent! delcommand MiePreviousDump | silent! delcommand MieBlame'
 
 " Neovim's client takes over `K`, `CTRL-]` and completion only where these options are not set.
 if !(has('nvim-0.11') && get(g:, 'mie_lsp', 1) && executable('mie-lsp'))

@@ -2,7 +2,9 @@
 
 import * as vscode from 'vscode';
 
+import { registerBlame } from './blame/command';
 import { registerChangeCommands } from './changes/commands';
+import { Panes } from './changes/panes';
 import { GraphCommand } from './graph/command';
 import { registerOutput } from './output/command';
 import { registerRunning } from './run/register';
@@ -19,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Mie', { log: true });
   const current = new Server(log, context.extensionPath);
   const graph = new GraphCommand(current, context.extensionUri);
+  const panes = new Panes();
   const restart = () => current.restart();
   server = current;
 
@@ -28,7 +31,9 @@ export function activate(context: vscode.ExtensionContext): void {
     new ProblemNotice(current, context),
     registerTypingAids(),
     registerSchemas(context),
-    registerChangeCommands(current),
+    panes,
+    registerBlame(current, panes),
+    registerChangeCommands(current, panes),
     registerOutput(current),
     vscode.window.registerWebviewPanelSerializer('mie.graph', graph),
     registerRunning(current, context),

@@ -5,8 +5,9 @@ It prints no op: it copies the user's lines, and replaces the names in those tha
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from mie_lsp.asm.meaning_reader import input_tokens
 from mie_lsp.asm.printer.op_text import label_text
@@ -23,16 +24,26 @@ from mie_lsp.syntax.lines import SEPARATOR
 from mie_lsp.syntax.tokens import EMPTY_REGION, Token
 
 
+class LinedText(NamedTuple):
+    text: str
+    rows: Sequence[int]
+    """For each line, the row of its op or label in the text that was compared."""
+
+
 def line_up(comparison: Comparison) -> tuple[str, str]:
+    before, after = line_up_with_rows(comparison)
+    return before.text, after.text
+
+
+def line_up_with_rows(comparison: Comparison) -> tuple[LinedText, LinedText]:
     """The lines of the earlier side, and those of the later one, made to differ only by changes.
 
     What has not changed is written as the earlier side has it, with its form and comments.
     """
-    side = comparison.old.side
-    rows = _rows(side)
-    before = "".join(comparison.old.text.lines[rows.start : rows.stop])
-    after = "".join(_Writer(comparison).write()) if comparison.changes else before
-    return _ended(before), _ended(after)
+    rows = _rows(comparison.old.side)
+    text = _ended("".join(comparison.old.text.lines[rows.start : rows.stop]))
+    before = LinedText(text, rows[: text.count("\n")])
+    return before, _Writer(comparison).lined_text() if comparison.changes else before
 
 
 def _rows(side: Side) -> range:
@@ -54,8 +65,18 @@ class _Writer:
         self.comments = Comments(comparison)
         self.changed = {each.new[0] for each in comparison.changes if each.kind == "changed"}
         self.names = _Names(comparison)
+        self.row = _rows(comparison.new.side).start
+        """In the later text, of what is being written."""
 
-    def write(self) -> Iterator[str]:
+    def lined_text(self) -> LinedText:
+        pieces, rows = [], list[int]()
+        for piece in self._write():
+            pieces.append(piece)
+            rows += [self.row] * (piece.count("\n") + piece.count("\r") - piece.count("\r\n"))
+        text = _ended("".join(pieces))
+        return LinedText(text, [*rows, self.row][: text.count("\n")])
+
+    def _write(self) -> Iterator[str]:
         for position, node in enumerate(self.comparison.new.outermost):
             if node.kind is Kind.OP:
                 yield from self._op(node)
@@ -74,9 +95,11 @@ class _Writer:
 
     def _region(self, blocks: list[Node]) -> Iterator[str]:
         for block in paced(_arranged(blocks)):
+            self.row = block.source.row if block.source else self.row
             yield from self.comments.above(block)
             yield from self._label(block)
             for op in _arranged(block.children):
+                self.row = op.op.row
                 yield from self.comments.above(op)
                 yield from self._op(op)
         yield from self.comments.at_end_of_region(blocks[0])
@@ -123,8 +146,8 @@ class _Writer:
         start = Position(op.row, 0)
         if label := op.syntax.label:
             start = op.syntax.span_of(label.last).end
-        for region, written, blocks in zip(
-            op.regions, op.syntax.regions, node.regions, strict=True
+        for region, written, blocks, later in zip(
+            op.regions, op.syntax.regions, node.regions, node.op.regions, strict=True
         ):
             if written.token.kind != EMPTY_REGION:
                 span = Span(start, _line_end(text, region.row - 1))
@@ -132,6 +155,7 @@ class _Writer:
                 yield "\n"
                 yield from self._region(blocks)
                 start = Position(region.row + region.height, 0)
+                self.row = later.row + later.height
         if start.row < op.row + op.height:
             span = Span(start, _line_end(text, op.row + op.height - 1))
             yield text.slice(span) if is_kept else self._renamed(node, op, span, renamed)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mie_lsp.base.spelling import counted
 from mie_lsp.diff.compare import Comparison
-from mie_lsp.diff.line_up import line_up
+from mie_lsp.diff.line_up import LinedText, line_up
 from mie_lsp.incremental.log.versions import SymbolVersion, VersionPair
 from mie_lsp.logs.history import History, Note
 from mie_lsp.logs.wording import NO_CHANGE, describe, describe_dump
@@ -16,6 +16,8 @@ from mie_lsp.logs.wording import NO_CHANGE, describe, describe_dump
 class Pane(NamedTuple):
     title: str
     text: str
+    lines: Sequence[int | None] = ()
+    """In a log, the row there of each of its lines."""
 
 
 class SideBySide(NamedTuple):
@@ -23,9 +25,16 @@ class SideBySide(NamedTuple):
     panes: tuple[Pane, Pane] | None = None
     """Lined up, so that a line diff marks only real changes. None if there are none."""
 
+    def first_change(self) -> int:
+        """Its line in the later pane."""
+        old, new = (pane.text.split("\n") for pane in self.panes) if self.panes else ([], [])
+        differing = (row for row, line in enumerate(new) if old[row : row + 1] != [line])
+        return max(0, min(next(differing, len(new)), len(new) - 2))
+
     def as_json(self) -> dict[str, Any]:
         before, after = (pane._asdict() for pane in self.panes) if self.panes else (None, None)
-        return {"summary": self.summary, "before": before, "after": after}
+        focus = self.first_change()
+        return {"summary": self.summary, "before": before, "after": after, "focus": focus}
 
 
 class Jump(NamedTuple):
@@ -61,12 +70,20 @@ def side_by_side(history: History, row: int) -> SideBySide:
         summary = f"{NO_CHANGE} in {symbol.name}"
     else:
         summary = f"first dump of {symbol.name}"
-    if not pairs:
-        return SideBySide(summary)
-    old, new = map("\n".join, zip(*map(history.lined_up, pairs), strict=True))
+    return SideBySide(summary, panes_of(history, dump, pairs) if pairs else None)
+
+
+def panes_of(history: History, dump: int, pairs: Sequence[VersionPair]) -> tuple[Pane, Pane]:
+    old, new = zip(*map(history.lined_up, pairs), strict=True)
     earlier = {pair.before.dump for pair in pairs if pair.before} or {dump - 1}
     title = history.title(min(earlier)) if len(earlier) == 1 else "earlier dumps"
-    return SideBySide(summary, (Pane(title, old), Pane(history.title(dump), new)))
+    return _pane(title, old), _pane(history.title(dump), new)
+
+
+def _pane(title: str, texts: Sequence[LinedText]) -> Pane:
+    """With a blank line between the symbols."""
+    rows = [row for each in texts for row in (*each.rows, None)]
+    return Pane(title, "\n".join(each.text for each in texts), rows[:-1])
 
 
 def changed_dump(history: History, row: int, is_forward: bool) -> Jump:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from mie_lsp.base.diagnostics import Severity
 from mie_lsp.diff.compare import Change, ChangeKind, Comparison, compare
-from mie_lsp.diff.line_up import line_up
+from mie_lsp.diff.line_up import LinedText, line_up_with_rows
 from mie_lsp.diff.tree import Kind, Node
 from mie_lsp.incremental.log.findings import LogError
 from mie_lsp.incremental.log.versions import SymbolVersion, VersionPair
@@ -130,13 +130,26 @@ class History:
             return self._analysis.excerpt(())
         return self._analysis.excerpt(version.lines, version.rows.start)
 
-    def lined_up(self, pair: VersionPair) -> tuple[str, str]:
-        """Both versions, written so that they differ only by the changes."""
+    def lined_up(self, pair: VersionPair) -> tuple[LinedText, LinedText]:
+        """Both versions, written so that they differ only by the changes. Rows are the log's."""
         before, after = pair
         if before and after and _is_one_op(before) and _is_one_op(after):
-            return line_up(self.compare(before, after))
-        old, new = ([x for x in each.lines if x != MASK] if each else [] for each in pair)
-        return line_up(compare(self._analysis.excerpt(old), self._analysis.excerpt(new)))
+            return line_up_with_rows(self.compare(before, after))
+        old, new = _shown_lines(before), _shown_lines(after)
+        sides = (self._analysis.excerpt(list(each.values())) for each in (old, new))
+        left, right = line_up_with_rows(compare(*sides))
+        return _in_log(left, list(old)), _in_log(right, list(new))
+
+
+def _shown_lines(version: SymbolVersion | None) -> dict[int, str]:
+    lines = zip(version.rows, version.lines, strict=False) if version else ()
+    return {row: line for row, line in lines if line != MASK}
+
+
+def _in_log(excerpt: LinedText, rows: Sequence[int]) -> LinedText:
+    """An excerpt with no lines has no place there."""
+    found = [rows[min(each, len(rows) - 1)] for each in excerpt.rows] if rows else []
+    return LinedText(excerpt.text if rows else "", found)
 
 
 def _is_one_op(version: SymbolVersion) -> bool:

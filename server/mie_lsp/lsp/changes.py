@@ -82,9 +82,13 @@ def _resolved(view: View, lens: types.CodeLens, version: object) -> Json:
     raise JsonRpcException(message, types.LSPErrorCodes.ContentModified)
 
 
-def _history(view: View) -> History:
+def require_log(view: View) -> None:
     if view.document.analysis.log is None:
         raise _failure(view.document.analysis.refusal or "this is no pass log: it has no banner")
+
+
+def _history(view: View) -> History:
+    require_log(view)
     return view.memo.history
 
 

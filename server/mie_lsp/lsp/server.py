@@ -16,6 +16,7 @@ from mie_lsp.base.interrupts import INTERRUPTS
 from mie_lsp.dialects.registry import builtin_registry
 from mie_lsp.lsp import (
     actions,
+    blame,
     calls,
     changes,
     compiler_check,
@@ -48,6 +49,7 @@ _HANDLERS = (
     actions,
     formatting,
     lenses,
+    blame,
     changes,
     graph,
     running,

@@ -44,38 +44,17 @@ function! s:Jump(direction, count) abort
   if row != line('.') - 1
     execute 'normal!' (row + 1) . 'G^zvzz'
   endif
-  call s:Tell(answer.message)
+  call mie#message#Tell(answer.message)
 endfunction
 
 function! s:Show(answer) abort
   if empty(get(a:answer, 'before'))
-    return s:Tell(a:answer.summary)
+    return mie#message#Tell(a:answer.summary)
   endif
-  let origin = win_getid()
+  let origin = mie#panes#Origin()
   tabnew
-  call s:Fill(a:answer.before, origin)
-  rightbelow vnew
-  call s:Fill(a:answer.after, origin)
-  if !diff_hlID(1, 1)
-    silent! normal! ]c
-  endif
-  call s:Tell(a:answer.summary . '; q closes')
-endfunction
-
-function! s:Fill(pane, origin) abort
-  setlocal buftype=nofile bufhidden=wipe nobuflisted noswapfile nomodeline
-  call setline(1, split(a:pane.text, "\n", 1)[: -2])
-  " As a file type it would be checked, and a part of a dump lacks its callees.
-  setlocal nomodifiable syntax=mie
-  let &l:statusline = substitute(a:pane.title, '%', '%%', 'g')
-  execute 'nnoremap <buffer> <silent> <nowait> q :<C-U>tabclose <Bar> call win_gotoid(' . a:origin . ')<CR>'
-  diffthis
-endfunction
-
-" A message that is wider than the window would wait for a key.
-function! s:Tell(message) abort
-  redraw
-  echomsg strcharpart(a:message, 0, v:echospace)
+  call mie#panes#Show(a:answer, origin)
+  call mie#message#Tell(a:answer.summary . (empty(b:mie_rows) ? '; ' : '; Enter goes to the log, ') . 'q closes')
 endfunction
 
 function! s:Guarded(Action) abort

@@ -5,3 +5,9 @@ function! mie#message#Error(lines) abort
   endfor
   echohl None
 endfunction
+
+" A message that is wider than the window would wait for a key.
+function! mie#message#Tell(message) abort
+  redraw
+  echomsg strcharpart(a:message, 0, v:echospace)
+endfunction

@@ -4,13 +4,17 @@ let s:place = '^<stdin>:\(\d\+\):\(\d\+\): \(error\|note\): \(.*\)'
 let s:title = 'mie-lsp run'
 
 function! mie#run#Function(arguments) abort
+  " A blank after a comma or around a colon is inside a memref or a pointer.
+  let words = split(substitute(a:arguments, '\s*\([,:]\)\s*', '\1', 'g'))
+  call mie#run#Words(get(words, 0, '') =~# '^@' ? words : ['@'] + words)
+endfunction
+
+" They are the function, its arguments and any options.
+function! mie#run#Words(words) abort
   if !executable('mie-lsp')
     return mie#message#Error(['mie-lsp is not on PATH; see :help mie-install'])
   endif
-  " A blank after a comma or around a colon is inside a memref or a pointer.
-  let words = split(substitute(a:arguments, '\s*\([,:]\)\s*', '\1', 'g'))
-  let symbol = get(words, 0, '') =~# '^@' ? remove(words, 0) : '@'
-  let words = ['mie-lsp', 'run', '--line', line('.'), '-', symbol] + words
+  let words = ['mie-lsp', 'run', '--line', line('.'), '-'] + a:words
   let [status, results, remarks] = mie#cli#Run(join(map(words, 'shellescape(v:val)')))
 
   let stop = match(remarks, s:place)

@@ -39,6 +39,14 @@ function! mie#server#Request(method, params) abort
   return mie#server#Ask(a:method, a:params)
 endfunction
 
+" Like `Ask`, but the reply goes to the callback. It gives the job, and the request's id.
+function! mie#server#Send(method, params, Callback) abort
+  let server = s:Server(mie#server#Root())
+  call s:Synchronise(server, bufnr(''))
+  let params = extend({'textDocument': {'uri': s:Uri(bufnr(''))}}, a:params)
+  return [server.job, ch_sendexpr(server.job, {'method': a:method, 'params': params}, {'callback': a:Callback}).id]
+endfunction
+
 " To the server of a root, about a buffer. One that has stopped is left so.
 function! mie#server#Notify(root, buffer, method, params) abort
   if s:IsRunning(a:root)
@@ -110,6 +118,7 @@ function! s:Server(root) abort
   endif
   let options = {'in_mode': 'lsp', 'out_mode': 'lsp', 'err_io': 'null', 'noblock': 1}
   let options.out_cb = function('s:Receive')
+  let options.exit_cb = {job, _ -> mie#request#Abandon(job)}
   let server = {'job': job_start(['mie-lsp', '--stdio'], options), 'versions': {}, 'trust': trust}
   call s:Request(server, 'initialize', {
         \ 'processId': getpid(),
@@ -126,6 +135,8 @@ function! s:Receive(channel, message) abort
   let [method, params] = [get(a:message, 'method', ''), get(a:message, 'params', {})]
   if method ==# 'mie/output'
     call mie#output#Fill(params.uri, params.text)
+  elseif method ==# '$/progress'
+    call mie#request#Progress(params.token, params.value)
   elseif method ==# 'textDocument/publishDiagnostics' && params.uri =~# '^mie-output:'
     call mie#output#Mark(params.uri, params.diagnostics)
   endif

@@ -4,7 +4,7 @@ local M = {}
 
 local TIMEOUT_MS = 120000
 
-local function attached_client()
+function M.attached_client()
   vim.wait(TIMEOUT_MS, function()
     return vim.iter(vim.lsp.get_clients({ name = 'mie', _uninitialized = true })):all(function(client)
       return client.initialized
@@ -16,7 +16,7 @@ end
 --- About the current buffer.
 ---@return [any, string] # the result, and the problem if there is one
 function M.ask(method, params)
-  local client = attached_client()
+  local client = M.attached_client()
   if not client then
     return { vim.NIL, 'the language server is not attached to this buffer; see :checkhealth mie' }
   end

@@ -64,6 +64,25 @@ function M.report_edit(buffer)
   end
 end
 
+--- Runs from the cursor's line, and stops at the first op. False if nvim-dap is not set up for Mie.
+function M.debug(run)
+  local dap = package.loaded.dap
+  if not (dap and dap.adapters.mie) then
+    return false
+  end
+  dap.run({
+    type = 'mie',
+    request = 'launch',
+    name = 'The witness',
+    program = vim.api.nvim_buf_get_name(0),
+    ['function'] = run['function'],
+    line = vim.fn.line('.'),
+    args = run.arguments,
+    stopOnEntry = true,
+  })
+  return true
+end
+
 function M.setup()
   local dap = require('dap')
   dap.listeners.before.initialize.mie = prepare

@@ -1,16 +1,12 @@
 // The commands that show what changed: in a pass log, and against a file on the disk.
 
 import * as vscode from 'vscode';
+import { CancellationToken } from 'vscode-languageclient/node';
 
 import { messageOf } from '../errors';
 import type { Server } from '../server/server';
-import { type Pane, Panes } from './panes';
-
-interface SideBySide {
-  summary: string;
-  before: Pane | null;
-  after: Pane | null;
-}
+import { LogState } from './log-state';
+import type { Panes, SideBySide } from './panes';
 
 interface Jump {
   /** It counts from 0. */
@@ -20,35 +16,23 @@ interface Jump {
 
 const STATUS_MS = 8000;
 
-export function registerChangeCommands(server: Server): vscode.Disposable {
-  const panes = new Panes();
-
-  async function ask<Answer>(method: string, uri: vscode.Uri, params: object): Promise<Answer> {
-    const { status } = server;
-    if (status.kind !== 'running') throw new Error('The Mie language server is not running.');
-    const request = status.client.sendRequest<Answer | null>(method, { textDocument: { uri: uri.toString() }, ...params });
-    const answer = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Comparing' }, () => request);
-    if (answer === null) throw new Error('The language server reads only local and untitled files.');
-    return answer;
-  }
-
-  async function show(method: string, uri: vscode.Uri, params: object): Promise<void> {
-    const { summary, before, after } = await ask<SideBySide>(method, uri, params);
-    if (before && after) await panes.show(before, after);
-    else tell(summary);
-  }
-
+export function registerChangeCommands(server: Server, panes: Panes): vscode.Disposable {
   /** A code lens passes a URI as text and a line, and the palette nothing. */
   async function showChanges(uri: unknown, line: unknown): Promise<void> {
-    if (typeof uri === 'string') return show('mie/changes', vscode.Uri.parse(uri), { line });
+    if (typeof uri === 'string') return showChangesAt(server, panes, await vscode.workspace.openTextDocument(vscode.Uri.parse(uri)), Number(line));
     const { document, selection } = activeEditor();
-    return show('mie/changes', document.uri, { line: selection.active.line });
+    return showChangesAt(server, panes, document, selection.active.line);
+  }
+
+  async function compare(uri: vscode.Uri, file: vscode.Uri): Promise<void> {
+    const changes = await comparing(ask<SideBySide>(server, 'mie/compare', uri, { file: { uri: file.toString() } }));
+    if (!(await panes.show(changes))) tell(changes.summary);
   }
 
   async function jump(direction: 'next' | 'previous'): Promise<void> {
     const editor = activeEditor();
     const params = { line: editor.selection.active.line, direction };
-    const { line, message } = await ask<Jump>('mie/changedDump', editor.document.uri, params);
+    const { line, message } = await comparing(ask<Jump>(server, 'mie/changedDump', editor.document.uri, params));
     if (line === null) {
       tell(message);
       return;
@@ -64,18 +48,18 @@ export function registerChangeCommands(server: Server): vscode.Disposable {
     const { uri } = activeEditor().document;
     const defaultUri = uri.scheme === 'file' ? vscode.Uri.joinPath(uri, '..') : undefined;
     const [file] = (await vscode.window.showOpenDialog({ defaultUri, title: 'The earlier version', openLabel: 'Compare' })) ?? [];
-    if (file) await show('mie/compare', uri, { file: { uri: file.toString() } });
+    if (file) await compare(uri, file);
   }
 
   async function compareWithSaved(): Promise<void> {
     const { uri, isUntitled } = activeEditor().document;
     if (isUntitled) throw new Error('This text has not been saved yet.');
-    await show('mie/compare', uri, { file: { uri: uri.toString() } });
+    await compare(uri, uri);
   }
 
   return vscode.Disposable.from(
-    panes,
     register('mie.showChanges', showChanges),
+    register('mie.showInLog', () => panes.showInLog()),
     register('mie.nextChangedDump', () => jump('next')),
     register('mie.previousChangedDump', () => jump('previous')),
     register('mie.compareWithFile', compareWithFile),
@@ -83,13 +67,32 @@ export function registerChangeCommands(server: Server): vscode.Disposable {
   );
 }
 
-function register(id: string, run: (uri: unknown, line: unknown) => Promise<void>): vscode.Disposable {
+export async function showChangesAt(server: Server, panes: Panes, document: vscode.TextDocument, line: number): Promise<void> {
+  const log = new LogState(document);
+  const changes = await comparing(ask<SideBySide>(server, 'mie/changes', document.uri, { line }));
+  if (!(await panes.show(changes, log))) tell(changes.summary);
+}
+
+export async function ask<Answer>({ status }: Server, method: string, uri: vscode.Uri, params: object, cancel?: vscode.CancellationToken): Promise<Answer> {
+  if (status.kind !== 'running') throw new Error('The Mie language server is not running.');
+  const request = { textDocument: { uri: uri.toString() }, ...params };
+  // The library would take an undefined token for a second parameter.
+  const answer = await status.client.sendRequest<Answer | null>(method, request, cancel ?? CancellationToken.None);
+  if (answer === null) throw new Error('The language server reads only local and untitled files.');
+  return answer;
+}
+
+async function comparing<Answer>(request: Promise<Answer>): Promise<Answer> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Comparing' }, () => request);
+}
+
+export function register(id: string, run: (uri: unknown, line: unknown) => Promise<void>): vscode.Disposable {
   return vscode.commands.registerCommand(id, (uri: unknown, line: unknown) =>
     run(uri, line).catch((error: unknown) => tell(messageOf(error))),
   );
 }
 
-function activeEditor(): vscode.TextEditor {
+export function activeEditor(): vscode.TextEditor {
   const editor = vscode.window.activeTextEditor;
   if (editor?.document.languageId !== 'mie') throw new Error('Open a Mie file first.');
   return editor;

@@ -14,6 +14,8 @@ export interface Target {
   lastLine: number;
   /** Such as `%a: i32`. */
   parameters: string[];
+  /** With these, the user is not asked for any. */
+  arguments?: string[];
 }
 
 interface RunCheck {
@@ -55,9 +57,9 @@ export class Launcher {
     const following = vscode.workspace.onDidChangeTextDocument((event) => {
       if (event.document === document) header.follow(event.contentChanges);
     });
-    let args: string | undefined;
+    let args: string | string[] | undefined;
     try {
-      args = await this.askArguments(target, (text) => this.check(target.uri, header.line, text));
+      args = target.arguments ?? await this.askArguments(target, (text) => this.check(target.uri, header.line, text));
       // The adapter reads the file, so its lines must be those on the screen.
       if (args === undefined || (document.isDirty && !(await document.save()))) return undefined;
     } finally {

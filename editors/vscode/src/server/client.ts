@@ -32,6 +32,7 @@ export class Client extends LanguageClient {
           { language: 'mie', scheme: OUTPUT_SCHEME },
         ],
         initializationOptions: {
+          blameView: true,
           changesView: true,
           configStatus: true,
           debugger: true,

@@ -1,5 +1,7 @@
 """The program after a dump, and the verdicts that rest on it."""
 
+from random import Random
+
 import pytest
 
 from mie_lsp.logs.printing import program_text
@@ -141,3 +143,31 @@ def test_what_else_the_compiler_prints_is_no_part_of_a_dump(text):
     history = analysed_history(log(F, text, F))
     assert history.errors == [0, 0, 0]
     assert [describe_dump(history, each) for each in (1, 2)] == ["no change"] * 2
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_run_in_the_log_and_of_the_printed_program_give_what_passes_gives(seed):
+    random = Random(seed)
+
+    def version(name):
+        callees = "fgh"["fgh".index(name) + 1 :]
+        is_caller = callees and random.random() < 0.8
+        return (
+            caller(name, random.choice(callees))
+            if is_caller
+            else function(name, random.randrange(99))
+        )
+
+    def whole():
+        return module(*map(version, "fgh"))
+
+    dumps = [whole(), *(version(random.choice("fgh")) for _ in range(3)), whole(), version("h")]
+    history = analysed_history(text := log(*dumps))
+
+    def result(analysis, row):
+        program = Program.at(analysis, row)
+        return run(program, find_function(program, "@f", row), [], Limits()).spelled_results()[0]
+
+    in_log = [result(history.document.analysis, each.row + 1) for each in history.log.dumps]
+    printed = [result(analysed(program_text(history.model, n)), None) for n in range(len(dumps))]
+    assert in_log == printed == results(text).split()

@@ -194,13 +194,7 @@ class DebugSession:
         self.is_running, self._is_halted = False, True
         if halt.reason == "breakpoint" and halt.text:
             self._outbox.say(halt.text)
-        snapshot, frames = self._launched.snapshot, self._launched.debugger.machine.frames
-        for function in dict.fromkeys(each.code.function for each in frames):
-            if self._sources.is_changed(snapshot, function):
-                self._outbox.say_once(
-                    f"`{function_name(function)}` has been edited since the run began, so the "
-                    "text that is running is shown; restart to run the new one"
-                )
+        self._say_what_is_edited()
         self._outbox.event(
             "stopped",
             reason=halt.reason,
@@ -210,10 +204,21 @@ class DebugSession:
             hitBreakpointIds=halt.breakpoints or None,
         )
 
+    def _say_what_is_edited(self) -> None:
+        snapshot, frames = self._launched.snapshot, self._launched.debugger.machine.frames
+        for function in dict.fromkeys(each.code.function for each in frames):
+            if self._sources.is_changed(snapshot, function):
+                self._outbox.say_once(
+                    f"`{function_name(function)}` has been edited since the run began, so the "
+                    "text that is running is shown; restart to run the new one"
+                )
+
     # Looking at a halted run
 
     def _stack_trace(self, arguments: Arguments) -> Body:
         launch = self._halted
+        # News of an edit may come after the stop.
+        self._say_what_is_edited()
         frames = launch.debugger.machine.frames
         start, levels = arguments.count("startFrame"), arguments.count("levels") or len(frames)
         listed = [

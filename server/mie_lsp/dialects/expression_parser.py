@@ -1,4 +1,8 @@
-"""Parses the expression language of rules. Its operators bind as Python's do."""
+"""Parses the expression language of rules. Its operators bind as Python's do.
+
+It is not Python, since parts have names such as `if-true`, a value may be unknown, and each step
+must be counted.
+"""
 
 from __future__ import annotations
 

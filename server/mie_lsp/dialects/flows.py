@@ -1,4 +1,7 @@
-"""Loads where an op's operands go, and holds that to the definitions of the ops that get them."""
+"""Loads where an op's operands go, and holds that to the definitions of the ops that get them.
+
+A flow is declared on the terminator, so a file that replaces its parent keeps the checks.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Tells alike nodes apart by their surroundings: colour refinement, with individualization."""
+"""Tells alike nodes apart by their surroundings: colour refinement, with individualization.
+
+It cannot order some very regular graphs, such as a ring of six beside two rings of three, so two
+orders of such a graph may have different canonical texts.
+"""
 
 from __future__ import annotations
 

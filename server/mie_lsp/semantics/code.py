@@ -1,4 +1,7 @@
-"""A function as the machine runs it: a list of closures over a list of values."""
+"""A function as the machine runs it: a list of closures over a list of values.
+
+So no step walks the IR, no text becomes code, and a debugger can stop between any two ops.
+"""
 
 from __future__ import annotations
 

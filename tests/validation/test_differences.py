@@ -249,3 +249,40 @@ IVY = """ivy.module {
 def test_ivy_runs_whatever_its_registers_are_called(old, new, name):
     renamed = IVY.replace(old, new).replace("%", "%x.")
     assert {each.name for each in searches(IVY, renamed) if each.is_different} == {name}
+
+
+SETTER = "\t\t\tptr.store %new, %count : i32, ptr\n"
+GLOBAL = "%g = ivy.global-ref @g -> ptr\n"
+TO_GLOBAL = SETTER.replace("%count", "%g")
+STORED_BACK = "%v = ptr.load %out : ptr -> !ivy.id\nptr.store %v, %out : !ivy.id, ptr\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (IVY, IVY.replace("@count", "@_count")),
+        (
+            IVY.replace(SETTER, GLOBAL + TO_GLOBAL),
+            IVY.replace(SETTER, TO_GLOBAL).replace("\t%step =", f"{GLOBAL}%step ="),
+        ),
+        (IVY.replace(SETTER, STORED_BACK + SETTER), IVY),
+    ],
+    ids=["renamed variable", "hoisted global", "stored back"],
+)
+def test_sound_changes_around_ivy_functions_are_not_certain(before, after):
+    found = searches(before, after)
+    assert found
+    assert not any(each.is_different for each in found)
+
+
+def test_memory_is_not_certainly_passed_twice_where_an_attribute_forbids_it():
+    source = """~func.func() ({
+^entry(%p: ptr, %q: ptr, %a: i32):
+	%v = ptr.load %q : ptr -> i32
+	ptr.store %a, %p : i32, ptr
+	%w = ptr.load %q : ptr -> i32
+	func.return %w : i32
+}) {sym_name = "f", function_type = (ptr, ptr, i32) -> i32, noalias = 1} : () -> ()
+"""
+    (found,) = searches(source, source.replace("return %w", "return %v"))
+    assert "passed twice" in found.doubt

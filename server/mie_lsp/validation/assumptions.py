@@ -19,6 +19,7 @@ from itertools import takewhile, zip_longest
 from mie_lsp.asm.meaning import meaning_of
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import BIT
+from mie_lsp.semantics.arguments import SAME
 from mie_lsp.semantics.values import Value, guess_of, spell
 from mie_lsp.semantics.world import Effect
 from mie_lsp.validation.outcome import FunctionRun
@@ -58,13 +59,22 @@ def doubt_about(
 
 def doubt_about_input(before: FunctionRun, after: FunctionRun) -> str | None:
     """Why the input may be one that the function never gets."""
-    if before.version.context != after.version.context:
+    old, new = before.version, after.version
+    if old.context != new.context or _takes_unknown(old, new) or _takes_unknown(new, old):
         return "differs unless the values from outside the function make up for it"
+    if old.forbids_aliases and any(each.startswith(SAME) for each in before.texts):
+        return "differs unless its attributes rule out memory that is passed twice"
     for effect in before.effects:
         is_check = effect.kind != "call" and not effect.results and not effect.site.guesses_path
         if is_check and any(each.type is BIT and each.value == 0 for each in effect.operands):
             return f"differs unless `{effect.name}` rules out this input"
     return None
+
+
+def _takes_unknown(version: ProgramVersion, other: ProgramVersion) -> bool:
+    """Whether it takes a register from outside that has no counterpart in the other program."""
+    outer = version.inputs[len(version.parameter_types) :]
+    return any(each.constant is None and each.key not in other.outer_origins for each in outer)
 
 
 def doubt_about_fault(guess: str | None, failed: FunctionRun, other: FunctionRun) -> str | None:

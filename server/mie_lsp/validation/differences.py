@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mie_lsp.semantics.functions import has_body
 from mie_lsp.semantics.stops import NEVER_STORED
-from mie_lsp.semantics.values import Buffer, Cell, Value, guess_of
+from mie_lsp.semantics.values import Buffer, Cell, TokenValue, Value, first_guess, guess_of
 from mie_lsp.semantics.world import Effect
 from mie_lsp.validation import assumptions
 from mie_lsp.validation.outcome import FunctionRun, spell_effect
@@ -142,10 +142,12 @@ def _final_mismatches(before: FunctionRun, after: FunctionRun) -> Iterator[tuple
     for guess in _unequal(old.results or (), new.results or ()):
         yield "the results differ", guess
     ours, theirs = before.memory(), after.memory()
+    # What one version takes from outside, the other may get from an op.
+    maker = first_guess([*old.world.made_memory, *new.world.made_memory])
     for key, (initial, _) in (ours | theirs).items():
         final = [each[key][1] if key in each else initial for each in (ours, theirs)]
         for guess in _unequal(final[:1], final[1:]):
-            yield "the memory differs", guess
+            yield "the memory differs", guess or (None if key in ours and key in theirs else maker)
     if len(old.world.made_memory) == len(new.world.made_memory):
         for one, other in zip(old.world.made_memory, new.world.made_memory, strict=True):
             for guess in _unequal([one], [other]):
@@ -170,11 +172,8 @@ def _unequal(
 def _unequal_memory(one: Buffer | Cell, other: Buffer | Cell, depth: int) -> Iterator[str | None]:
     """What was never stored may become anything."""
     if isinstance(one, Cell) and isinstance(other, Cell):
-        if (
-            one.value is None
-            or other.value is None
-            or type_names([one.type]) == type_names([other.type])
-        ):
+        is_untyped = any(x.value is None or isinstance(x.value, TokenValue) for x in (one, other))
+        if is_untyped or type_names([one.type]) == type_names([other.type]):
             return _unequal([one.value], [other.value], depth)
     elif isinstance(one, Buffer) and isinstance(other, Buffer) and one.shape == other.shape:
         is_same = one.element.is_integer and one.items == other.items
@@ -200,5 +199,7 @@ def _have_same_types(one: Effect, other: Effect) -> bool:
         return False
     pairs = [(x.type, y.type) for x, y in zip(one.operands, other.operands, strict=True)]
     numbers = [each for each in pairs if all(x.is_integer or x.is_float for x in each)]
-    kinds = [[isinstance(x, Buffer) for x in _values(each)] for each in (one, other)]
+    kinds = [
+        [isinstance(x, Buffer | Cell) and type(x) for x in _values(each)] for each in (one, other)
+    ]
     return kinds[0] == kinds[1] and all(type_names([x]) == type_names([y]) for x, y in numbers)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -13,7 +14,7 @@ from mie_lsp.diff.tree import Kind, Node
 from mie_lsp.ir.attributes import StringAttribute
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import INDEX, Type
-from mie_lsp.ir.walk import ops_in
+from mie_lsp.ir.walk import ops_in, regions_around
 from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.functions import has_body, is_meant_as_function
 from mie_lsp.semantics.making_up import type_in_use
@@ -22,6 +23,7 @@ from mie_lsp.semantics.program import Program
 from mie_lsp.semantics.values import spell
 
 _DEEPEST_ORIGIN = 3
+_NO_ALIAS = re.compile("alias|restrict").search
 _NO_FUNCTION = "the change is in no op that is known to be a function"
 _NO_VERSIONS = "only one version has a function of that name with a body"
 
@@ -67,13 +69,27 @@ class ProgramVersion:
     @property
     def result_types(self) -> list[Type]:
         signature = self.function.signature
-        return list(signature.part("results")) if signature else []
+        if signature is None:
+            return list(self.program.code_of(self.function).result_types)
+        return list(signature.part("results"))
 
     @property
     def is_private(self) -> bool:
         """A pass may then fit it to the calls that it sees."""
         visibility = self.function.attributes.get("sym_visibility")
         return isinstance(visibility, StringAttribute) and visibility.value != "public"
+
+    @property
+    def forbids_aliases(self) -> bool:
+        """Whether an attribute seems to promise that its parameters share no memory."""
+        attributes = meaning_of(self.function).attribute_texts.items()
+        return any(_NO_ALIAS(f"{name} {text}") for name, text in attributes if name != "sym_name")
+
+    @cached_property
+    def outer_origins(self) -> set[Hashable]:
+        """Of all the registers that it could take from outside."""
+        regions = regions_around(self.function.region)
+        return {origin_of(each) for region in regions for each in region.registers.values()}
 
     @cached_property
     def reachable(self) -> list[Op]:

@@ -1,5 +1,7 @@
 """Where the bundled `filecheck` starts. lit tests find it beside `mie-lsp`."""
 
-import runpy
+import sys
 
-runpy.run_module("filecheck", run_name="__main__")
+from filecheck.main import main
+
+sys.exit(main())

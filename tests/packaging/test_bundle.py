@@ -55,6 +55,12 @@ def test_the_bundle_starts_itself_as_python(call, tmp_path):
     assert "dialect.schema.json" in draft
 
 
+def test_the_bundle_runs_lit_tests_with_its_own_filecheck(bundle, call):
+    lit = ("-P", "-c", "import lit.main; lit.main.main()", "--skip-test-time-recording", "-v")
+    status, output = call(*lit, ROOT / "examples/compiler/test", PATH=str(bundle))
+    assert status == 0, output
+
+
 @pytest.mark.parametrize("own", [{}, {"LD_LIBRARY_PATH": "/users/own"}])
 def test_a_users_command_inherits_nothing_of_the_bundle(bundle, call, tmp_path, own):
     script = "#!/bin/sh\nexport -p > environment\n"

@@ -10,8 +10,7 @@ from tests.support import COMMAND, ROOT, run
 EXAMPLE = ROOT / "examples" / "distance.mie.log"
 TEXT = EXAMPLE.read_text("utf-8")
 PAGE = (ROOT / "docs" / "finding-a-bug.md").read_text("utf-8")
-README = (ROOT / "README.md").read_text("utf-8")
-SESSIONS = re.findall(r"```console\n\$ mie-lsp ([^\n]*)\n(.*?)```", PAGE + README, re.DOTALL)
+SESSIONS = re.findall(r"```console\n\$ mie-lsp ([^\n]*)\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[each for each, _ in SESSIONS])

@@ -10,10 +10,13 @@ from setuptools.command.build_ext import build_ext
 
 # Every op of a text passes through these. docs/development.md says what they must keep to.
 COMPILED = {
-    "base": "cache",
-    "syntax": "lines nesting parser skeleton tokens",
-    "ir": "log nodes syntax template typing",
-    "asm": "context cursor custom_form headers lowering meaning_reader type_rules",
+    "base": "cache pausing",
+    "syntax": "lines nesting parser skeleton tokens wraps",
+    "ir": "literals log nodes syntax template typing",
+    "asm": (
+        "context cursor custom_form headers lowering meaning_reader "
+        "part_items type_rules type_solver"
+    ),
     "asm/cache": "filling holes shape_syntax shapes spelled_types",
     "asm/format": "matcher op_matcher parameter_matcher prediction",
     "analysis": "control_flow dominance flows order placement resolver scopes symbols",

@@ -21,7 +21,7 @@ from tests.properties.budget import multiple_of_examples
 from tests.properties.starts import STARTS, in_generic_form, mutated_texts, project_of
 from tests.properties.token_soup import soups
 
-NOT_COMPARED = {"as_unknown", "by_slot", "copy", "tokens_by_slot", "unknown_dialects"}
+NOT_COMPARED = {"as_unknown", "by_slot", "copy", "part_items", "tokens_by_slot", "unknown_dialects"}
 TYPES = [
     *["i1", "i32", "i7", "i0", "f32", "f7", "index", "ptr", "str", "void", "?", "t1"],
     *["memref", "memref<4*?*f32>", "memref<f32>", "memref< 4 * i8 >", "memref<2*!z.t<a, 3>>"],

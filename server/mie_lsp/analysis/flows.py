@@ -73,16 +73,16 @@ def destinations(flow: Flow, parent: Op) -> Iterator[Destination]:
             types = _own(part, owners, typing.results)
             yield Destination(f"the result `{name}`", types, _own(part, owners, results))
         elif part:
-            regions = zip(parent.regions, parent.syntax.regions, typing.entries, strict=True)
-            for region, written, declared in regions:
-                if written.part and (found := _in_region(part, written.part, region, declared)):
+            regions = zip(parent.regions, parent.region_parts, typing.entries, strict=True)
+            for region, holder, declared in regions:
+                if holder and (found := _in_region(part, holder, region, declared)):
                     yield found
 
 
 def _in_region(
     part: PartDefinition, holder: PartDefinition, region: Region, declared: Sequence[Type] | None
 ) -> Destination | None:
-    if not region.blocks or not (part is holder or part in holder.parameters):
+    if not region.blocks or not any(part is each for each in (holder, *holder.parameters)):
         return None
     entry = region.blocks[0]
     label = entry.syntax.label

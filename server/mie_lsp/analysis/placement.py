@@ -30,19 +30,22 @@ def misplacement(definition: OpDefinition, region: Region) -> str | None:
     if is_opaque(region):
         return None
     parent, traits = region.op, definition.traits
-    found = f"in `{parent.syntax.spelling}`" if parent else "at the top level"
     if is_graph(region) and traits.isdisjoint((GRAPH_ONLY, GRAPH_OP)):
-        return f"is not allowed in a graph, found it {found}"
-    if GRAPH_ONLY in traits and not is_graph(region):
-        return f"belongs directly in a graph, found it {found}"
-    if definition.parents and not (parent and is_one_of(parent, definition.parents)):
-        parents = one_of(f"`{name}`" for name in definition.parents)
-        return f"belongs directly in {parents}, found it {found}"
-    if RETURN in traits and enclosing_function(region) is None:
-        return f"belongs inside a function, found it {found}"
-    return None
+        rule = "is not allowed in a graph"
+    elif GRAPH_ONLY in traits and not is_graph(region):
+        rule = "belongs directly in a graph"
+    elif definition.parents and not (parent and is_one_of(parent, definition.parents)):
+        rule = "belongs directly in " + one_of(f"`{name}`" for name in definition.parents)
+    elif RETURN in traits and enclosing_function(region) is None:
+        rule = "belongs inside a function"
+    else:
+        return None
+    found = f"in `{parent.syntax.spelling}`" if parent else "at the top level"
+    return f"{rule}, found it {found}"
 
 
 def is_one_of(op: Op, names: tuple[str, ...]) -> bool:
     definition = op.definition
-    return definition is not None and not {definition.name, *definition.aliases}.isdisjoint(names)
+    if definition is None:
+        return False
+    return definition.name in names or any(alias in names for alias in definition.aliases)

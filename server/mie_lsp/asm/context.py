@@ -59,15 +59,12 @@ class Context:
 
     def read(
         self, text: str, scan_error: ScanError | None = None
-    ) -> tuple[TemplateInstance, tuple[str, ...]]:
+    ) -> tuple[TemplateInstance, list[str]]:
         skeleton, lexemes = split_skeleton(text)
         known = None if scan_error else self.by_skeleton.get(skeleton)
-        return known or self.read_new(skeleton, text, scan_error), tuple(lexemes)
+        return known or self._read_new(skeleton, text, scan_error), lexemes
 
-    def read_new(
-        self, skeleton: str, text: str, scan_error: ScanError | None = None
-    ) -> TemplateInstance:
-        """For a skeleton that `by_skeleton` lacks."""
+    def _read_new(self, skeleton: str, text: str, scan_error: ScanError | None) -> TemplateInstance:
         if parsed := self._parsed.get((skeleton, False, scan_error)):
             return parsed
         if self.uses_shapes and not scan_error and len(skeleton) <= _LONGEST_SKELETON:
@@ -80,7 +77,7 @@ class Context:
 
     def parse_op(self, text: str) -> Op:
         instance, lexemes = self.read(text)
-        return Op(instance, lexemes, 0)
+        return Op(instance, tuple(lexemes), 0)
 
     def clear(self) -> None:
         self.by_skeleton.clear()

@@ -7,10 +7,12 @@ must be whole there: fill a cache entry first, and store it afterwards.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, compress
+from operator import length_hint
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
@@ -19,7 +21,6 @@ ITEMS_BETWEEN_PAUSES = 64
 
 _on_pause: ContextVar[Callable[[], None] | None] = ContextVar("on_pause", default=None)
 _BATCH = (True,) * ITEMS_BETWEEN_PAUSES
-_SIZED = (list, tuple, dict, set, range)
 
 
 def pause() -> None:
@@ -29,7 +30,7 @@ def pause() -> None:
 
 def paced(items: Iterable[_T]) -> Iterable[_T]:
     """The items, with a pause now and then. It costs far less than a `pause` for each."""
-    if isinstance(items, _SIZED) and len(items) <= ITEMS_BETWEEN_PAUSES:
+    if length_hint(items, sys.maxsize) <= ITEMS_BETWEEN_PAUSES:
         return items
     return compress(items, chain.from_iterable(iter(_next_batch, None)))
 

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import ClassVar, NoReturn, TypeVar, dataclass_transform
 
 _R = TypeVar("_R", bound="Record")
@@ -17,10 +18,13 @@ class Record:
     __match_args__: ClassVar[tuple[str, ...]] = ()
     _uncompared: ClassVar[tuple[str, ...]] = ()
     """The fields that make no difference to equality."""
+    _compared: ClassVar[attrgetter[object]]
 
     def __init_subclass__(cls, eq: bool = True, kw_only: bool = False) -> None:
         """With `eq=False` it is equal only to itself. `kw_only` is for the type checker."""
         cls.__match_args__ += tuple(cls.__annotations__)  # type: ignore[misc]
+        compared = [name for name in cls.__match_args__ if name not in cls._uncompared]
+        cls._compared = attrgetter("__class__", *compared)
         if not eq:
             cls.__eq__, cls.__hash__ = object.__eq__, object.__hash__  # type: ignore[method-assign]
 
@@ -31,8 +35,7 @@ class Record:
         raise AttributeError(f"cannot assign to `{name}`: a {type(self).__name__} never changes")
 
     def _key(self) -> object:
-        compared = [name for name in self.__match_args__ if name not in self._uncompared]
-        return tuple([getattr(self, name) for name in compared])
+        return self._compared(self)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and other._key() == self._key()

@@ -32,8 +32,10 @@ def check(resolution: Resolution) -> Iterator[Finding]:
 
 def own_operand_types(op: Op) -> tuple[Type, ...]:
     """Without the arguments of its successors."""
-    effective = effective_types(op)
-    arguments = {index for successor in op.successors for index in successor.use_indices}
+    effective, successors = effective_types(op), op.successors
+    if not successors:
+        return tuple(effective)
+    arguments = {index for successor in successors for index in successor.use_indices}
     return tuple([type_ for index, type_ in enumerate(effective) if index not in arguments])
 
 

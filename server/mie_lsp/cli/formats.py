@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from mie_lsp.base.diagnostics import COMPILER, Diagnostic, Severity
+from mie_lsp.base.terminal import cells, paint, printable
 from mie_lsp.base.text import Position, Span, Text
 from mie_lsp.cli.output import one_line
-from mie_lsp.views.markup import cells, paint, printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;34"}
 _BOLD, _NOTE = "1", "1;36"

@@ -6,7 +6,7 @@ import os
 import re
 
 from mie_lsp.base.diagnostics import Diagnostic, Severity
-from mie_lsp.views.markup import printable
+from mie_lsp.base.terminal import printable
 
 MOST_ANNOTATIONS = 10
 """Of each level, that the runner keeps from one step."""

@@ -7,14 +7,13 @@ for a report that people read. `write_error` and `complain` go to standard error
 from __future__ import annotations
 
 import errno
-import json
 import os
 import sys
 from pathlib import Path
 from typing import TextIO
 
+from mie_lsp.base.terminal import printable
 from mie_lsp.cli import github
-from mie_lsp.views.markup import printable
 from mie_lsp.workspace.files import is_same_file
 
 
@@ -35,6 +34,8 @@ def write_text(text: str, *, stderr: bool = False) -> None:
 
 def write_json(value: object, indent: int | None = 2, *, stderr: bool = False) -> None:
     """In ASCII, which reads the same in any locale."""
+    import json  # Most runs write none, and start sooner without it.
+
     write_text(github.defuse_json(json.dumps(value, indent=indent)) + "\n", stderr=stderr)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from mie_lsp.base.spelling import counted
+from mie_lsp.base.terminal import cells, paint
 from mie_lsp.cli.colour import configure_colour, wants_colour
 from mie_lsp.cli.filters import read_analysed
 from mie_lsp.cli.inputs import CANNOT_RUN, FOUND_ERRORS, OK, Input, input_of
@@ -23,7 +24,6 @@ from mie_lsp.logs.search import find_fault
 from mie_lsp.logs.verdict import Blame, Verdict, blame_errors
 from mie_lsp.logs.wording import describe_blame, describe_dump, describe_gaps, describe_no_change
 from mie_lsp.semantics.arguments import BadCall
-from mie_lsp.views.markup import cells, paint
 from mie_lsp.workspace.files import UnreadableFile
 from mie_lsp.workspace.project import Projects
 

@@ -33,7 +33,6 @@ from mie_lsp.ir.definitions import (
     TypeDefinition,
 )
 from mie_lsp.ir.types import Type
-from mie_lsp.semantics.formulas import BadFormula, read_formula
 from mie_lsp.semantics.rules import FOLD_RULES
 from mie_lsp.semantics.run_rules import RUN_RULES, misfit, shape_of
 from mie_lsp.syntax.tokens import is_word
@@ -328,6 +327,9 @@ def _nests(table: Table) -> bool:
 
 
 def _formula(table: Table, parts: Mapping[str, PartDefinition]) -> definitions.Formula:
+    # No built-in op has one, so most commands start without this.
+    from mie_lsp.semantics.formulas import BadFormula, read_formula
+
     operands = [part for part in parts.values() if part.role == "operand"]
     if not all(part.is_fixed for part in operands):
         raise table.error("fold", "an op with nested rules has no optional or variadic operand")

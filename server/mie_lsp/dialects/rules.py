@@ -7,8 +7,8 @@ from collections.abc import Mapping
 
 from mie_lsp.asm.cursor import Vocabulary
 from mie_lsp.base.record import replace
-from mie_lsp.dialects.expression_compiler import compile_expression
-from mie_lsp.dialects.expression_sorts import ANY, BOOL, TYPE
+from mie_lsp.dialects.errors import Key
+from mie_lsp.dialects.expression_sorts import ANY, BOOL, TYPE, Sort
 from mie_lsp.dialects.table import Table
 from mie_lsp.ir.definitions import PartDefinition
 from mie_lsp.ir.expressions import Expression, Rule
@@ -35,7 +35,7 @@ def load_rules(entry: Table, parts: Parts, vocabulary: Vocabulary) -> tuple[Rule
         if "require" not in table:
             raise tables.error(name, 'expected what must hold: `require = "size > 0"`')
         key = (*table.key, "require")
-        expression = compile_expression(table.string("require"), BOOL, parts, vocabulary, key)
+        expression = _compile(table.string("require"), BOOL, parts, vocabulary, key)
         if not expression.inputs:
             raise table.error("require", "the rule names no part, so it says nothing; drop it")
         names = [part.name for part in parts.values() if part.role != "parameter"]
@@ -61,7 +61,7 @@ def with_computed_type(
             message = f"`{other.name}` cannot be tied to a `computed` type; write a rule for it"
             raise table.error("computed", message)
     key = (*table.key, "computed")
-    expression = compile_expression(table.string("computed"), TYPE, parts, vocabulary, key)
+    expression = _compile(table.string("computed"), TYPE, parts, vocabulary, key)
     rule = Rule(part.name, expression, _message(table, parts, vocabulary))
     for name, _ in rule.inputs:
         if parts[name].role == "result":
@@ -83,7 +83,14 @@ def _message(table: Table, parts: Parts, vocabulary: Vocabulary) -> tuple[str | 
             pieces.append(piece[0])
         elif piece[0] == "{":
             key = (*table.key, "message")
-            pieces.append(compile_expression(piece[1:-1], ANY, parts, vocabulary, key))
+            pieces.append(_compile(piece[1:-1], ANY, parts, vocabulary, key))
         else:
             pieces.append(piece)
     return tuple(pieces)
+
+
+def _compile(text: str, sort: Sort, parts: Parts, vocabulary: Vocabulary, key: Key) -> Expression:
+    # No built-in entry has a rule, so most commands start without the compiler.
+    from mie_lsp.dialects.expression_compiler import compile_expression
+
+    return compile_expression(text, sort, parts, vocabulary, key)

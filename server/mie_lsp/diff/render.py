@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from mie_lsp.asm.meaning_reader import input_tokens
+from mie_lsp.base.terminal import cells, paint, printable
 from mie_lsp.diff.compare import Change, Comparison, own_descendants
 from mie_lsp.diff.tree import Kind, Node
 from mie_lsp.diff.values import Counterparts, inputs_of
@@ -16,7 +17,6 @@ from mie_lsp.ir.meaning import type_texts
 from mie_lsp.ir.nodes import Block, Op
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.syntax.tokens import Token
-from mie_lsp.views.markup import cells, paint, printable
 
 _COLOURS = {"-": "31", "+": "32"}
 _BOLD, _HEADING, _REVERSE = "1", "1;36", "7"

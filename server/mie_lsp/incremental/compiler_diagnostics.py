@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -90,6 +89,8 @@ def _lines_of(mark: Mark, text: Text) -> tuple[str, str]:
 
 def _match_rows(old_lines: Sequence[str], new_lines: Sequence[str]) -> dict[int, int]:
     """The new row of each old line that is still there. Some editors send the whole text."""
+    from difflib import SequenceMatcher  # Only an editor gets here, so no command waits for it.
+
     old, new = ([line.strip() for line in lines] for lines in (old_lines, new_lines))
     head, tail = _common_ends(old, new)
     rows = {row: row for row in range(head)}

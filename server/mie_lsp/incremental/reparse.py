@@ -192,6 +192,8 @@ def differing_lines(
     old: list[str], new: list[str], unchanged: Unchanged
 ) -> tuple[int, int, list[str]]:
     """The run of old rows that differs, and the lines that take its place."""
+    if len(old) == 1 and old != new:  # As when it is opened: no row stays that could be joined.
+        return 0, 1, new
     common = min(len(old), len(new))
     head = min(unchanged.head, common)
     tail = min(unchanged.tail, common - head)

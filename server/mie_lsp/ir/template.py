@@ -34,7 +34,6 @@ _EMPTY: Final[Mapping[str, Any]] = {}
 class StatementTemplate:
     style: Style = "none"
     tokens: tuple[Token, ...] = ()
-    lexeme_count: int = 0
     label: LabelSyntax | None = None
     name: Token | None = None
     definition: OpDefinition | None = None
@@ -64,6 +63,8 @@ class StatementTemplate:
 
     by_slot: dict[int, Token] | None = None
     """The tokens that are lexemes, once they have been asked for."""
+    part_items: object = None
+    """The `PartItems` of `asm`, once the type rules have been applied."""
 
     is_plain: bool = False
     infers: bool = False
@@ -77,7 +78,7 @@ class StatementTemplate:
     def copy(self) -> StatementTemplate:
         """One to change. It has forgotten what was worked out on demand."""
         other = copy(self)
-        other.by_slot = None
+        other.by_slot = other.part_items = None
         return other
 
     def tokens_by_slot(self) -> dict[int, Token]:
@@ -100,20 +101,20 @@ class TemplateTypes:
         self.results = shape.result_types
         self.unknown_dialects = tuple([name for name, _ in shape.unknown_dialects])
         self.is_plain = shape.is_plain
-        self._first: tuple[Type, ...] = ()
-        self._first_typing: Typing | None = None
+        self.first_actual: tuple[Type, ...] = ()
+        self.first_typing: Typing | None = None
         """Valid code seldom needs a second, and a dictionary is bigger than all the rest."""
         self._typings: dict[tuple[Type, ...], Typing] | None = None
 
     def typing(self, actual: tuple[Type, ...]) -> Typing | None:
         """The outcome for these types of the used registers, if it is remembered."""
-        if actual == self._first:
-            return self._first_typing
+        if actual == self.first_actual:
+            return self.first_typing
         return self._typings.get(actual) if self._typings else None
 
     def remember_typing(self, actual: tuple[Type, ...], typing: Typing) -> Typing:
-        if self._first_typing is None:
-            self._first, self._first_typing = actual, typing
+        if self.first_typing is None:
+            self.first_actual, self.first_typing = actual, typing
             return typing
         self._typings = self._typings or {}
         return remember(self._typings, actual, typing, _MOST_TYPINGS)

@@ -6,7 +6,7 @@ Only text that no definition reads keeps its own spacing, so compare types by `m
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Final, TypeAlias
+from typing import Final, TypeAlias, cast
 from weakref import WeakValueDictionary
 
 from mie_lsp.base.record import Record
@@ -91,6 +91,8 @@ class Type:
     def part(self, name: str) -> tuple[Type, ...]:
         """The types in one parameter, such as a function's `inputs` or a memref's `element`."""
         value = self.parameters.get(name, ())
+        if self.name == FUNCTION:
+            return cast("tuple[Type, ...]", value)
         items = value if isinstance(value, tuple) else (value,)
         return tuple([each for each in items if type(each) is Type])
 

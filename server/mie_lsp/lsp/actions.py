@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from mie_lsp.base.spelling import shortened
+from mie_lsp.base.terminal import printable
 from mie_lsp.base.uris import key_of
 from mie_lsp.features.actions.action import FIX_ALL, QUICK_FIX, REWRITE, Action
 from mie_lsp.features.actions.offer import code_actions
@@ -16,7 +17,6 @@ from mie_lsp.lsp.diagnostics import to_json
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.views.markup import printable
 
 _LONGEST_TITLE = 120
 _APPLY_EDIT = "mie.applyEdit"

@@ -12,6 +12,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from mie_lsp.base.spelling import shortened
+from mie_lsp.base.terminal import printable
 from mie_lsp.base.text import Span
 from mie_lsp.features.blame import ReportLine, blame_view
 from mie_lsp.logs.history import History
@@ -21,7 +22,7 @@ from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.view import View
-from mie_lsp.views.markup import notice, printable
+from mie_lsp.views.markup import notice
 from mie_lsp.workspace.document import Document
 
 _TITLE = "Find the pass at fault"

@@ -7,6 +7,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
+from mie_lsp.base.terminal import printable
 from mie_lsp.base.text import Span
 from mie_lsp.base.uris import path_of
 from mie_lsp.diff.compare import compare
@@ -17,7 +18,7 @@ from mie_lsp.lsp.lenses import shows_changes
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.views.markup import notice, printable
+from mie_lsp.views.markup import notice
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.files import UnreadableFile, read_source
 

@@ -19,6 +19,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
+from mie_lsp.base.terminal import printable
 from mie_lsp.base.uris import key_of
 from mie_lsp.compiler.remarks import remarks_on
 from mie_lsp.compiler.running import CompilerFailure, CompilerOutput, compile_text
@@ -27,7 +28,6 @@ from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import DocumentEvent, Session
 from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.view import View
-from mie_lsp.views.markup import printable
 from mie_lsp.workspace.document import Document
 from mie_lsp.workspace.project import Project
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from mie_lsp.base.terminal import printable
 from mie_lsp.base.text import Span
 from mie_lsp.features.completion.complete import Completion, complete
 from mie_lsp.features.completion.items import Kind
@@ -16,7 +17,6 @@ from mie_lsp.features.completion.snippets import Blank, Template
 from mie_lsp.features.completion.typed import Word
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.views.markup import printable
 
 _ITEM = "text_document.completion.completion_item"
 _SIGNATURE = "text_document.signature_help.signature_information"

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Container
 from typing import Any, NamedTuple
 
 from lsprotocol import types
 
 from mie_lsp.base.diagnostics import Diagnostic
+from mie_lsp.base.terminal import printable
+from mie_lsp.lsp.json_writer import encode
 from mie_lsp.lsp.view import Mapper
-from mie_lsp.views.markup import printable
 
 SOURCE = "mie"
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _TAGS = {
     "unused-register": types.DiagnosticTag.Unnecessary,
     "unreachable-block": types.DiagnosticTag.Unnecessary,
@@ -53,16 +52,15 @@ class DiagnosticEncoder:
     """Writes one document's diagnostics as JSON. Most are those of the last time, unchanged."""
 
     def __init__(self) -> None:
-        self._last: dict[int, tuple[Diagnostic, str]] = {}
+        self._last: dict[int, tuple[Diagnostic, bytes]] = {}
         """By identity: an equal one may stand on a line whose characters have other widths."""
 
     def encode(
         self, diagnostics: list[Diagnostic], mapper: Mapper, support: DiagnosticSupport
-    ) -> list[str]:
+    ) -> list[bytes]:
         last = self._last.get
         entries = [
-            last(id(each)) or (each, _encode(to_json(each, mapper, support)))
-            for each in diagnostics
+            last(id(each)) or (each, encode(to_json(each, mapper, support))) for each in diagnostics
         ]
         self._last = dict(zip(map(id, diagnostics), entries, strict=True))
         return [encoded for _, encoded in entries]

@@ -1,4 +1,4 @@
-"""Encodes the result of a request."""
+"""Encodes what the server sends."""
 
 from __future__ import annotations
 
@@ -19,16 +19,16 @@ def encode_result(result: Any, default: Callable[[Any], Any]) -> bytes:
     Encoding and freeing an edit for each of 100,000 lines would otherwise take 80 ms at a stretch.
     """
     if not isinstance(result, list) or len(result) <= _ITEMS_AT_A_TIME:
-        return _encode(result, default)
+        return encode(result, default)
     pieces = []
     while result:
-        pieces.append(_encode(result[:_ITEMS_AT_A_TIME], default)[1:-1])
+        pieces.append(encode(result[:_ITEMS_AT_A_TIME], default)[1:-1])
         del result[:_ITEMS_AT_A_TIME]
         pause()
     return b"[%b]" % b",".join(pieces)
 
 
-def _encode(value: Any, default: Callable[[Any], Any]) -> bytes:
+def encode(value: Any, default: Callable[[Any], Any] | None = None) -> bytes:
     try:
         return orjson.dumps(value, default)
     except orjson.JSONEncodeError:

@@ -66,10 +66,9 @@ class Protocol(LanguageServerProtocol):
         else:
             self._attempt(message["method"], lambda: self._receive_notification(message))
 
-    def send_encoded(self, method: str, params: str) -> None:
+    def send_encoded(self, method: str, params: bytes) -> None:
         """A notification whose parameters are JSON already."""
-        body = f'{{"jsonrpc":"{self.VERSION}","method":"{method}","params":{params}}}'
-        self._write(body.encode())
+        self._write(b'{"jsonrpc":"2.0","method":"%b","params":%b}' % (method.encode(), params))
 
     def exit(self) -> None:
         logging.shutdown()

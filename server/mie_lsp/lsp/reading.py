@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from mie_lsp.analysis.target import target_at
 from mie_lsp.base.pausing import paced
+from mie_lsp.base.terminal import printable
 from mie_lsp.base.text import Position
 from mie_lsp.features.hover import hover
 from mie_lsp.features.inlay_hints import inlay_hints
@@ -18,7 +19,7 @@ from mie_lsp.lsp.indexing import Files, across_files, indexer_of
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.view import View
-from mie_lsp.views.markup import Paragraph, Section, printable
+from mie_lsp.views.markup import Paragraph, Section
 
 _LEGEND = types.SemanticTokensLegend(list(TYPES), list(MODIFIERS))
 _TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,6 +20,7 @@ from mie_lsp.lsp.buffer import EditorBuffer, TextChange
 from mie_lsp.lsp.collector import LINES_OF_A_BIG_TEXT, Collector
 from mie_lsp.lsp.config_errors import ConfigErrorBoard
 from mie_lsp.lsp.diagnostics import DiagnosticEncoder, DiagnosticSupport
+from mie_lsp.lsp.json_writer import encode
 from mie_lsp.lsp.projects import ProjectTracker
 from mie_lsp.lsp.protocol import Json, Protocol
 from mie_lsp.lsp.trust import Trust
@@ -210,11 +210,11 @@ class Session(LanguageServer):
                 finished.add_done_callback(lambda _: self.collector.collect_when_idle())
 
     def send_diagnostics(self, uri: str, version: int | None, items: list[dict[str, Any]]) -> None:
-        self._send_encoded(uri, version, map(json.dumps, items))
+        self._send_encoded(uri, version, map(encode, items))
 
-    def _send_encoded(self, uri: str, version: int | None, items: Iterable[str]) -> None:
-        versioned = "" if version is None else f'"version":{json.dumps(version)},'
-        params = f'{{"uri":{json.dumps(uri)},{versioned}"diagnostics":[{",".join(items)}]}}'
+    def _send_encoded(self, uri: str, version: int | None, items: Iterable[bytes]) -> None:
+        versioned = b"" if version is None else b'"version":%b,' % encode(version)
+        params = b'{"uri":%b,%b"diagnostics":[%b]}' % (encode(uri), versioned, b",".join(items))
         self.protocol.send_encoded(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
     def _tell_config_error(self, text: str) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 
 from lsprotocol import types
 
+from mie_lsp.base.terminal import printable
 from mie_lsp.base.text import Position, Span
 from mie_lsp.features.navigation.extents import folds, selection_steps
 from mie_lsp.features.navigation.log_outline import log_outline
@@ -19,7 +20,6 @@ from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.slices import Job
 from mie_lsp.lsp.view import Mapper, View
-from mie_lsp.views.markup import printable
 
 # Every client knows these kinds, whatever it declares.
 _KINDS: dict[Kind, types.SymbolKind] = {

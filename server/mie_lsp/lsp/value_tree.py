@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from mie_lsp.analysis.target import target_at
 from mie_lsp.analysis.value_flow import sources, uses
+from mie_lsp.base.terminal import printable
 from mie_lsp.base.text import Position, Span
 from mie_lsp.features.hover import source_line
 from mie_lsp.features.navigation.definition import use_span
@@ -13,7 +14,6 @@ from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.view import View
 from mie_lsp.syntax import tokens as kinds
-from mie_lsp.views.markup import printable
 
 
 def prepare(view: View, position: Position) -> list[Json] | None:

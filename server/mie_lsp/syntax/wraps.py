@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import compress, count
 from typing import NamedTuple
 
 from mie_lsp.base.pausing import paced
@@ -14,11 +13,14 @@ MOST_GAP = 8
 """How many blank or comment lines may lie between a line and its rest."""
 
 _SPACE = BLANKS + LINE_ENDS
-_BLANK = f"[{BLANKS}]*+"
+_TO_SPACES = str.maketrans(dict.fromkeys(BLANKS, " "))
+_BLANK = r"[ \t\v\f]*+"
+"""For a line that `_in_ascii` gave. A pattern with all the blanks is slow to compile."""
 _LOCAL = "[A-Za-z0-9_.-]++"
 _WORD = "[A-Za-z_][A-Za-z0-9_-]*+"
 _RESULT = rf"[%$]{_LOCAL}(?::[0-9]++)?+{_BLANK}"
 _STANDS_ALONE = (
+    f"%{_LOCAL} = [a-z]",  # The commonest case of the next, which is slow to match.
     # Results, also as MLIR groups them. `%a = %b` is rather an item of a list.
     rf"{_RESULT}(?:,{_BLANK}{_RESULT})*+={_BLANK}(?![%$])",
     rf"[~+*]?+{_WORD}\.[A-Za-z_]",
@@ -27,11 +29,11 @@ _STANDS_ALONE = (
     rf'"[^"]*+"{_BLANK}\(',
     r"[;\r\n]|//|\Z",
 )
-_may_be_rest = re.compile(f"{_BLANK}(?!{'|'.join(_STANDS_ALONE)})").match
+_starts_no_statement = re.compile(f"{_BLANK}(?!{'|'.join(_STANDS_ALONE)})").match
 _without_strings = re.compile(r'("(?:[^"\\\r\n]|\\.)*+")|(;|//).*').sub
 _find_brackets = re.compile(r"[(\[{)\]}]").findall
 _is_clause = re.compile(rf"{_WORD}[^()\[\]]*+(?:\([^()]*+\)[^()\[\]]*+)*+(?<=\{{)").fullmatch
-_is_continued = re.compile(
+_ends_in_continuation = re.compile(
     rf'(?:[^";/\\]++|/(?!/)|\\(?!{_BLANK}[\r\n]*+\Z)|"(?:[^"\\]|\\.)*+")*+\\{_BLANK}[\r\n]*+'
 ).fullmatch
 _starts_type = re.compile(r"[(!]|(?:[if][0-9]+|index|memref|ptr)\b").match
@@ -49,8 +51,10 @@ def find_wraps(lines: Sequence[str], start: int = 0, end: int | None = None) -> 
     """Of the statements that begin in these rows, in order. `start` must not be inside one."""
     end = len(lines) if end is None else end
     done = start
-    for row in compress(count(start), map(_may_be_rest, paced(lines[start : end + MOST_GAP + 1]))):
-        if row >= done and (first := _code_above(lines, row, done)) is not None:
+    for row, line in enumerate(paced(lines[start : end + MOST_GAP + 1]), start):
+        if row < done or not _may_be_rest(line):
+            continue
+        if (first := _code_above(lines, row, done)) is not None:
             while first > done and _is_continued(lines[first - 1]):
                 first -= 1
             if first >= end:
@@ -72,6 +76,19 @@ def with_wraps(lines: Sequence[str], start: int, end: int) -> tuple[int, int]:
     for wrap in wraps:
         end = wrap.rest + 1 if wrap.row < end <= wrap.rest else end
     return start, end
+
+
+def _may_be_rest(line: str) -> bool:
+    return _starts_no_statement(_in_ascii(line)) is not None
+
+
+def _is_continued(line: str) -> bool:
+    return _ends_in_continuation(_in_ascii(line)) is not None
+
+
+def _in_ascii(line: str) -> str:
+    """With a space for each blank that is not."""
+    return line if line.isascii() else line.translate(_TO_SPACES)
 
 
 def _code_above(lines: Sequence[str], row: int, top: int = 0) -> int | None:

@@ -9,8 +9,8 @@ from textwrap import TextWrapper
 
 from mie_lsp.base.pausing import pause
 from mie_lsp.base.spelling import shortened
+from mie_lsp.base.terminal import printable
 from mie_lsp.views.drawing import Arrow, Box, Cluster, Drawing
-from mie_lsp.views.markup import printable
 from mie_lsp.views.splitting import DrawingPart, split
 
 # Graphviz refuses a string of more than 16 KB, and an escape makes a character up to 5 bytes.

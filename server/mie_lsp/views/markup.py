@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from mie_lsp.base.terminal import printable
+
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>~&|$@]|:(?=//)|(?<=www)\.|^[#+=-]", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
-_CONTROL = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-)
 
 
 class CodeBlock(NamedTuple):
@@ -93,11 +91,6 @@ def inline_markdown(text: str) -> str:
     return _LIST_NUMBER.sub(r"\g<0>\\", "".join(pieces))
 
 
-def printable(text: str) -> str:
-    """The text with U+FFFD for each character that could steer a terminal or reorder a line."""
-    return _CONTROL.sub("\ufffd", text)
-
-
 def notice(text: str) -> str:
     """For a pop-up message. VS Code makes a link, even one that runs a command, of `[a](b)`."""
     return printable(" ".join(text.split())).replace("](", "] (")
@@ -109,17 +102,3 @@ def _without_backticks(text: str) -> str:
 
 def _longest_backticks(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)
-
-
-def cells(text: str) -> int:
-    """How wide a terminal draws the text."""
-    drawn = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
-    return sum(2 if _is_wide(each) else 1 for each in drawn)
-
-
-def _is_wide(character: str) -> bool:
-    return unicodedata.east_asian_width(character) in "WF"
-
-
-def paint(text: str, colour: str, coloured: bool) -> str:
-    return f"\x1b[{colour}m{text}\x1b[0m" if coloured else text

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from mie_lsp.analysis.loops import Loop
 from mie_lsp.base.spelling import shortened
+from mie_lsp.base.terminal import printable
 from mie_lsp.ir.nodes import Block, Op, Region
 from mie_lsp.views.drawable import flow_of, has_inner_flow, title_of, titled_regions
 from mie_lsp.views.loop_nest import LoopNest, branches, describe, exits_of, is_loop, name_of, row_of
-from mie_lsp.views.markup import printable
 
 _DEEPEST_INDENT = 12
 """Of a region's loops. A deeper one still says its depth."""

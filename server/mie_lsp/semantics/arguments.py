@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from mie_lsp.base import limits
+from mie_lsp.base.pausing import paced, pause
 from mie_lsp.base.spelling import counted, did_you_mean, nearest, one_of, shortened
 from mie_lsp.ir import literals, types
 from mie_lsp.ir.nodes import Op, Register
@@ -263,6 +264,7 @@ def _items(
     if missing < 0 or (missing and not repeats):
         hint = f"; `{_REPEAT}` after the last repeats it" if missing > 0 and sizes[0] else ""
         raise BadCall(f"expected {counted(shape[0], 'element')}, found {len(rows)}{hint}")
+    pause()
     parts = [_items(row, shape[1:], sizes[1:], element) for row in rows]
     return [item for part in parts for item in part] + (parts[-1] * missing if missing else [])
 
@@ -285,7 +287,7 @@ def _without_type(text: str) -> tuple[str, Type]:
 def _nested(text: str) -> _Nested:
     open_lists: list[list[_Nested]] = [[]]
     previous = "["
-    for token in _tokens(text):
+    for token in paced(_tokens(text)):
         follows_item = previous not in ("[", ",")
         is_in_place = follows_item == (token in ",]") or (previous, token) == ("[", "]")
         if not is_in_place or (token in ",]" and len(open_lists) == 1):

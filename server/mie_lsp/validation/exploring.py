@@ -14,6 +14,7 @@ from itertools import islice
 from random import Random
 
 from mie_lsp.asm.meaning import meaning_of
+from mie_lsp.base.pausing import pause
 from mie_lsp.ir.attributes import FloatAttribute, IntegerAttribute
 from mie_lsp.ir.nodes import Op
 from mie_lsp.ir.types import INDEX, Type
@@ -173,6 +174,7 @@ class Explorer:
                 return self._token()
             is_index = are_indices or shape.element is INDEX
             return self._index(shape.element, size) if is_index else self._small(shape.element)
+        pause()
         rank = len(shape.sizes)
         most = max(2, round(_ELEMENTS_WRITTEN ** (1 / rank)))
         # Each further dimension multiplies the text, and the rank has no limit.

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from mie_lsp.asm.type_rules import effective_types
+from mie_lsp.base.pausing import pause
 from mie_lsp.ir import types
 from mie_lsp.ir.nodes import Register
 from mie_lsp.ir.types import UNKNOWN, Type
@@ -136,6 +137,7 @@ def _nested(argument: Argument, element: Type, sizes: Sequence[int | None]) -> s
         return argument
     if not isinstance(argument, tuple):
         return spell(argument, element)
+    pause()
     rows = [_nested(each, element, sizes[1:]) for each in argument]
     missing = (sizes[0] or 0) - len(rows)
     return f"[{','.join([*rows, '...'] if missing > 0 else rows)}]"

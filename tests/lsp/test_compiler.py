@@ -159,7 +159,7 @@ def test_a_pane_follows_the_unsaved_text_and_outlasts_a_failure(wire, tmp_path):
 
     wire.send(changing(uri, 2, ((0, 0), (0, 0), "oops\n")))
     assert pane_with(wire, pane, "oops") == (
-        f"; O1: `sh` failed with exit code 1\n; | {tmp_path}/a.mie:oops\n"
+        "; O1: `sh` failed with exit code 1\n; | a.mie:oops\n"
         f"; the output below is of an earlier run\n\n{output}"
     )
 

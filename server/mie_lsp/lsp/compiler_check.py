@@ -2,8 +2,9 @@
 
 Two initialization options adapt it to a client:
 
-    compilerCheck     false, if the client shows no diagnostics
-    trustNoticeType   the `MessageType` of the notice that the compiler is off
+    compilerCheck   false, if the client shows no diagnostics
+    trustNotice     how to say that the compiler is off: as an "error" in place of a warning, or
+                    by the notification "mie/untrusted"
 """
 
 from __future__ import annotations
@@ -62,11 +63,16 @@ class _Checks:
         refusal = self._session.trust.refusal(path, project)
         if refusal and project.root not in self._told:
             self._told.add(project.root)
-            is_error = self._session.option("trustNoticeType") == types.MessageType.Error
-            kind = types.MessageType.Error if is_error else types.MessageType.Warning
-            message = f"Mie's `[compiler]` is off: {refusal}"
-            self._session.window_show_message(types.ShowMessageParams(kind, message))
+            self._tell(f"Mie's `[compiler]` is off: {refusal}")
         return refusal is None
+
+    def _tell(self, message: str) -> None:
+        way = self._session.option("trustNotice")
+        if way == "mie/untrusted":
+            self._session.protocol.notify("mie/untrusted", {"message": message})
+        else:
+            kind = types.MessageType.Error if way == "error" else types.MessageType.Warning
+            self._session.window_show_message(types.ShowMessageParams(kind, message))
 
 
 def _check_saved(path: Path, project: Project, cancel: Event) -> CompilerDiagnostics | None:

@@ -114,8 +114,9 @@ class _OutputPane:
         loop = asyncio.get_running_loop()
         notice = loop.call_later(_SECONDS_OF_A_SLOW_RUN, self._show_steadily, "running...")
         try:
-            run = partial(compile_text, words, source, path or Path("untitled.mie"), project)
-            output = await on_a_thread(run)
+            # The compiler's messages get this name, and a pane is narrow.
+            name = Path(path.name if path else "untitled.mie")
+            output = await on_a_thread(partial(compile_text, words, source, name, project))
         finally:
             notice.cancel()
         if len(output.text) > MOST_CHARACTERS:

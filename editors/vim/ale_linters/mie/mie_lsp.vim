@@ -15,7 +15,7 @@ endfunction
 
 " By default ALE shows only the messages that are errors.
 function! ale_linters#mie#mie_lsp#Options(buffer) abort
-  return extend(mie#trust#Options(ale_linters#mie#mie_lsp#ProjectRoot(a:buffer)), {'trustNoticeType': 1})
+  return extend(mie#trust#Options(ale_linters#mie#mie_lsp#ProjectRoot(a:buffer)), {'trustNotice': 'error'})
 endfunction
 
 call ale#linter#Define('mie', {

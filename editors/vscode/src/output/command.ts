@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 
 import { messageOf } from '../errors';
 import type { Server } from '../server/server';
+import { showRefusal } from '../server/trust';
 import { OutputPanes, paneUri } from './panes';
 
 interface Pipeline {
@@ -15,8 +16,7 @@ export function registerOutput(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
     new OutputPanes(server),
     vscode.commands.registerCommand('mie.showOutput', () =>
-      // The server has made its message fit for a notification.
-      showOutput(server).catch((error: unknown) => void vscode.window.showWarningMessage(`Mie: ${messageOf(error)}`)),
+      showOutput(server).catch((error: unknown) => void showRefusal(`Mie: ${messageOf(error)}`)),
     ),
   );
 }

@@ -30,7 +30,7 @@ export class OutputPanes implements vscode.TextDocumentContentProvider, vscode.D
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.texts.get(uri.toString()) ?? '';
+    return this.texts.get(uri.toString()) ?? '; waiting for the language server\n';
   }
 
   dispose(): void {

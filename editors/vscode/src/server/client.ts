@@ -2,7 +2,7 @@
 
 import { createInterface } from 'node:readline';
 
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import {
   CloseAction,
   ErrorAction,
@@ -15,9 +15,8 @@ import {
 
 import { OUTPUT_SCHEME } from '../output/panes';
 import { isEditedSinceStop } from '../run/sessions';
+import { showRefusal, trustOptions } from './trust';
 import { TOO_OLD } from './version';
-
-const TRUST_REMEDY = 'open the folder of mie.toml, and [trust it](command:workbench.trust.manage)';
 
 export class Client extends LanguageClient {
   constructor(executable: string, cwd: string, log: vscode.LogOutputChannel, onExit: () => void) {
@@ -37,8 +36,7 @@ export class Client extends LanguageClient {
           configStatus: true,
           debugger: true,
           graphView: true,
-          trustWorkspace: vscode.workspace.isTrusted,
-          trustRemedy: TRUST_REMEDY,
+          ...trustOptions(),
         },
         middleware: {
           sendRequest: (type, params, token, next) => next(type, params, token).catch(explainMissingMethod),
@@ -59,6 +57,7 @@ export class Client extends LanguageClient {
         },
       },
     );
+    this.onNotification('mie/untrusted', ({ message }: { message: string }) => void showRefusal(message));
   }
 
   /** Ends the server in any state. The library refuses to stop one that has not finished starting. */

@@ -6,7 +6,7 @@ import type { Server } from '../server/server';
 
 export const OUTPUT_SCHEME = 'mie-output';
 
-/** As if beside the input, whose project it then has. The query lets a restored tab go on. */
+/** As if beside the input, whose project it then has. The query says what it shows. */
 export function paneUri(input: vscode.Uri, pipeline: string): vscode.Uri {
   const path = `${input.path.replace(/\.mie$/, '')}.${pipeline.replaceAll('/', '∕')}.mie`;
   return vscode.Uri.from({ scheme: OUTPUT_SCHEME, path, query: JSON.stringify([input.toString(), pipeline]) });

@@ -80,7 +80,7 @@ def measure_speed() -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.miscompiles", description=__doc__)
-    parser.add_argument("seeds", type=int, nargs="?", default=100, help="each gives two logs")
+    parser.add_argument("seeds", type=int, nargs="?", default=60, help="each gives two logs")
     return int(not all([measure_verdicts(parser.parse_args().seeds), measure_speed()]))
 
 

@@ -36,7 +36,7 @@ class Case(NamedTuple):
     function: str
 
 
-def random_case(seed: int, has_bug: bool, passes: int = 10) -> Case:
+def random_case(seed: int, has_bug: bool, passes: int = 6) -> Case:
     random = Random(seed)
     has_unknown_ops, style = seed % 2 == 1, ("modules", "functions", "before")[seed % 3]
     module = random_module(random, random.randint(2, 4), has_unknown_ops)

@@ -75,7 +75,7 @@ def test_a_planted_bug_is_named_and_no_sound_pass_is(seed):
 )
 def test_the_printed_commands_show_the_difference(tmp_path, before, after, shown):
     write(tmp_path, {"a b.log": log(before, before, after)})
-    result = run("passes", "a b.log", "--run", cwd=tmp_path)
+    result = run("passes", "--run", "a b.log", cwd=tmp_path)
     commands = [each for each in result.stdout.splitlines() if each.startswith("  mie-lsp run")]
     first, second = (run(*shlex.split(each)[1:], cwd=tmp_path) for each in commands)
     assert (result.returncode, first.returncode, second.returncode) == (1, 0, 0)
@@ -100,3 +100,10 @@ def test_diff_can_fail_on_results_alone(tmp_path, after, code):
     write(tmp_path, {"a.mie": ADD})
     result = run("diff", "a.mie", "-", "--run", "--fail-on=result", stdin=after, cwd=tmp_path)
     assert result.returncode == code
+
+
+def test_a_suspect_comes_with_an_input_and_made_up_results_say_so():
+    result = run("passes", "-", "--run", stdin=log(module(MAX), module(SWAPPED)))
+    assert (result.returncode, result.stdout.count("  mie-lsp run - @f 0 1")) == (0, 2)
+    assert "(on a guess about `dsp.max`)" in result.stdout
+    assert "`@f` differs unless `dsp.max` may swap its operands" in result.stderr

@@ -46,7 +46,8 @@ class Row(NamedTuple):
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("log", metavar="LOG", help="a file, or - for stdin")
+    # In `passes --run LOG`, argparse gives it to `--run`.
+    parser.add_argument("log", metavar="LOG", help="a file, or - for stdin").required = False
     parser.add_argument("--format", choices=["full", "json"], default="full")
     configure_colour(parser)
     parser.add_argument(
@@ -60,13 +61,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         dest="call",
         metavar=("@NAME", "ARG"),
         nargs="*",
-        help="find the first pass that changes what a function does: any, or this one, "
-        "on any input or on this one",
+        help="find the first pass that changes what a function does: any function, "
+        "or one, or one on these arguments",
     )
     configure_running(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.log is None and arguments.call and not arguments.call[0].startswith("@"):
+        arguments.log = arguments.call.pop(0)
+    if arguments.log is None:
+        complain("passes", "name the log first, as in `mie-lsp passes LOG --run`")
+        return CANNOT_RUN
     file = input_of(arguments.log)
     try:
         with Progress("reading", 1):
@@ -148,17 +154,19 @@ def _show_report(
     if culprit and culprit not in change:
         _show_first_errors(history, culprit)
     if witness is None:
+        if (guess := report.suspect_witness) and not (culprit or arguments.call[1:]):
+            _show_witness(f"{guess.name}: an input on which it may differ", guess, log)
         write_error(describe_no_change(report))
         return
     if change[0].doubt is None:
         write_line(one_line(f"the result changes in {describe_blame(history, change[0])}"))
         show_changes(history, change[0].dump, arguments, witness.paths)
     if not (arguments.call[1:] and list(witness.before.arguments) == arguments.call[1:]):
-        _show_witness(witness, log)
+        _show_witness(f"{witness.name}: {witness.what}", witness, log)
 
 
-def _show_witness(witness: LogWitness, log: RunInput) -> None:
-    lines = [f"{witness.name}: {witness.what}"]
+def _show_witness(heading: str, witness: LogWitness, log: RunInput) -> None:
+    lines = [heading]
     for _, row, symbol, texts, outcome, has_effects in (witness.before, witness.after):
         lines += run_lines(log, symbol, texts, row, outcome, has_effects)
     write_line("\n".join(map(one_line, lines)))

@@ -61,6 +61,7 @@ class Blamer:
         self._obstacles: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
         self.culprit: ResultChange | None = None
         self.uncertain_changes: list[ResultChange] = []
+        self.suspect_witnesses: dict[Blame, LogWitness] = {}
         self.compared = self.runs = 0
 
     def start_pass(self, dumps: range) -> None:
@@ -104,6 +105,7 @@ class Blamer:
         suspect = None
         if found.doubt and found.witness:
             suspect = blame._replace(doubt=found.doubt, function=found.name)
+            self.suspect_witnesses[suspect] = self._witness(found.name, found.witness, sites)
         elif found.doubt:
             suspect = blame._replace(doubt=f"`{found.name}` {found.doubt}")
         steps.append(_Step(sites, blame.dump, suspect))

@@ -65,6 +65,8 @@ class Report(NamedTuple):
     """Where behaviour certainly changes: one culprit, or the suspects of a stretch. Or nothing."""
     witness: LogWitness | None
     """Of that change."""
+    suspect_witness: LogWitness | None
+    """Of the first suspect that has one."""
     not_run: Sequence[NotRun]
     compared: int
     """How many changes of a function were run."""

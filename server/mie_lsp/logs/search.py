@@ -47,8 +47,16 @@ def find_fault(
         outcomes = finder.outcomes_to_show(name, change)
     blames, witness = change or ((), None)
     verdict = Verdict.of([*blames, *blamer.suspects(), *errors])
+    guessed = (blamer.suspect_witnesses.get(each) for each in verdict.suspects)
     return Report(
-        verdict, blames, witness, blamer.not_run(), blamer.compared, blamer.runs, outcomes
+        verdict,
+        blames,
+        witness,
+        next(filter(None, guessed), None),
+        blamer.not_run(),
+        blamer.compared,
+        blamer.runs,
+        outcomes,
     )
 
 

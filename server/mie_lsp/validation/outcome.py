@@ -11,7 +11,7 @@ from mie_lsp.base.spelling import shortened
 from mie_lsp.semantics.arguments import RunArguments
 from mie_lsp.semantics.machine import Machine
 from mie_lsp.semantics.stops import Limits
-from mie_lsp.semantics.values import Buffer, Cell, TokenValue, Value, brief
+from mie_lsp.semantics.values import Buffer, Cell, TokenValue, Value, brief, first_guess
 from mie_lsp.semantics.world import Effect
 from mie_lsp.validation.versions import ProgramVersion
 
@@ -32,11 +32,15 @@ class Outcome(NamedTuple):
     is_conclusive: bool = True
     step_limit: int | None = None
     """If that is what stopped the run."""
+    guess: str | None = None
+    """The op, on a guess about which the results or the fault rest."""
 
     def __str__(self) -> str:
         head = ", ".join(shortened(each, _LONGEST_VALUE) for each in self.results) or "returns"
         if self.message:
             head = f"{'stops' if self.is_conclusive else 'inconclusive'}: {self.message}"
+        if self.guess:
+            head += f" (on a guess about `{self.guess}`)"
         shown = [*self.changes, *self.effects[:_MOST_EFFECTS_SHOWN]]
         more = ["..."] if len(self.effects) > _MOST_EFFECTS_SHOWN else []
         return "; ".join([head, *(shortened(each, _LONGEST_VALUE) for each in shown), *more])
@@ -49,6 +53,7 @@ class Outcome(NamedTuple):
             "stop": self.stop,
             "message": self.message or None,
             "conclusive": self.is_conclusive,
+            "guess": self.guess,
         }
 
 
@@ -108,10 +113,16 @@ class FunctionRun:
     def outcome(self) -> Outcome:
         listed = [each for each in self.effects if each.kind != "pure"][:_MOST_EFFECTS_KEPT]
         effects = list(map(spell_effect, listed))
-        if stop := self.stop:
-            limit = self.machine.steps if self.is_cut_off else None
-            return Outcome((), (), effects, stop.code, stop.message, self.is_conclusive, limit)
-        return Outcome(self.machine.spelled_results(), self._arguments.changes(), effects)
+        machine, stop = self.machine, self.stop
+        if stop is None:
+            guess = first_guess(machine.results or ())
+            guess = guess or (machine.guesses.control if machine.results else None)
+            return Outcome(
+                machine.spelled_results(), self._arguments.changes(), effects, guess=guess
+            )
+        limit = machine.steps if self.is_cut_off else None
+        guess = machine.guesses.of_fault() if self.has_fault else None
+        return Outcome((), (), effects, stop.code, stop.message, self.is_conclusive, limit, guess)
 
 
 Runner: TypeAlias = Callable[[ProgramVersion, tuple[str, ...]], FunctionRun]

@@ -128,6 +128,12 @@ def test_no_difference(before, after):
     assert witness(before, after) is None
 
 
+def test_an_unknown_op_may_have_stored_what_a_load_is_replaced_by():
+    before = "~dsp.put(%a, %p) : (i32, ptr) -> () | %v = load %p | ret %v"
+    after = before.replace("%v = load %p | ret %v", "ret %a")
+    assert "does to memory" in witness(before, after, "%p: ptr, %a: i32").doubt
+
+
 def test_a_routine_that_the_compiler_brings_is_a_guess():
     header = "func.func @__div(%x: i32, %y: i32) -> i32 {}"
     call = "%r = func.call @__div(%a, %b) : (i32, i32) -> i32 | ret %r"

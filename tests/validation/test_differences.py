@@ -292,3 +292,11 @@ def test_memory_is_not_certainly_passed_twice_where_an_attribute_forbids_it():
 """
     (found,) = searches(source, source.replace("return %w", "return %v"))
     assert "passed twice" in found.doubt
+
+
+def test_parameters_may_trade_places_where_every_call_gives_both_the_same():
+    body = "%r = sub %a %b | ret %r"
+    before, after = (
+        with_caller(x, body, "%a, %a") for x in ("%a: i32, %b: i32", "%b: i32, %a: i32")
+    )
+    assert [each.is_different for each in searches(before, after)] == [False, False]

@@ -50,7 +50,7 @@ class Judge:
         callers = self._callers_of(pair)
         if pair.after.is_private:
             doubt = "differs unless no caller gives it this input"
-        elif any(self._makes_up_for(each, pair) for each in callers):
+        elif any(pair.has_reordered_parameters or self._makes_up_for(x, pair) for x in callers):
             doubt = "differs unless all its callers were changed to fit"
         else:
             return [own]

@@ -154,6 +154,12 @@ class FunctionPair(NamedTuple):
         return self.before.parameter_types == self.after.parameter_types
 
     @property
+    def has_reordered_parameters(self) -> bool:
+        """By their names, which is all that tells it where their types are the same."""
+        old, new = ([each.register.name for each in version.inputs] for version in self)
+        return old != new and sorted(old) == sorted(new)
+
+    @property
     def has_same_signature(self) -> bool:
         old, new = (type_names(each.result_types) for each in self)
         return self.has_same_parameters and old == new

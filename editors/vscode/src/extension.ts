@@ -12,6 +12,7 @@ import { ProblemNotice } from './server/notice';
 import { Server } from './server/server';
 import { showLog } from './server/show-log';
 import { StatusItem } from './server/status-item';
+import { registerTesting } from './testing/register';
 import { registerSchemas } from './toml/schemas';
 import { registerTypingAids } from './typing/register';
 
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerOutput(current),
     vscode.window.registerWebviewPanelSerializer('mie.graph', graph),
     registerRunning(current, context),
+    registerTesting(current),
     vscode.commands.registerCommand('mie.showGraph', (uri: unknown, line: unknown) => graph.run(uri, line)),
     vscode.commands.registerCommand('mie.restartServer', restart),
     vscode.commands.registerCommand('mie.showLog', () => void showLog(log, context.extension.id)),

@@ -24,7 +24,7 @@ export function registerRunning(server: Server, context: vscode.ExtensionContext
     }),
     vscode.debug.registerDebugAdapterDescriptorFactory('mie', {
       createDebugAdapterDescriptor: async (session) =>
-        new vscode.DebugAdapterExecutable(await executableOf(server), ['debug'], {
+        new vscode.DebugAdapterExecutable((await server.whenRunning()).executable, ['debug'], {
           cwd: session.workspaceFolder?.uri.fsPath ?? context.extensionPath,
         }),
     }),
@@ -38,18 +38,4 @@ export function registerRunning(server: Server, context: vscode.ExtensionContext
       },
     }),
   );
-}
-
-/** That of the language server, which a launch.json may have only just woken. */
-async function executableOf(server: Server): Promise<string> {
-  while (server.status.kind === 'starting') {
-    await new Promise<void>((resolve) => {
-      const listener = server.onDidChangeStatus(() => {
-        listener.dispose();
-        resolve();
-      });
-    });
-  }
-  if (server.status.kind !== 'running') throw new Error('mie-lsp is not running. "Mie: Show Log" says why.');
-  return server.status.executable;
 }

@@ -35,6 +35,20 @@ export class Server {
     return this.replace();
   }
 
+  /** For a caller that may have only just woken the server, or restarted it. Throws if it does not start. */
+  async whenRunning(): Promise<{ client: Client; executable: string }> {
+    while (this.status.kind === 'starting') {
+      await new Promise<void>((resolve) => {
+        const listener = this.onDidChangeStatus(() => {
+          listener.dispose();
+          resolve();
+        });
+      });
+    }
+    if (this.status.kind !== 'running') throw new Error('mie-lsp is not running. "Mie: Show Log" says why.');
+    return this.status;
+  }
+
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;

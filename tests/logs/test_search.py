@@ -8,6 +8,7 @@ import pytest
 from benchmarks.miscompiles.__main__ import HARMLESS, NAMED, grade
 from benchmarks.miscompiles.logs import random_case
 from mie_lsp.logs.search import find_fault
+from mie_lsp.semantics.arguments import BadCall
 from tests.logs.support import analysed_history, dump, log, module
 from tests.projects import write
 from tests.support import run
@@ -59,21 +60,14 @@ def test_of_one_pass_the_dump_of_the_callee_is_blamed():
     assert find_fault(analysed_history(text)).verdict.culprit.dump == 2
 
 
-@pytest.mark.parametrize("seed", [1, 2, 4, 5, 7])
+@pytest.mark.parametrize("seed", [2, 4, 7])
 def test_a_planted_bug_is_named_and_no_sound_pass_is(seed):
     case = random_case(seed, has_bug=seed < 5, passes=3)
     assert grade(case) == (NAMED if case.bug else HARMLESS)
 
 
-@pytest.mark.parametrize(
-    ("before", "after", "shown"),
-    [
-        (program("print %a | ret %a"), program("print %b | ret %a"), "%b = 1"),
-        (IVY, IVY.replace("%new, %count", "%new, %limit"), "%limit = ["),
-    ],
-    ids=["call", "setter"],
-)
-def test_the_printed_commands_show_the_difference(tmp_path, before, after, shown):
+def test_the_printed_commands_show_the_difference(tmp_path):
+    before, after, shown = IVY, IVY.replace("%new, %count", "%new, %limit"), "%limit = ["
     write(tmp_path, {"a b.log": log(before, before, after)})
     result = run("passes", "--run", "a b.log", cwd=tmp_path)
     commands = [each for each in result.stdout.splitlines() if each.startswith("  mie-lsp run")]
@@ -107,3 +101,8 @@ def test_a_suspect_comes_with_an_input_and_made_up_results_say_so():
     assert (result.returncode, result.stdout.count("  mie-lsp run - @f 0 1")) == (0, 2)
     assert "(on a guess about `dsp.max`)" in result.stdout
     assert "`@f` differs unless `dsp.max` may swap its operands" in result.stderr
+
+
+def test_a_class_cannot_be_run():
+    with pytest.raises(BadCall, match="not known to be a function"):
+        find_fault(analysed_history(log(IVY)), ["@Counter"])

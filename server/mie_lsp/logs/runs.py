@@ -38,11 +38,15 @@ def outcomes_by_dump(
 
 
 def symbol_in(model: LogModel, name: str) -> str:
-    """With its `@`. Raises `BadCall` if no dump has it."""
+    """With its `@`. Raises `BadCall` if no dump has such a function."""
     name = "@" + name.removeprefix("@")
     if name not in model.paths and name not in model.unplaced_names:
         names = [each for each in model.paths if each.startswith("@")]
         raise BadCall(f"no dump has `{name}`{did_you_mean(nearest(name, names))}")
+    versions = (each for path in model.paths.get(name, ()) for each in model.timelines[path])
+    items = [each.item for each in versions if isinstance(each, SymbolVersion)]
+    if items and all(each.inner is not None or not each.is_certain for each in items):
+        raise BadCall(f"`{name}` is not known to be a function")
     return name
 
 

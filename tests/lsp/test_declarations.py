@@ -87,6 +87,19 @@ async def test_rename_refuses_what_it_cannot_be_sure_of(root):
         assert await renamed(editor, at) == {"library.mie": ["@aid"] * 2}
 
 
+async def test_types_that_match_link_however_they_are_spelled(root):
+    async with start_editor(CAPABILITIES, root_uri=root.as_uri()) as editor:
+        for defined, declared in [
+            ("#ivy.id", "!ivy.id"),
+            ("memref<4*f32>", "memref"),
+            ("!toy.pair<i1,i8>", "!toy.pair<i1, i8>"),
+            ("f32", "?"),
+        ]:
+            (root / "library.mie").write_text(LIBRARY.replace("i32", defined))
+            at = await editor.open_at(USER.replace("i32", declared), (root / "user.mie").as_uri())
+            assert (await renamed(editor, at)).keys() == {"library.mie", "user.mie"}
+
+
 async def test_a_function_of_a_package(root):
     (root / "library.mie").write_text('ivy.package-scope "tools"\n' + LIBRARY)
     (root / "global.mie").write_text('ivy.package-ref "tools"\nivy.global-ref @helper')

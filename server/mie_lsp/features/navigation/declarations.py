@@ -1,6 +1,6 @@
 """Links the declaration of a function to its definition elsewhere in the project.
 
-They have one signature, and the declaration names the definition as `ivy.global-ref` would or, if
+Their signatures match, and the declaration names the definition as `ivy.global-ref` would or, if
 the definition is in no package, by its plain name.
 """
 
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from mie_lsp.base.text import Position
 from mie_lsp.features.navigation.packages import Function, Links
+from mie_lsp.ir.types import UNKNOWN, matches
 
 
 class Place(NamedTuple):
@@ -66,8 +67,7 @@ class Declarations:
         # The parts of a split file are tests of their own.
         if declaration.uri == definition.uri and declared.visibility is not defined.visibility:
             return False
-        signatures = declared.signature, defined.signature
-        return None in signatures or declared.signature == defined.signature
+        return matches(declared.signature or UNKNOWN, defined.signature or UNKNOWN)
 
 
 def _names_sought(declaration: Function) -> list[str]:

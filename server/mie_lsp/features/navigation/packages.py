@@ -10,14 +10,15 @@ from typing import NamedTuple
 from mie_lsp.analysis.surroundings import intended_traits
 from mie_lsp.analysis.symbols import Symbol, find_symbol
 from mie_lsp.analysis.target import Target
+from mie_lsp.analysis.unread import UnreadName, cause_of, has_error, unread_names
 from mie_lsp.base.pausing import paced
 from mie_lsp.base.text import Position, Span
 from mie_lsp.features.hover import describe_symbol
 from mie_lsp.features.navigation.outline import kind_of, symbol_token
-from mie_lsp.features.navigation.unread import UnreadName, cause_of, has_error, unread_names
 from mie_lsp.ir.definitions import FUNCTION
 from mie_lsp.ir.log import Log, walked_chunks
 from mie_lsp.ir.nodes import Block, Module, Op, Region
+from mie_lsp.ir.types import UNKNOWN, Type
 from mie_lsp.ir.walk import ancestors, statements_in
 from mie_lsp.syntax import tokens as kinds
 from mie_lsp.views.markup import Section
@@ -60,7 +61,7 @@ class Function(NamedTuple):
 
     package: str
     name: str
-    signature: str | None
+    signature: Type | None
     """None while its header has an error."""
     span: Span
     is_declaration: bool
@@ -188,11 +189,11 @@ def is_declaration(op: Op) -> bool:
     return FUNCTION in intended_traits(op) and not has_body
 
 
-def _signature_of(function: Op) -> str | None:
-    """Empty for a kind of function that declares none."""
+def _signature_of(function: Op) -> Type | None:
+    """Unknown for a kind of function that declares none."""
     if has_error(function.syntax):
         return None
-    return function.signature.text if function.signature else ""
+    return function.signature or UNKNOWN
 
 
 def _is_defined(meaning: object) -> bool:

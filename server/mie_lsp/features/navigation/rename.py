@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from mie_lsp.analysis.scopes import look_up
 from mie_lsp.analysis.symbols import Symbol, tables_around
 from mie_lsp.analysis.target import Target
+from mie_lsp.analysis.unread import find_unread
 from mie_lsp.base.pausing import paced
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.text import Edit, Span
 from mie_lsp.features.navigation.declarations import Declarations, Place
 from mie_lsp.features.navigation.packages import Export, Packages
 from mie_lsp.features.navigation.references import Occurrence, References, users_of_name
-from mie_lsp.features.navigation.unread import find_unread
 from mie_lsp.ir.nodes import Block, Module, Op, Region, Register, Statement, SymbolTable
 from mie_lsp.ir.walk import chunk_of, regions_around, statements_in
 from mie_lsp.syntax import tokens as kinds

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from mie_lsp.base.diagnostics import CODES, Severity
 from mie_lsp.base.text import Position
 from mie_lsp.ir.nodes import Block, Op
 from mie_lsp.ir.syntax import Syntax
@@ -56,7 +57,10 @@ def find_unread(
 
 
 def has_error(syntax: Syntax) -> bool:
-    return bool(syntax.fatal_error or syntax.errors or (syntax.label and syntax.label.errors))
+    """A warning or a hint, as on a legacy spelling, leaves no doubt about what the text means."""
+    found = (*syntax.errors, *(syntax.label.errors if syntax.label else ()))
+    is_error = (CODES[each.code].severity == Severity.ERROR for each in found)
+    return syntax.fatal_error is not None or any(is_error)
 
 
 def cause_of(syntax: Syntax) -> str:

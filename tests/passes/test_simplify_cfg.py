@@ -169,3 +169,18 @@ def test_no_register_comes_to_dominate_an_unknown_ops_parameter_of_its_name():
         }
         """,
     )
+
+
+@pytest.mark.parametrize(
+    "naming",
+    [
+        "toy.goto #toy.label<^far>",
+        "toy.goto #toy.label<1, \\\n^far>",
+        "~func.call(%a) {callee = @f, hint = #toy.near<%sum>} : (i8) -> ()",
+        "~scf.while() ({\n}, {\n}) {hint = #toy.near<%sum>} : () -> ()",
+    ],
+)
+def test_a_name_inside_an_unknown_attribute_may_be_a_use(naming):
+    lines = ["func.func @f(%a: i8) {", "%sum = arith.addi %a, %a : i8", naming, "func.return"]
+    source = "\n".join([*lines, "^far:", "func.return", "}"])
+    assert optimised(source, "simplify-cfg,dce") == source

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from mie_lsp.analysis.placement import is_one_of
 from mie_lsp.analysis.scopes import outer_namesakes
+from mie_lsp.analysis.unread import unread_names
 from mie_lsp.base.diagnostics import CODES, Severity
 from mie_lsp.base.text import Text
 from mie_lsp.incremental.analysis import Analysis
@@ -18,6 +20,7 @@ from mie_lsp.workspace.document import Document
 
 _HARMLESS_ERRORS = ("duplicate-symbol", "undefined-symbol", "undefined-register")
 """What is missing counts as unknown, and all else in the IR is still true."""
+_may_have_name_in_angles = re.compile(r"<.*[%^]|\\").search
 
 
 class Scope:
@@ -33,9 +36,11 @@ class Scope:
         """In the order of the text."""
 
         unsound, home = _unsound_homes(analysis, self.roots), cache(_home)
+        neighbourhood = self._neighbourhood()
+        unsound |= {home(op.region) for op in neighbourhood if _hides_a_name(self.module.text, op)}
         marked = [row for root in self.roots for row in _marked_rows(self.module.text, root)]
         unmarked = [op for op in self.all_ops if not _holds_any(op, marked)]
-        pinned = pinned_registers(self._neighbourhood())
+        pinned = pinned_registers(neighbourhood)
         sound = (op for op in unmarked if home(op.region) not in unsound)
         self.ops = [op for op in sound if pinned.isdisjoint(op.results)]
         """Those that may change: an error makes the IR untrue, and a mark is there on purpose."""
@@ -48,7 +53,7 @@ class Scope:
         ]
         """Those whose blocks may change, outer ones first."""
 
-    def _neighbourhood(self) -> Iterable[Op]:
+    def _neighbourhood(self) -> Sequence[Op]:
         """The ops that can see a register which is defined in the scope."""
         if self.is_whole:
             return self.all_ops
@@ -112,6 +117,13 @@ def _unsound_homes(analysis: Analysis, roots: Sequence[Op]) -> set[Op | Region]:
     chunks = [chunk_of(op.region) for op in (*roots[:1], *roots[-1:])]
     extent = range(chunks[0].offset, chunks[1].offset + chunks[1].height) if chunks else ()
     return {_home(locate(analysis.module, row)[0]) for row in rows if row in extent}
+
+
+def _hides_a_name(text: Text, op: Op) -> bool:
+    """Whether it has a register or a block that the IR does not show, as in `#toy.at<^exit>`."""
+    if not (op.regions or _may_have_name_in_angles(text.lines[op.row])):
+        return False
+    return any(each.name[0] != "@" for each in unread_names(op, text.lines))
 
 
 def _marked_rows(text: Text, op: Op) -> Iterator[int]:

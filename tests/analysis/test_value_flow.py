@@ -53,6 +53,21 @@ OWN_LOOP = """
     }
 """
 
+EARLY_BRANCH = """
+    func.func @f(%c: i1, %a: i8, %b: i8) {
+        %r = scf.if %c -> i8 {
+            toy.leave %c, ^late
+            scf.yield %a : i8
+        ^late:
+            scf.yield %b : i8
+        }
+        func.return
+    }
+"""
+
+CLOSURE = "%a = toy.a\n%f = ivy.lambda (%own = %a) : () -> void {\ntoy.use %own\n}"
+UNKNOWN_LOOP = "%a = toy.a\n%r = toy.for %i in %a {\ntoy.use %i\n}"
+
 
 def register(source, name):
     analysis, position = analysed_at(source.replace(name, CURSOR + name, 1), example("ll"))
@@ -81,6 +96,11 @@ def names(things):
         (OWN_LOOP, "%n ", "%start %m", "%start %m", "%r %m"),
         (OWN_LOOP, "%r ", "%n", "%n", "func.return"),
         (OWN_LOOP, "%go", "", "", "ll.condition"),
+        (EARLY_BRANCH, "%r", "%a %b", "%a %b %c", ""),
+        (CLOSURE, "%f", "", "%a", ""),
+        (CLOSURE, "%a", "", "", "%own %f"),
+        (UNKNOWN_LOOP, "%i", "", "%a", "toy.use"),
+        (UNKNOWN_LOOP, "%r", "", "%a", ""),
         ("%a = toy.a\n%b, %c = toy.b %a, %lost", "%a", "", "", "%b %c"),
         ("%a = toy.a\n%b, %c = toy.b %a, %lost", "%c", "", "%a", ""),
         ("%a = toy.a\ntoy.br ^x(%a: i1, %a: i1)\n^x(%p: i1):\ntoy.end", "%p", "%a", "%a", ""),

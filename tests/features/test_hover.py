@@ -95,8 +95,8 @@ def test_a_parameter_shows_each_incoming_value_with_its_edge():
 @pytest.mark.parametrize(
     ("name", "facts"),
     [
-        ("%r ", ["%a if no region runs, line 2", "%i from scf.yield in body, line 3"]),
-        ("%s ", ["%a on entry, line 2", "%i from scf.yield in body, line 3"]),
+        ("%r ", ["%a if no region runs, line 2", "%i from scf.yield, line 3"]),
+        ("%s ", ["%a on entry, line 2", "%i from scf.yield, line 3"]),
         ("%i ", ["%a on entry, line 2", "scf.for may give it other values too."]),
     ],
 )
@@ -109,6 +109,47 @@ def test_the_registers_of_a_loop_op_show_their_incoming_values(name, facts):
     """
     lines = shown(source.replace(name, "‸" + name, 1)).splitlines()
     assert [line.strip() for line in lines if line][-2:] == facts
+
+
+def test_an_incoming_value_names_its_region_as_the_text_does():
+    source = """
+        %a = arith.constant 1 : i1
+        %‸r = scf.switch : () -> i1
+        case {
+            scf.switch-condition %a
+        } then {
+            scf.switch-break %a : i1
+        }
+    """
+    assert "%a from scf.switch-break in then, line 6" in shown(source)
+
+
+@pytest.mark.parametrize(
+    ("last", "branch", "name", "line"),
+    [
+        ("scf.yield %c :", "cf.br ^end(%r: i1)", "%r", 5),
+        ("toy.yield %c", "cf.br ^end(%r: i1)", "%r", 5),
+        ("scf.yield %c : i1", "cf.br ^end(%r: i1", "%p", 8),
+        ("scf.yield %c : i1", "toy.br ^end [%r]", "%p", 8),
+    ],
+)
+def test_a_list_of_incoming_values_says_that_it_may_lack_one(last, branch, name, line):
+    source = f"""
+        func.func @f(%c: i1) {{
+            %r = scf.if %c -> i1 {{
+                scf.yield %c : i1
+            }} else {{
+                {last}
+            }}
+            cf.br-cond %c, ^end(%r: i1), ^other
+        ^other: {branch}
+        ^end(%p: i1):
+            func.return
+        }}
+    """
+    for each in ("%r", "%p"):
+        text = shown(source.replace(each, "‸" + each, 1))
+        assert text.endswith(f"may pass another value: line {line}.") == (each == name)
 
 
 def test_a_symbol_shows_its_header():

@@ -47,6 +47,21 @@ def incoming(register: Register) -> list[Transfer]:
     return [each for op in paced(ordered) for each in transfers(op) if each.target is register]
 
 
+def unread_transfers(register: Register) -> list[Op]:
+    """The ops that stand where a value would be passed to it, but are unknown or have an error."""
+    found = {
+        edge.op
+        for block in _predecessors(register)
+        for edge in edges_from(block)
+        if edge.is_branch
+        and edge.block
+        and register in edge.block.parameters[len(edge.use_indices) :]
+    }
+    if (holder := _holder(register)) and not holder.is_function:
+        found.update(op for op in _terminators(holder) if op.definition is None)
+    return sorted(found, key=lambda op: op.row)
+
+
 def computing_op(register: Register) -> Op | None:
     """The op of a result, or that of a region's parameter that no terminator passes a value to."""
     holder = _holder(register)
@@ -56,8 +71,12 @@ def computing_op(register: Register) -> Op | None:
 def sources(register: Register) -> list[Register]:
     values = [each.value for each in incoming(register)]
     if op := computing_op(register):
-        passed = {each.use for each in transfers(op)}
-        values += [value for index, value in enumerate(op.uses) if index not in passed]
+        takes_all = register in _unfed_results(op)
+        passed = {each.use for each in transfers(op) if each.successor or not takes_all}
+        # An unknown op lists the parameters in its header among its uses.
+        own = {each for region in op.regions for each in region.header_parameters}
+        operands = (value for index, value in enumerate(op.uses) if index not in passed)
+        values += [value for value in operands if value not in own]
     return [value for value in dict.fromkeys(values) if value]
 
 
@@ -67,6 +86,8 @@ def uses(register: Register) -> Iterator[ValueUse]:
         passed: dict[int, list[Register]] = {}
         for transfer in transfers(op):
             passed.setdefault(transfer.use, []).append(transfer.target)
+        for index in {each.use for each in transfers(op) if not each.successor}:
+            passed[index] += _unfed_results(op)
         for index, value in enumerate(op.uses):
             if value is register:
                 fed: Sequence[Register | Op] = passed.get(index) or _computed_by(op) or [op]
@@ -94,11 +115,17 @@ def _computed_by(op: Op) -> list[Register]:
     return [*op.results, *(register for register in parameters if register not in carried)]
 
 
+def _unfed_results(op: Op) -> list[Register]:
+    """Nothing is passed to them, so they rest on all operands, as a closure on its captures."""
+    return [result for result in op.results if not incoming(result)]
+
+
 def _terminators(op: Op) -> Iterator[Op]:
     """Those of its regions that pass values out of them."""
     for region in op.regions:
         for block in paced(region.blocks):
-            if block.ops and not block.successors:
+            # A block that branches in its middle may still end so.
+            if block.ops and not any(each.is_branch for each in block.ops[-1].successors):
                 yield block.ops[-1]
 
 

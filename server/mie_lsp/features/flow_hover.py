@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mie_lsp.analysis.flows import part_of
 from mie_lsp.analysis.loops import Loop
 from mie_lsp.analysis.region_graph import RegionGraph
-from mie_lsp.analysis.value_flow import Transfer, computing_op, incoming
+from mie_lsp.analysis.value_flow import Transfer, computing_op, incoming, unread_transfers
 from mie_lsp.ir.nodes import Block, Register
+from mie_lsp.views.drawable import titled_regions
 from mie_lsp.views.markup import Bullets, CodeBlock, Paragraph, Section
 
 _MOST_ITEMS = 20
@@ -22,6 +22,9 @@ def describe_incoming(register: Register) -> Iterator[Section]:
     yield Bullets("Incoming values", items + _rest(len(transfers)))
     if not register.defining_op and (op := computing_op(register)):
         yield Paragraph(f"`{op.syntax.spelling}` may give it other values too.")
+    if unread := unread_transfers(register):
+        lines = _listed([f"line {op.row + 1}" for op in unread])
+        yield Paragraph(f"An op that is unknown or has an error may pass another value: {lines}.")
 
 
 def _transfer(transfer: Transfer) -> str:
@@ -35,8 +38,9 @@ def _transfer(transfer: Transfer) -> str:
         skips_regions = transfer.target.defining_op is op
         edge = "if no region runs" if skips_regions else "on entry"
     else:
-        part = part_of(op.region)
-        edge = f"from `{op.syntax.spelling}`" + (f" in `{part.name}`" if part else "")
+        titled = titled_regions(op.parent) if op.parent else ()
+        title = next((title for title, region in titled if region is op.region), "")
+        edge = f"from `{op.syntax.spelling}`" + (f" in `{title}`" if title else "")
     return f"`{op.syntax.text_of(token)}` {edge}, line {op.syntax.row_of(token) + 1}"
 
 

@@ -55,6 +55,9 @@ def extensions() -> list[Extension]:
         words, opt_level="1", debug_level="0", group_name="mie_lsp._all", multi_file=True
     )
     library.include_dirs.append("build/mie_lsp")
+    if sys.platform != "win32":
+        # Its functions then call each other directly, and it loads sooner.
+        library.extra_compile_args = [*library.extra_compile_args, "-fvisibility=hidden"]
     library.sources = in_batches(library.sources, os.cpu_count() or 1)
     return [library, grammar, *stubs]
 

@@ -68,7 +68,7 @@ def test_an_amendment_that_says_nothing_changes_no_built_in_op():
         if "ops" in data
     ]
     old = builtin_registry()
-    new = Registry(files, old, is_trusted=True)
+    new = Registry(files, old)
     assert new.errors == []
     assert [name for name in old.ops if explain(name, old) != explain(name, new)] == []
 

@@ -5,6 +5,7 @@ from mie_lsp.incremental.analysis import analyse
 
 FILES = builtin_files()
 SECTIONS = ("dialects", "types", "attributes", "traits", "ops")
+EAGER = Registry(FILES)
 
 
 def contents(registry):
@@ -18,7 +19,7 @@ def contents(registry):
 def test_whichever_dialect_is_named_first_the_definitions_are_the_same(first):
     registry = BuiltinRegistry()
     assert registry.knows(first)
-    assert contents(registry) == contents(Registry(FILES, is_trusted=True))
+    assert contents(registry) == contents(EAGER)
     assert (registry.errors, registry.unloaded) == ([], set())
 
 
@@ -32,6 +33,13 @@ def test_a_dialect_that_no_text_names_is_not_read(tmp_path):
         "arith.constant",
     ]
     assert {"ivy", "scf", "memref"} <= set(builtin.unread)
+
+
+def test_an_op_is_one_definition_under_all_its_names():
+    ops = BuiltinRegistry().ops
+    aliases = {alias: op.name for op in EAGER.ops.values() for alias in op.aliases}
+    assert aliases
+    assert all(ops[alias] is ops[name] for alias, name in aliases.items())
 
 
 def test_what_is_no_name_is_in_no_dialect():

@@ -38,6 +38,8 @@ class TypeSolver:
         for item in self.op.items:
             if item.use >= 0:
                 given: Type | None = filled.stated[item.use] or actual[item.use]
+            elif item.stated is template.signature:
+                given = filled.signature
             else:
                 given = filled.actual(item.stated) if item.stated else None
             self.given.append(given)

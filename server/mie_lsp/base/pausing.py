@@ -7,12 +7,10 @@ must be whole there: fill a cache entry first, and store it afterwards.
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, compress
-from operator import length_hint
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
@@ -30,7 +28,7 @@ def pause() -> None:
 
 def paced(items: Iterable[_T]) -> Iterable[_T]:
     """The items, with a pause now and then. It costs far less than a `pause` for each."""
-    if length_hint(items, sys.maxsize) <= ITEMS_BETWEEN_PAUSES:
+    if isinstance(items, (list, tuple, dict, set)) and len(items) <= ITEMS_BETWEEN_PAUSES:
         return items
     return compress(items, chain.from_iterable(iter(_next_batch, None)))
 

@@ -9,7 +9,7 @@ import logging
 from collections.abc import Callable, Iterable
 
 from mie_lsp.analysis.resolver import Resolution
-from mie_lsp.base.pausing import paced, pause
+from mie_lsp.base.pausing import pause
 from mie_lsp.checks import (
     blocks,
     flows,
@@ -50,8 +50,12 @@ def check_resolution(resolution: Resolution) -> list[Finding]:
 
 def guarded(check: Callable[..., Iterable[Finding]], *arguments: object) -> list[Finding]:
     pause()
+    findings = []
     try:
-        return list(paced(check(*arguments)))
+        for finding in check(*arguments):
+            findings.append(finding)
+            pause()
     except Exception:
         _log.exception("internal error in the check %s", check.__module__)
         return []
+    return findings

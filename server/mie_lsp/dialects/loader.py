@@ -182,15 +182,15 @@ class DialectLoader:
             **self._entry(table),
         )
 
-    def op_names(self, root: Table) -> list[str]:
-        """The names that the file gives its ops, whether or not those load."""
+    def op_names(self, root: Table) -> dict[str, str]:
+        """The names that the file gives its ops, whether or not those load, each with its key."""
         ops = root.data.get("ops")
-        names = []
+        names = {}
         for key, entry in ops.items() if isinstance(ops, dict) else ():
             aliases = entry.get("aliases") if isinstance(entry, dict) else None
             for name in [key, *(aliases if isinstance(aliases, list) else ())]:
                 prefix = key[:1] if key[:1] in ("+", "*") else ""
-                names.append(f"{prefix}{self.dialect}.{str(name).lstrip('+*')}")
+                names[f"{prefix}{self.dialect}.{str(name).lstrip('+*')}"] = key
         return names
 
     def _entry(self, table: Table) -> dict[str, Any]:

@@ -13,17 +13,21 @@ class OnDemand(MutableMapping[str, _D]):
 
     def __init__(self, dialects: Sequence[str], load: Callable[[str], None]) -> None:
         """`load` puts a dialect's definitions in, unless it has done so before."""
-        self._by_dialect: dict[str, dict[str, _D]] = {name: {} for name in dialects}
+        self._by_dialect: dict[str, dict[str, Callable[[], _D]]] = {name: {} for name in dialects}
         self._load = load
 
     def __getitem__(self, name: str) -> _D:
-        return self._of(_dialect_of(name))[name]
+        return self._of(_dialect_of(name))[name]()
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and name in self._of(_dialect_of(name))
 
     def __setitem__(self, name: str, definition: _D) -> None:
-        self._by_dialect[_dialect_of(name)][name] = definition
+        self.defer(name, lambda: definition)
+
+    def defer(self, name: str, get: Callable[[], _D]) -> None:
+        """`get` is called each time that the definition is looked up."""
+        self._by_dialect[_dialect_of(name)][name] = get
 
     def __delitem__(self, name: str) -> None:
         del self._of(_dialect_of(name))[name]
@@ -34,7 +38,7 @@ class OnDemand(MutableMapping[str, _D]):
     def __len__(self) -> int:
         return sum(len(self._of(dialect)) for dialect in self._by_dialect)
 
-    def _of(self, dialect: str) -> dict[str, _D]:
+    def _of(self, dialect: str) -> dict[str, Callable[[], _D]]:
         if dialect not in self._by_dialect:
             return {}
         self._load(dialect)

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 import tomllib
 from collections import ChainMap
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import (
+    Callable,
+    Collection,
+    Iterable,
+    Iterator,
+    Mapping,
+    MutableMapping,
+    Sequence,
+)
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
@@ -41,10 +49,7 @@ class Registry:
     A bad entry is left out and listed in `errors`; the other entries load.
     """
 
-    def __init__(
-        self, files: Iterable[DialectFile], base: Registry | None = None, is_trusted: bool = False
-    ) -> None:
-        """Trusted files skip the costlier checks, which a test runs on them instead."""
+    def __init__(self, files: Iterable[DialectFile], base: Registry | None = None) -> None:
         self.dialects: MutableMapping[str, Definition] = _over(base.dialects if base else {})
         self.types: MutableMapping[str, TypeDefinition] = _over(base.types if base else {})
         self.attributes: MutableMapping[str, AttributeDefinition] = _over(
@@ -56,11 +61,12 @@ class Registry:
         self.errors: list[FileError] = []
         self.unloaded: set[str] = set()
         """Ops, `!types` and `#attributes` whose entries have mistakes. Their uses are no error."""
-        self._add(files, is_trusted)
-
-    def _add(self, files: Iterable[DialectFile], is_trusted: bool) -> None:
         opened = list(self._open(files))
         # Ops refer to the types and traits of any dialect, so those load first.
+        self._add_all_but_ops(opened)
+        self._add_ops(opened)
+
+    def _add_all_but_ops(self, opened: Iterable[tuple[DialectLoader, Table]]) -> None:
         for loader, root in opened:
             self.dialects.setdefault(loader.dialect, loader.definition)
             attribute = partial(loader.attribute, vocabulary=self)
@@ -80,16 +86,17 @@ class Registry:
                     [f"{loader.dialect}.{n}" for n in listed] if isinstance(listed, dict) else []
                 )
                 self.unloaded.update(sigil + name for name in written if name not in known)
+
+    def _add_ops(self, opened: Sequence[tuple[DialectLoader, Table]]) -> None:
         written = [name for loader, root in opened for name in loader.op_names(root)]
         names: Collection[str] = ChainMap[str, Any](dict.fromkeys(written), self.ops)
         added: dict[str, OpDefinition] = {}
         for loader, root in opened:
-            ops = self._load(loader, root, "ops", partial(self._op, loader, names, is_trusted))
+            ops = self._load(loader, root, "ops", partial(self._op, loader, names))
             for _, op in ops:
                 for name in (op.name, *op.aliases):
                     self.ops[name] = added[name] = op
-        if not is_trusted:
-            self._check_flows(added)
+        self._check_flows(added)
         self.unloaded.update(name for name in written if name not in self.ops)
 
     def knows(self, dialect: str) -> bool:
@@ -120,12 +127,9 @@ class Registry:
             raise DefinitionError(table.key, message)
         return definition
 
-    def _op(
-        self, loader: DialectLoader, names: Collection[str], is_trusted: bool, table: Table
-    ) -> OpDefinition:
+    def _op(self, loader: DialectLoader, names: Collection[str], table: Table) -> OpDefinition:
         op = loader.op(table, self, self.traits, names)
-        if not is_trusted:
-            check_op(op)
+        check_op(op)
         if (other := self.ops.get(op.name)) and other.path == op.path and other.key != op.key:
             message = f"`{op.name}` already names `{other.key[-1]}` in this file; rename one"
             raise DefinitionError(op.key, message)
@@ -169,7 +173,10 @@ class Registry:
 
 
 class BuiltinRegistry(Registry):
-    """Reads a dialect's file when a text first names it, so that a command starts sooner."""
+    """Reads a dialect's file, and an op's entry, when a text first names it.
+
+    So a command starts sooner. It also skips the costlier checks, which a test runs instead.
+    """
 
     def __init__(self) -> None:
         super().__init__(())
@@ -181,16 +188,26 @@ class BuiltinRegistry(Registry):
         self.types = OnDemand(names, self._read)
         self.attributes = OnDemand(names, self._read)
         self.traits = OnDemand(names, self._read)
-        self.ops = OnDemand(names, self._read)
+        self.ops = self._ops = OnDemand[OpDefinition](names, self._read)
+        self._ops_read: dict[tuple[str, str], OpDefinition] = {}
 
     def read_all(self) -> None:
-        for dialect in list(self.unread):
-            self._read(dialect)
+        list(self.ops.values())
 
     def _read(self, dialect: str) -> None:
         with self._lock:
             if path := self.unread.pop(dialect, None):
-                self._add([_builtin_file(path)], is_trusted=True)
+                ((loader, root),) = self._open([_builtin_file(path)])
+                self._add_all_but_ops([(loader, root)])
+                for name, key in loader.op_names(root).items():
+                    self._ops.defer(name, partial(self._read_op, loader, root, key))
+
+    def _read_op(self, loader: DialectLoader, root: Table, key: str) -> OpDefinition:
+        with self._lock:
+            if (loader.dialect, key) not in self._ops_read:
+                table = root.table("ops").table(key)
+                self._ops_read[loader.dialect, key] = loader.op(table, self, self.traits, self.ops)
+            return self._ops_read[loader.dialect, key]
 
 
 @cache

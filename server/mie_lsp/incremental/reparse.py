@@ -173,7 +173,7 @@ class Reparser:
         while last < limit and last + growth > first and marks[last + growth - 1] & JOINS:
             last = max(last + 1, end_of_statement(region, last - origin) + origin)
             last = end_of_orphan_clause(region, last - origin) + origin
-        if any(marks[match.start()] & WORD for match in find_marks(marks, first, last + growth)):
+        if any(mark & WORD for mark in set(marks[first : last + growth])):
             first = start_of_previous_op(region, first - origin) + origin
         return first, last
 

@@ -97,6 +97,7 @@ def names(things):
         (OWN_LOOP, "%r ", "%n", "%n", "func.return"),
         (OWN_LOOP, "%go", "", "", "ll.condition"),
         (EARLY_BRANCH, "%r", "%a %b", "%a %b %c", ""),
+        (EARLY_BRANCH.replace("%b : i8", "%b : i8\nptr.alloca i8"), "%r", "%a %b", "%a %b %c", ""),
         (CLOSURE, "%f", "", "%a", ""),
         (CLOSURE, "%a", "", "", "%own %f"),
         (UNKNOWN_LOOP, "%i", "", "%a", "toy.use"),

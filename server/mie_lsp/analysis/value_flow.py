@@ -13,6 +13,7 @@ from typing import NamedTuple
 from mie_lsp.analysis.control_flow import edges_from
 from mie_lsp.analysis.flows import destinations, flowing_uses, flows_from
 from mie_lsp.base.pausing import paced
+from mie_lsp.ir.definitions import TERMINATOR
 from mie_lsp.ir.nodes import Block, Op, Region, Register, Successor
 
 
@@ -123,10 +124,17 @@ def _unfed_results(op: Op) -> list[Register]:
 def _terminators(op: Op) -> Iterator[Op]:
     """Those of its regions that pass values out of them."""
     for region in op.regions:
-        for block in paced(region.blocks):
-            # A block that branches in its middle may still end so.
-            if block.ops and not any(each.is_branch for each in block.ops[-1].successors):
-                yield block.ops[-1]
+        for end in (_end_of(block) for block in paced(region.blocks) if block.ops):
+            if not any(each.is_branch for each in end.successors):
+                yield end
+
+
+def _end_of(block: Block) -> Op:
+    """Its last op, unless that was typed below its terminator."""
+    last = block.ops[-1]
+    if TERMINATOR in last.traits:
+        return last
+    return next((op for op in paced(block.ops) if TERMINATOR in op.traits), last)
 
 
 def _holder(register: Register) -> Op | None:

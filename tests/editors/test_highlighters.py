@@ -98,7 +98,7 @@ def test_the_samples_have_every_class_and_only_chatter_is_plain(sample, tree_sit
         kind: {row for row, _, k in tree_sitter_tokens if k == kind} for kind in ("banner", None)
     }
     if sample == LOG:
-        assert rows == {"banner": {1, 13, 19}, None: {2, 12, 14, 15, 18}}
+        assert rows == {"banner": {1, 13, 18, 20, 21, 22}, None: {2, 12, 14, 15, 19}}
         assert rows[None].isdisjoint(row for row, _, kind in tree_sitter_tokens if kind)
     else:
         assert {kind for _, _, kind in tree_sitter_tokens} == set(CLASSES) - {"banner"}

@@ -59,12 +59,15 @@ class Context:
 
     def read(
         self, text: str, scan_error: ScanError | None = None
-    ) -> tuple[TemplateInstance, list[str]]:
+    ) -> tuple[TemplateInstance, tuple[str, ...]]:
         skeleton, lexemes = split_skeleton(text)
         known = None if scan_error else self.by_skeleton.get(skeleton)
-        return known or self._read_new(skeleton, text, scan_error), lexemes
+        return known or self.read_new(skeleton, text, scan_error), tuple(lexemes)
 
-    def _read_new(self, skeleton: str, text: str, scan_error: ScanError | None) -> TemplateInstance:
+    def read_new(
+        self, skeleton: str, text: str, scan_error: ScanError | None = None
+    ) -> TemplateInstance:
+        """For a skeleton that `by_skeleton` lacks."""
         if parsed := self._parsed.get((skeleton, False, scan_error)):
             return parsed
         if self.uses_shapes and not scan_error and len(skeleton) <= _LONGEST_SKELETON:
@@ -77,7 +80,7 @@ class Context:
 
     def parse_op(self, text: str) -> Op:
         instance, lexemes = self.read(text)
-        return Op(instance, tuple(lexemes), 0)
+        return Op(instance, lexemes, 0)
 
     def clear(self) -> None:
         self.by_skeleton.clear()

@@ -134,6 +134,7 @@ class TemplateBuilder(NamedTuple):
         template = StatementTemplate()
         template.style = head.style
         template.tokens = tuple(parsed.tokens)
+        template.lexeme_count = parsed.lexeme_count
         template.label = label
         template.name = head.name
         template.intended = head.intended

@@ -34,6 +34,7 @@ _EMPTY: Final[Mapping[str, Any]] = {}
 class StatementTemplate:
     style: Style = "none"
     tokens: tuple[Token, ...] = ()
+    lexeme_count: int = 0
     label: LabelSyntax | None = None
     name: Token | None = None
     definition: OpDefinition | None = None

@@ -59,6 +59,7 @@ _line_ends = re.compile(r"\r\n?|\n").finditer
 class Parsed:
     def __init__(self) -> None:
         self.tokens: list[Token] = []
+        self.lexeme_count = 0
         self.label_end = 0
         """The tokens before this index are a label."""
         self.is_operation = False
@@ -102,6 +103,7 @@ class _Flattener:
         self.parsed = Parsed()
         self.unclosed: list[tuple[Token, str, int]] = []
         parts = split_at_lexemes(skeleton)
+        self.parsed.lexeme_count = len(parts) // 2
         offsets = list(accumulate(map(len, parts)))
         self.lexeme_starts, self.lexeme_ends = offsets[0:-1:2], offsets[1::2]
         self.lexeme_lengths = [0, *accumulate(map(len, parts[1::2]))]

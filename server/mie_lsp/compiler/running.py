@@ -10,7 +10,7 @@ from threading import Event
 from typing import NamedTuple
 
 from mie_lsp.base import limits
-from mie_lsp.base.command_words import split_command, with_file
+from mie_lsp.base.command_words import with_file
 from mie_lsp.base.processes import CommandResult, Invocation, run_commands
 from mie_lsp.base.spelling import shortened
 from mie_lsp.workspace.files import NotUtf8, decode
@@ -37,11 +37,6 @@ class CompilerOutput(NamedTuple):
     text: str
     messages: str
     """The end of its standard error."""
-
-
-def command_named(command: str, project: Project) -> Sequence[str]:
-    """The pipeline of that name, or else the command itself. Raises `ValueError`."""
-    return project.compiler.pipelines.get(command) or split_command(command)
 
 
 def run_on_file(

@@ -88,7 +88,7 @@ class Blamer:
         if pair.before is pair.after:
             return
         for found in self._judge.judge(pair):
-            self.compared += bool(found.runs)
+            self.compared += 1 if found.runs else 0
             self.runs += found.runs
             self._take(found, self._sites[found.pair], unseen)
 

@@ -44,10 +44,6 @@ def has_body(function: Op) -> bool:
     return any(region.blocks for region in function.regions)
 
 
-def parameters_of(function: Op) -> Sequence[Register]:
-    return function.regions[0].parameters if function.regions else ()
-
-
 def outer_registers(body: Region) -> list[Register]:
     assert body.op
     inside = {body.op, *statements_in([body])}

@@ -221,8 +221,9 @@ def _to_integer(is_signed: bool) -> Rule:
     def rule(signature: OpSignature) -> Operation | None:
         if _kinds(signature) != "f" or not signature.result.is_integer:
             return None
-        end = 1 << (signature.result.width - is_signed)
-        return Operation(partial(saturated, least=-end * is_signed, most=end - 1), "integer")
+        size = 1 << signature.result.width
+        least = -size // 2 if is_signed else 0
+        return Operation(partial(saturated, least=least, most=least + size - 1), "integer")
 
     return rule
 

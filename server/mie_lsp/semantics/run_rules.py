@@ -55,7 +55,7 @@ def shape_of(parts: Iterable[PartDefinition]) -> Shape:
         if part.role in counts:
             least, most = counts[part.role]
             more = math.inf if part.is_variadic else 1
-            counts[part.role] = Count(least + part.is_fixed, most + more)
+            counts[part.role] = Count(least + 1 if part.is_fixed else least, most + more)
     return Shape(**counts)
 
 

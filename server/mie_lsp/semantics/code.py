@@ -82,7 +82,8 @@ class Poison:
     """For an op whose result a compiler is free to choose, given these operands."""
 
     compute: Instruction
-    result: int
+    result: int | None
+    """None for a loop, whose way on is then open too."""
     name: str
 
 

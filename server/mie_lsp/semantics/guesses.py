@@ -75,6 +75,11 @@ class Guesses:
         if self.control is None:
             self.control, self._until = guess, op if self._is_contained(op) else None
 
+    def doubt_the_rest(self, guess: str) -> None:
+        """All that the run does from here on is a guess."""
+        self.is_active = True
+        self.control, self._until = self.control or guess, None
+
     def before(self, step: TaintStep, slots: Slots) -> None:
         op, rule, sources = step.op, step.rule, step.sources
         values = [slots[each] for each in sources]

@@ -180,7 +180,10 @@ class Machine:
             return self.world.perform(request, slots)
         address = request.compute(slots)
         self.has_poison = True
-        slots[request.result] = self.guesses.mark(slots[request.result], request.name)
+        if request.result is None:
+            self.guesses.doubt_the_rest(request.name)
+        else:
+            slots[request.result] = self.guesses.mark(slots[request.result], request.name)
         return address
 
     def _call(self, call: CallSite, slots: Slots) -> Frame:

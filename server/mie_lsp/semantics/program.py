@@ -269,4 +269,4 @@ def _end(builder: CodeBuilder, address: int, end: End) -> Instruction:
         raise Fault(NO_MEANING, "a block ends with no branch")
     if end.region.op is builder.function:
         return control.leave_function(builder, address, ())
-    return regions.leave_region(builder, end.region, ())
+    return regions.leave_region(builder, address, end.region, ())

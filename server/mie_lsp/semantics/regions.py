@@ -8,7 +8,7 @@ from mie_lsp.ir.literals import signed
 from mie_lsp.ir.nodes import Op, Region, Register
 from mie_lsp.ir.types import BIT
 from mie_lsp.semantics.builder import CodeBuilder, is_structured, operand_types
-from mie_lsp.semantics.code import Instruction, Slots, failing, jump, reader
+from mie_lsp.semantics.code import Instruction, Poison, Slots, failing, jump, reader
 from mie_lsp.semantics.control import choose
 from mie_lsp.semantics.stops import BAD_STEP, NO_MEANING, Fault
 
@@ -64,10 +64,12 @@ def switch(builder: CodeBuilder, op: Op) -> Instruction:
 
 
 def yield_(builder: CodeBuilder, op: Op) -> Instruction:
-    return leave_region(builder, op.region, op.operands)
+    return leave_region(builder, builder.addresses[op], op.region, op.operands)
 
 
-def leave_region(builder: CodeBuilder, region: Region, values: Sequence[Register]) -> Instruction:
+def leave_region(
+    builder: CodeBuilder, address: int, region: Region, values: Sequence[Register]
+) -> Instruction:
     holder, rule, index = _place(region)
     first, results = builder.results.get(holder, (0, ()))
     if holder is builder.function:
@@ -79,7 +81,11 @@ def leave_region(builder: CodeBuilder, region: Region, values: Sequence[Register
         return jump(builder.addresses[holder.regions[0]], sources, first)
     sources = builder.read_all(values, results)
     leave = jump(builder.after(holder), sources, first)
-    return _next_round(builder, holder, sources, leave) if rule == "for" else leave
+    if rule != "for":
+        return leave
+    if builder.has_effects:
+        leave = _doubting_overflow(builder, address, holder, leave)
+    return _next_round(builder, holder, sources, leave)
 
 
 def condition(builder: CodeBuilder, op: Op) -> Instruction:
@@ -120,6 +126,20 @@ def _next_round(
         return leave(slots)
 
     return next_round
+
+
+def _doubting_overflow(
+    builder: CodeBuilder, address: int, loop: Op, leave: Instruction
+) -> Instruction:
+    """Lowered to branches, a loop goes on where its last step overflows."""
+    type_, counter = operand_types(loop)[0], builder.counter(loop)
+    if not type_.is_integer:
+        return leave
+    ask = builder.request(address, Poison(leave, None, loop.name))
+    width = type_.width
+    return lambda slots: (
+        ask(slots) if slots[counter] != signed(slots[counter], width) else leave(slots)
+    )
 
 
 def _place(region: Region) -> tuple[Op, str | None, int]:

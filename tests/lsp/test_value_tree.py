@@ -46,3 +46,12 @@ def test_definition_goes_from_a_use_to_the_parameter_and_on_to_its_values():
         assert starts([parameter["range"]]) == [(2, 6)]
         values = wire.request("textDocument/definition", at(URI, 2, 6))["result"]
         assert starts(each["range"] for each in values) == [(1, 13), (4, 23)]
+
+
+def test_the_result_of_a_lambda_is_followed_as_a_value():
+    with Wire() as wire:
+        wire.open(URI, "%a = toy.a\n%f = ivy.lambda (%own = %a) : () -> void {\n}\ntoy.use %f")
+        (item,) = wire.request("textDocument/prepareCallHierarchy", at(URI, 1, 0))["result"]
+        (source,) = wire.request("callHierarchy/incomingCalls", {"item": item})["result"]
+        (use,) = wire.request("callHierarchy/outgoingCalls", {"item": item})["result"]
+        assert (source["from"]["name"], use["to"]["name"]) == ("%a", "toy.use")

@@ -29,9 +29,12 @@ def register(session: Session) -> None:
     @across_files(session, types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
     def prepare(view: View, params: types.CallHierarchyPrepareParams) -> object:
         position = view.position(params.position)
+        # A lambda's result is a value like any other. Its op's name stands for the function.
+        if values := value_tree.prepare(view, position):
+            return values
         function = calls.callable_at(view.module, position)
         if function is None:
-            return value_tree.prepare(view, position)
+            return None
         if place := _declared_at(view, function):
             return _definitions(session, indexer.files(view), place, _item(view, function))
         return [_item(view, function)]

@@ -63,7 +63,8 @@ def test_every_request_that_the_server_advertises_is_asked(client):
     providers = [name for name in client.advertised if name.endswith("Provider")]
     features = [re.sub("^document|provider$", "", name.lower()) for name in providers]
     assert [feature for feature in features if feature not in asked] == ["executecommand"]
-    assert client.advertised["executeCommandProvider"] == {"commands": ["mie.draftDialect"]}
+    commands = client.advertised["executeCommandProvider"]["commands"]
+    assert commands == ["mie.draftDialect", "mie.updateChecks"]
 
 
 @share_of_examples(30)

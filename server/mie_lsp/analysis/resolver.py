@@ -197,9 +197,25 @@ class _Resolver:
 
 
 def _is_excused(op: Op, index: int, binding: Binding) -> bool:
+    if op.syntax.style == "invalid":
+        return True
+    if binding.error != "not-dominated" or binding.register is None:
+        return False
     part = op.syntax.uses[index].part
-    is_allowed = binding.error == "not-dominated" and part is not None and not part.must_dominate
-    return is_allowed or op.syntax.style == "invalid"
+    return (part is not None and not part.must_dominate) or _only_phis_skip(binding.register, op)
+
+
+def _only_phis_skip(register: Register, op: Op) -> bool:
+    """An unknown op with a result may only name its blocks, as a phi does, and not go to them."""
+    block = register.block
+    if block is None:
+        return False
+    while op.region is not block.region and op.parent:
+        op = op.parent
+    if block is op.block or not block.dominates(op.block):
+        return False
+    branches = [tail.branch for tail in block.tails if tail.branch.index < register.index]
+    return all(branch.definition is None and len(branch.results) > 0 for branch in branches)
 
 
 def _add(region: Region, register: Register) -> None:

@@ -137,6 +137,7 @@ def test_the_suite_gives_substitutions_and_the_environment(tmp_path):
     ("command", "message"),
     [
         ("missing %s", "line 1: cannot run `missing`: No such file"),
+        ("cd sub && cat %s", "line 1: cannot follow `cd`"),
         ("sh -c 'cat $0; echo why >&2; exit 3' %s | cat", "failed with exit code 3\nwhy"),
         ("not sh -c 'cat $0; kill -SEGV $$' %s", "crashed with SIGSEGV"),
         ("not cat %s", "succeeded, but `not` expects it to fail"),

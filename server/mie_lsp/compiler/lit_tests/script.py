@@ -24,6 +24,8 @@ from mie_lsp.workspace.project import Project
 
 _PERCENT = "\0"
 """Stands for `%%` while the substitutions are made."""
+_shell_builtin = re.compile(r"(?:^|&&|;)\s*(cd|pushd|export)\s").search
+"""Each changes what the commands after it do, on later lines too."""
 _paths = re.compile(r"%/?([sSpt])").sub
 
 
@@ -82,6 +84,8 @@ class _Script:
             self.defined[name.strip()] = value.strip()
             return
         line = self._substituted(directive.value)
+        if builtin := _shell_builtin(line):
+            raise CompilerFailure(f"cannot follow `{builtin[1]}`; move it into a script")
         # A line that does neither is a test of its own, and may well fail for now.
         if not (FILECHECK.search(line) or "%t" in line):
             return

@@ -49,7 +49,7 @@ def test_only_the_functions_that_really_change_are_analysed_and_compared():
     def work(dumps):
         with (
             mock.patch.object(history, "compare", wraps=history.compare) as compare,
-            mock.patch.object(bodies, "BodyAnalysis", wraps=bodies.BodyAnalysis) as analyse,
+            mock.patch.object(bodies, "resolve_regions", wraps=bodies.resolve_regions) as analyse,
         ):
             answers(renaming_log(varied(300), dumps, changed=1))
         return analyse.call_count, compare.call_count

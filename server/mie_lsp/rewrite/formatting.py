@@ -130,4 +130,5 @@ def _keeps_nesting(lines: list[str], start: int, edits: list[Edit]) -> bool:
     edited, marks = list(lines), mark_lines(lines)
     for ((row, first), (_, last)), text in paced(reversed(edits)):
         edited[row - start] = edited[row - start][:first] + text + edited[row - start][last:]
-    return pair_braces(edited, marks, 0, len(lines)) == pair_braces(lines, marks, 0, len(lines))
+    before, after = (pair_braces(each, marks, 0, len(lines)) for each in (lines, edited))
+    return (before.ends, before.repairs) == (after.ends, after.repairs)

@@ -227,6 +227,7 @@ class LogAnalysis:
     def discard(self) -> None:
         for analysis in (*self._loaded.values(), *(x.analysis for x in self._checkers.values())):
             analysis.discard()
+        self._loaded, self._checkers, self._items = {}, {}, ItemReader()
 
     def other_dumps(self, chunk: LogChunk) -> SymbolTable | None:
         if chunk is self._isolated:

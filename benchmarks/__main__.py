@@ -28,11 +28,11 @@ _PLACES = 40
 def against_peer(arguments: argparse.Namespace) -> Figures:
     """Against mlir-lsp-server on the same program"""
     workloads: list[tuple[str, str, dict[str, float | None]]] = [
-        ("varied, 1,000 lines", varied(1_000), {"open": 6, "keystroke": 0.7}),
-        ("varied, 10,000", varied(10_000), {"open": 4, "keystroke": 0.2, "a new op": None}),
-        ("varied, 100,000", varied(100_000), {"open": 3, "keystroke": 0.02, "peak memory": 1}),
-        ("uniform, 100,000", programs.functions(100_000), {"open": 2, "keystroke": 0.01}),
-        ("one function of 20,000", programs.one_function(20_000), {"open": 2, "a new op": 0.2}),
+        ("varied, 1,000 lines", varied(1_000), {"open": 4, "keystroke": 0.7}),
+        ("varied, 10,000", varied(10_000), {"open": 2.5, "keystroke": 0.2, "a new op": None}),
+        ("varied, 100,000", varied(100_000), {"open": 1.7, "keystroke": 0.02, "peak memory": 1}),
+        ("uniform, 100,000", programs.functions(100_000), {"open": 1, "keystroke": 0.01}),
+        ("one function of 20,000", programs.one_function(20_000), {"open": 1, "a new op": 0.2}),
     ]
     for name, source, targets in workloads:
         sides = ((OURS, source), ([arguments.peer], as_mlir(source)))

@@ -9,7 +9,7 @@ from benchmarks.miscompiles.__main__ import HARMLESS, NAMED, grade
 from benchmarks.miscompiles.logs import random_case
 from mie_lsp.logs.search import find_fault
 from mie_lsp.semantics.arguments import BadCall
-from tests.logs.support import analysed_history, dump, log, module
+from tests.logs.support import analysed_history, dump, function, log, module
 from tests.projects import write
 from tests.support import run
 from tests.validation.test_differences import IVY, program
@@ -39,6 +39,21 @@ def report(*dumps):
 )
 def test_culprits_and_suspects(dumps, expected):
     assert report(*dumps) == expected
+
+
+def test_a_name_may_pass_to_another_function():
+    def numbered(*sources):
+        callees = [each[each.index("func.func @f(") :] for each in sources]
+        call = f"%r = func.call @{len(sources) - 1}(%a, %b) : (i32, i32) -> i32 | ret %r"
+        header = "".join(each.replace("@f", f"@{n}") for n, each in enumerate(callees))
+        return program(call, header=header)
+
+    assert report(numbered(ADD, SUB), numbered(SUB))[0] is None
+
+
+def test_a_new_result_type_is_not_blamed_for_a_later_fault():
+    dumps = [function("f"), *(function("f", n).replace("i32", "i64") for n in (1, 2))]
+    assert report(*dumps)[0] == 3
 
 
 def test_a_dump_that_is_cut_short_gets_no_verdict():

@@ -63,6 +63,9 @@ def witness(before, after, parameters="%a: i32, %b: i32"):
         ("%m = max %a %b | print %a | ret %a", "ret %a", "0 0"),
         # It stays as it is, and gets another number.
         ("%m = max %a %b | ret %m", "%m = max %a %a | ret %m", "0 1"),
+        # However often the region runs, it prints something else.
+        ("dsp.each { | print %a | } | ret %a", "dsp.each { | print %b | } | ret %a", "0 1"),
+        ("dsp.each { | print %a | print %b | } | ret %a", "dsp.each { | print %b | } | ret %a", ""),
         # The calls so far count, though neither run ends.
         ("cf.br ^l | ^l: | print %a | cf.br ^l", "cf.br ^l | ^l: | print %b | cf.br ^l", "0 1"),
     ],
@@ -111,6 +114,21 @@ def test_a_certain_difference(before, after, arguments):
         ),
         ("%m = max %a %b | ret %m", "%m = max %a %b | %r = add %a %b | ret %r", "can give"),
         ("%c = eq %a %b | assume %c | ret %a", "%c = eq %a %b | assume %c | ret %b", "rules out"),
+        (
+            "%c = eq %a %b | %r = ~dsp.pick(%c, %a, %b) : (i1, i32, i32) -> i32 | ret %r",
+            "%c = ne %a %b | %r = ~dsp.pick(%c, %b, %a) : (i1, i32, i32) -> i32 | ret %r",
+            "other operands",
+        ),
+        (
+            "%k = const 33 | %m = max %a %k | ret %m",
+            "%k = const 1 | %m = max %a %k | ret %m",
+            "other operands",
+        ),
+        (
+            "dsp.either { | print %a | } or { | print %a | } | ret %a",
+            "dsp.either { | } or { | } | print %a | ret %a",
+            "`dsp.either`",
+        ),
     ],
 )
 def test_a_guess(before, after, doubt):
@@ -139,6 +157,42 @@ def test_a_routine_that_the_compiler_brings_is_a_guess():
     call = "%r = func.call @__div(%a, %b) : (i32, i32) -> i32 | ret %r"
     (found,) = searches(program("%r = div %a %b | ret %r", header=""), program(call, header=header))
     assert "`@__div`" in found.doubt
+
+
+TICK = "func.func @tick() {}"
+TICKING = "func.call @tick() : () -> () | ret %a"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_certain"),
+    [
+        (program("ret %a", header=""), program(TICKING, header=TICK), False),
+        (program("ret %a", header=TICK), program(TICKING, header=TICK), True),
+        (program(TICKING, header=TICK), program("ret %a", header=""), True),
+        (program("%r = read | ret %r"), program("%r = const 3 | ret %r", header=""), False),
+        (program("%r = read | ret %r"), program("%r = const 3 | ret %r"), True),
+        (
+            program("%r = mul %a %b | print %r | ret %r"),
+            program("%r = read | print %r | ret %r"),
+            False,
+        ),
+    ],
+    ids=["instrumented", "added", "dropped", "folded away", "folded", "lowered"],
+)
+def test_a_call_may_be_the_compilers_own(before, after, is_certain):
+    (found,) = searches(before, after)
+    assert found.witness
+    assert found.is_different == is_certain
+
+
+def test_what_a_callee_fills_in_is_no_guess_while_both_read_it():
+    before = (
+        "%p = ptr.alloca i32 | func.call @fill(%p) : (ptr) -> () | %v = load %p"
+        "| %r = sub %v %a | ret %r"
+    )
+    assert witness(before, before.replace("sub %v %a", "sub %a %v")).doubt is None
+    assert witness(before, before.replace("load %p", "const 0")).doubt
+    assert witness(before, before.replace("| func.call", "| store %a %p | func.call")).doubt
 
 
 @pytest.mark.parametrize(("before", "after"), [("nan", "nan"), ("0.0", "-0.0")])
@@ -204,6 +258,8 @@ def with_caller(parameters, body, arguments, attributes=""):
     [
         ("%a: i32", "%b = const 3 | %r = sub %a %b | ret %r", "%a", True),
         ("%a: i32", "%b = const 4 | %r = sub %a %b | ret %r", "%a", False),
+        ("%a: i32, %b: i32", "%k = const 3 | %r = sub %a %k | ret %r", "%a, %k", True),
+        ("%a: i32, %b: i32", "%k = const 4 | %r = sub %a %k | ret %r", "%a, %k", False),
         ("%b: i32, %a: i32", "%r = sub %a %b | ret %r", "%k, %a", True),
         ("%b: i32, %a: i32", "%r = sub %a %b | ret %r", "%a, %k", False),
     ],
@@ -211,6 +267,16 @@ def with_caller(parameters, body, arguments, attributes=""):
 def test_new_parameters_are_judged_through_the_callers(parameters, body, arguments, is_sound):
     before = with_caller("%a: i32, %b: i32", "%r = sub %a %b | ret %r", "%a, %k")
     found = searches(before, with_caller(parameters, body, arguments))
+    assert any(each.is_different for each in found) != is_sound
+
+
+@pytest.mark.parametrize(("returned", "is_sound"), [("%a", True), ("%r", False)])
+def test_a_result_that_no_caller_reads_may_become_a_constant(returned, is_sound):
+    def source(body):
+        call = f"%r = func.call @g(%a, %b) : (i32, i32) -> i32 | ret {returned}"
+        return program(call, header=program(body, header="").replace("@f", "@g"))
+
+    found = searches(source("%r = sub %a %b | ret %r"), source("%r = const 0 | ret %r"))
     assert any(each.is_different for each in found) != is_sound
 
 

@@ -108,7 +108,7 @@ class _Finder:
         if len(self._model.paths.get(name, ())) != 1:
             return culprit
         self._on_progress = None
-        blamer = self._blamer(name, before.arguments)
+        blamer = self._blamer(name, before.arguments, is_asked_for=False)
         for _ in self._follow(blamer, name, before.dump + 1):
             if blamer.culprit:
                 return blamer.culprit
@@ -130,6 +130,7 @@ class _Finder:
         name: str | None = None,
         texts: Sequence[str] | None = None,
         counts_faults: bool = False,
+        is_asked_for: bool = True,
     ) -> Blamer:
         effort = self._effort(name)
 
@@ -138,7 +139,8 @@ class _Finder:
                 return search(pair, self._limits, effort)
             return compare_on(pair, texts, self._runner, counts_faults)
 
-        return Blamer(self._history, self._functions, search_or_run, self._runner, name)
+        entry = name if is_asked_for else None
+        return Blamer(self._history, self._functions, search_or_run, self._runner, entry)
 
     def _effort(self, name: str | None) -> int:
         """For each change of a function, or of the one with that name."""

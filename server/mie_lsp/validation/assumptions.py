@@ -30,7 +30,7 @@ from mie_lsp.validation.traces import (
     given_values,
     unknown_effects,
 )
-from mie_lsp.validation.versions import ProgramVersion
+from mie_lsp.validation.versions import ProgramVersion, origin_of
 
 
 def doubt_about(
@@ -53,6 +53,8 @@ def doubt_about(
         if not _gets_wrong_number(before, after, count) or count == min(len(old), len(new)):
             return doubt
         old, new = old[:count], new[:count]
+    if _is_filled_alike(guess, before, after):
+        names.add(guess)
     if guess not in names or before.machine.has_poison or after.machine.has_poison:
         return f"differs only in what `{guess}` leaves open"
     if guide := _unknown_way(before, after, old, new):
@@ -114,6 +116,14 @@ def changed_effects(before: FunctionRun, after: FunctionRun) -> str | None:
     return describe_change(old, new)
 
 
+def _is_filled_alike(callee: str, before: FunctionRun, after: FunctionRun) -> bool:
+    """Whether both runs leave the same memory for that function to fill, and both read it."""
+    old, new = ([x for x in run.calls if x.name == callee] for run in (before, after))
+    if not old or describe_change(old, new):
+        return False
+    return not _may_know_memory(before.version, after.version, old)
+
+
 def _takes_unknown(version: ProgramVersion, other: ProgramVersion) -> bool:
     """Whether it takes a register from outside that has no counterpart in the other program."""
     outer = version.inputs[len(version.parameter_types) :]
@@ -131,6 +141,8 @@ def _gets_wrong_number(before: FunctionRun, after: FunctionRun, index: int) -> b
         return False
     if given_values(old) == given_values(new):
         return False  # As when a chain of such ops is put in another order.
+    if _has_operands_swapped(old[index].site.op, new[index].site.op):
+        return False  # As when a condition is negated. The two may be equal on this input.
     earlier, later = before.version, after.version
     if before.texts and later.computations < earlier.computations:
         return False  # The op may do the masking or the clamping that has gone.
@@ -140,6 +152,12 @@ def _gets_wrong_number(before: FunctionRun, after: FunctionRun, index: int) -> b
     return _are_left_alone(earlier, later, [*old, *new])
 
 
+def _has_operands_swapped(old: Op, new: Op) -> bool:
+    origins = ([origin_of(each) for each in op.operands] for op in (old, new))
+    changed = [(x, y) for x, y in zip(*origins, strict=False) if x != y]
+    return any((y, x) in changed for x, y in changed)
+
+
 def _are_left_alone(before: ProgramVersion, after: ProgramVersion, ran: Sequence[Effect]) -> bool:
     return before.rearranged_in(after).isdisjoint(each.site.op.name for each in ran)
 
@@ -147,7 +165,8 @@ def _are_left_alone(before: ProgramVersion, after: ProgramVersion, ran: Sequence
 def _are_plainly_unequal(one: Value | None, other: Value | None) -> bool:
     """An op may well ignore a sign, the high bits of an integer or the last bits of a float."""
     if isinstance(one, int) and isinstance(other, int):
-        return (one - other) % 256 != 0 and one != -other
+        period = 32 if 0 <= other < one < 128 else 256  # A small one may be a count of bits.
+        return (one - other) % period != 0 and one != -other
     if isinstance(one, float) and isinstance(other, float) and math.isfinite(one - other):
         return not math.isclose(abs(one), abs(other), rel_tol=0.01, abs_tol=0.001)
     return False

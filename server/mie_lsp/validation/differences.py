@@ -17,7 +17,7 @@ from mie_lsp.semantics.values import Buffer, Cell, TokenValue, Value, first_gues
 from mie_lsp.semantics.world import Effect
 from mie_lsp.validation import assumptions
 from mie_lsp.validation.outcome import FunctionRun, spell_effect
-from mie_lsp.validation.versions import type_names
+from mie_lsp.validation.versions import ProgramVersion, type_names
 
 _DEEPEST_MEMORY = 4
 
@@ -90,7 +90,7 @@ def _other_call(before: FunctionRun, after: FunctionRun, count: int) -> RunDiffe
         what = f"{spell_effect(old)} is gone"
     else:
         what = f"{spell_effect(after.calls[count])} is new"
-    doubt = _other_callee(before, after, old, new) or assumptions.replaced_by_call(before, after)
+    doubt = assumptions.replaced_by_call(before, after) or _other_callee(before, after, old, new)
     ways = [(old, before), (new, after)]
     guesses = (call.guess if call else run.machine.guesses.control for call, run in ways)
     if not doubt and (guess := next(filter(None, guesses), None)):
@@ -110,12 +110,28 @@ def _other_callee(
             return f"differs unless `{old.name}` was only declared, and does what its body says"
         if new and not now and not before.version.program.functions_named(new.name):
             return f"differs unless `{new.name}` is `{old.name}` by another name"
+        if not now and before.version.program.functions_named(old.name) and _computes(old):
+            return f"differs unless the new code does what `{old.name}` did"
     if new and new.name.startswith("@"):
         earlier = before.version.program.functions_named(new.name)
-        has_memory = any(isinstance(each, Buffer | Cell) for each in _values(new))
-        if any(map(has_body, earlier)) or (not earlier and (new.results or has_memory)):
+        may_replace = not earlier or _stands_for_ops(new.name, before.version, after.version)
+        if any(map(has_body, earlier)) or (may_replace and _computes(new)):
             return f"differs unless `{new.name}` does what the code that it replaces did"
+        if not earlier and after.version.program.functions_named(new.name):
+            return f"differs unless the new `{new.name}` is the compiler's own routine"
     return None
+
+
+def _stands_for_ops(callee: str, before: ProgramVersion, after: ProgramVersion) -> bool:
+    """Whether calls of it are new, no other call has gone, and some arithmetic has."""
+    old, new = ({op.callee for op in each.ops} for each in (before, after))
+    return callee not in old and old <= new and after.computations < before.computations
+
+
+def _computes(call: Effect) -> bool:
+    """Whether the program has something from it, as from a routine that ops could stand for."""
+    has_memory = any(isinstance(each, Buffer | Cell) for each in _values(call))
+    return has_memory or any(each.is_used for each in call.site.op.results)
 
 
 def _fault(before: FunctionRun, after: FunctionRun) -> Iterator[RunDifference]:

@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from mie_lsp.ir.nodes import Op
 from mie_lsp.semantics.code import Code
+from mie_lsp.semantics.constants import Constants
 from mie_lsp.semantics.program import Program
+from mie_lsp.semantics.values import spell
 from mie_lsp.validation.outcome import Runner
 from mie_lsp.validation.search import Search, compare_on
 from mie_lsp.validation.versions import FunctionPair, ProgramVersion
@@ -48,8 +50,11 @@ class Judge:
         if not (own.witness and own.is_different):
             return [own]
         callers = self._callers_of(pair)
-        if pair.after.is_private:
+        calls = [op for each in callers for op in each.before.calls_of(pair.before.name)]
+        if pair.after.is_private or _takes_in_constants(pair, calls):
             doubt = "differs unless no caller gives it this input"
+        elif _drops_unused_results(pair, calls):
+            doubt = "differs unless no caller uses its results"
         elif any(pair.has_reordered_parameters or self._makes_up_for(x, pair) for x in callers):
             doubt = "differs unless all its callers were changed to fit"
         else:
@@ -69,6 +74,8 @@ class Judge:
         """As when two parameters of one type trade places: only the old caller goes wrong."""
         if caller.before.function is caller.after.function:
             return False
+        if not caller.before.calls_of(callee.before.name):
+            return True  # The name may have passed to another function.
         mixed = ProgramVersion(_MixedProgram(caller.before.program, callee), caller.before.function)
         wrong = self._search(FunctionPair(caller.before, mixed)).witness
         if wrong is None or not wrong.after.is_conclusive:
@@ -77,6 +84,26 @@ class Judge:
             return True
         real = compare_on(caller, wrong.arguments, self._runner, counts_faults=False)
         return not real.is_different and (real.witness is None or real.witness.after != wrong.after)
+
+
+def _takes_in_constants(pair: FunctionPair, calls: Sequence[Op]) -> bool:
+    """Whether it has stopped using a parameter, for which all these calls pass one constant."""
+    constants = Constants()
+    for index in range(len(pair.before.parameter_types)):
+        old, new = (each.inputs[index].register for each in pair)
+        given = [x for call in calls for x in call.operands[index : index + 1]]
+        values = {(each := constants.of(x)) and spell(*each) for x in given}
+        if old.is_used and not new.is_used and len(values) == 1 and all(values):
+            return True
+    return False
+
+
+def _drops_unused_results(pair: FunctionPair, calls: Sequence[Op]) -> bool:
+    """Whether it has come to return only constants, and none of these calls reads them."""
+    if not calls or any(each.is_used for call in calls for each in call.results):
+        return False
+    old, new = (each.returns_constants for each in pair)
+    return new and not old
 
 
 class _MixedProgram(Program):

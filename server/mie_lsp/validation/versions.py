@@ -12,6 +12,7 @@ from mie_lsp.asm.meaning import meaning_of
 from mie_lsp.diff.compare import Change, compare
 from mie_lsp.diff.tree import Kind, Node
 from mie_lsp.ir.attributes import StringAttribute
+from mie_lsp.ir.definitions import RETURN
 from mie_lsp.ir.nodes import Op, Register
 from mie_lsp.ir.types import INDEX, Type
 from mie_lsp.ir.walk import ops_in, regions_around
@@ -85,6 +86,15 @@ class ProgramVersion:
         attributes = meaning_of(self.function).attribute_texts.items()
         return any(_NO_ALIAS(f"{name} {text}") for name, text in attributes if name != "sym_name")
 
+    @property
+    def returns_constants(self) -> bool:
+        constants = Constants()
+        returns = (op for op in ops_in(self.function.regions) if RETURN in op.traits)
+        return all(constants.of(each) for op in returns for each in op.operands)
+
+    def calls_of(self, name: str) -> list[Op]:
+        return [op for op in self.ops if op.callee == name]
+
     @cached_property
     def outer_origins(self) -> set[Hashable]:
         """Of all the registers that it could take from outside."""
@@ -135,12 +145,17 @@ class ProgramVersion:
         return self._rearranged[later]
 
     def content_of(self, op: Op) -> Hashable:
-        """Equal for two ops whose regions hold the same ops, on operands of the same origins."""
+        """Equal for two ops whose regions hold the same ops, on operands of the same origins.
+
+        With one region, calls and sends do not count: a change in them shows however often it runs.
+        """
         if op not in self._contents:
+            left_out = ("call", "send") if len(op.regions) == 1 else ()
             self._contents[op] = tuple(
                 (number, meaning_of(inner).key, *(origin_of(x, 1) for x in inner.uses if x))
                 for number, region in enumerate(op.regions)
                 for inner in ops_in([region])
+                if not (inner.definition and inner.definition.run in left_out)
             )
         return self._contents[op]
 

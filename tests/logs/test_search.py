@@ -56,6 +56,28 @@ def test_a_new_result_type_is_not_blamed_for_a_later_fault():
     assert report(*dumps)[0] == 3
 
 
+METHODS = """ivy.class @C {{
+ivy.msgh.object two -> i32 {{
+%k = arith.constant 2 : i32
+func.return %k : i32
+}}
+ivy.msgh.object ask:%x -> void {{
+{}
+func.return : ()
+}}
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("message", "replacement", "culprit"),
+    [("two", "arith.constant 2", None), ("two", "", 2), ("three", "arith.constant 2", 2)],
+)
+def test_a_send_may_be_replaced_by_a_method_of_the_class(message, replacement, culprit):
+    send = f"ivy.msg.send to %x, {message} -> i32"
+    assert report(METHODS.format(send), METHODS.format(replacement))[0] == culprit
+
+
 def test_a_dump_that_is_cut_short_gets_no_verdict():
     text = log(module(ADD), module(ADD)[:-30], module(SUB))
     found = find_fault(analysed_history(text))

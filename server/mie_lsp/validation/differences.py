@@ -112,6 +112,8 @@ def _other_callee(
             return f"differs unless `{new.name}` is `{old.name}` by another name"
         if not now and before.version.program.functions_named(old.name) and _computes(old):
             return f"differs unless the new code does what `{old.name}` did"
+    if old and _may_be_inlined(old, before.version, after.version):
+        return f"differs unless `{old.name}` always goes to the method of that name"
     if new and new.name.startswith("@"):
         earlier = before.version.program.functions_named(new.name)
         may_replace = not earlier or _stands_for_ops(new.name, before.version, after.version)
@@ -120,6 +122,12 @@ def _other_callee(
         if not earlier and after.version.program.functions_named(new.name):
             return f"differs unless the new `{new.name}` is the compiler's own routine"
     return None
+
+
+def _may_be_inlined(send: Effect, before: ProgramVersion, after: ProgramVersion) -> bool:
+    """Whether other ops have come, and the class has a method for the message."""
+    added = after.op_counts - before.op_counts
+    return bool(added) and send.site.op.name not in added and send.name in before.method_names
 
 
 def _stands_for_ops(callee: str, before: ProgramVersion, after: ProgramVersion) -> bool:

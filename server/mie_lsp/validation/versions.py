@@ -92,6 +92,12 @@ class ProgramVersion:
         returns = (op for op in ops_in(self.function.regions) if RETURN in op.traits)
         return all(constants.of(each) for op in returns for each in op.operands)
 
+    @cached_property
+    def method_names(self) -> set[str]:
+        """Of the functions beside it that have no symbol, and so are reached by a send."""
+        functions = filter(is_meant_as_function, self.function.block.ops)
+        return {function_name(each) for each in functions if not each.symbol}
+
     def calls_of(self, name: str) -> list[Op]:
         return [op for op in self.ops if op.callee == name]
 

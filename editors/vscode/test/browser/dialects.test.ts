@@ -41,8 +41,8 @@ test("a project's own dialects", async (t) => {
     });
 
     await step(t, 'a TOML extension is offered only once', async () => {
-      await offer.hover();
-      await offer.locator('.codicon-notifications-clear').click();
+      // It may have gone by itself, so there may be no button to close it with.
+      await workbench.command('Notifications: Clear All Notifications');
       await offer.waitFor({ state: 'detached' });
       await workbench.open('wave.toml');
       await goBack();

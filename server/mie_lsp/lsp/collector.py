@@ -96,6 +96,12 @@ class Collector:
     def _collect_past(self, blocks: float) -> None:
         if sys.getallocatedblocks() <= blocks:
             return
+        # Python's method cache holds a few small strings from all over the heap. Each would keep a
+        # megabyte around it from going back to the system: 80 MB after a big file was much edited.
+        if sys.version_info >= (3, 13):
+            sys._clear_internal_caches()
+        else:
+            sys._clear_type_cache()
         gc.collect()
         self._needed, self._is_due = sys.getallocatedblocks(), False
 

@@ -56,7 +56,7 @@ def compiler(arguments: argparse.Namespace) -> Figures:
             runs = [_run(editor, folder, seed) for seed in range(3 * arguments.runs)]
     for figure in runs[0]:
         ours, alone = (median(run[figure][side] for run in runs) for side in (0, 1))
-        yield Figure(figure, ours, alone + _ALLOWED_SECONDS, None if "remark" in figure else 1)
+        yield Figure(figure, ours, alone + _ALLOWED_SECONDS, 1)
 
 
 def _run(editor: _Editor, folder: Path, seed: int) -> dict[str, tuple[float, float]]:

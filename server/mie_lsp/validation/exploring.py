@@ -94,7 +94,7 @@ class Explorer:
     def learn(self, arguments: Arguments, runs: Sequence[FunctionRun]) -> None:
         self._gaps = {number: gap for run in runs for number, gap in self._gaps_in(run)}
         self._learnt[repr(arguments)] = self._gaps
-        ways = {(number, (gap > 0) - (gap < 0)) for number, gap in self._gaps.items()} - self._ways
+        ways = {(number, _sign(gap)) for number, gap in self._gaps.items()} - self._ways
         self._ways |= ways
         if runs and not runs[0].stop and (ways or not self._kept):
             self._kept.append(arguments)
@@ -189,7 +189,9 @@ class Explorer:
         if random.random() < 0.5:
             return self._index(type_, size)
         length = random.choice([size, size, size, *self._stated_sizes[:2]])
-        held: Number = holder(type_)(length - (length > 0 and random.random() < 0.25))
+        if length > 0 and random.random() < 0.25:
+            length -= 1
+        held: Number = holder(type_)(length)
         return held
 
     def _index(self, type_: Type, size: int) -> Number:
@@ -283,3 +285,7 @@ def _constants_in(pair: FunctionPair) -> tuple[list[Number], list[Number]]:
     )
     changed = [each for each in old | new if each not in old or each not in new]
     return list(dict.fromkeys([*changed, *old]))[:_MOST_CONSTANTS], changed
+
+
+def _sign(number: Number) -> int:
+    return 1 if number > 0 else -1 if number < 0 else 0

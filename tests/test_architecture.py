@@ -171,7 +171,9 @@ def test_a_plain_check_imports_no_tool_and_no_slow_library():
     code = "import sys, mie_lsp.cli.main, mie_lsp.cli.check; print(*sys.modules)"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     slow = {"asyncio", "multiprocessing", "orjson", "psutil", "rapidfuzz"}
-    slow |= {"dataclasses", "difflib", "json", "tree_sitter_toml"}
+    slow |= {"difflib", "json", "tree_sitter_toml"}
+    if sys.version_info < (3, 14):  # Since then, `logging` imports it.
+        slow.add("dataclasses")
     unused = ("rewrite", "features", "diff", "passes", "logs", "views")
     unused += ("incremental.log", "checks.habits", "dialects.expression_compiler")
     tools = {f"mie_lsp.{name}" for name in unused}

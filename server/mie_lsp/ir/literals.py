@@ -40,7 +40,7 @@ def rounded(value: float, width: int) -> float:
     """To the nearest float of one of the widths in `FLOAT_CODES`."""
     code = FLOAT_CODES[width]
     try:
-        return float(struct.unpack(code, struct.pack(code, float(value)))[0])
+        return float(struct.unpack(code, struct.pack(code, value))[0])
     except OverflowError:
         return math.inf if value > 0 else -math.inf
 

@@ -47,7 +47,10 @@ def to_float(value: Number, width: int) -> float:
     if isinstance(value, int) and width < 64 and (lost := value.bit_length() - _DOUBLE_BITS) > 0:
         # Rounding to odd keeps the first rounding from making a tie for the second.
         value = (value >> lost | bool(value & ((1 << lost) - 1))) << lost
-    return rounded(value, width)
+    try:
+        return rounded(float(value), width)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
 
 
 def wrapper(width: int) -> Callable[[int], int]:

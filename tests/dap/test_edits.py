@@ -50,6 +50,13 @@ def hover(client, line, column, source=None):
     return reply["body"].get("result")
 
 
+def test_breakpoints_may_come_with_the_text_that_they_count_in(client):
+    edited = {"path": client.path, "text": ABOVE + LOG}
+    source = {"path": client.path}
+    client.ask("setBreakpoints", source=source, breakpoints=[{"line": 26}], edited=edited)
+    assert client.go("continue") == ("breakpoint", "@f:26")
+
+
 def test_stops_and_breakpoints_follow_lines_that_only_moved(client, edit):
     edit(ABOVE + LOG)
     assert [each["verified"] for each in client.breakpoints(17, 26)] == [False, True]

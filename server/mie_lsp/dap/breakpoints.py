@@ -75,6 +75,8 @@ class Breakpoints:
         return bool(own) and all(each.problem for each in own)
 
     def set(self, arguments: Arguments) -> Body:
+        if arguments.has("edited"):
+            self._sources.note_edit(Arguments(arguments.get("edited", dict)))
         source = Arguments(arguments.get("source", dict))
         requests = [self._request(Arguments(e)) for e in arguments.get("breakpoints", list, [])]
         bindings = self._bind(source, requests)

@@ -6,6 +6,11 @@ interface AdapterMessage {
   event?: string;
 }
 
+interface EditorMessage {
+  command?: string;
+  arguments?: { source?: { path?: string }; edited?: { path: string; text: string } };
+}
+
 /** The documents that have been edited since a run last stopped. */
 const edited = new Set<string>();
 
@@ -38,6 +43,7 @@ export function trackSessions(): vscode.Disposable {
       createDebugAdapterTracker: (session) => ({
         onWillStartSession: () => sessions.add(session),
         onWillStopSession: () => sessions.delete(session),
+        onWillReceiveMessage: attachUnsavedText,
         onDidSendMessage: ({ event }: AdapterMessage) => {
           if (event === 'stopped' || event === 'terminated') edited.clear();
         },
@@ -48,4 +54,11 @@ export function trackSessions(): vscode.Disposable {
     }),
     vscode.workspace.onDidCloseTextDocument((document) => report(document, false)),
   );
+}
+
+/** `mie/edited` makes a detour through the window, so breakpoints can overtake the text that their lines count in. */
+function attachUnsavedText({ command, arguments: request }: EditorMessage): void {
+  if (command !== 'setBreakpoints' || request === undefined) return;
+  const document = vscode.workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.fsPath === request.source?.path);
+  if (document) request.edited = { path: document.uri.fsPath, text: document.getText() };
 }

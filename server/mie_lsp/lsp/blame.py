@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from mie_lsp.base.spelling import shortened
 from mie_lsp.base.terminal import printable
@@ -18,6 +17,7 @@ from mie_lsp.features.blame import ReportLine, blame_view
 from mie_lsp.logs.history import History
 from mie_lsp.logs.search import find_fault
 from mie_lsp.lsp.changes import require_log
+from mie_lsp.lsp.custom_requests import request_failed, uri_in
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
 from mie_lsp.lsp.slices import Job
@@ -42,10 +42,7 @@ def register(session: Session) -> None:
 
     @session.feature("mie/blame")
     def blame(params: Any) -> object:
-        # pygls does not check the params of a method that is not the specification's.
-        uri = getattr(getattr(params, "textDocument", None), "uri", None)
-        if not isinstance(uri, str):
-            raise JsonRpcInvalidParams("expected `textDocument.uri`")
+        uri = uri_in(params, "textDocument")
         copy, token = session.ask(uri, _copy_of), getattr(params, "workDoneToken", None)
         return copy and asyncio.ensure_future(_blame(session, copy, token))
 
@@ -57,8 +54,7 @@ def _copy_of(view: View) -> Document:
     # A search that lacks the project's dialects would run other ops than the user means.
     for error in document.project.config_errors:
         line, message = error.diagnostic.span.start.line, error.diagnostic.message
-        problem = notice(f"{error.path.name}:{line}: {message}")
-        raise JsonRpcException(problem, types.LSPErrorCodes.RequestFailed)
+        raise request_failed(notice(f"{error.path.name}:{line}: {message}"))
     return Document(str(document.text), document.project, document.path)
 
 

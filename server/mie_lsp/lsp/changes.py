@@ -14,6 +14,7 @@ from mie_lsp.diff.compare import compare
 from mie_lsp.features.log_lenses import log_lenses, title_at
 from mie_lsp.logs.browsing import changed_dump, side_by_side, texts_side_by_side
 from mie_lsp.logs.history import History
+from mie_lsp.lsp.custom_requests import request_failed, uri_in
 from mie_lsp.lsp.lenses import shows_changes
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -37,18 +38,18 @@ def register(session: Session) -> None:
 
     @session.feature("mie/changes")
     def changes(params: Any) -> object:
-        uri, row = _uri(params, "textDocument"), _row(params)
+        uri, row = uri_in(params, "textDocument"), _row(params)
         return session.ask(uri, lambda view: _changes_at(session, view, row))
 
     @session.feature("mie/changedDump")
     def jump(params: Any) -> object:
-        uri, row = _uri(params, "textDocument"), _row(params)
+        uri, row = uri_in(params, "textDocument"), _row(params)
         is_forward = getattr(params, "direction", None) != "previous"
         return session.ask(uri, lambda v: changed_dump(_history(v), row, is_forward).as_json())
 
     @session.feature("mie/compare")
     def compare_with_file(params: Any) -> object:
-        uri, other = _uri(params, "textDocument"), _uri(params, "file")
+        uri, other = uri_in(params, "textDocument"), uri_in(params, "file")
         return session.ask(uri, lambda view: _compare(view, _document_at(session, other)))
 
 
@@ -126,14 +127,6 @@ def _side_by_side(earlier: Document, later: Document, title: str, name: str) -> 
     return result
 
 
-def _uri(params: Any, name: str) -> str:
-    # pygls does not check the params of a method that is not the specification's.
-    uri = getattr(getattr(params, name, None), "uri", None)
-    if not isinstance(uri, str):
-        raise JsonRpcInvalidParams(f"expected `{name}.uri`")
-    return uri
-
-
 def _row(params: Any) -> int:
     row = getattr(params, "line", None)
     if type(row) is not int:
@@ -142,4 +135,4 @@ def _row(params: Any) -> int:
 
 
 def _failure(message: str) -> JsonRpcException:
-    return JsonRpcException(notice(message), types.LSPErrorCodes.RequestFailed)
+    return request_failed(notice(message))

@@ -16,14 +16,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
-
 from mie_lsp.base.terminal import printable
 from mie_lsp.base.uris import key_of
 from mie_lsp.compiler.remarks import remarks_on
 from mie_lsp.compiler.running import CompilerFailure, CompilerOutput, compile_text
 from mie_lsp.lsp.commands import LatestTasks, on_a_thread
+from mie_lsp.lsp.custom_requests import request_failed, uri_in
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import DocumentEvent, Session
 from mie_lsp.lsp.slices import Job
@@ -43,9 +41,7 @@ def register(session: Session) -> None:
 
     @session.feature("mie/pipelines")
     def pipelines(params: Any) -> object:
-        uri = getattr(getattr(params, "textDocument", None), "uri", None)
-        if not isinstance(uri, str):
-            raise JsonRpcInvalidParams("expected `textDocument.uri`")
+        uri = uri_in(params, "textDocument")
         return session.ask(uri, partial(_pipelines, session))
 
     def show(params: Json) -> None:
@@ -72,7 +68,7 @@ def _pipelines(session: Session, view: View) -> list[Json]:
     path, project = view.document.path, view.document.project
     pipelines = project.compiler.pipelines
     if problem := session.trust.refusal(path, project) if pipelines else _NO_PIPELINES:
-        raise JsonRpcException(problem, types.LSPErrorCodes.RequestFailed)
+        raise request_failed(problem)
     return [{"name": name, "command": " ".join(words)} for name, words in pipelines.items()]
 
 

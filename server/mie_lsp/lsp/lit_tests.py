@@ -16,7 +16,7 @@ from threading import Event
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcInvalidParams
 
 from mie_lsp.base.text import Edit, Position, Span, Text, split_lines
 from mie_lsp.base.uris import key_of, path_of
@@ -25,6 +25,7 @@ from mie_lsp.compiler.lit_tests.testing import find_tests, run_test
 from mie_lsp.compiler.lit_tests.updating import update_checks
 from mie_lsp.compiler.running import CompilerFailure
 from mie_lsp.lsp.commands import on_a_thread
+from mie_lsp.lsp.custom_requests import request_failed
 from mie_lsp.lsp.progress import progress
 from mie_lsp.lsp.protocol import Json
 from mie_lsp.lsp.session import Session
@@ -66,7 +67,7 @@ async def _run(session: Session, test: Path) -> Json:
     session.projects.expire()
     project = session.projects.of(test)
     if refusal := _refusal(session, test, project):
-        raise JsonRpcException(f"tests are off: {refusal}", types.LSPErrorCodes.RequestFailed)
+        raise request_failed(f"tests are off: {refusal}")
     status, failures, output = await on_a_thread(partial(run_test, test, project))
     listed = [{"line": row, "message": message} for row, message in failures]
     return {"status": status, "output": output, "failures": listed}

@@ -85,9 +85,10 @@ def uses(register: Register) -> Iterator[ValueUse]:
     """In the order of the text."""
     for op in paced(sorted(set(register.users), key=lambda op: op.row)):
         passed: dict[int, list[Register]] = {}
-        for transfer in transfers(op):
+        own_transfers = list(transfers(op))
+        for transfer in own_transfers:
             passed.setdefault(transfer.use, []).append(transfer.target)
-        for index in {each.use for each in transfers(op) if not each.successor}:
+        for index in {each.use for each in own_transfers if not each.successor}:
             passed[index] += _unfed_results(op)
         for index, value in enumerate(op.uses):
             if value is register:
